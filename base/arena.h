@@ -1,0 +1,38 @@
+// Bump allocation. A compilation owns an arena and releases it in one step; a pass borrows a scratch arena.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct ArenaChunk ArenaChunk;
+
+typedef struct Arena {
+    char *next, *end;
+    ArenaChunk *chunks;
+    // Called when memory runs out. It must not return, so that no caller has to test an allocation.
+    void (*on_exhausted)(void *owner);
+    void *owner;
+} Arena;
+
+void *arena_allocate_in_new_chunk(Arena *arena, size_t size);
+
+// Zeroed memory, aligned to 8 bytes.
+static inline void *arena_allocate(Arena *arena, size_t size) {
+    size = (size + 7) & ~(size_t)7;
+    if (size >= (size_t)(arena->end - arena->next))
+        return arena_allocate_in_new_chunk(arena, size);
+    void *memory = arena->next;
+    arena->next += size;
+    return memory;
+}
+
+void *arena_copy(Arena *arena, const void *data, size_t size);
+char *arena_copy_text(Arena *arena, const char *text, size_t length);
+__attribute__((format(printf, 2, 3))) char *arena_format(Arena *arena, const char *format, ...);
+
+// Forgets every allocation, but keeps memory for the next user.
+void arena_reset(Arena *arena);
+void arena_release(Arena *arena);
+
+#define ARENA_NEW(arena, Type) ((Type *)arena_allocate(arena, sizeof(Type)))
+#define ARENA_ARRAY(arena, Type, count) ((Type *)arena_allocate(arena, sizeof(Type) * (size_t)(count)))

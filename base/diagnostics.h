@@ -1,0 +1,32 @@
+// Errors, warnings and notes. They are collected, never printed: the driver decides how to show them.
+#pragma once
+
+#include "base/list.h"
+#include "base/source.h"
+
+typedef struct Context Context;
+
+typedef enum Severity { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR } Severity;
+
+typedef struct Diagnostic {
+    Severity severity;
+    SourceLocation location;
+    const char *message;
+    const char *warning_name; // as in -WNAME, or NULL
+} Diagnostic;
+
+typedef struct Diagnostics {
+    LIST(Diagnostic) list;
+    uint32_t error_count;
+} Diagnostics;
+
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+
+PRINTF_LIKE(3) void report_error(Context *context, SourceLocation location, const char *format, ...);
+// `name` is the warning's -W name. -Wno-NAME, -w, -WX and `#pragma dxc diagnostic` are applied here.
+PRINTF_LIKE(4)
+void report_warning(Context *context, const char *name, SourceLocation location, const char *format, ...);
+// Belongs to the error or warning before it, and is dropped if that was.
+PRINTF_LIKE(3) void report_note(Context *context, SourceLocation location, const char *format, ...);
+// An error after which nothing useful can follow, such as a passed limit. Leaves through `Context.escape`.
+PRINTF_LIKE(3) _Noreturn void report_fatal(Context *context, SourceLocation location, const char *format, ...);

@@ -1,0 +1,11 @@
+// The stated limits. Each lies well above real shaders, and low enough for a thread with a 1 MB stack.
+#pragma once
+
+enum {
+    LIMIT_NESTING = 256,           // brackets, blocks and template argument lists inside each other
+    LIMIT_EXPRESSION_DEPTH = 1024, // the height of an expression's tree, long operator chains included
+    LIMIT_INCLUDE_DEPTH = 200,
+    LIMIT_TEMPLATE_DEPTH = 64,
+    LIMIT_TYPE_SCALARS = 1 << 28, // in one array or struct
+    LIMIT_ERRORS = 50,
+};

@@ -1,0 +1,36 @@
+// Interned identifiers: within one compilation, equal spellings are one pointer.
+#pragma once
+
+#include <stdbool.h>
+#include <string.h>
+
+#include "base/arena.h"
+
+typedef struct Name {
+    const char *text; // terminated
+    uint32_t length;
+    uint32_t hash;
+    uint32_t id; // dense from 1, in order of first appearance
+} Name;
+
+typedef struct NameTable {
+    const Name **slots;
+    uint32_t count, capacity;
+} NameTable;
+
+const Name *names_intern(NameTable *table, Arena *arena, const char *text, size_t length);
+
+static inline bool name_is(const Name *name, const char *text) {
+    return name != NULL && strcmp(name->text, text) == 0;
+}
+
+bool equal_ignoring_case(const char *left, const char *right);
+
+// Finds the best "did you mean" among candidates that are offered one at a time.
+typedef struct Suggestion {
+    const char *wanted;
+    const char *best; // NULL while nothing is close enough
+    uint32_t distance;
+} Suggestion;
+
+void suggestion_consider(Suggestion *suggestion, const char *candidate);

@@ -1,0 +1,118 @@
+// Everything that a command line or a library caller can ask of one compilation. Every spelling fills this struct.
+#pragma once
+
+#include <stdbool.h>
+
+#include "base/dialect.h"
+#include "base/list.h"
+
+// In the order of DXC's __SHADER_STAGE_* macros.
+typedef enum Stage {
+    STAGE_PIXEL,
+    STAGE_VERTEX,
+    STAGE_GEOMETRY,
+    STAGE_HULL,
+    STAGE_DOMAIN,
+    STAGE_COMPUTE,
+    STAGE_LIBRARY,
+    STAGE_RAY_GENERATION,
+    STAGE_INTERSECTION,
+    STAGE_ANY_HIT,
+    STAGE_CLOSEST_HIT,
+    STAGE_MISS,
+    STAGE_CALLABLE,
+    STAGE_MESH,
+    STAGE_AMPLIFICATION,
+    STAGE_COUNT,
+} Stage;
+
+typedef enum OptimizationLevel { LEVEL_NONE, LEVEL_DEFAULT, LEVEL_SIZE } OptimizationLevel;
+typedef enum BufferLayout { LAYOUT_DEFAULT, LAYOUT_GL, LAYOUT_DX, LAYOUT_SCALAR } BufferLayout;
+
+enum { HLSL_202X = 2029, ALL_SPACES = -1 };
+
+// As in a module's header.
+#define SPIRV_VERSION(major, minor) ((uint32_t)(major) << 16 | (uint32_t)(minor) << 8)
+
+typedef LIST(const char *) StringList;
+
+typedef struct MacroOption {
+    const char *text; // NAME, NAME=VALUE or NAME(a)=VALUE
+    bool undefines;
+} MacroOption;
+
+typedef struct BindingShift {
+    char register_class; // b, t, s or u
+    int32_t amount;
+    int32_t space; // or ALL_SPACES
+} BindingShift;
+
+typedef struct FixedBinding {
+    bool is_given;
+    uint32_t binding, set;
+} FixedBinding;
+
+typedef struct RegisterBinding {
+    char register_class;
+    uint32_t number, space;
+    uint32_t binding, set;
+} RegisterBinding;
+
+typedef struct Options {
+    // The source
+    const char *input_path;
+    LIST(MacroOption) macros;
+    StringList include_folders;
+    Dialect dialect;
+    uint32_t language_version; // 2016, 2017, 2018, 2021 or HLSL_202X
+    bool enable_16bit_types;
+    bool row_major_default; // -Zpr
+    bool strict;            // -Ges
+    bool ieee_strict;       // -Gis
+    bool finite_math_only;
+
+    // The target
+    Stage stage;
+    uint32_t shader_model;      // 65 for 6.5
+    const char *entry_point;    // in the source
+    const char *entry_name;     // in the module, if it differs
+    uint32_t vulkan_minor;      // Vulkan 1.N
+    bool universal_environment; // plain SPIR-V, without Vulkan's rules
+    uint32_t spirv_version;
+    StringList allowed_extensions; // empty allows all; "KHR" stands for every KHR extension
+    bool vulkan_memory_model;
+    bool maximal_reconvergence;
+
+    // The interface
+    BufferLayout layout;
+    LIST(BindingShift) binding_shifts;
+    LIST(RegisterBinding) register_bindings;
+    FixedBinding globals_binding, resource_heap, sampler_heap, counter_heap;
+    uint32_t default_space; // -auto-binding-space
+    bool auto_shift_bindings;
+    bool invert_y;
+    bool dx_position_w;
+    bool nonzero_base_instance, nonzero_base_vertex;
+    bool alphabetical_stage_order;
+    bool flatten_resource_arrays;
+    bool legacy_buffer_matrix_order;
+    bool unknown_image_format;
+    bool reflect_decorations; // -fspv-reflect
+
+    // The optimizer. The driver derives the four `keep` switches from the level and from their own flags.
+    OptimizationLevel level;
+    bool keep_names, keep_members, keep_bindings, keep_interface;
+    bool inline_always;
+    StringList passes; // --passes; empty means the level's own pipeline
+    StringList disabled_passes;
+    bool verify_ir;
+    const char *dump_ir_after; // a pass's name, "" for the final IR, or NULL
+
+    // The output
+    bool skip_validation;
+    bool debug_source, debug_lines;
+
+    // Diagnostics
+    bool warnings_are_errors, suppress_warnings;
+    StringList warning_flags; // what follows each -W, in order
+} Options;

@@ -1,0 +1,11 @@
+// Legal IR to SPIR-V words, and what SPIRV-Tools makes of those.
+#pragma once
+
+#include "base/text.h"
+#include "ssa/ir.h"
+
+// What the target or the allowed extensions cannot express is reported as a located error.
+IrWords emit_module(IrModule *module);
+// Reports an invalid module as a compiler bug, with the validator's text.
+bool validate_spirv(Context *context, IrWords words);
+bool disassemble_spirv(Context *context, IrWords words, Text *output);

@@ -1,0 +1,11 @@
+// SPIR-V's enumerants. The IR uses them as they are wherever it has nothing of its own to say.
+#pragma once
+
+#include <spirv/unified1/GLSL.std.450.h>
+#include <spirv/unified1/spirv.h>
+
+// Newer than the oldest SPIRV-Headers that we build with. As macros they also stand beside newer headers.
+#define SpvExecutionModeMaximallyReconvergesKHR ((SpvExecutionMode)6023)
+#define SpvCapabilityQuadControlKHR ((SpvCapability)5087)
+#define SpvOpGroupNonUniformQuadAllKHR ((SpvOp)5110)
+#define SpvOpGroupNonUniformQuadAnyKHR ((SpvOp)5111)
