@@ -147,9 +147,12 @@ struct IrModule {
     StringList extensions;
     uint32_t value_count, type_count;
     Map types, constants;
+    const IrType *void_type, *bool_type;
 };
 
 IrModule *ir_create_module(Context *context);
+// A value that stands in no region yet. Instructions are made with the builder.
+IrValue *ir_create_value(IrModule *module, IrOp op, const IrType *type, IrValue *const *operands, uint32_t count);
 IrFunction *ir_create_function(IrModule *module, const char *name, const IrType *result_type);
 IrValue *ir_add_parameter(IrModule *module, IrFunction *function, const IrType *type, const char *name);
 // `type` is a memory type; `initializer` is a constant or NULL.
