@@ -110,6 +110,9 @@ struct IrFunction {
     IrRegion *body; // its IR_VARIABLE instructions come first
     bool is_exported;
     bool never_inline; // [noinline]
+    // The optimizer's notes. Zero is always safe.
+    uint16_t absent_traits;  // those of IR_CALL's traits that a call of this function does not have
+    uint64_t settled_passes; // the passes that would change nothing, by their rows in the table
 };
 
 // A module-scope variable or a specialization constant.

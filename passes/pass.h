@@ -1,0 +1,77 @@
+// What a pass is, and what it is given. To add one: write its function in a file of its own, give it a row in
+// passes.def, which also declares it, and place it in pipelines.c.
+#pragma once
+
+#include "ssa/edit.h"
+
+typedef struct Optimizer {
+    IrModule *module;
+    Context *context;
+    const Options *options;
+    Arena *scratch; // emptied after each run of a pass
+    struct Runner *runner;
+} Optimizer;
+
+// Both kinds return whether they changed anything. A function pass is not run again on a function until another pass
+// has changed that function; one that would gain from a second run of its own says so with PASS_REPEATS.
+typedef bool FunctionPass(Optimizer *optimizer, IrFunction *function);
+typedef bool ModulePass(Optimizer *optimizer);
+
+typedef enum PassProperty {
+    PASS_REQUIRED = 1 << 0, // the emitter depends on it, so --disable-pass refuses it
+    PASS_REPEATS = 1 << 1,
+    PASS_NOTES_CHANGES = 1 << 2, // a module pass that calls note_change; otherwise every function counts as changed
+} PassProperty;
+
+#define FUNCTION_PASS(enumerator, name, run, properties, summary) PASS_##enumerator,
+#define MODULE_PASS FUNCTION_PASS
+typedef enum PassId {
+    PASS_NONE,
+#include "passes/passes.def"
+    PASS_COUNT,
+} PassId;
+#undef FUNCTION_PASS
+#undef MODULE_PASS
+
+#define FUNCTION_PASS(enumerator, name, run, properties, summary) FunctionPass run;
+#define MODULE_PASS(enumerator, name, run, properties, summary) ModulePass run;
+#include "passes/passes.def"
+#undef FUNCTION_PASS
+#undef MODULE_PASS
+
+static inline void note_change(IrFunction *function) {
+    function->settled_passes = 0;
+}
+
+// A table on the side, with a zeroed cell for every value, later ones included. Only the pages that are written take
+// memory, so a pass on a small function of a large module stays cheap. Start one with `{.arena = scratch}`.
+typedef union ValueCell {
+    void *pointer;
+    IrValue *value;
+    uint32_t number;
+    bool is_set;
+} ValueCell;
+
+typedef struct ValueTable {
+    Arena *arena;
+    ValueCell **pages;
+    uint32_t page_count;
+} ValueTable;
+
+enum { VALUE_PAGE_SIZE = 64 };
+
+ValueCell *value_table_add_page(ValueTable *table, uint32_t page);
+
+static inline ValueCell value_lookup(const ValueTable *table, const IrValue *value) {
+    uint32_t page = value->id / VALUE_PAGE_SIZE;
+    if (page >= table->page_count || table->pages[page] == NULL)
+        return (ValueCell){0};
+    return table->pages[page][value->id % VALUE_PAGE_SIZE];
+}
+
+// The cell stays where it is as long as the arena lives.
+static inline ValueCell *value_cell(ValueTable *table, const IrValue *value) {
+    uint32_t page = value->id / VALUE_PAGE_SIZE;
+    ValueCell *cells = page < table->page_count ? table->pages[page] : NULL;
+    return &(cells != NULL ? cells : value_table_add_page(table, page))[value->id % VALUE_PAGE_SIZE];
+}

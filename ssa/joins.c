@@ -1,0 +1,127 @@
+// The edges between exits and joins, and the phis that they feed.
+#include "ssa/edit.h"
+
+static void add_edge(Arena *arena, IrEdges *edges, IrValue *source, uint32_t first) {
+    LIST_PUSH(arena, *edges, (IrEdge){source, first});
+}
+
+static bool ends_in(const IrRegion *region, IrOp op) {
+    return region->last != NULL && region->last->op == op;
+}
+
+// A loop takes both `break` and `continue` for itself, a switch only `break`.
+static void collect_jumps(Arena *arena, IrEdges *edges, const IrRegion *region, IrOp op) {
+    IR_FOR_EACH(instruction, region) {
+        if (instruction->op == op) {
+            add_edge(arena, edges, instruction, 0);
+        } else if (instruction->op == IR_IF || (instruction->op == IR_SWITCH && op == IR_CONTINUE)) {
+            FOR_EACH(nested, instruction->control->regions)
+                collect_jumps(arena, edges, *nested, op);
+        }
+    }
+}
+
+static void collect_loop_edges(Arena *arena, IrEdges *edges, const IrJoin *join) {
+    IrRegion *body = ir_region(join->owner, IR_BODY);
+    IrRegion *continuing = ir_region(join->owner, IR_CONTINUING);
+    bool is_conditional = ends_in(continuing, IR_REPEAT_IF);
+    if (join->region == body) {
+        add_edge(arena, edges, join->owner, 0);
+        if (is_conditional || ends_in(continuing, IR_REPEAT))
+            add_edge(arena, edges, continuing->last, is_conditional ? 1 : 0);
+    } else if (join->region == continuing) {
+        collect_jumps(arena, edges, body, IR_CONTINUE);
+    } else {
+        collect_jumps(arena, edges, body, IR_BREAK);
+        if (is_conditional)
+            add_edge(arena, edges, continuing->last, 1 + body->entry.phis.count);
+    }
+}
+
+static void collect_case_edges(Arena *arena, IrEdges *edges, const IrRegion *region) {
+    if (region->is_default || region->case_values.count > 0)
+        add_edge(arena, edges, region->parent, 1);
+    uint32_t index = ir_region_index(region);
+    if (index > 0 && ends_in(ir_region(region->parent, index - 1), IR_FALLTHROUGH))
+        add_edge(arena, edges, ir_region(region->parent, index - 1)->last, 0);
+}
+
+IrEdges ir_edges_into(Arena *arena, const IrJoin *join) {
+    IrEdges edges = {0};
+    if (join->owner->op == IR_LOOP) {
+        collect_loop_edges(arena, &edges, join);
+    } else if (join->region != NULL) {
+        if (join->owner->op == IR_SWITCH)
+            collect_case_edges(arena, &edges, join->region);
+    } else {
+        FOR_EACH(region, join->owner->control->regions) {
+            if (join->owner->op == IR_SWITCH)
+                collect_jumps(arena, &edges, *region, IR_BREAK);
+            else if (ends_in(*region, IR_YIELD))
+                add_edge(arena, &edges, (*region)->last, 0);
+        }
+    }
+    return edges;
+}
+
+IrJoin *ir_exit_target(const IrValue *exit) {
+    IrValue *owner = exit->region->parent;
+    switch (exit->op) {
+    case IR_YIELD: return &owner->control->results;
+    case IR_BREAK:
+        while (owner->op == IR_IF)
+            owner = owner->region->parent;
+        return &owner->control->results;
+    case IR_CONTINUE:
+        while (owner->op != IR_LOOP)
+            owner = owner->region->parent;
+        return &ir_region(owner, IR_CONTINUING)->entry;
+    case IR_FALLTHROUGH: return &ir_region(owner, ir_region_index(exit->region) + 1)->entry;
+    case IR_REPEAT:
+    case IR_REPEAT_IF: return &ir_region(owner, IR_BODY)->entry;
+    default: return NULL;
+    }
+}
+
+uint32_t ir_phi_index(const IrValue *phi) {
+    uint32_t index = 0;
+    while (phi->join->phis.items[index] != phi)
+        index++;
+    return index;
+}
+
+static void filter_phis(IrJoin *join, const bool *is_dropped) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < join->phis.count; i++) {
+        if (!is_dropped[i])
+            join->phis.items[kept++] = join->phis.items[i];
+    }
+    join->phis.count = kept;
+}
+
+static void remove_case_phis(IrValue *switch_instruction, const bool *is_dropped) {
+    uint32_t count = switch_instruction->operand_count - 1;
+    ir_filter_operands(switch_instruction, 1, is_dropped, count);
+    FOR_EACH(region, switch_instruction->control->regions) {
+        filter_phis(&(*region)->entry, is_dropped);
+        if (ends_in(*region, IR_FALLTHROUGH))
+            ir_filter_operands((*region)->last, 0, is_dropped, count);
+    }
+}
+
+void ir_remove_phis(Arena *scratch, IrJoin *join, const bool *is_dropped) {
+    if (join->owner->op == IR_SWITCH && join->region != NULL) {
+        remove_case_phis(join->owner, is_dropped);
+        return;
+    }
+    IrEdges edges = ir_edges_into(scratch, join);
+    FOR_EACH(edge, edges)
+        ir_filter_operands(edge->source, edge->first, is_dropped, join->phis.count);
+    filter_phis(join, is_dropped);
+}
+
+void ir_remove_phi(Arena *scratch, IrValue *phi) {
+    bool *is_dropped = ARENA_ARRAY(scratch, bool, phi->join->phis.count);
+    is_dropped[ir_phi_index(phi)] = true;
+    ir_remove_phis(scratch, phi->join, is_dropped);
+}
