@@ -25,6 +25,6 @@ void *list_grow(Arena *arena, const void *items, uint32_t count, uint32_t *capac
 
 // `item` points at each element in turn. The list must not grow meanwhile.
 #define FOR_EACH(item, list) \
-    for (__typeof__(&(list).items[0]) item = (list).items; item && item != (list).items + (list).count; item++)
+    for (__typeof__(*(list).items) *item = (list).items; item && item != (list).items + (list).count; item++)
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
