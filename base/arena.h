@@ -1,6 +1,7 @@
 // Bump allocation. A compilation owns an arena and releases it in one step; a pass borrows a scratch arena.
 #pragma once
 
+#include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -9,6 +10,7 @@ typedef struct ArenaChunk ArenaChunk;
 typedef struct Arena {
     char *next, *end;
     ArenaChunk *chunks;
+    ArenaChunk *spare_chunks; // zeroed, from before a reset
     // Called when memory runs out. It must not return, so that no caller has to test an allocation.
     void (*on_exhausted)(void *owner);
     void *owner;
@@ -29,6 +31,7 @@ static inline void *arena_allocate(Arena *arena, size_t size) {
 void *arena_copy(Arena *arena, const void *data, size_t size);
 char *arena_copy_text(Arena *arena, const char *text, size_t length);
 __attribute__((format(printf, 2, 3))) char *arena_format(Arena *arena, const char *format, ...);
+__attribute__((format(printf, 2, 0))) char *arena_format_list(Arena *arena, const char *format, va_list arguments);
 
 // Forgets every allocation, but keeps memory for the next user.
 void arena_reset(Arena *arena);

@@ -13,11 +13,12 @@ struct Context {
     NameTable names;
     SourceMap *sources;
     Diagnostics diagnostics;
+    struct BorrowedArena *borrowed_arenas;
     // Whoever creates the context sets this with setjmp. Fatal errors and exhausted memory leave through it.
     jmp_buf escape;
 };
 
-// Also makes exhaustion of `arena` a fatal error.
+// Also makes exhaustion of `arena` a fatal error, until the context is released. NULL if memory is out already.
 Context *context_create(Arena *arena, const Options *options);
 // An empty arena that is released with the context, however the compilation ends.
 Arena *context_create_arena(Context *context);

@@ -15,9 +15,19 @@ typedef struct Diagnostic {
     const char *warning_name; // as in -WNAME, or NULL
 } Diagnostic;
 
+typedef enum WarningAction { WARNING_IGNORE, WARNING_REPORT, WARNING_AS_ERROR } WarningAction;
+
+// One `#pragma dxc diagnostic`, linked to those that were in force before it.
+struct WarningRule {
+    const char *name;
+    WarningAction action;
+    const WarningRule *previous;
+};
+
 typedef struct Diagnostics {
     LIST(Diagnostic) list;
-    uint32_t error_count;
+    uint32_t error_count, warning_count;
+    bool drops_notes; // the last warning was not kept
 } Diagnostics;
 
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
@@ -30,3 +40,5 @@ void report_warning(Context *context, const char *name, SourceLocation location,
 PRINTF_LIKE(3) void report_note(Context *context, SourceLocation location, const char *format, ...);
 // An error after which nothing useful can follow, such as a passed limit. Leaves through `Context.escape`.
 PRINTF_LIKE(3) _Noreturn void report_fatal(Context *context, SourceLocation location, const char *format, ...);
+// Like report_fatal, but allocates nothing.
+_Noreturn void report_exhausted_memory(Context *context);

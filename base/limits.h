@@ -8,4 +8,5 @@ enum {
     LIMIT_TEMPLATE_DEPTH = 64,
     LIMIT_TYPE_SCALARS = 1 << 28, // in one array or struct
     LIMIT_ERRORS = 50,
+    LIMIT_WARNINGS = 1000, // further ones are dropped
 };

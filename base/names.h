@@ -10,18 +10,27 @@ typedef struct Name {
     const char *text; // terminated
     uint32_t length;
     uint32_t hash;
-    uint32_t id; // dense from 1, in order of first appearance
+    uint32_t id;       // dense from 1, in order of first appearance
+    struct Word *word; // what the preprocessor and the parser know of this spelling, or NULL
 } Name;
 
 typedef struct NameTable {
-    const Name **slots;
+    Name **slots;
     uint32_t count, capacity;
 } NameTable;
 
 const Name *names_intern(NameTable *table, Arena *arena, const char *text, size_t length);
+uint32_t hash_text(const char *text, size_t length);
+// For a caller that has the spelling's hash_text already.
+Name *names_intern_hashed(NameTable *table, Arena *arena, const char *text, size_t length, uint32_t hash);
 
 static inline bool name_is(const Name *name, const char *text) {
     return name != NULL && strcmp(name->text, text) == 0;
+}
+
+// ASCII only, so that no result depends on the locale.
+static inline char to_lower_case(char letter) {
+    return (char)(letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
 }
 
 bool equal_ignoring_case(const char *left, const char *right);

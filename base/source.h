@@ -1,7 +1,9 @@
 // Source files, and the 32-bit locations that point into them or into macro expansions.
 #pragma once
 
-#include <stdint.h>
+#include <stdbool.h>
+
+#include "base/list.h"
 
 // Zero means "nowhere".
 typedef uint32_t SourceLocation;
@@ -12,6 +14,61 @@ typedef struct SourcePosition {
     uint32_t line, column;
 } SourcePosition;
 
-typedef struct SourceMap SourceMap;
+typedef struct WarningRule WarningRule;
+
+// What directives have set, from one place in a file up to the next mark.
+typedef struct SourceMark {
+    SourceLocation location;
+    const char *path;
+    uint32_t line_shift; // added to the physical line, modulo 2^32
+    const WarningRule *warning_rules;
+} SourceMark;
+
+// One inclusion of a file. Its byte N has the location `start + N`.
+typedef struct SourceFile {
+    const char *path;
+    const char *text;
+    uint32_t size;
+    SourceLocation start;
+    SourceLocation included_at; // zero for the main file and for the predefined macros
+    LIST(SourceMark) marks;
+    LIST(uint32_t) line_starts; // computed when first needed
+} SourceFile;
+
+// One use of a macro. The token that is spelled at `definition + N` has the location `start + N`.
+typedef struct SourceExpansion {
+    SourceLocation start, definition, use;
+    const char *macro_name;
+} SourceExpansion;
+
+// A zeroed map with an arena is empty.
+typedef struct SourceMap {
+    Arena *arena;
+    LIST(SourceFile *) files; // in order of inclusion
+    LIST(SourceExpansion) expansions;
+    uint32_t file_bytes, expansion_bytes;
+} SourceMap;
+
+// A physical line, without its line break.
+typedef struct SourceLine {
+    const char *text;
+    uint32_t length;
+    uint32_t number, column;
+} SourceLine;
 
 SourcePosition source_position(SourceMap *sources, SourceLocation location);
+
+// These two return NULL or zero when the locations are used up.
+SourceFile *source_add_file(SourceMap *sources, const char *path, const char *text, size_t size,
+                            SourceLocation included_at);
+SourceLocation source_add_expansion(SourceMap *sources, const char *macro_name, SourceLocation definition,
+                                    uint32_t size, SourceLocation use);
+// Marks must be added in the order of their locations.
+void source_add_mark(SourceMap *sources, SourceFile *file, SourceMark mark);
+
+// NULL if the location lies in a file.
+const SourceExpansion *source_expansion(const SourceMap *sources, SourceLocation location);
+// These three look at the outermost use of a token from a macro. The location must not be zero.
+SourceFile *source_file(const SourceMap *sources, SourceLocation location);
+SourceMark source_mark(const SourceMap *sources, SourceLocation location);
+SourceLine source_line(SourceMap *sources, SourceLocation location);

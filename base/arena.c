@@ -1,0 +1,112 @@
+// The arena's chunks. Memory is zeroed when a chunk is made or recycled, so that allocating only moves a pointer.
+#include "base/arena.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    CHUNK_SIZE = 64 * 1024,
+    // Larger requests get a chunk of their own, which bounds what is wasted at the end of a shared one.
+    LARGE_REQUEST = CHUNK_SIZE / 4,
+};
+
+struct ArenaChunk {
+    ArenaChunk *next;
+    size_t size;
+    char bytes[];
+};
+
+static ArenaChunk *create_chunk(Arena *arena, size_t size) {
+    ArenaChunk *chunk = size < SIZE_MAX / 2 ? calloc(1, sizeof(ArenaChunk) + size) : NULL;
+    if (chunk != NULL)
+        chunk->size = size;
+    else if (arena->on_exhausted != NULL)
+        arena->on_exhausted(arena->owner);
+    return chunk;
+}
+
+static ArenaChunk *take_shared_chunk(Arena *arena) {
+    ArenaChunk *chunk = arena->spare_chunks;
+    if (chunk == NULL)
+        return create_chunk(arena, CHUNK_SIZE);
+    arena->spare_chunks = chunk->next;
+    return chunk;
+}
+
+void *arena_allocate_in_new_chunk(Arena *arena, size_t size) {
+    ArenaChunk *chunk = size > LARGE_REQUEST ? create_chunk(arena, size) : take_shared_chunk(arena);
+    if (chunk == NULL)
+        return NULL;
+    chunk->next = arena->chunks;
+    arena->chunks = chunk;
+    if (size <= LARGE_REQUEST) {
+        arena->next = chunk->bytes + size;
+        arena->end = chunk->bytes + CHUNK_SIZE;
+    }
+    return chunk->bytes;
+}
+
+void *arena_copy(Arena *arena, const void *data, size_t size) {
+    void *copy = arena_allocate(arena, size);
+    return size > 0 ? memcpy(copy, data, size) : copy;
+}
+
+char *arena_copy_text(Arena *arena, const char *text, size_t length) {
+    char *copy = arena_allocate(arena, length + 1);
+    return length > 0 ? memcpy(copy, text, length) : copy;
+}
+
+char *arena_format_list(Arena *arena, const char *format, va_list arguments) {
+    char buffer[256];
+    va_list again;
+    va_copy(again, arguments);
+    int written = vsnprintf(buffer, sizeof buffer, format, again);
+    va_end(again);
+
+    size_t length = written > 0 ? (size_t)written : 0;
+    if (length < sizeof buffer)
+        return arena_copy_text(arena, buffer, length);
+    char *text = arena_allocate(arena, length + 1);
+    (void)vsnprintf(text, length + 1, format, arguments);
+    return text;
+}
+
+char *arena_format(Arena *arena, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = arena_format_list(arena, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+void arena_reset(Arena *arena) {
+    for (ArenaChunk *chunk = arena->chunks, *next = NULL; chunk != NULL; chunk = next) {
+        next = chunk->next;
+        if (chunk->size != CHUNK_SIZE) {
+            free(chunk);
+            continue;
+        }
+        size_t used = arena->end == chunk->bytes + CHUNK_SIZE ? (size_t)(arena->next - chunk->bytes) : CHUNK_SIZE;
+        memset(chunk->bytes, 0, used);
+        chunk->next = arena->spare_chunks;
+        arena->spare_chunks = chunk;
+    }
+    arena->chunks = NULL;
+    arena->next = arena->end = NULL;
+}
+
+static void free_chunks(ArenaChunk *chunk) {
+    while (chunk != NULL) {
+        ArenaChunk *next = chunk->next;
+        free(chunk);
+        chunk = next;
+    }
+}
+
+void arena_release(Arena *arena) {
+    free_chunks(arena->chunks);
+    free_chunks(arena->spare_chunks);
+    *arena = (Arena){.on_exhausted = arena->on_exhausted, .owner = arena->owner};
+}

@@ -1,0 +1,133 @@
+// Collects diagnostics, and decides from flags and pragmas what becomes of each warning.
+#include "base/diagnostics.h"
+
+#include "base/context.h"
+#include "base/limits.h"
+
+// Warnings that DXC does not give unless asked. Builds with -WX must not meet them by surprise.
+static const char *const optional_warnings[] = {"undef", "unknown-pragmas"};
+
+// Flags that govern other warnings besides the one of their own name.
+static const struct {
+    const char *group, *member;
+} warning_groups[] = {
+    {"all", "unknown-pragmas"},           {"conversion", "constant-conversion"},
+    {"conversion", "literal-conversion"}, {"parentheses", "parentheses-equality"},
+    {"unused", "unused-value"},
+};
+
+static bool governs(const char *flag, const char *name) {
+    if (strcmp(flag, name) == 0 || strcmp(flag, "everything") == 0)
+        return true;
+    for (size_t index = 0; index < COUNT_OF(warning_groups); index++) {
+        if (strcmp(warning_groups[index].group, flag) == 0 && strcmp(warning_groups[index].member, name) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool governs_after(const char *prefix, const char *flag, const char *name) {
+    return strncmp(flag, prefix, strlen(prefix)) == 0 && governs(flag + strlen(prefix), name);
+}
+
+static WarningAction action_from_flags(const Options *options, const char *name) {
+    bool is_enabled = true;
+    for (size_t index = 0; index < COUNT_OF(optional_warnings); index++)
+        is_enabled &= strcmp(optional_warnings[index], name) != 0;
+    bool all_are_errors = options->warnings_are_errors;
+    bool is_error = false;
+    bool is_exempt = false;
+    FOR_EACH(item, options->warning_flags) {
+        const char *flag = *item;
+        if (strcmp(flag, "error") == 0 || strcmp(flag, "no-error") == 0) {
+            all_are_errors = flag[0] == 'e';
+        } else if (governs_after("error=", flag, name)) {
+            is_enabled = is_error = true;
+            is_exempt = false;
+        } else if (governs_after("no-error=", flag, name)) {
+            is_exempt = true;
+        } else if (governs_after("no-", flag, name)) {
+            is_enabled = false;
+        } else if (governs(flag, name)) {
+            is_enabled = true;
+        }
+    }
+    if (!is_enabled)
+        return WARNING_IGNORE;
+    return (is_error || all_are_errors) && !is_exempt ? WARNING_AS_ERROR : WARNING_REPORT;
+}
+
+static WarningAction action_at(const Context *context, const char *name, SourceLocation location) {
+    if (context->options->suppress_warnings)
+        return WARNING_IGNORE;
+    const WarningRule *rule = source_mark(context->sources, location).warning_rules;
+    while (rule != NULL && !governs(rule->name, name))
+        rule = rule->previous;
+    if (rule == NULL)
+        return action_from_flags(context->options, name);
+    return rule->action == WARNING_REPORT && context->options->warnings_are_errors ? WARNING_AS_ERROR : rule->action;
+}
+
+// The list always keeps a free place, for report_exhausted_memory.
+static void append(Context *context, Diagnostic diagnostic) {
+    Diagnostics *diagnostics = &context->diagnostics;
+    while (diagnostics->list.count + 2 > diagnostics->list.capacity)
+        diagnostics->list.items = list_grow(context->arena, diagnostics->list.items, diagnostics->list.capacity,
+                                            &diagnostics->list.capacity, sizeof diagnostic);
+    diagnostics->list.items[diagnostics->list.count++] = diagnostic;
+    diagnostics->error_count += diagnostic.severity == SEVERITY_ERROR;
+    diagnostics->warning_count += diagnostic.severity == SEVERITY_WARNING;
+    diagnostics->drops_notes = false;
+}
+
+__attribute__((format(printf, 3, 0))) static void report(Context *context, Diagnostic diagnostic, const char *format,
+                                                         va_list arguments) {
+    if (diagnostic.severity == SEVERITY_ERROR && context->diagnostics.error_count >= LIMIT_ERRORS) {
+        append(context, (Diagnostic){.severity = SEVERITY_ERROR, .message = "too many errors; stopping now"});
+        longjmp(context->escape, 1);
+    }
+    diagnostic.message = arena_format_list(context->arena, format, arguments);
+    append(context, diagnostic);
+}
+
+#define REPORT_WITH_ARGUMENTS(...) \
+    do { \
+        va_list arguments; \
+        va_start(arguments, format); \
+        report(context, (Diagnostic){.location = location, __VA_ARGS__}, format, arguments); \
+        va_end(arguments); \
+    } while (0)
+
+void report_error(Context *context, SourceLocation location, const char *format, ...) {
+    REPORT_WITH_ARGUMENTS(.severity = SEVERITY_ERROR);
+}
+
+void report_warning(Context *context, const char *name, SourceLocation location, const char *format, ...) {
+    WarningAction action = action_at(context, name != NULL ? name : "", location);
+    if (action == WARNING_IGNORE ||
+        (action == WARNING_REPORT && context->diagnostics.warning_count >= LIMIT_WARNINGS)) {
+        context->diagnostics.drops_notes = true;
+        return;
+    }
+    REPORT_WITH_ARGUMENTS(.severity = action == WARNING_AS_ERROR ? SEVERITY_ERROR : SEVERITY_WARNING,
+                          .warning_name = name);
+}
+
+void report_note(Context *context, SourceLocation location, const char *format, ...) {
+    if (!context->diagnostics.drops_notes)
+        REPORT_WITH_ARGUMENTS(.severity = SEVERITY_NOTE);
+}
+
+void report_fatal(Context *context, SourceLocation location, const char *format, ...) {
+    REPORT_WITH_ARGUMENTS(.severity = SEVERITY_ERROR);
+    longjmp(context->escape, 1);
+}
+
+void report_exhausted_memory(Context *context) {
+    Diagnostics *diagnostics = &context->diagnostics;
+    if (diagnostics->list.count < diagnostics->list.capacity)
+        diagnostics->list.items[diagnostics->list.count++] =
+            (Diagnostic){.severity = SEVERITY_ERROR, .message = "out of memory"};
+    diagnostics->error_count++;
+    longjmp(context->escape, 1);
+}

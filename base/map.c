@@ -1,0 +1,43 @@
+// Open addressing with linear probing, at most half full.
+#include "base/map.h"
+
+enum { FIRST_CAPACITY = 16 };
+
+struct MapEntry {
+    uint64_t key;
+    void *value;
+};
+
+// The entry that holds the key, or else the empty one where it belongs.
+static MapEntry *probe(const Map *map, uint64_t key) {
+    uint32_t mask = map->capacity - 1;
+    uint32_t index = (uint32_t)hash_combine(key >> 32, key) & mask;
+    while (map->entries[index].key != key && map->entries[index].key != 0)
+        index = (index + 1) & mask;
+    return &map->entries[index];
+}
+
+static void grow(Map *map, Arena *arena) {
+    Map grown = {.count = map->count, .capacity = map->capacity > 0 ? map->capacity * 2 : FIRST_CAPACITY};
+    grown.entries = ARENA_ARRAY(arena, MapEntry, grown.capacity);
+    for (uint32_t index = 0; index < map->capacity; index++) {
+        if (map->entries[index].key != 0)
+            *probe(&grown, map->entries[index].key) = map->entries[index];
+    }
+    *map = grown;
+}
+
+void *map_find(const Map *map, uint64_t key) {
+    return map->count > 0 ? probe(map, key)->value : NULL;
+}
+
+void **map_slot(Map *map, Arena *arena, uint64_t key) {
+    if (map->count >= map->capacity / 2)
+        grow(map, arena);
+    MapEntry *entry = probe(map, key);
+    if (entry->key == 0) {
+        entry->key = key;
+        map->count++;
+    }
+    return &entry->value;
+}
