@@ -1,0 +1,46 @@
+// What a module shows to the application and to its neighbouring stages: layouts, resources and entry points.
+#pragma once
+
+#include "sema/lower/lowering.h"
+
+// Declares the resources, lowers the entry points (and a library's exports) that the options ask for, and assigns
+// bindings and locations.
+void lower_interface(Lowering *lowering);
+
+// ---- Memory
+
+// The options decide which rule each of these follows.
+typedef enum MemoryKind {
+    MEMORY_CONSTANT_BUFFER,
+    MEMORY_STORAGE_BUFFER, // also texture buffers, push constants, shader records and buffer pointers
+} MemoryKind;
+
+// The laid-out type whose value type is `lower_type(type)`. `modifiers` give a matrix's order.
+const IrType *lower_memory_type(Lowering *lowering, const Type *type, MemoryKind memory, Modifiers modifiers);
+// The block that a structured, byte, constant or texture buffer of this type points at, with its storage class.
+// Structured and byte buffers have one member, a runtime array of elements or of 32-bit words.
+const IrType *buffer_pointer_type(Lowering *lowering, const Type *buffer);
+// A pointer to a block that holds one 32-bit integer: the type of IR_COUNTER_OF.
+const IrType *counter_pointer_type(Lowering *lowering);
+
+// ---- Resources
+
+// A STORAGE_EXTERNAL variable: a resource, a member of a cbuffer or $Globals, a push or specialization constant, or a
+// variable in inline SPIR-V. A resource is a place that reads as the value `lower_object_type` describes.
+Place external_place(Lowering *lowering, const Variable *variable);
+// An entry of ResourceDescriptorHeap or SamplerDescriptorHeap, as a value of the object type `type`.
+IrValue *heap_resource(Lowering *lowering, const Type *type, IrValue *index);
+
+// ---- Stage variables
+
+// The value of a built-in input that an intrinsic reads, such as the lane's index.
+IrValue *load_builtin_input(Lowering *lowering, SpvBuiltIn builtin, const Type *type);
+// A geometry shader's `Append` and `RestartStrip`. `type` is the stream's.
+void append_to_stream(Lowering *lowering, const Type *type, IrValue *stream, IrValue *vertex);
+void restart_strip(Lowering *lowering, const Type *type, IrValue *stream);
+
+// A PLACE_STAGE. The first two may give a place of any kind.
+Place stage_member_place(Lowering *lowering, Place place, uint32_t member);
+Place stage_element_place(Lowering *lowering, Place place, IrValue *index);
+IrValue *load_stage_place(Lowering *lowering, Place place);
+void store_stage_place(Lowering *lowering, Place place, IrValue *value);

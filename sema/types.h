@@ -1,0 +1,109 @@
+// HLSL's types. They are interned, so equal types are one pointer. Qualifiers belong to declarations, not to types.
+#pragma once
+
+#include "base/context.h"
+#include "base/map.h"
+#include "parse/syntax.h"
+
+typedef struct Type Type;
+typedef struct Record Record;
+
+typedef enum TypeKind {
+    TYPE_ERROR, // of something already reported; it silences follow-on errors
+    TYPE_VOID,
+    TYPE_STRING,
+    TYPE_SCALAR,
+    TYPE_VECTOR,
+    TYPE_MATRIX,
+    TYPE_ENUM,
+    TYPE_ARRAY,
+    TYPE_STRUCT,
+    TYPE_OBJECT,
+} TypeKind;
+
+// A type, or else an integer of the kind `scalar`.
+typedef struct TemplateArgument {
+    const Type *type;
+    int64_t value;
+    ScalarKind scalar;
+} TemplateArgument;
+
+typedef LIST(TemplateArgument) TemplateArguments;
+
+struct Type {
+    TypeKind kind : 8;
+    ScalarKind scalar : 8; // of a scalar, vector, matrix or enum
+    ObjectKind object : 8;
+    bool holds_objects;    // is an object, or has one among its elements or fields
+    uint8_t rows, columns; // a scalar or an enum is 1 by 1, a vector 1 by N
+    uint32_t length;       // of an array, 0 if unbounded; an object's number: control points, samples, alignment
+    uint32_t leaf_count;   // scalars and objects, when flattened as for an initializer list
+    const Type *element;   // of an array; an object's type argument
+    union {
+        Record *record;                     // of a struct or an enum
+        const TemplateArguments *arguments; // of an object that needs more than `element` and `length`; or NULL
+    };
+};
+
+typedef struct TypeTable {
+    Arena *arena;
+    Map interned;
+} TypeTable;
+
+extern const Type error_type, void_type, string_type;
+
+const Type *scalar_type(ScalarKind scalar);
+const Type *vector_type(ScalarKind scalar, uint32_t lanes);
+const Type *matrix_type(ScalarKind scalar, uint32_t rows, uint32_t columns);
+// The same shape with other scalars. An enum's shape is a scalar's.
+const Type *with_scalar(const Type *numeric, ScalarKind scalar);
+const Type *array_type(TypeTable *table, const Type *element, uint32_t length);
+// Reads `object`, `element`, `length` and `arguments` of the description.
+const Type *object_type(TypeTable *table, const Type *description);
+
+typedef struct ScalarInfo {
+    const char *name;
+    uint8_t width; // in SPIR-V; for a literal, the width that it gets when context gives none
+    bool is_float, is_signed, is_literal, is_relaxed;
+} ScalarInfo;
+
+extern const ScalarInfo scalar_infos[SCALAR_KIND_COUNT];
+
+static inline bool is_numeric(const Type *type) {
+    return type->kind >= TYPE_SCALAR && type->kind <= TYPE_ENUM;
+}
+
+static inline bool is_float_scalar(ScalarKind scalar) {
+    return scalar_infos[scalar].is_float;
+}
+
+static inline bool is_integer_scalar(ScalarKind scalar) {
+    return scalar != SCALAR_BOOL && !scalar_infos[scalar].is_float;
+}
+
+static inline bool is_object(const Type *type, ObjectKind object) {
+    return type->kind == TYPE_OBJECT && type->object == object;
+}
+
+// An InputPatch or OutputPatch, which is indexed and lowered like an array of `length` elements.
+static inline bool is_patch(const Type *type) {
+    return is_object(type, OBJECT_INPUT_PATCH) || is_object(type, OBJECT_OUTPUT_PATCH);
+}
+
+static inline const Type *without_arrays(const Type *type) {
+    while (type->kind == TYPE_ARRAY)
+        type = type->element;
+    return type;
+}
+
+// What `[]` gives on an array, a patch, a matrix or a vector.
+const Type *indexed_type(const Type *type);
+// The scalar in which a binary operator works on these two. Literals give way to typed operands.
+ScalarKind common_scalar(ScalarKind left, ScalarKind right);
+// The shape in which it works, with the scalars of `left`: scalars spread, and the longer operand is truncated.
+// NULL if there is none.
+const Type *common_shape(const Type *left, const Type *right);
+// `int` or `float` in place of a literal's scalar; any other type as it is.
+const Type *concrete_type(const Type *type);
+// As the user would write it.
+const char *type_name(Arena *arena, const Type *type);
