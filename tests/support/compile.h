@@ -10,6 +10,8 @@
 hlslc_result *try_compile(const char *flags, const char *source);
 // Ends the test, showing the diagnostics, unless the source compiles.
 hlslc_result *must_compile(const char *flags, const char *source);
+// The same, with more flags that override the first.
+hlslc_result *must_compile_with(const char *flags, const char *last_flags, const char *source);
 
 // The source compiles at -O0 and at -Os, without a warning.
 void expect_compiles(const char *flags, const char *source);

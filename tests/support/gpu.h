@@ -76,14 +76,17 @@ typedef struct GpuWork {
     Values push_constants;
     Values specialization; // one 32-bit value for each constant id from 0
     uint32_t groups[3];
-    Values vertices; // for each vertex, a float4 for each location
+    uint32_t repetitions; // further dispatches, for timing
+    Values vertices;      // for each vertex, a float4 for each location
     uint32_t vertex_count;
 } GpuWork;
 
 typedef struct GpuOutcome {
     void *contents[GPU_BINDINGS];
     float pixels[GPU_TARGET_SIZE][GPU_TARGET_SIZE][4]; // by row, column and channel
-    double pipeline_seconds, run_seconds;
+    double pipeline_seconds;
+    double first_run_seconds; // lavapipe generates its machine code only now
+    double best_run_seconds;  // of the repetitions
 } GpuOutcome;
 
 GpuOutcome gpu_run(const GpuWork *work);

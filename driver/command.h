@@ -1,0 +1,63 @@
+// What one command line asks for: the compiler's options, and which results go where.
+#pragma once
+
+#include "base/context.h"
+#include "base/text.h"
+
+typedef struct CommandLine CommandLine;
+
+typedef enum Action { ACTION_COMPILE, ACTION_SHOW_HELP, ACTION_SHOW_VERSION } Action;
+
+typedef enum Product {
+    PRODUCT_DUMP,
+    PRODUCT_PREPROCESSED,
+    PRODUCT_MODULE,
+    PRODUCT_DISASSEMBLY,
+    PRODUCT_HEADER,
+    PRODUCT_DEPFILE,
+    PRODUCT_COUNT,
+} Product;
+
+typedef enum ModuleFormat { MODULE_BINARY, MODULE_NUMBERS, MODULE_INITIALIZER, MODULE_WORD_ARRAY } ModuleFormat;
+typedef enum DiagnosticsFormat { DIAGNOSTICS_TEXT, DIAGNOSTICS_MSVC, DIAGNOSTICS_SARIF } DiagnosticsFormat;
+typedef enum Colouring { COLOUR_ON_TERMINAL, COLOUR_ALWAYS, COLOUR_NEVER } Colouring;
+
+// As a path, it names standard input or standard output.
+#define STANDARD_STREAM "-"
+
+typedef struct Command {
+    Options options;
+    const CommandLine *line; // whose spelling this is
+    Action action;
+    bool is_understood; // false while the arguments are being read, and if they are wrong
+
+    // Where it ends
+    bool preprocess_only, dependencies_only, syntax_only;
+    bool dump_ast;
+    uint32_t max_size; // in bytes; zero for no limit
+
+    // What it writes
+    const char *paths[PRODUCT_COUNT]; // NULL for what is not wanted
+    const char *diagnostics_path;
+    ModuleFormat module_format;
+    const char *variable_name;
+    bool wants_depfile;
+    const char *depfile_target;
+    DiagnosticsFormat diagnostics_format;
+    Colouring colouring;
+} Command;
+
+typedef struct Invocation {
+    const char *program_name; // selects the spelling, unless the first argument is --as=NAME
+    StringList arguments;
+    const char *library_input; // the source's path where the library is the caller, which also implies a module
+} Invocation;
+
+// Fills `command`, whose options are the context's. Wrong usage is a fatal error.
+void read_command(Context *context, Command *command, const Invocation *invocation);
+
+// Appends the words of `text`, as a response file separates them: by white space, except inside quotes. A backslash
+// escapes only a quote, and a word that starts with # is a comment up to the end of its line.
+void split_arguments(Arena *arena, const char *text, size_t length, StringList *arguments);
+
+void describe_command_line(const CommandLine *line, Text *help);

@@ -1,0 +1,185 @@
+// Runs the phases in order.
+#include "driver/compilation.h"
+
+#include "base/render.h"
+#include "driver/formats.h"
+#include "driver/system.h"
+#include "emit/emit.h"
+#include "passes/passes.h"
+#include "sema/lower/lower.h"
+#include "sema/sema.h"
+
+// The name of standard input in diagnostics.
+static const char standard_input_name[] = "<stdin>";
+
+static void add_dependency(Compilation *compilation, const char *path) {
+    NameTable *names = &compilation->dependency_names;
+    uint32_t known_count = names->count;
+    const Name *name = names_intern(names, compilation->arena, path, strlen(path));
+    if (names->count > known_count)
+        LIST_PUSH(compilation->arena, compilation->dependencies, name->text);
+}
+
+// Returns what went wrong, or NULL.
+static const char *read_dependency(Compilation *compilation, const char *path, FileContents *contents) {
+    const FileReader *reader = compilation->reader;
+    const char *problem = NULL;
+    if (reader == NULL)
+        problem = system_read_file(compilation->arena, path, contents);
+    else if (!reader->read(reader->user, path, contents))
+        problem = "no such file";
+    if (problem == NULL)
+        add_dependency(compilation, path);
+    return problem;
+}
+
+static bool serve_file(void *user, const char *path, FileContents *contents) {
+    Compilation *compilation = user;
+    if (strcmp(path, compilation->command.options.input_path) != 0)
+        return read_dependency(compilation, path, contents) == NULL;
+    *contents = compilation->source;
+    return true;
+}
+
+static void read_source(Compilation *compilation) {
+    Options *options = &compilation->command.options;
+    const char *problem = NULL;
+    if (compilation->source.bytes != NULL) {
+        add_dependency(compilation, options->input_path);
+    } else if (strcmp(options->input_path, STANDARD_STREAM) == 0) {
+        options->input_path = standard_input_name;
+        problem = system_read_standard_input(compilation->arena, &compilation->source);
+    } else {
+        problem = read_dependency(compilation, options->input_path, &compilation->source);
+    }
+    if (problem != NULL)
+        report_fatal(compilation->context, 0, "cannot read '%s': %s", options->input_path, problem);
+}
+
+static bool wants(const Compilation *compilation, Product product) {
+    return compilation->command.paths[product] != NULL;
+}
+
+static Text *start_product(Compilation *compilation, Product product) {
+    compilation->products[product].arena = compilation->arena;
+    return &compilation->products[product];
+}
+
+static void preprocess(Compilation *compilation, const FileReader *reader) {
+    Text text = {.arena = compilation->arena};
+    preprocess_source(compilation->context, reader, &text);
+    if (wants(compilation, PRODUCT_PREPROCESSED) && !has_errors(compilation->context))
+        compilation->products[PRODUCT_PREPROCESSED] = text;
+}
+
+// NULL after errors.
+static IrModule *run_front_end(Compilation *compilation, const FileReader *reader) {
+    Context *context = compilation->context;
+    bool dumps = compilation->command.dump_ast;
+    const SyntaxUnit *unit = parse_source(context, reader);
+    if (has_errors(context))
+        return NULL;
+    Program *program = check_program(context, unit);
+    if (has_errors(context))
+        return NULL;
+    if (dumps)
+        dump_program(program, start_product(compilation, PRODUCT_DUMP));
+    IrModule *module = lower_program(context, program);
+    if (has_errors(context))
+        return NULL;
+    if (dumps)
+        dump_interface(module, start_product(compilation, PRODUCT_DUMP));
+    return module;
+}
+
+static void run_back_end(Compilation *compilation, IrModule *module) {
+    Context *context = compilation->context;
+    const Command *command = &compilation->command;
+    optimize_module(module, start_product(compilation, PRODUCT_DUMP));
+    if (has_errors(context))
+        return;
+    IrWords words = emit_module(module);
+    if (has_errors(context) || (!command->options.skip_validation && !validate_spirv(context, words)))
+        return;
+    size_t size = words.count * sizeof *words.items;
+    if (command->max_size != 0 && size > command->max_size)
+        report_error(context, 0, "the module of '%s' has %zu bytes, %zu more than --max-size allows",
+                     command->options.input_path, size, size - command->max_size);
+    else
+        compilation->words = words;
+}
+
+static void format_module_products(Compilation *compilation) {
+    const Command *command = &compilation->command;
+    IrWords words = compilation->words;
+    if (wants(compilation, PRODUCT_MODULE))
+        format_module(command, words, start_product(compilation, PRODUCT_MODULE));
+    if (wants(compilation, PRODUCT_HEADER))
+        format_header(command, words, start_product(compilation, PRODUCT_HEADER));
+    if (wants(compilation, PRODUCT_DISASSEMBLY))
+        disassemble_spirv(compilation->context, words, start_product(compilation, PRODUCT_DISASSEMBLY));
+}
+
+void compile(Compilation *compilation) {
+    const Command *command = &compilation->command;
+    const FileReader reader = {.read = serve_file, .user = compilation};
+    read_source(compilation);
+    if (command->preprocess_only || command->dependencies_only) {
+        preprocess(compilation, &reader);
+    } else {
+        IrModule *module = run_front_end(compilation, &reader);
+        if (module != NULL && !command->syntax_only)
+            run_back_end(compilation, module);
+    }
+    if (compilation->words.count > 0)
+        format_module_products(compilation);
+    if (wants(compilation, PRODUCT_DEPFILE) && !has_errors(compilation->context))
+        format_depfile(command->depfile_target, compilation->dependencies, start_product(compilation, PRODUCT_DEPFILE));
+}
+
+static const char *format_diagnostics(const Compilation *compilation) {
+    const Command *command = &compilation->command;
+    Text text = {.arena = compilation->arena};
+    bool is_seen = compilation->is_on_terminal && command->diagnostics_path == NULL;
+    bool colour = command->colouring == COLOUR_ALWAYS || (command->colouring == COLOUR_ON_TERMINAL && is_seen);
+    switch (command->diagnostics_format) {
+    case DIAGNOSTICS_TEXT: render_diagnostics(compilation->context, colour, &text); break;
+    case DIAGNOSTICS_MSVC: format_msvc_diagnostics(compilation->context, &text); break;
+    case DIAGNOSTICS_SARIF: format_sarif_diagnostics(compilation->context, &text); break;
+    }
+    return text_string(&text);
+}
+
+static void give_up(void *escape) {
+    longjmp(*(jmp_buf *)escape, 1);
+}
+
+static void work_until_fatal_error(Compilation *compilation, CompilationStep *work) {
+    if (setjmp(compilation->context->escape) == 0)
+        work(compilation);
+}
+
+void run_compilation(Compilation *compilation, CompilationStep *work, CompilationStep *conclude) {
+    Arena *arena = compilation->arena;
+    compilation->status = HLSLC_FAILURE;
+    compilation->diagnostics = OUT_OF_MEMORY_TEXT;
+
+    // Before the context exists, and once its work is over, exhausted memory cannot be reported through it.
+    jmp_buf escape;
+    if (setjmp(escape) == 0) {
+        arena->on_exhausted = give_up;
+        arena->owner = &escape;
+        compilation->context = context_create(arena, &compilation->command.options);
+        work_until_fatal_error(compilation, work);
+        context_release(compilation->context);
+        compilation->diagnostics = format_diagnostics(compilation);
+        if (conclude != NULL)
+            conclude(compilation);
+        if (!compilation->command.is_understood)
+            compilation->status = HLSLC_WRONG_USAGE;
+        else if (!has_errors(compilation->context))
+            compilation->status = HLSLC_SUCCESS;
+    }
+    arena->on_exhausted = NULL;
+    arena->owner = NULL;
+}

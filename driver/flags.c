@@ -1,0 +1,185 @@
+// Matches arguments against the flag tables, and applies the regular rows.
+#include "driver/flags.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "driver/system.h"
+
+void *flag_field(const FlagReader *reader) {
+    return (char *)reader->command + reader->flag->field;
+}
+
+const char *take_operand(FlagReader *reader) {
+    if (reader->next == reader->arguments.count)
+        REJECT(reader, "'%s' must be followed by %s", reader->flag->name, reader->flag->operands);
+    return reader->arguments.items[reader->next++];
+}
+
+uint32_t read_number(FlagReader *reader, const char *text) {
+    char *end;
+    errno = 0;
+    unsigned long number = strtoul(text, &end, 10);
+    if (text[0] < '0' || text[0] > '9' || *end != '\0' || errno != 0 || number > INT32_MAX)
+        REJECT(reader, "'%s' takes a number from 0 to %d, not '%s'", reader->flag->name, INT32_MAX, text);
+    return (uint32_t)number;
+}
+
+const Choice *find_choice(const Choice *choices, const char *name) {
+    for (const Choice *choice = choices; choice->name != NULL; choice++) {
+        if (strcmp(choice->name, name) == 0)
+            return choice;
+    }
+    return NULL;
+}
+
+uint32_t read_choice(FlagReader *reader, const Choice *choices, const char *name) {
+    const Choice *chosen = find_choice(choices, name);
+    if (chosen != NULL)
+        return chosen->value;
+    Text names = {.arena = reader->context->arena};
+    for (const Choice *choice = choices; choice->name != NULL; choice++)
+        text_format(&names, "%s%s", choice == choices ? "" : ", ", choice->name);
+    REJECT(reader, "'%s' does not take '%s'; choose from %s", reader->flag->name, name, text_string(&names));
+}
+
+void set_switch(FlagReader *reader) {
+    *(bool *)flag_field(reader) = reader->flag->value != 0;
+}
+
+static void write_number(FlagReader *reader, uint32_t number) {
+    _Static_assert(sizeof(Action) == sizeof number, "enumerations are written as 32-bit numbers");
+    memcpy(flag_field(reader), &number, sizeof number);
+}
+
+void set_number(FlagReader *reader) {
+    write_number(reader, reader->flag->value);
+}
+
+void store_choice(FlagReader *reader) {
+    write_number(reader, read_choice(reader, reader->flag->choices, reader->operand));
+}
+
+void store_number(FlagReader *reader) {
+    write_number(reader, read_number(reader, reader->operand));
+}
+
+void store_text(FlagReader *reader) {
+    *(const char **)flag_field(reader) = reader->operand;
+}
+
+void append_text(FlagReader *reader) {
+    StringList *list = flag_field(reader);
+    LIST_PUSH(reader->context->arena, *list, reader->operand);
+}
+
+void refuse_flag(FlagReader *reader) {
+    REJECT(reader, "'%s' is not supported: %s", reader->flag->name, reader->flag->refusal);
+}
+
+void define_macro(FlagReader *reader) {
+    LIST_PUSH(reader->context->arena, reader->options->macros, (MacroOption){.text = reader->operand});
+}
+
+void undefine_macro(FlagReader *reader) {
+    LIST_PUSH(reader->context->arena, reader->options->macros,
+              (MacroOption){.text = reader->operand, .undefines = true});
+}
+
+// The first character is not compared, because it may be a slash.
+static bool flag_matches(const Flag *flag, const char *argument) {
+    if (flag->name[1] != argument[1])
+        return false;
+    size_t length = strlen(flag->name);
+    if (strncmp(flag->name + 1, argument + 1, length - 1) != 0)
+        return false;
+    if (argument[length] == '\0')
+        return flag->form != FLAG_JOINED;
+    return flag->form == FLAG_JOINED || flag->form == FLAG_EITHER;
+}
+
+static const Flag *longest_match(FlagTable table, const char *argument, const Flag *best) {
+    for (const Flag *flag = table.rows; flag != table.rows + table.count; flag++) {
+        if (flag_matches(flag, argument) && (best == NULL || strlen(flag->name) > strlen(best->name)))
+            best = flag;
+    }
+    return best;
+}
+
+static _Noreturn void reject_unknown_flag(FlagReader *reader, const char *argument) {
+    size_t length = strcspn(argument, "=");
+    Suggestion suggestion = {
+        .wanted = arena_copy_text(reader->context->arena, argument, length + (argument[length] == '=')),
+    };
+    const FlagTable tables[] = {reader->command->line->flags, common_flags};
+    for (const FlagTable *table = tables; table != tables + COUNT_OF(tables); table++) {
+        for (const Flag *flag = table->rows; flag != table->rows + table->count; flag++) {
+            if (strcmp(flag->name, argument) == 0)
+                REJECT(reader, "'%s' must be joined to %s", argument, flag->operands);
+            suggestion_consider(&suggestion, flag->name);
+        }
+    }
+    if (suggestion.best != NULL)
+        REJECT(reader, "unknown flag '%s'; did you mean '%s'?", argument, suggestion.best);
+    REJECT(reader, "unknown flag '%s'; --help lists the flags", argument);
+}
+
+// NULL for an input.
+static const Flag *find_flag(FlagReader *reader, const char *argument) {
+    const CommandLine *line = reader->command->line;
+    bool has_dash = argument[0] == '-', has_slash = argument[0] == '/' && line->allows_slash;
+    if (!(has_dash || has_slash) || argument[1] == '\0')
+        return NULL;
+    const Flag *flag = longest_match(common_flags, argument, longest_match(line->flags, argument, NULL));
+    if (flag == NULL && has_dash)
+        reject_unknown_flag(reader, argument);
+    // Only the file system can tell /Data/sky.hlsl from a definition of the macro "ata".
+    if (flag != NULL && has_slash && strchr(argument + 1, '/') != NULL && system_identify_file(argument).exists)
+        return NULL;
+    return flag;
+}
+
+static void apply_flag(FlagReader *reader, const Flag *flag, const char *argument) {
+    const char *joined = argument + strlen(flag->name);
+    reader->flag = flag;
+    reader->operand = NULL;
+    if (flag->form != FLAG_ALONE)
+        reader->operand = joined[0] != '\0' ? joined : take_operand(reader);
+    if (flag->apply != NULL)
+        flag->apply(reader);
+}
+
+void read_flags(FlagReader *reader) {
+    bool flags_have_ended = false;
+    while (reader->next < reader->arguments.count) {
+        const char *argument = reader->arguments.items[reader->next++];
+        if (!flags_have_ended && strcmp(argument, "--") == 0) {
+            flags_have_ended = true;
+            continue;
+        }
+        const Flag *flag = flags_have_ended ? NULL : find_flag(reader, argument);
+        if (flag != NULL)
+            apply_flag(reader, flag, argument);
+        else
+            LIST_PUSH(reader->context->arena, reader->inputs, argument);
+    }
+}
+
+void take_only_input(FlagReader *reader) {
+    if (reader->inputs.count == 0)
+        REJECT(reader, "no input file; --help shows the usage");
+    if (reader->inputs.count > 1)
+        REJECT(reader, "more than one input file: '%s' and '%s'", reader->inputs.items[0], reader->inputs.items[1]);
+    reader->options->input_path = reader->inputs.items[0];
+}
+
+const char *file_name_of(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash == NULL ? path : slash + 1;
+}
+
+const char *replace_extension(Arena *arena, const char *path, const char *extension) {
+    const char *dot = strrchr(file_name_of(path), '.');
+    int length = (int)(dot == NULL ? strlen(path) : (size_t)(dot - path));
+    return arena_format(arena, "%.*s%s", length, path, extension);
+}

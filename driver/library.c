@@ -1,0 +1,142 @@
+// The public interface: a compilation whose products stay in memory.
+#include "driver/hlslc.h"
+
+#include <stdlib.h>
+
+#include "driver/compilation.h"
+
+typedef struct Request {
+    const char *path;
+    FileContents source;
+    const char *const *arguments;
+    size_t argument_count;
+    const hlslc_includer *includer;
+} Request;
+
+struct hlslc_result {
+    Compilation compilation; // first, so that a step can find its result
+    Arena arena;
+    const Request *request; // only while compiling
+    LIST(hlslc_diagnostic) diagnostics;
+};
+
+static bool read_through_includer(void *user, const char *path, FileContents *contents) {
+    hlslc_result *result = user;
+    const hlslc_includer *includer = result->request->includer;
+    const char *bytes = NULL;
+    size_t size = 0;
+    if (!includer->read(includer->user, path, &bytes, &size))
+        return false;
+    *contents = (FileContents){arena_copy_text(&result->arena, size == 0 ? "" : bytes, size), size};
+    return true;
+}
+
+static void add_argument(Arena *arena, StringList *arguments, const char *argument) {
+    LIST_PUSH(arena, *arguments, arena_copy_text(arena, argument, strlen(argument)));
+}
+
+static void compile_request(Compilation *compilation) {
+    const Request *request = ((hlslc_result *)compilation)->request;
+    Arena *arena = compilation->arena;
+    StringList arguments = {0};
+    for (size_t i = 0; i < request->argument_count; i++)
+        add_argument(arena, &arguments, request->arguments[i]);
+    if (request->source.bytes != NULL)
+        compilation->source =
+            (FileContents){arena_copy_text(arena, request->source.bytes, request->source.size), request->source.size};
+
+    Invocation invocation = {
+        .program_name = "hlslc",
+        .arguments = arguments,
+        .library_input = arena_copy_text(arena, request->path, strlen(request->path)),
+    };
+    read_command(compilation->context, &compilation->command, &invocation);
+    compile(compilation);
+}
+
+static void collect_diagnostics(Compilation *compilation) {
+    static const hlslc_severity severities[] = {
+        [SEVERITY_NOTE] = HLSLC_NOTE, [SEVERITY_WARNING] = HLSLC_WARNING, [SEVERITY_ERROR] = HLSLC_ERROR};
+    hlslc_result *result = (hlslc_result *)compilation;
+    Context *context = compilation->context;
+    FOR_EACH(diagnostic, context->diagnostics.list) {
+        SourcePosition position = {0};
+        if (diagnostic->location != 0)
+            position = source_position(context->sources, diagnostic->location);
+        LIST_PUSH(&result->arena, result->diagnostics,
+                  (hlslc_diagnostic){
+                      .severity = severities[diagnostic->severity],
+                      .message = diagnostic->message,
+                      .path = position.path,
+                      .line = position.line,
+                      .column = position.column,
+                      .warning_name = diagnostic->warning_name,
+                  });
+    }
+}
+
+static hlslc_result *serve_request(const Request *request) {
+    hlslc_result *result = calloc(1, sizeof *result);
+    if (result == NULL)
+        return NULL;
+    const FileReader reader = {.read = read_through_includer, .user = result};
+    result->request = request;
+    result->compilation = (Compilation){.arena = &result->arena, .reader = request->includer ? &reader : NULL};
+    run_compilation(&result->compilation, compile_request, collect_diagnostics);
+    result->request = NULL;
+    result->compilation.reader = NULL;
+    return result;
+}
+
+hlslc_result *hlslc_compile(const char *path, const char *source, size_t size, const char *const *arguments,
+                            size_t argument_count, const hlslc_includer *includer) {
+    return serve_request(&(Request){path, {size == 0 ? "" : source, size}, arguments, argument_count, includer});
+}
+
+hlslc_result *hlslc_compile_file(const char *path, const char *const *arguments, size_t argument_count,
+                                 const hlslc_includer *includer) {
+    return serve_request(&(Request){path, {0}, arguments, argument_count, includer});
+}
+
+void hlslc_result_free(hlslc_result *result) {
+    if (result != NULL)
+        arena_release(&result->arena);
+    free(result);
+}
+
+hlslc_status hlslc_result_status(const hlslc_result *result) {
+    return result == NULL ? HLSLC_FAILURE : result->compilation.status;
+}
+
+const uint32_t *hlslc_result_spirv(const hlslc_result *result, size_t *word_count) {
+    IrWords words = hlslc_result_status(result) == HLSLC_SUCCESS ? result->compilation.words : (IrWords){0};
+    *word_count = words.count;
+    return words.items;
+}
+
+const char *hlslc_result_text(const hlslc_result *result, hlslc_text which) {
+    if (result == NULL)
+        return which == HLSLC_TEXT_DIAGNOSTICS ? OUT_OF_MEMORY_TEXT : "";
+    const Text *products = result->compilation.products;
+    switch (which) {
+    case HLSLC_TEXT_DIAGNOSTICS: return result->compilation.diagnostics;
+    case HLSLC_TEXT_DISASSEMBLY: return text_string(&products[PRODUCT_DISASSEMBLY]);
+    case HLSLC_TEXT_PREPROCESSED: return text_string(&products[PRODUCT_PREPROCESSED]);
+    case HLSLC_TEXT_DUMP: return text_string(&products[PRODUCT_DUMP]);
+    }
+    return "";
+}
+
+const hlslc_diagnostic *hlslc_result_diagnostic(const hlslc_result *result, size_t index) {
+    return result != NULL && index < result->diagnostics.count ? &result->diagnostics.items[index] : NULL;
+}
+
+const char *hlslc_result_dependency(const hlslc_result *result, size_t index) {
+    if (result == NULL || index >= result->compilation.dependencies.count)
+        return NULL;
+    return result->compilation.dependencies.items[index];
+}
+
+const char *hlslc_version(void) {
+    return HLSLC_VERSION;
+}

@@ -1,0 +1,6 @@
+// The program's entry point.
+#include "driver/program.h"
+
+int main(int argument_count, char **arguments) {
+    return run_program(argument_count, (const char **)arguments);
+}

@@ -1,0 +1,5 @@
+// The hlslc program. Unlike the library, it prints.
+#pragma once
+
+// Returns the exit status.
+int run_program(int argument_count, const char **arguments);
