@@ -1,0 +1,225 @@
+// Runs passes: skips those with nothing new to look at, and verifies, dumps and measures after the others.
+#include <assert.h>
+#include <string.h>
+
+#include "passes/pipelines.h"
+#include "passes/statistics.h"
+#include "ssa/printer.h"
+#include "ssa/verifier.h"
+
+typedef struct Pass {
+    const char *name;
+    FunctionPass *run_on_function;
+    ModulePass *run_on_module;
+    uint8_t properties;
+    const char *summary;
+} Pass;
+
+#define FUNCTION_PASS(enumerator, name, run, properties, summary) {name, run, NULL, properties, summary},
+#define MODULE_PASS(enumerator, name, run, properties, summary) {name, NULL, run, properties, summary},
+static const Pass passes[PASS_COUNT] = {
+    {0},
+#include "passes/passes.def"
+};
+
+static_assert(PASS_COUNT <= 64, "a set of passes is one 64-bit word");
+
+#ifdef NDEBUG
+enum { ALWAYS_VERIFIES = false };
+#else
+enum { ALWAYS_VERIFIES = true };
+#endif
+
+typedef struct Runner {
+    Arena *function_scratch; // apart from a module pass's, because that may run function passes
+    uint64_t disabled, dumped;
+    uint64_t settled; // the module passes that would change nothing
+    bool has_failed;
+    Text *dump;
+    Statistics *statistics;
+} Runner;
+
+static uint64_t pass_bit(PassId id) {
+    return (uint64_t)1 << id;
+}
+
+static PassId find_pass(const char *name) {
+    for (PassId id = PASS_NONE + 1; id < PASS_COUNT; id++) {
+        if (strcmp(passes[id].name, name) == 0)
+            return id;
+    }
+    return PASS_NONE;
+}
+
+bool is_pass_name(const char *name) {
+    return find_pass(name) != PASS_NONE;
+}
+
+bool is_required_pass(const char *name) {
+    return (passes[find_pass(name)].properties & PASS_REQUIRED) != 0;
+}
+
+void list_passes(Text *text) {
+    for (PassId id = PASS_NONE + 1; id < PASS_COUNT; id++)
+        text_format(text, "%-22s %s%s\n", passes[id].name, passes[id].summary,
+                    (passes[id].properties & PASS_REQUIRED) != 0 ? " (required)" : "");
+}
+
+static void verify(Optimizer *optimizer, const char *after) {
+    if ((ALWAYS_VERIFIES || optimizer->options->verify_ir) && !optimizer->runner->has_failed)
+        optimizer->runner->has_failed = !ir_verify_module(optimizer->module, after);
+}
+
+// Returns the passes that are settled afterwards, given those that were before.
+static uint64_t finish_run(Optimizer *optimizer, PassId id, const IrFunction *function, bool has_changed,
+                           uint64_t settled) {
+    Runner *runner = optimizer->runner;
+    if (runner->statistics != NULL)
+        record_run(runner->statistics, optimizer->module, passes[id].name, function, has_changed);
+    if (!has_changed)
+        return settled | pass_bit(id);
+    runner->settled = 0;
+    if ((runner->dumped & pass_bit(id)) != 0)
+        ir_print_module(optimizer->module, runner->dump);
+    runner->has_failed |= has_errors(optimizer->context);
+    verify(optimizer, passes[id].name);
+    return (passes[id].properties & PASS_REPEATS) != 0 ? 0 : pass_bit(id);
+}
+
+static bool run_function_pass(Optimizer *optimizer, PassId id, IrFunction *function) {
+    if ((function->settled_passes & pass_bit(id)) != 0 || optimizer->runner->has_failed)
+        return false;
+    Optimizer inner = *optimizer;
+    inner.scratch = optimizer->runner->function_scratch;
+    bool has_changed = passes[id].run_on_function(&inner, function);
+    arena_reset(inner.scratch);
+    function->settled_passes = finish_run(optimizer, id, function, has_changed, function->settled_passes);
+    return has_changed;
+}
+
+static bool run_module_pass(Optimizer *optimizer, PassId id) {
+    Runner *runner = optimizer->runner;
+    if ((runner->settled & pass_bit(id)) != 0 || runner->has_failed)
+        return false;
+    bool has_changed = passes[id].run_on_module(optimizer);
+    arena_reset(optimizer->scratch);
+    if (has_changed && (passes[id].properties & PASS_NOTES_CHANGES) == 0) {
+        FOR_EACH(function, optimizer->module->functions)
+            note_change(*function);
+    }
+    runner->settled = finish_run(optimizer, id, NULL, has_changed, runner->settled);
+    runner->has_failed |= has_errors(optimizer->context);
+    return has_changed;
+}
+
+static bool run_pass(Optimizer *optimizer, PassId id) {
+    if (passes[id].run_on_module != NULL)
+        return run_module_pass(optimizer, id);
+    bool has_changed = false;
+    for (uint32_t i = 0; i < optimizer->module->functions.count; i++)
+        has_changed |= run_function_pass(optimizer, id, optimizer->module->functions.items[i]);
+    return has_changed;
+}
+
+// On one function, or with NULL on the module.
+static bool run_step(Optimizer *optimizer, const Step *step, IrFunction *function, uint64_t disabled) {
+    for (uint32_t round = 0; round < step->rounds; round++) {
+        bool has_changed = false;
+        for (uint32_t i = 0; i < MOST_PASSES_IN_STEP && step->passes[i] != PASS_NONE; i++) {
+            PassId id = step->passes[i];
+            if ((disabled & pass_bit(id)) == 0)
+                has_changed |= function != NULL ? run_function_pass(optimizer, id, function) : run_pass(optimizer, id);
+        }
+        if (!has_changed)
+            return round > 0;
+    }
+    return true;
+}
+
+static void run_steps(Optimizer *optimizer, const Step *steps) {
+    for (const Step *step = steps; step->rounds > 0; step++)
+        run_step(optimizer, step, NULL, optimizer->runner->disabled);
+}
+
+bool clean_up_function(Optimizer *optimizer, IrFunction *function) {
+    return run_step(optimizer, &cleaning_step, function, optimizer->runner->disabled);
+}
+
+bool resolve_function(Optimizer *optimizer, IrFunction *function) {
+    return run_step(optimizer, &resolving_step, function, 0);
+}
+
+bool clean_up_functions(Optimizer *optimizer) {
+    bool has_changed = false;
+    FOR_EACH(function, optimizer->module->functions)
+        has_changed |= clean_up_function(optimizer, *function);
+    return has_changed;
+}
+
+static Optimizer create_optimizer(IrModule *module, Runner *runner) {
+    Context *context = module->context;
+    runner->function_scratch = context_create_arena(context);
+    return (Optimizer){module, context, context->options, context_create_arena(context), runner};
+}
+
+static PassId require_pass(Context *context, const char *name) {
+    PassId id = find_pass(name);
+    if (id == PASS_NONE)
+        report_fatal(context, 0, "unknown pass '%s'; --list-passes names them all", name);
+    return id;
+}
+
+bool run_pass_by_name(IrModule *module, const char *name) {
+    Runner runner = {0};
+    Optimizer optimizer = create_optimizer(module, &runner);
+    return run_pass(&optimizer, require_pass(module->context, name));
+}
+
+static void apply_options(Runner *runner, Context *context) {
+    const Options *options = context->options;
+    FOR_EACH(name, options->disabled_passes) {
+        if (is_required_pass(*name))
+            report_fatal(context, 0, "the pass '%s' cannot be disabled: valid SPIR-V depends on it", *name);
+        runner->disabled |= pass_bit(require_pass(context, *name));
+    }
+    if (options->dump_ir_after != NULL && options->dump_ir_after[0] != '\0')
+        runner->dumped = pass_bit(require_pass(context, options->dump_ir_after));
+}
+
+static void run_pipeline(Optimizer *optimizer) {
+    const Options *options = optimizer->options;
+    bool optimizes = options->level != LEVEL_NONE && options->passes.count == 0;
+    run_steps(optimizer, preparing_steps);
+    FOR_EACH(name, options->passes)
+        run_pass(optimizer, require_pass(optimizer->context, *name));
+    if (optimizes)
+        run_steps(optimizer, optimizing_steps);
+    run_steps(optimizer, legalizing_steps);
+    if (optimizes)
+        run_steps(optimizer, polishing_steps);
+    run_steps(optimizer, finishing_steps);
+}
+
+void optimize_module_with_statistics(IrModule *module, Text *dump, StatisticsFormat format, Text *statistics) {
+    Statistics measured = {0};
+    Runner runner = {.dump = dump, .statistics = format != STATISTICS_NONE ? &measured : NULL};
+    Optimizer optimizer = create_optimizer(module, &runner);
+    apply_options(&runner, module->context);
+    const char *dump_after = optimizer.options->dump_ir_after;
+    size_t dump_start = dump_after != NULL ? dump->length : 0;
+
+    verify(&optimizer, "lowering");
+    if (runner.statistics != NULL)
+        start_statistics(&measured, module);
+    run_pipeline(&optimizer);
+
+    // A pass that never changed anything has printed nothing.
+    if (dump_after != NULL && dump->length == dump_start)
+        ir_print_module(module, dump);
+    if (runner.statistics != NULL)
+        write_statistics(&measured, format, statistics);
+}
+
+void optimize_module(IrModule *module, Text *dump) {
+    optimize_module_with_statistics(module, dump, STATISTICS_NONE, NULL);
+}
