@@ -77,6 +77,8 @@ static void render_message(Renderer *renderer, const Diagnostic *diagnostic) {
     if (file != NULL) {
         SourcePosition position = source_position(renderer->sources, diagnostic->location);
         text_format(renderer->output, "%s:%u:%u: ", position.path, position.line, position.column);
+    } else {
+        text_append(renderer->output, "hlslc: ");
     }
     set_style(renderer, severities[diagnostic->severity].colour);
     text_format(renderer->output, "%s: ", severities[diagnostic->severity].label);

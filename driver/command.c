@@ -139,6 +139,8 @@ void read_command(Context *context, Command *command, const Invocation *invocati
     if (command->action == ACTION_COMPILE) {
         if (command->dump_ast || command->options.dump_ir_after != NULL)
             command->paths[PRODUCT_DUMP] = STANDARD_STREAM;
+        if (command->statistics_format != STATISTICS_NONE)
+            command->paths[PRODUCT_STATISTICS] = STANDARD_STREAM;
         command->line->finish(&reader);
     }
     command->is_understood = true;

@@ -3,13 +3,15 @@
 
 #include "base/context.h"
 #include "base/text.h"
+#include "passes/passes.h"
 
 typedef struct CommandLine CommandLine;
 
-typedef enum Action { ACTION_COMPILE, ACTION_SHOW_HELP, ACTION_SHOW_VERSION } Action;
+typedef enum Action { ACTION_COMPILE, ACTION_SHOW_HELP, ACTION_SHOW_VERSION, ACTION_LIST_PASSES } Action;
 
 typedef enum Product {
     PRODUCT_DUMP,
+    PRODUCT_STATISTICS,
     PRODUCT_PREPROCESSED,
     PRODUCT_MODULE,
     PRODUCT_DISASSEMBLY,
@@ -34,6 +36,7 @@ typedef struct Command {
     // Where it ends
     bool preprocess_only, dependencies_only, syntax_only;
     bool dump_ast;
+    StatisticsFormat statistics_format;
     uint32_t max_size; // in bytes; zero for no limit
 
     // What it writes

@@ -3,26 +3,42 @@
 
 static const Choice diagnostics_formats[] = {
     {"text", DIAGNOSTICS_TEXT}, {"msvc", DIAGNOSTICS_MSVC}, {"sarif", DIAGNOSTICS_SARIF}, {0}};
+static const Choice statistics_formats[] = {{"text", STATISTICS_TEXT}, {"json", STATISTICS_JSON}, {0}};
 static const Choice colourings[] = {
     {"auto", COLOUR_ON_TERMINAL}, {"always", COLOUR_ALWAYS}, {"never", COLOUR_NEVER}, {0}};
 
-static void append_pass_names(FlagReader *reader) {
+static const char *known_pass(FlagReader *reader, const char *name) {
+    if (!is_pass_name(name))
+        REJECT(reader, "unknown pass '%s'; --list-passes lists them", name);
+    return name;
+}
+
+static void append_pass_names(FlagReader *reader, StringList *names) {
     Arena *arena = reader->context->arena;
-    StringList *names = flag_field(reader);
     for (const char *next = reader->operand;; next++) {
         size_t length = strcspn(next, ",");
-        LIST_PUSH(arena, *names, arena_copy_text(arena, next, length));
+        LIST_PUSH(arena, *names, known_pass(reader, arena_copy_text(arena, next, length)));
         next += length;
         if (*next == '\0')
             return;
     }
 }
 
-static void dump_final_ir(FlagReader *reader) {
-    reader->options->dump_ir_after = "";
+static void select_passes(FlagReader *reader) {
+    append_pass_names(reader, &reader->options->passes);
 }
 
-#define APPENDS_PASSES(member) .apply = append_pass_names, .field = offsetof(Command, member)
+static void disable_passes(FlagReader *reader) {
+    append_pass_names(reader, &reader->options->disabled_passes);
+    FOR_EACH(name, reader->options->disabled_passes) {
+        if (is_required_pass(*name))
+            REJECT(reader, "the pass '%s' cannot be disabled: no module is legal without it", *name);
+    }
+}
+
+static void dump_ir(FlagReader *reader) {
+    reader->options->dump_ir_after = reader->operand == NULL ? "" : known_pass(reader, reader->operand);
+}
 
 static const Flag rows[] = {
     {ALONE("--help", "Show this text"), SELECTS(action, ACTION_SHOW_HELP)},
@@ -40,10 +56,14 @@ static const Flag rows[] = {
     {JOINED("--color=", "WHEN", "Colour the diagnostics: auto (default), always or never"),
      CHOOSES(colouring, colourings)},
     {ALONE("--dump-ast", "Print the typed tree and the linked interface"), SETS(dump_ast)},
-    {ALONE("--dump-ir", "Print the final IR"), CALLS(dump_final_ir)},
-    {JOINED("--dump-ir=", "PASS", "Print the IR after that pass"), STORES(options.dump_ir_after)},
-    {JOINED("--passes=", "A,B,C", "Run these passes in place of the level's own"), APPENDS_PASSES(options.passes)},
-    {JOINED("--disable-pass=", "NAME", "Leave a pass out"), APPENDS_PASSES(options.disabled_passes)},
+    {ALONE("--dump-ir", "Print the final IR"), CALLS(dump_ir)},
+    {JOINED("--dump-ir=", "PASS", "Print the IR after that pass"), CALLS(dump_ir)},
+    {JOINED("--passes=", "A,B,C", "Run these passes in place of the level's own"), CALLS(select_passes)},
+    {JOINED("--disable-pass=", "NAME", "Leave a pass out"), CALLS(disable_passes)},
+    {ALONE("--list-passes", "Name and describe the passes"), SELECTS(action, ACTION_LIST_PASSES)},
+    {ALONE("--stats", "Print instructions, words and time after each pass"),
+     SELECTS(statistics_format, STATISTICS_TEXT)},
+    {JOINED("--stats=", "FORMAT", "The same, as text or json"), CHOOSES(statistics_format, statistics_formats)},
     {ALONE("--verify-ir", "Check the IR after every pass"), SETS(options.verify_ir)},
 };
 

@@ -95,7 +95,8 @@ static IrModule *run_front_end(Compilation *compilation, const FileReader *reade
 static void run_back_end(Compilation *compilation, IrModule *module) {
     Context *context = compilation->context;
     const Command *command = &compilation->command;
-    optimize_module(module, start_product(compilation, PRODUCT_DUMP));
+    optimize_module_with_statistics(module, start_product(compilation, PRODUCT_DUMP), command->statistics_format,
+                                    start_product(compilation, PRODUCT_STATISTICS));
     if (has_errors(context))
         return;
     IrWords words = emit_module(module);

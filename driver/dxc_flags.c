@@ -313,7 +313,10 @@ static void route_outputs(FlagReader *reader) {
         REJECT(reader, "'-Fi' needs -P");
     if (command->preprocess_only && paths[PRODUCT_PREPROCESSED] == NULL)
         paths[PRODUCT_PREPROCESSED] = paths[PRODUCT_MODULE] ? paths[PRODUCT_MODULE] : STANDARD_STREAM;
-    if (!paths[PRODUCT_MODULE] && !paths[PRODUCT_HEADER] && !paths[PRODUCT_DISASSEMBLY] && !paths[PRODUCT_DUMP])
+    bool is_idle = true;
+    for (Product product = 0; product < PRODUCT_DEPFILE; product++)
+        is_idle &= paths[product] == NULL;
+    if (is_idle)
         paths[PRODUCT_DISASSEMBLY] = STANDARD_STREAM;
 }
 

@@ -45,6 +45,7 @@ typedef enum hlslc_text {
     HLSLC_TEXT_DISASSEMBLY,  // -Fc
     HLSLC_TEXT_PREPROCESSED, // -P
     HLSLC_TEXT_DUMP,         // --dump-ast, --dump-ir
+    HLSLC_TEXT_STATISTICS,   // --stats
 } hlslc_text;
 
 // Supplies files in place of the file system. `read` is offered each candidate path for an #include in turn, and

@@ -89,6 +89,7 @@ static void carry_out_command(Compilation *compilation) {
     switch (compilation->command.action) {
     case ACTION_COMPILE: compile_and_write(job); break;
     case ACTION_SHOW_HELP: describe_command_line(compilation->command.line, &job->output); break;
+    case ACTION_LIST_PASSES: list_passes(&job->output); break;
     case ACTION_SHOW_VERSION: text_append(&job->output, "hlslc " HLSLC_VERSION "\n"); break;
     }
 }

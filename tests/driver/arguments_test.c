@@ -90,9 +90,9 @@ Test(arguments, flags_for_dxil_are_accepted) {
 }
 
 Test(arguments, passes_are_separated_by_commas) {
-    must_read("-T ps_6_0 a.hlsl --passes=a,b --disable-pass=c --disable-pass=d");
+    must_read("-T ps_6_0 a.hlsl --passes=dce,dce --disable-pass=dce --disable-pass=dce");
     cr_assert(options->passes.count == 2 && options->disabled_passes.count == 2);
-    cr_expect_str_eq(options->passes.items[1], "b");
+    cr_expect_str_eq(options->passes.items[1], "dce");
 }
 
 Test(arguments, response_files_hold_quotes_comments_and_other_response_files) {
@@ -124,6 +124,7 @@ Test(arguments, wrong_usage_says_what_is_wrong) {
         {"-T ps_6_0 a.hlsl -vkbr t1 0 0 0 -fvk-t-shift 1 0", "cannot be combined"},
         {"-T ps_6_0 a.hlsl -Oconfig=--merge-blocks", "is not supported"},
         {"-T ps_6_0 a.hlsl --as=dxc", "must be the first"},
+        {"-T ps_6_0 a.hlsl --passes=dce,magic", "unknown pass 'magic'"},
         {"--as=fxc", "not 'fxc'"},
         {"@absent", "cannot read the response file 'absent'"},
         {"@loop", "name itself"},

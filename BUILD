@@ -1,0 +1,18 @@
+load("//tools:build.bzl", "hlslc_program")
+
+package(default_visibility = ["//visibility:public"])
+
+hlslc_program(
+    name = "hlslc",
+    srcs = ["//driver:main.c"],
+    deps = ["//driver:program"],
+)
+
+# #include "hlslc.h"
+cc_library(
+    name = "libhlslc",
+    deps = [
+        "//driver",
+        "//driver:public_header",
+    ],
+)

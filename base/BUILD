@@ -1,0 +1,10 @@
+load("//tools:build.bzl", "hlslc_library")
+
+hlslc_library(
+    name = "base",
+    linkopts = ["-lm"],
+    users = [
+        "parse",
+        "ssa",
+    ],
+)

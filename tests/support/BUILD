@@ -1,0 +1,40 @@
+load("//tools:build.bzl", "COPTS")
+
+cc_library(
+    name = "support",
+    testonly = True,
+    srcs = glob(
+        ["*.c"],
+        exclude = ["gpu*"],
+    ),
+    hdrs = glob(
+        ["*.h"],
+        exclude = ["gpu*"],
+    ),
+    copts = COPTS,
+    linkopts = ["-lcriterion"],
+    linkstatic = True,
+    visibility = ["//tests:__subpackages__"],
+    deps = [
+        ":gpu",
+        "//base",
+        "//driver",
+        "//driver:program",
+        "//emit",
+        "//parse",
+        "//passes",
+        "//sema",
+        "//sema/lower",
+        "//ssa",
+    ],
+)
+
+cc_library(
+    name = "gpu",
+    srcs = glob(["gpu*.c"]),
+    hdrs = glob(["gpu*.h"]),
+    copts = COPTS,
+    linkopts = ["-lvulkan"],
+    linkstatic = True,
+    visibility = ["//bench:__pkg__"],
+)

@@ -1,0 +1,31 @@
+"""Finds SPIRV-Headers and SPIRV-Tools with pkg-config. Set PKG_CONFIG_PATH to use other ones than the system's."""
+
+_BUILD = """
+package(default_visibility = ["//visibility:public"])
+
+cc_library(
+    name = "headers",
+    hdrs = glob(["include/spirv/**/*.h"]),
+    includes = ["include"],
+)
+
+cc_library(
+    name = "tools",
+    hdrs = ["include/spirv-tools/libspirv.h"],
+    includes = ["include"],
+    linkopts = ["-L{folder}", "-lSPIRV-Tools", "-lstdc++", "-lm"],
+)
+"""
+
+def _package_variable(context, package, variable):
+    result = context.execute(["pkg-config", "--variable=" + variable, package])
+    if result.return_code != 0:
+        fail("pkg-config does not find %s; tools/setup installs it.\n%s" % (package, result.stderr))
+    return result.stdout.strip()
+
+def _create_repository(context):
+    context.symlink(_package_variable(context, "SPIRV-Headers", "includedir") + "/spirv", "include/spirv")
+    context.symlink(_package_variable(context, "SPIRV-Tools", "includedir") + "/spirv-tools", "include/spirv-tools")
+    context.file("BUILD", _BUILD.format(folder = _package_variable(context, "SPIRV-Tools", "libdir")))
+
+spirv_repository = repository_rule(implementation = _create_repository, environ = ["PKG_CONFIG_PATH"], local = True)
