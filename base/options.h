@@ -42,7 +42,7 @@ typedef struct MacroOption {
 } MacroOption;
 
 typedef struct BindingShift {
-    char register_class; // b, t, s or u
+    char register_class; // b, t, s or u; see also `shifts_by_descriptor_type`
     int32_t amount;
     int32_t space; // or ALL_SPACES
 } BindingShift;
@@ -98,6 +98,12 @@ typedef struct Options {
     bool legacy_buffer_matrix_order;
     bool unknown_image_format;
     bool reflect_decorations; // -fspv-reflect
+
+    // Only in glslang's dialect. There a shift follows from a resource's type, not from its register's letter; it also
+    // applies to [[vk::binding]], and automatic bindings start from it. `register_bindings` replace the number and set
+    // of the registers that they name, in whatever space, before the shift; other resources are bound as usual.
+    bool no_automatic_bindings;     // a resource or counter without a number gets binding 0, unshifted
+    bool shifts_by_descriptor_type; // storage images and texel buffers take the shift 'i', storage buffers 'r'
 
     // The optimizer. The driver derives the four `keep` switches from the level and from their own flags.
     OptimizationLevel level;

@@ -10,8 +10,9 @@ static const struct {
     const char *name;
     const CommandLine *line;
 } spellings[] = {
-    {"hlslc", &dxc_command_line},
-    {"dxc", &dxc_command_line},
+    {"hlslc", &dxc_command_line},       {"dxc", &dxc_command_line},
+    {"glslang", &glslang_command_line}, {"glslangValidator", &glslang_command_line},
+    {"glslc", &glslc_command_line},
 };
 
 static const CommandLine *find_command_line(const char *name) {
@@ -106,6 +107,7 @@ static void add_library_request(FlagReader *reader, const char *input) {
     if (command->action != ACTION_COMPILE)
         REJECT(reader, "the library only compiles; that flag is for the program");
     LIST_PUSH(reader->context->arena, reader->inputs, input);
+    command->glslang.is_hlsl = true;
     if (command->paths[PRODUCT_MODULE] == NULL)
         command->paths[PRODUCT_MODULE] = replace_extension(reader->context->arena, input, ".spv");
 }

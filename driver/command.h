@@ -27,9 +27,34 @@ typedef enum Colouring { COLOUR_ON_TERMINAL, COLOUR_ALWAYS, COLOUR_NEVER } Colou
 // As a path, it names standard input or standard output.
 #define STANDARD_STREAM "-"
 
+// glslang and glslc can confine a binding flag to one stage, which they may learn only later. STAGE_COUNT is any.
+typedef struct StageShift {
+    Stage stage;
+    BindingShift shift;
+} StageShift;
+
+typedef struct StageBinding {
+    Stage stage;
+    RegisterBinding binding; // without a register class, its set is the default one
+} StageBinding;
+
+// What the flags of glslang and glslc say, where that has a meaning only together with other flags.
+typedef struct GlslangFlags {
+    bool is_hlsl;
+    bool generates_code;   // glslang -V
+    bool is_separate_step; // glslc -c
+    bool writes_assembly;  // glslc -S
+    bool strips_names;
+    const char *output_path, *source_entry_point;
+    uint32_t spirv_version; // zero for that of the Vulkan version
+    LIST(StageShift) shifts;
+    LIST(StageBinding) bindings;
+} GlslangFlags;
+
 typedef struct Command {
     Options options;
     const CommandLine *line; // whose spelling this is
+    GlslangFlags glslang;
     Action action;
     bool is_understood; // false while the arguments are being read, and if they are wrong
 

@@ -88,10 +88,7 @@ static void shift_bindings(FlagReader *reader) {
 }
 
 static void bind_register(FlagReader *reader) {
-    const char *name = reader->operand;
-    if (name[0] == '\0' || strchr("bstu", name[0]) == NULL)
-        REJECT(reader, "'%s' takes a register such as t3, not '%s'", reader->flag->name, name);
-    RegisterBinding binding = {.register_class = name[0], .number = read_number(reader, name + 1)};
+    RegisterBinding binding = read_register(reader, reader->operand);
     binding.space = read_number(reader, take_operand(reader));
     binding.binding = read_number(reader, take_operand(reader));
     binding.set = read_number(reader, take_operand(reader));
@@ -344,5 +341,6 @@ const CommandLine dxc_command_line = {
     .allows_slash = true,
     .finish = finish,
     .failure_status = HLSLC_FAILURE,
+    .missing_input_status = HLSLC_FAILURE,
     .usage_status = HLSLC_WRONG_USAGE,
 };

@@ -16,6 +16,10 @@ const char *take_operand(FlagReader *reader) {
     return reader->arguments.items[reader->next++];
 }
 
+const char *peek_argument(const FlagReader *reader, uint32_t distance) {
+    return reader->next + distance < reader->arguments.count ? reader->arguments.items[reader->next + distance] : "";
+}
+
 uint32_t read_number(FlagReader *reader, const char *text) {
     char *end;
     errno = 0;
@@ -23,6 +27,12 @@ uint32_t read_number(FlagReader *reader, const char *text) {
     if (text[0] < '0' || text[0] > '9' || *end != '\0' || errno != 0 || number > INT32_MAX)
         REJECT(reader, "'%s' takes a number from 0 to %d, not '%s'", reader->flag->name, INT32_MAX, text);
     return (uint32_t)number;
+}
+
+RegisterBinding read_register(FlagReader *reader, const char *name) {
+    if (name[0] == '\0' || strchr("bstu", name[0]) == NULL)
+        REJECT(reader, "'%s' takes a register such as t3, not '%s'", reader->flag->name, name);
+    return (RegisterBinding){.register_class = name[0], .number = read_number(reader, name + 1)};
 }
 
 const Choice *find_choice(const Choice *choices, const char *name) {

@@ -54,10 +54,10 @@ struct CommandLine {
     bool allows_slash;
     void (*set_defaults)(Command *command); // beyond those that all spellings share; may be NULL
     void (*finish)(FlagReader *reader);     // checks the whole, and derives what no flag has said
-    int failure_status, usage_status;
+    int failure_status, usage_status, missing_input_status;
 };
 
-extern const CommandLine dxc_command_line;
+extern const CommandLine dxc_command_line, glslang_command_line, glslc_command_line;
 extern const FlagTable common_flags;
 
 // The first four columns of a row
@@ -93,7 +93,11 @@ void undefine_macro(FlagReader *reader);
 #define REJECT(reader, ...) report_fatal((reader)->context, 0, __VA_ARGS__)
 void *flag_field(const FlagReader *reader);
 const char *take_operand(FlagReader *reader);
+// The argument that many after the next one, without taking it; "" past the end.
+const char *peek_argument(const FlagReader *reader, uint32_t distance);
 uint32_t read_number(FlagReader *reader, const char *text);
+// A register such as t3.
+RegisterBinding read_register(FlagReader *reader, const char *name);
 const Choice *find_choice(const Choice *choices, const char *name);
 uint32_t read_choice(FlagReader *reader, const Choice *choices, const char *name);
 

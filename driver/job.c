@@ -123,5 +123,7 @@ int run_job(Job *job) {
     const CommandLine *line = compilation->command.line;
     if (compilation->status == HLSLC_SUCCESS || line == NULL)
         return (int)compilation->status;
-    return compilation->status == HLSLC_WRONG_USAGE ? line->usage_status : line->failure_status;
+    if (compilation->status == HLSLC_WRONG_USAGE)
+        return line->usage_status;
+    return compilation->source.bytes == NULL ? line->missing_input_status : line->failure_status;
 }

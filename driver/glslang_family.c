@@ -1,0 +1,136 @@
+// The stages, targets and binding flags that glslang and glslc share.
+#include "driver/glslang_family.h"
+
+const Choice glslang_stages[] = {
+    {"vert", STAGE_VERTEX},
+    {"tesc", STAGE_HULL},
+    {"tese", STAGE_DOMAIN},
+    {"geom", STAGE_GEOMETRY},
+    {"frag", STAGE_PIXEL},
+    {"comp", STAGE_COMPUTE},
+    {"vertex", STAGE_VERTEX},
+    {"tesscontrol", STAGE_HULL},
+    {"tesseval", STAGE_DOMAIN},
+    {"geometry", STAGE_GEOMETRY},
+    {"fragment", STAGE_PIXEL},
+    {"compute", STAGE_COMPUTE},
+    {0},
+};
+
+const Choice vulkan_versions[] = {
+    {"vulkan", 0}, {"vulkan1.0", 0}, {"vulkan1.1", 1}, {"vulkan1.2", 2}, {"vulkan1.3", 3}, {"vulkan1.4", 3}, {0},
+};
+
+// The newest SPIR-V that each Vulkan 1.N takes.
+static const uint32_t newest_spirv[] = {SPIRV_VERSION(1, 0), SPIRV_VERSION(1, 3), SPIRV_VERSION(1, 5),
+                                        SPIRV_VERSION(1, 6)};
+
+void set_glslang_defaults(Command *command) {
+    command->options.dialect = glslang_dialect;
+    command->options.no_automatic_bindings = true;
+    command->options.shifts_by_descriptor_type = true;
+    command->options.keep_members = true;
+}
+
+void select_stage(FlagReader *reader) {
+    reader->options->stage = (Stage)read_choice(reader, glslang_stages, reader->operand);
+}
+
+// Takes the stage, if the first operand is one, and leaves the operand after it as the current one.
+static Stage take_optional_stage(FlagReader *reader) {
+    const Choice *stage = find_choice(glslang_stages, reader->operand);
+    if (stage == NULL)
+        return STAGE_COUNT;
+    reader->operand = take_operand(reader);
+    return (Stage)stage->value;
+}
+
+static bool is_number(const char *text) {
+    return text[0] != '\0' && text[strspn(text, "0123456789")] == '\0';
+}
+
+void shift_glslang_bindings(FlagReader *reader) {
+    StageShift staged = {.stage = take_optional_stage(reader), .shift.register_class = (char)reader->flag->value};
+    for (const char *amount = reader->operand;; amount = take_operand(reader)) {
+        staged.shift.amount = (int32_t)read_number(reader, amount);
+        bool names_set = is_number(peek_argument(reader, 0));
+        staged.shift.space = names_set ? (int32_t)read_number(reader, take_operand(reader)) : ALL_SPACES;
+        LIST_PUSH(reader->context->arena, reader->command->glslang.shifts, staged);
+        if (!is_number(peek_argument(reader, 0)) || !is_number(peek_argument(reader, 1)))
+            return;
+    }
+}
+
+void bind_glslang_registers(FlagReader *reader) {
+    StageBinding staged = {.stage = take_optional_stage(reader)};
+    if (is_number(reader->operand)) {
+        staged.binding.set = read_number(reader, reader->operand);
+        LIST_PUSH(reader->context->arena, reader->command->glslang.bindings, staged);
+        return;
+    }
+    for (const char *name = reader->operand;; name = take_operand(reader)) {
+        staged.binding = read_register(reader, name);
+        staged.binding.set = read_number(reader, take_operand(reader));
+        staged.binding.binding = read_number(reader, take_operand(reader));
+        LIST_PUSH(reader->context->arena, reader->command->glslang.bindings, staged);
+        if (peek_argument(reader, 0)[0] == '-' || !is_number(peek_argument(reader, 1)))
+            return;
+    }
+}
+
+void keep_debug_information(FlagReader *reader) {
+    reader->options->debug_source = reader->options->debug_lines = true;
+}
+
+static bool is_hlsl_file_name(const char *path) {
+    const char *dot = strrchr(file_name_of(path), '.');
+    return dot != NULL && strcmp(dot, ".hlsl") == 0;
+}
+
+// The stage that the last extension names, or the last but one before .hlsl. STAGE_COUNT if there is none.
+static Stage stage_from_file_name(Arena *arena, const char *path) {
+    const char *dot = strrchr(file_name_of(is_hlsl_file_name(path) ? replace_extension(arena, path, "") : path), '.');
+    const Choice *stage = dot == NULL ? NULL : find_choice(glslang_stages, dot + 1);
+    return stage == NULL ? STAGE_COUNT : (Stage)stage->value;
+}
+
+static void settle_target(FlagReader *reader) {
+    Options *options = reader->options;
+    uint32_t asked = reader->command->glslang.spirv_version, newest = newest_spirv[options->vulkan_minor];
+    options->spirv_version = asked == 0 ? newest : asked;
+    bool has_extension = options->vulkan_minor == 1 && asked == SPIRV_VERSION(1, 4); // VK_KHR_spirv_1_4
+    if (asked > newest && !has_extension)
+        REJECT(reader, "Vulkan 1.%u does not take SPIR-V 1.%u; name a newer one with --target-env",
+               options->vulkan_minor, asked >> 8 & 0xFF);
+}
+
+static void settle_bindings(FlagReader *reader) {
+    Options *options = reader->options;
+    const GlslangFlags *flags = &reader->command->glslang;
+    FOR_EACH(staged, flags->shifts) {
+        if (staged->stage == STAGE_COUNT || staged->stage == options->stage)
+            LIST_PUSH(reader->context->arena, options->binding_shifts, staged->shift);
+    }
+    FOR_EACH(staged, flags->bindings) {
+        if (staged->stage != STAGE_COUNT && staged->stage != options->stage)
+            continue;
+        if (staged->binding.register_class == '\0')
+            options->default_space = staged->binding.set;
+        else
+            LIST_PUSH(reader->context->arena, options->register_bindings, staged->binding);
+    }
+}
+
+void finish_glslang_source(FlagReader *reader, const char *language_hint, const char *stage_hint) {
+    Options *options = reader->options;
+    take_only_input(reader);
+    if (!reader->command->glslang.is_hlsl && !is_hlsl_file_name(options->input_path))
+        REJECT(reader, "'%s' would be read as GLSL, which hlslc does not compile; if it is HLSL, say %s",
+               options->input_path, language_hint);
+    if (options->stage == STAGE_COUNT)
+        options->stage = stage_from_file_name(reader->context->arena, options->input_path);
+    if (options->stage == STAGE_COUNT)
+        REJECT(reader, "the name '%s' tells no stage; give it with %s", options->input_path, stage_hint);
+    settle_target(reader);
+    settle_bindings(reader);
+}
