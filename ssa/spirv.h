@@ -6,6 +6,7 @@
 
 // Newer than the oldest SPIRV-Headers that we build with. As macros they also stand beside newer headers.
 #define SpvExecutionModeMaximallyReconvergesKHR ((SpvExecutionMode)6023)
+#define SpvExecutionModeRequireFullQuadsKHR ((SpvExecutionMode)5089)
 #define SpvCapabilityQuadControlKHR ((SpvCapability)5087)
 #define SpvOpGroupNonUniformQuadAllKHR ((SpvOp)5110)
 #define SpvOpGroupNonUniformQuadAnyKHR ((SpvOp)5111)

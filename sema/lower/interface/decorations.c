@@ -1,0 +1,53 @@
+// Turns the attributes and qualifiers that any declaration may carry into decorations and requirements.
+#include "sema/lower/interface/state.h"
+
+uint32_t attribute_number(Lowering *lowering, const Attribute *attribute, uint32_t index) {
+    int64_t number = attribute_integer(lowering->context, attribute, index);
+    if (number >= 0 && number <= UINT32_MAX)
+        return (uint32_t)number;
+    report_error(lowering->context, attribute->location, "the argument of '%s' is out of range", attribute->name->text);
+    return 0;
+}
+
+bool find_number(Lowering *lowering, const Attributes *attributes, const char *name, uint32_t *number) {
+    const Attribute *attribute = find_attribute(attributes, name);
+    if (attribute != NULL)
+        *number = attribute_number(lowering, attribute, 0);
+    return attribute != NULL;
+}
+
+void decorate_with_text(Lowering *lowering, IrDecorations *decorations, SpvDecoration kind, const char *text) {
+    LIST_PUSH(lowering->arena, *decorations, (IrDecoration){.kind = kind, .text = text});
+}
+
+void decorate_precision(Lowering *lowering, const Type *type, IrDecorations *decorations) {
+    type = without_arrays(type);
+    if (is_numeric(type) && scalar_infos[type->scalar].is_relaxed)
+        ir_decorate(lowering->module, decorations, SpvDecorationRelaxedPrecision);
+}
+
+void apply_inline_decorations(Lowering *lowering, const Attributes *attributes, IrDecorations *decorations) {
+    FOR_EACH(attribute, *attributes) {
+        if (name_is(attribute->name, "vk::ext_decorate_string")) {
+            SpvDecoration kind = (SpvDecoration)attribute_number(lowering, attribute, 0);
+            decorate_with_text(lowering, decorations, kind, attribute_string(lowering->context, attribute, 1));
+        } else if (name_is(attribute->name, "vk::ext_decorate")) {
+            IrDecoration decoration = {.kind = (SpvDecoration)attribute_number(lowering, attribute, 0)};
+            for (uint32_t index = 1; index < attribute->arguments.count; index++)
+                LIST_PUSH(lowering->arena, decoration.literals, attribute_number(lowering, attribute, index));
+            LIST_PUSH(lowering->arena, *decorations, decoration);
+        } else if (name_is(attribute->name, "vk::ext_decorate_id")) {
+            report_error(lowering->context, attribute->location, "vk::ext_decorate_id is not supported");
+        }
+    }
+}
+
+void apply_inline_requirements(Lowering *lowering, const Attributes *attributes) {
+    IrModule *module = lowering->module;
+    FOR_EACH(attribute, *attributes) {
+        if (name_is(attribute->name, "vk::ext_capability"))
+            LIST_PUSH(lowering->arena, module->capabilities, attribute_number(lowering, attribute, 0));
+        else if (name_is(attribute->name, "vk::ext_extension"))
+            LIST_PUSH(lowering->arena, module->extensions, attribute_string(lowering->context, attribute, 0));
+    }
+}

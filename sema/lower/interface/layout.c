@@ -1,0 +1,346 @@
+// Lays out types in buffers. The rules are rows of one table; docs/interface.md describes them.
+#include "sema/lower/interface/layout.h"
+
+#include <stdlib.h>
+
+enum { REGISTER_SIZE = 16, POINTER_SIZE = 8 };
+
+typedef struct LayoutRule {
+    bool aligns_vectors;     // to two or four scalars, and not just to one
+    bool packs_vectors;      // a member vector needs only its scalar's alignment, if it straddles no register
+    bool aligns_to_register; // arrays, matrices and structs
+    bool shares_tails;       // what follows an array, a matrix or a struct may lie in its padding
+} LayoutRule;
+
+typedef enum RuleName {
+    RULE_STD140,
+    RULE_STD430,
+    RULE_RELAXED_STD140,
+    RULE_RELAXED_STD430,
+    RULE_REGISTERS, // Direct3D's constant buffers
+    RULE_SCALAR,    // also Direct3D's structured buffers
+} RuleName;
+
+static const LayoutRule rules[] = {
+    [RULE_STD140] = {.aligns_vectors = true, .aligns_to_register = true},
+    [RULE_STD430] = {.aligns_vectors = true},
+    [RULE_RELAXED_STD140] = {.aligns_vectors = true, .packs_vectors = true, .aligns_to_register = true},
+    [RULE_RELAXED_STD430] = {.aligns_vectors = true, .packs_vectors = true},
+    [RULE_REGISTERS] = {.packs_vectors = true, .aligns_to_register = true, .shares_tails = true},
+    [RULE_SCALAR] = {0},
+};
+
+// By MemoryKind: constant, storage and texture buffers.
+static const RuleName rule_choices[][3] = {
+    [LAYOUT_DEFAULT] = {RULE_RELAXED_STD140, RULE_RELAXED_STD430, RULE_RELAXED_STD430},
+    [LAYOUT_GL] = {RULE_STD140, RULE_STD430, RULE_STD430},
+    [LAYOUT_DX] = {RULE_REGISTERS, RULE_SCALAR, RULE_REGISTERS},
+    [LAYOUT_SCALAR] = {RULE_SCALAR, RULE_SCALAR, RULE_SCALAR},
+};
+
+typedef struct Layout {
+    const IrType *type;
+    uint64_t size;
+    uint32_t alignment;
+    uint32_t matrix_stride;
+    uint32_t lane_size; // of a vector, and 0 for anything else
+} Layout;
+
+typedef struct LayoutTask {
+    Lowering *lowering;
+    const LayoutRule *rule;
+    bool is_row_major;       // in HLSL's sense
+    SourceLocation location; // of the declaration being laid out
+} LayoutTask;
+
+static Layout lay_out(LayoutTask task, const Type *type);
+
+static uint64_t round_up(uint64_t number, uint32_t multiple) {
+    return (number + multiple - 1) / multiple * multiple;
+}
+
+static uint32_t aggregate_alignment(const LayoutRule *rule, uint32_t alignment) {
+    return rule->aligns_to_register && alignment < REGISTER_SIZE ? REGISTER_SIZE : alignment;
+}
+
+static bool is_row_major(const Lowering *lowering, Modifiers modifiers) {
+    if (modifiers & (MODIFIER_ROW_MAJOR | MODIFIER_COLUMN_MAJOR))
+        return (modifiers & MODIFIER_ROW_MAJOR) != 0;
+    return lowering->options->row_major_default;
+}
+
+static LayoutTask start_task(Lowering *lowering, MemoryKind memory, Modifiers modifiers) {
+    return (LayoutTask){.lowering = lowering,
+                        .rule = &rules[rule_choices[lowering->options->layout][memory]],
+                        .is_row_major = is_row_major(lowering, modifiers),
+                        .location = lowering->builder.location};
+}
+
+// ---- Numbers
+
+static const IrType *signed_scalar(Lowering *lowering, ScalarKind scalar) {
+    const IrType *value = lower_type(lowering, scalar_type(scalar));
+    if (is_float_scalar(scalar))
+        return value;
+    IrType description = {.kind = IR_TYPE_INT, .width = 32, .value = value};
+    if (scalar != SCALAR_BOOL) {
+        description.width = value->width;
+        description.is_signed = scalar_infos[scalar].is_signed;
+    }
+    return ir_intern_type(lowering->module, &description);
+}
+
+const IrType *lower_signed_type(Lowering *lowering, const Type *type) {
+    IrModule *module = lowering->module;
+    if (type->kind == TYPE_ARRAY)
+        return ir_array_type(module, lower_signed_type(lowering, type->element), type->length);
+    if (!is_numeric(type) || is_float_scalar(type->scalar))
+        return lower_type(lowering, type);
+    const IrType *scalar = signed_scalar(lowering, type->scalar);
+    if (has_rows(type))
+        return ir_array_type(module, ir_vector_type(module, scalar, type->columns), type->rows);
+    return ir_vector_type(module, scalar, (uint32_t)type->rows * type->columns);
+}
+
+static Layout lay_out_vector(LayoutTask task, ScalarKind scalar, uint32_t lanes) {
+    const IrType *lane = signed_scalar(task.lowering, scalar);
+    uint32_t lane_size = lane->width / 8;
+    uint32_t aligned_lanes = !task.rule->aligns_vectors ? 1 : lanes == 3 ? 4 : lanes;
+    return (Layout){.type = ir_vector_type(task.lowering->module, lane, lanes),
+                    .size = (uint64_t)lanes * lane_size,
+                    .alignment = aligned_lanes * lane_size,
+                    .lane_size = lane_size};
+}
+
+// `length` is 0 for a runtime array. `value` is NULL unless the array stands for something else.
+static Layout repeat(LayoutTask task, Layout element, uint32_t length, const IrType *value) {
+    uint32_t alignment = aggregate_alignment(task.rule, element.alignment);
+    uint64_t stride = round_up(element.size, alignment);
+    uint64_t size = stride * length;
+    if (task.rule->shares_tails && length > 0)
+        size -= stride - element.size;
+    IrType description = {.kind = IR_TYPE_ARRAY, .element = element.type, .count = length, .value = value};
+    description.stride = stride > 0 ? (uint32_t)stride : alignment; // SPIR-V forbids a stride of zero
+    return (Layout){.type = ir_intern_type(task.lowering->module, &description),
+                    .size = size,
+                    .alignment = alignment,
+                    .matrix_stride = element.matrix_stride};
+}
+
+static Layout lay_out_matrix(LayoutTask task, const Type *type) {
+    // A matrix of integers is an array of rows in SPIR-V, which has no way to say that it is stored by columns.
+    bool by_rows = task.is_row_major || (has_rows(type) && !is_float_scalar(type->scalar));
+    uint32_t lanes = by_rows ? type->columns : type->rows, count = by_rows ? type->rows : type->columns;
+    const IrType *value = lower_type(task.lowering, type);
+    if (!has_rows(type) && (count == 1 || !task.rule->shares_tails))
+        return lay_out_vector(task, type->scalar, lanes * count);
+    Layout layout = repeat(task, lay_out_vector(task, type->scalar, lanes), count, has_rows(type) ? NULL : value);
+    if (value->kind == IR_TYPE_MATRIX) {
+        layout.matrix_stride = layout.type->stride;
+        layout.type = value;
+    }
+    return layout;
+}
+
+// ---- Members
+
+typedef struct Placement {
+    const Variable *variable;
+    uint32_t member;
+    uint64_t offset, size;
+} Placement;
+
+static const Register *find_constant_register(const Variable *variable) {
+    FOR_EACH(candidate, variable->annotations->registers) {
+        if (candidate->register_class == 'c' && variable->block == NULL && variable->storage == STORAGE_EXTERNAL)
+            return candidate;
+    }
+    return NULL;
+}
+
+static bool find_explicit_offset(Lowering *lowering, const Variable *variable, uint64_t *offset) {
+    uint32_t number = 0;
+    const Register *constant_register = find_constant_register(variable);
+    if (find_number(lowering, &variable->attributes, "vk::offset", &number))
+        *offset = number;
+    else if (variable->annotations->has_pack_offset)
+        *offset = variable->annotations->pack_offset;
+    else if (constant_register != NULL)
+        *offset = (uint64_t)constant_register->number * REGISTER_SIZE;
+    else
+        return false;
+    return true;
+}
+
+static uint64_t next_offset(const LayoutRule *rule, const Layout *member, uint64_t end) {
+    if (!rule->packs_vectors || member->lane_size == 0)
+        return round_up(end, member->alignment);
+    uint64_t offset = round_up(end, member->lane_size <= 4 ? member->lane_size : member->alignment);
+    return offset % REGISTER_SIZE + member->size > REGISTER_SIZE ? round_up(offset, REGISTER_SIZE) : offset;
+}
+
+static int compare_placements(const void *left_pointer, const void *right_pointer) {
+    const Placement *left = left_pointer, *right = right_pointer;
+    if (left->offset != right->offset)
+        return left->offset < right->offset ? -1 : 1;
+    return left->member < right->member ? -1 : 1;
+}
+
+static void report_overlaps(Lowering *lowering, Placement *placements, uint32_t count) {
+    qsort(placements, count, sizeof *placements, compare_placements);
+    for (uint32_t index = 1; index < count; index++) {
+        const Placement *before = &placements[index - 1], *after = &placements[index];
+        if (before->offset + before->size <= after->offset)
+            continue;
+        const Variable *blamed = before->offset == after->offset ? before->variable : after->variable;
+        report_error(lowering->context, blamed->location, "'%s' at offset %u overlaps '%s'",
+                     variable_name(after->variable), (uint32_t)after->offset, variable_name(before->variable));
+    }
+}
+
+static Layout lay_out_declaration(LayoutTask task, const Variable *variable, IrMember *member) {
+    task.is_row_major = is_row_major(task.lowering, variable->modifiers);
+    task.location = variable->location;
+    Layout layout = lay_out(task, variable->type);
+    *member = (IrMember){.type = layout.type,
+                         .name = variable_name(variable),
+                         .has_offset = true,
+                         .is_row_major = layout.matrix_stride != 0 && !task.is_row_major,
+                         .matrix_stride = layout.matrix_stride};
+    decorate_precision(task.lowering, variable->type, &member->decorations);
+    apply_inline_decorations(task.lowering, &variable->attributes, &member->decorations);
+    apply_inline_requirements(task.lowering, &variable->attributes);
+    return layout;
+}
+
+// In $Globals, what has no register follows everything that has one.
+static uint64_t end_of_registers(Lowering *lowering, const VariableList *variables, const Layout *layouts) {
+    uint64_t end = 0, offset = 0;
+    for (uint32_t index = 0; index < variables->count; index++) {
+        const Variable *variable = variables->items[index];
+        if (find_constant_register(variable) != NULL && find_explicit_offset(lowering, variable, &offset) &&
+            offset + layouts[index].size > end)
+            end = offset + layouts[index].size;
+    }
+    return end;
+}
+
+// Fills in `members`. The result has no type yet.
+static Layout place_members(LayoutTask task, const VariableList *variables, IrMember *members) {
+    Lowering *lowering = task.lowering;
+    Layout *layouts = ARENA_ARRAY(lowering->arena, Layout, variables->count);
+    Placement *placements = ARENA_ARRAY(lowering->arena, Placement, variables->count);
+    for (uint32_t index = 0; index < variables->count; index++)
+        layouts[index] = lay_out_declaration(task, variables->items[index], &members[index]);
+
+    Layout whole = {.alignment = 1};
+    uint64_t end = end_of_registers(lowering, variables, layouts);
+    bool has_explicit_offsets = false;
+    for (uint32_t index = 0; index < variables->count; index++) {
+        const Variable *variable = variables->items[index];
+        const Layout *layout = &layouts[index];
+        uint64_t offset = next_offset(task.rule, layout, end);
+        has_explicit_offsets |= find_explicit_offset(lowering, variable, &offset);
+        if (offset + layout->size > UINT32_MAX)
+            report_fatal(lowering->context, variable->location, "'%s' makes its buffer larger than 4 GiB",
+                         variable_name(variable));
+        if (find_constant_register(variable) == NULL)
+            end = offset + layout->size;
+        members[index].offset = (uint32_t)offset;
+        placements[index] = (Placement){variable, index, offset, layout->size};
+        whole.size = offset + layout->size > whole.size ? offset + layout->size : whole.size;
+        whole.alignment = layout->alignment > whole.alignment ? layout->alignment : whole.alignment;
+    }
+    if (has_explicit_offsets)
+        report_overlaps(lowering, placements, variables->count);
+    return whole;
+}
+
+const char *record_name(Lowering *lowering, const Record *record) {
+    return record->name != NULL ? record->name->text : intern(lowering->context, "anon")->text;
+}
+
+static Layout lay_out_struct(LayoutTask task, const Record *record) {
+    uint32_t count = record->members.count;
+    IrMember *members = ARENA_ARRAY(task.lowering->arena, IrMember, count);
+    Layout layout = place_members(task, &record->members, members);
+    if (count > 0)
+        layout.alignment = aggregate_alignment(task.rule, layout.alignment);
+    if (!task.rule->shares_tails)
+        layout.size = round_up(layout.size, layout.alignment);
+    IrType description = {.kind = IR_TYPE_STRUCT, .count = count, .members = members};
+    description.name = record_name(task.lowering, record);
+    layout.type = ir_intern_type(task.lowering->module, &description);
+    return layout;
+}
+
+// ---- Any type
+
+static Layout lay_out_object(LayoutTask task, const Type *type) {
+    if (!is_object(type, OBJECT_BUFFER_POINTER))
+        report_error(task.lowering->context, task.location, "a buffer cannot hold a '%s'",
+                     type_name(task.lowering->arena, type));
+    return (Layout){.type = lower_type(task.lowering, type), .size = POINTER_SIZE, .alignment = POINTER_SIZE};
+}
+
+static Layout compute_layout(LayoutTask task, const Type *type) {
+    switch (type->kind) {
+    case TYPE_SCALAR:
+    case TYPE_ENUM:
+    case TYPE_VECTOR: return lay_out_vector(task, type->scalar, type->columns);
+    case TYPE_MATRIX: return lay_out_matrix(task, type);
+    case TYPE_ARRAY: return repeat(task, lay_out(task, type->element), type->length, NULL);
+    case TYPE_STRUCT: return lay_out_struct(task, type->record);
+    default: return lay_out_object(task, type);
+    }
+}
+
+static Layout lay_out(LayoutTask task, const Type *type) {
+    Lowering *lowering = task.lowering;
+    bool by_rows = task.is_row_major && without_arrays(type)->kind == TYPE_MATRIX;
+    uint64_t key = pointer_key(type) << 4 | (uint64_t)(task.rule - rules) << 1 | by_rows;
+    const Layout *known = map_find(&lowering->interface->layouts, key);
+    if (known != NULL)
+        return *known;
+    Layout layout = compute_layout(task, type);
+    *map_slot(&lowering->interface->layouts, lowering->arena, key) =
+        arena_copy(lowering->arena, &layout, sizeof layout);
+    return layout;
+}
+
+const IrType *lower_memory_type(Lowering *lowering, const Type *type, MemoryKind memory, Modifiers modifiers) {
+    return lay_out(start_task(lowering, memory, modifiers), type).type;
+}
+
+uint32_t memory_size(Lowering *lowering, const Type *type, MemoryKind memory, uint32_t *alignment) {
+    Layout layout = lay_out(start_task(lowering, memory, 0), type);
+    if (alignment != NULL)
+        *alignment = layout.alignment;
+    return (uint32_t)layout.size;
+}
+
+// ---- Blocks
+
+static const IrType *block_type(Lowering *lowering, BlockDescription block, IrMember *members, uint32_t count) {
+    for (uint32_t index = 0; block.is_read_only && index < count; index++)
+        ir_decorate(lowering->module, &members[index].decorations, SpvDecorationNonWritable);
+    IrType description = {
+        .kind = IR_TYPE_STRUCT, .count = count, .members = members, .is_block = true, .name = block.name};
+    return ir_intern_type(lowering->module, &description);
+}
+
+const IrType *lay_out_block(Lowering *lowering, BlockDescription block, const VariableList *members) {
+    IrMember *placed = ARENA_ARRAY(lowering->arena, IrMember, members->count);
+    place_members(start_task(lowering, block.memory, 0), members, placed);
+    return block_type(lowering, block, placed, members->count);
+}
+
+const IrType *lay_out_element_block(Lowering *lowering, BlockDescription block, const Type *element) {
+    LayoutTask task = start_task(lowering, block.memory, 0);
+    Layout layout = repeat(task, lay_out(task, element), 0, NULL);
+    IrMember member = {.type = layout.type,
+                       .has_offset = true,
+                       .is_row_major = layout.matrix_stride != 0 && !task.is_row_major,
+                       .matrix_stride = layout.matrix_stride};
+    return block_type(lowering, block, &member, 1);
+}

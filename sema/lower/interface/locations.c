@@ -1,0 +1,69 @@
+// Gives each ordinary stage variable its location.
+#include <stdlib.h>
+
+#include "sema/lower/interface/number_set.h"
+#include "sema/lower/interface/signature.h"
+
+typedef struct Locator {
+    Lowering *lowering;
+    NumberSet taken; // the index for dual-source blending is the upper half of each number
+} Locator;
+
+static void place(Locator *locator, const StageVariable *variable, uint32_t location) {
+    Lowering *lowering = locator->lowering;
+    IrDecorations *decorations = &variable->node->global->decorations;
+    const IrDecoration *index = ir_find_decoration(decorations, SpvDecorationIndex);
+    uint64_t number = (uint64_t)(index != NULL ? index->literals.items[0] : 0) << 32 | location;
+    if (find_free_numbers(&locator->taken, number, variable->location_count) != number &&
+        ir_find_decoration(decorations, SpvDecorationComponent) == NULL)
+        report_error(lowering->context, variable->declaration->location, "location %u of %s is already taken", location,
+                     describe_point(variable->port.point));
+    take_numbers(lowering->arena, &locator->taken, number, variable->location_count);
+    ir_decorate_with(lowering->module, decorations, SpvDecorationLocation, location);
+}
+
+static int compare_semantics(const void *left_pointer, const void *right_pointer) {
+    const StageVariable *left = *(const StageVariable *const *)left_pointer;
+    const StageVariable *right = *(const StageVariable *const *)right_pointer;
+    int order = strcmp(left->semantic.text, right->semantic.text);
+    return order != 0 ? order : left < right ? -1 : 1;
+}
+
+// Hull and domain shaders declare control points and patch constants in any order, so only the alphabet makes
+// their locations agree.
+static bool is_alphabetical(const Lowering *lowering, bool of_outputs) {
+    if (lowering->options->dialect.optional_semantics)
+        return false;
+    return lowering->options->alphabetical_stage_order || lowering->stage == (of_outputs ? STAGE_HULL : STAGE_DOMAIN);
+}
+
+// Inline SPIR-V may have made it a built-in, or placed it.
+static bool needs_location(const StageVariable *variable) {
+    if (variable->builtin != NULL)
+        return false;
+    const IrDecorations *decorations = &variable->node->global->decorations;
+    return ir_find_decoration(decorations, SpvDecorationLocation) == NULL &&
+           ir_find_decoration(decorations, SpvDecorationBuiltIn) == NULL;
+}
+
+void assign_locations(Lowering *lowering, bool of_outputs) {
+    Locator locator = {.lowering = lowering};
+    LIST(const StageVariable *) unplaced = {0};
+    bool has_explicit_locations = false;
+    FOR_EACH(variable, lowering->interface->signature->variables) {
+        if (((variable->port.point & OUTPUT_POINTS) != 0) != of_outputs || !needs_location(variable))
+            continue;
+        has_explicit_locations |= variable->has_location;
+        if (variable->has_location || variable->is_target)
+            place(&locator, variable, variable->has_location ? variable->location : variable->semantic.index);
+        else
+            LIST_PUSH(lowering->arena, unplaced, variable);
+    }
+    if (unplaced.count > 0 && has_explicit_locations && !lowering->options->dialect.optional_semantics)
+        report_error(lowering->context, unplaced.items[0]->declaration->location,
+                     "this %s needs a vk::location, because another has one", of_outputs ? "output" : "input");
+    if (unplaced.count > 1 && is_alphabetical(lowering, of_outputs) && !has_errors(lowering->context))
+        qsort(unplaced.items, unplaced.count, sizeof *unplaced.items, compare_semantics);
+    FOR_EACH(variable, unplaced)
+        place(&locator, *variable, (uint32_t)find_free_numbers(&locator.taken, 0, (*variable)->location_count));
+}

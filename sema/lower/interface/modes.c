@@ -1,0 +1,128 @@
+// Turns the attributes of an entry point into execution modes.
+#include "sema/lower/interface/entry_points.h"
+
+#define IN(stage) (1u << STAGE_##stage)
+#define NO_MODE SpvExecutionModeMax
+
+enum { WORKGROUP_STAGES = IN(COMPUTE) | IN(MESH) | IN(AMPLIFICATION) };
+
+typedef struct ModeRule {
+    const char *attribute;
+    const char *word; // the string that selects this row, or NULL
+    uint32_t stages;
+    SpvExecutionMode mode;
+    uint32_t number_count; // the attribute's arguments that become the mode's
+} ModeRule;
+
+static const ModeRule mode_rules[] = {
+    {"numthreads", NULL, WORKGROUP_STAGES, SpvExecutionModeLocalSize, 3},
+    {"maxvertexcount", NULL, IN(GEOMETRY), SpvExecutionModeOutputVertices, 1},
+    {"instance", NULL, IN(GEOMETRY), SpvExecutionModeInvocations, 1},
+    {"outputcontrolpoints", NULL, IN(HULL), SpvExecutionModeOutputVertices, 1},
+    {"domain", "tri", IN(HULL) | IN(DOMAIN), SpvExecutionModeTriangles, 0},
+    {"domain", "quad", IN(HULL) | IN(DOMAIN), SpvExecutionModeQuads, 0},
+    {"domain", "isoline", IN(HULL) | IN(DOMAIN), SpvExecutionModeIsolines, 0},
+    {"partitioning", "integer", IN(HULL), SpvExecutionModeSpacingEqual, 0},
+    {"partitioning", "fractional_even", IN(HULL), SpvExecutionModeSpacingFractionalEven, 0},
+    {"partitioning", "fractional_odd", IN(HULL), SpvExecutionModeSpacingFractionalOdd, 0},
+    {"outputtopology", "point", IN(HULL), SpvExecutionModePointMode, 0},
+    {"outputtopology", "line", IN(HULL), NO_MODE, 0},
+    {"outputtopology", "triangle_cw", IN(HULL), SpvExecutionModeVertexOrderCw, 0},
+    {"outputtopology", "triangle_ccw", IN(HULL), SpvExecutionModeVertexOrderCcw, 0},
+    {"outputtopology", "point", IN(MESH), SpvExecutionModeOutputPoints, 0},
+    {"outputtopology", "line", IN(MESH), SpvExecutionModeOutputLinesEXT, 0},
+    {"outputtopology", "triangle", IN(MESH), SpvExecutionModeOutputTrianglesEXT, 0},
+    {"earlydepthstencil", NULL, IN(PIXEL), SpvExecutionModeEarlyFragmentTests, 0},
+    {"vk::post_depth_coverage", NULL, IN(PIXEL), SpvExecutionModePostDepthCoverage, 0},
+    {"vk::early_and_late_tests", NULL, IN(PIXEL), SpvExecutionModeEarlyAndLateFragmentTestsAMD, 0},
+    {"vk::depth_unchanged", NULL, IN(PIXEL), SpvExecutionModeDepthUnchanged, 0},
+    {"vk::stencil_ref_unchanged_front", NULL, IN(PIXEL), SpvExecutionModeStencilRefUnchangedFrontAMD, 0},
+    {"vk::stencil_ref_greater_equal_front", NULL, IN(PIXEL), SpvExecutionModeStencilRefGreaterFrontAMD, 0},
+    {"vk::stencil_ref_less_equal_front", NULL, IN(PIXEL), SpvExecutionModeStencilRefLessFrontAMD, 0},
+    {"vk::stencil_ref_unchanged_back", NULL, IN(PIXEL), SpvExecutionModeStencilRefUnchangedBackAMD, 0},
+    {"vk::stencil_ref_greater_equal_back", NULL, IN(PIXEL), SpvExecutionModeStencilRefGreaterBackAMD, 0},
+    {"vk::stencil_ref_less_equal_back", NULL, IN(PIXEL), SpvExecutionModeStencilRefLessBackAMD, 0},
+    {"waveopsincludehelperlanes", NULL, IN(PIXEL), SpvExecutionModeMaximallyReconvergesKHR, 0},
+    {"waveopsincludehelperlanes", NULL, IN(PIXEL), SpvExecutionModeRequireFullQuadsKHR, 0},
+};
+
+static const struct {
+    const char *attribute;
+    uint32_t stages;
+} required_attributes[] = {
+    {"numthreads", WORKGROUP_STAGES},  {"maxvertexcount", IN(GEOMETRY)}, {"outputtopology", IN(MESH)},
+    {"outputcontrolpoints", IN(HULL)}, {"patchconstantfunc", IN(HULL)},
+};
+
+void add_mode(Lowering *lowering, SpvExecutionMode mode) {
+    ir_add_execution_mode(lowering->module, lowering->entry, mode, NULL, 0);
+}
+
+void add_mode_with(Lowering *lowering, SpvExecutionMode mode, uint32_t number) {
+    ir_add_execution_mode(lowering->module, lowering->entry, mode, &number, 1);
+}
+
+const IrExecutionMode *find_mode(const Lowering *lowering, SpvExecutionMode mode) {
+    FOR_EACH(declared, lowering->entry->modes) {
+        if (declared->mode == mode)
+            return declared;
+    }
+    return NULL;
+}
+
+static void apply_rule(Lowering *lowering, const ModeRule *rule, const Attribute *attribute) {
+    uint32_t numbers[3];
+    for (uint32_t index = 0; index < rule->number_count; index++) {
+        numbers[index] = attribute_number(lowering, attribute, index);
+        if (numbers[index] == 0 && !has_errors(lowering->context))
+            report_error(lowering->context, attribute->location, "the arguments of '%s' must be at least 1",
+                         rule->attribute);
+    }
+    if (rule->mode != NO_MODE)
+        ir_add_execution_mode(lowering->module, lowering->entry, rule->mode, numbers, rule->number_count);
+}
+
+static void apply_attribute(Lowering *lowering, const Attribute *attribute) {
+    const char *unmatched_word = NULL;
+    for (const ModeRule *rule = mode_rules; rule != mode_rules + COUNT_OF(mode_rules); rule++) {
+        if (!(rule->stages & 1u << lowering->stage) || !name_is(attribute->name, rule->attribute))
+            continue;
+        if (rule->word == NULL) {
+            apply_rule(lowering, rule, attribute);
+            continue;
+        }
+        unmatched_word = attribute_string(lowering->context, attribute, 0);
+        if (equal_ignoring_case(unmatched_word, rule->word)) {
+            apply_rule(lowering, rule, attribute);
+            return;
+        }
+    }
+    if (unmatched_word != NULL)
+        report_error(lowering->context, attribute->location, "Vulkan's %s shaders have no %s '%s'",
+                     stage_infos[lowering->stage].name, attribute->name->text, unmatched_word);
+}
+
+void add_declared_modes(Lowering *lowering) {
+    const Function *function = lowering->entry_function;
+    for (uint32_t index = 0; index < COUNT_OF(required_attributes); index++) {
+        const char *name = required_attributes[index].attribute;
+        if ((required_attributes[index].stages & 1u << lowering->stage) && !find_attribute(&function->attributes, name))
+            report_error(lowering->context, function->location, "a %s shader needs the attribute '%s'",
+                         stage_infos[lowering->stage].name, name);
+    }
+    if (lowering->stage == STAGE_PIXEL)
+        add_mode(lowering, SpvExecutionModeOriginUpperLeft);
+    FOR_EACH(attribute, function->attributes) {
+        if (name_is(attribute->name, "vk::spvexecutionmode"))
+            add_mode(lowering, (SpvExecutionMode)attribute_number(lowering, attribute, 0));
+        else
+            apply_attribute(lowering, attribute);
+    }
+    if (lowering->stage == STAGE_GEOMETRY)
+        add_mode_with(lowering, SpvExecutionModeInvocations, 1);
+    if (lowering->options->ieee_strict)
+        add_mode_with(lowering, SpvExecutionModeSignedZeroInfNanPreserve, 32);
+    if (lowering->options->maximal_reconvergence)
+        add_mode(lowering, SpvExecutionModeMaximallyReconvergesKHR);
+    apply_inline_requirements(lowering, &function->attributes);
+}

@@ -1,0 +1,360 @@
+// Lists what the application binds, and creates each variable when code first uses it.
+#include "sema/lower/interface/resources.h"
+
+#include <stdlib.h>
+
+#include "base/text.h"
+#include "sema/lower/interface/layout.h"
+#include "sema/lower/interface/nodes.h"
+#include "sema/lower/interface/unbound.h"
+
+enum { LIMIT_SPLIT_DESCRIPTORS = 1 << 16 };
+
+// ---- Declarations
+
+typedef enum Contents { HOLDS_DATA = 1 << 0, HOLDS_RESOURCES = 1 << 1 } Contents;
+
+static unsigned contents_of(const Type *type) {
+    type = without_arrays(type);
+    if (type->kind != TYPE_STRUCT || !type->holds_objects)
+        return register_class_of(type) != 0 ? HOLDS_RESOURCES : type->leaf_count > 0 ? HOLDS_DATA : 0;
+    unsigned contents = 0;
+    FOR_EACH(member, type->record->members)
+        contents |= contents_of((*member)->type);
+    return contents;
+}
+
+// One for each object; an unbounded array counts as one element.
+static uint32_t count_objects(const Type *type) {
+    if (type->kind == TYPE_ARRAY && type->length == 0)
+        return count_objects(type->element);
+    return type->leaf_count;
+}
+
+static Resource *add_resource(Lowering *lowering, ResourceKind kind, const Variable *variable, const Type *type) {
+    Resource *resource = ARENA_NEW(lowering->arena, Resource);
+    *resource = (Resource){.kind = kind, .variable = variable, .type = type, .binding_count = 1};
+    LIST_PUSH(lowering->arena, lowering->interface->resources, resource);
+    return resource;
+}
+
+static void set_owner(Lowering *lowering, const Variable *variable, Resource *owner) {
+    *map_slot(&lowering->interface->owners, lowering->arena, pointer_key(variable)) = owner;
+}
+
+static void declare_objects(Lowering *lowering, const Variable *variable) {
+    const Type *object = without_arrays(variable->type);
+    Resource *resource = add_resource(lowering, RESOURCE_OBJECTS, variable, variable->type);
+    set_owner(lowering, variable, resource);
+    if (object->kind == TYPE_STRUCT)
+        lowering->interface->arrays_take_many_bindings = true;
+    else if (always_has_counter(object))
+        resource->counter = add_resource(lowering, RESOURCE_COUNTER, variable, variable->type);
+    else if (find_attribute(&variable->attributes, "vk::image_format") != NULL)
+        image_format_of(lowering, object, variable);
+    const Attribute *counter_binding = find_attribute(&variable->attributes, "vk::counter_binding");
+    if (counter_binding != NULL && !has_counter(object))
+        report_error(lowering->context, counter_binding->location, "'%s' has no counter to bind",
+                     variable_name(variable));
+}
+
+// Returns false if the variable is data, which belongs in a block.
+static bool declare_if_resource(Lowering *lowering, const Variable *variable) {
+    unsigned contents = contents_of(variable->type);
+    if (contents == (HOLDS_DATA | HOLDS_RESOURCES))
+        report_error(lowering->context, variable->location,
+                     "the global '%s' holds both resources and data; declare them apart", variable_name(variable));
+    if (contents & HOLDS_RESOURCES)
+        declare_objects(lowering, variable);
+    return (contents & HOLDS_RESOURCES) != 0;
+}
+
+static void add_member(Lowering *lowering, Resource *block, Variable *member) {
+    if (member->initializer != NULL)
+        report_warning(lowering->context, "vk-ignored-features", member->location,
+                       "the initializer of '%s' is ignored, because the application sets its value",
+                       variable_name(member));
+    LIST_PUSH(lowering->arena, block->members, member);
+}
+
+// The resources inside a block come before it, and a block without data does not exist.
+static void declare_block(Lowering *lowering, const Variable *variable) {
+    Resource *block = ARENA_NEW(lowering->arena, Resource);
+    *block = (Resource){.kind = RESOURCE_BLOCK, .variable = variable, .binding_count = 1};
+    FOR_EACH(member, variable->type->record->members) {
+        if (!declare_if_resource(lowering, *member))
+            add_member(lowering, block, *member);
+    }
+    set_owner(lowering, variable, block);
+    if (!declare_if_unbound(lowering, variable) && block->members.count > 0)
+        LIST_PUSH(lowering->arena, lowering->interface->resources, block);
+}
+
+static Resource *declare_loose_data(Lowering *lowering, Resource *globals, Variable *variable) {
+    const Attribute *binding = find_attribute(&variable->attributes, "vk::binding");
+    if (binding != NULL)
+        report_error(lowering->context, binding->location,
+                     "'%s' becomes a member of $Globals, so it cannot have a binding of its own",
+                     variable_name(variable));
+    if (globals == NULL)
+        globals = add_resource(lowering, RESOURCE_BLOCK, NULL, NULL);
+    add_member(lowering, globals, variable);
+    set_owner(lowering, variable, globals);
+    return globals;
+}
+
+void declare_resources(Lowering *lowering) {
+    Interface *interface = lowering->interface;
+    Resource *globals = NULL;
+    interface->arrays_take_many_bindings = lowering->options->flatten_resource_arrays;
+    FOR_EACH(entry, lowering->program->globals) {
+        Variable *variable = *entry;
+        if (variable->storage == STORAGE_CBUFFER || variable->storage == STORAGE_TBUFFER)
+            declare_block(lowering, variable);
+        else if (variable->storage != STORAGE_EXTERNAL)
+            check_internal_variable(lowering, variable);
+        else if (variable->type->kind != TYPE_STRING && !declare_if_unbound(lowering, variable) &&
+                 !declare_if_resource(lowering, variable))
+            globals = declare_loose_data(lowering, globals, variable);
+    }
+    FOR_EACH(entry, interface->resources) {
+        if (interface->arrays_take_many_bindings && (*entry)->type != NULL)
+            (*entry)->binding_count = count_objects((*entry)->type);
+    }
+}
+
+// ---- Variables
+
+static IrGlobal *add_descriptor(Lowering *lowering, Resource *resource, const char *name, const IrType *pointer,
+                                Descriptor descriptor) {
+    descriptor.global = ir_create_global(lowering->module, name, pointer->storage, pointer->element, NULL);
+    descriptor.global->is_kept = lowering->options->keep_bindings;
+    LIST_PUSH(lowering->arena, resource->descriptors, descriptor);
+    return descriptor.global;
+}
+
+// Vulkan's arrays of descriptors have one dimension.
+static const IrType *with_dimensions_of(Lowering *lowering, const IrType *pointer, const Type *type) {
+    if (type->kind != TYPE_ARRAY)
+        return pointer;
+    const IrType *array = ir_array_type(lowering->module, pointer->element, type->length > 0 ? type->leaf_count : 0);
+    return ir_pointer_type(lowering->module, pointer->storage, array);
+}
+
+// As in "texture2d:<float4>".
+static const char *user_type_name(Lowering *lowering, const Type *object) {
+    Text name = {.arena = lowering->arena};
+    for (const char *letter = object_spelling(object->object); *letter != '\0'; letter++)
+        text_format(&name, "%c", to_lower_case(*letter));
+    if (object->element != NULL && object->length != 0)
+        text_format(&name, ":<%s,%u>", type_name(lowering->arena, object->element), object->length);
+    else if (object->element != NULL)
+        text_format(&name, ":<%s>", type_name(lowering->arena, object->element));
+    return text_string(&name);
+}
+
+static IrGlobal *create_objects(Lowering *lowering, Resource *resource, const Variable *declaration, const char *name,
+                                Descriptor descriptor) {
+    const Type *object = without_arrays(descriptor.type);
+    const IrType *pointer = descriptor_pointer_type(lowering, object, declaration);
+    IrGlobal *global =
+        add_descriptor(lowering, resource, name, with_dimensions_of(lowering, pointer, descriptor.type), descriptor);
+    IrDecorations *decorations = &global->decorations;
+    global->is_read_only = pointer->storage == SpvStorageClassUniformConstant || register_class_of(object) != 'u';
+    if (pointer->element->kind == IR_TYPE_IMAGE)
+        decorate_precision(lowering, object->element, decorations);
+    if (lowering->options->reflect_decorations && register_class_of(object) != 's')
+        decorate_with_text(lowering, decorations, SpvDecorationUserTypeGOOGLE, user_type_name(lowering, object));
+    if (declaration == NULL)
+        return global;
+    uint32_t attachment = 0;
+    if (declaration->modifiers & MODIFIER_GLOBALLY_COHERENT)
+        ir_decorate(lowering->module, decorations, SpvDecorationCoherent);
+    if (find_number(lowering, &declaration->attributes, "vk::input_attachment_index", &attachment))
+        ir_decorate_with(lowering->module, decorations, SpvDecorationInputAttachmentIndex, attachment);
+    apply_inline_decorations(lowering, &declaration->attributes, decorations);
+    return global;
+}
+
+static bool is_split(const Lowering *lowering, const Type *type) {
+    if (without_arrays(type)->kind == TYPE_STRUCT)
+        return true;
+    return type->kind == TYPE_ARRAY && type->length > 0 && lowering->options->flatten_resource_arrays;
+}
+
+static StageNode *create_object_node(Lowering *lowering, Resource *resource, const Variable *declaration,
+                                     const char *name, Descriptor descriptor) {
+    const Type *type = descriptor.type;
+    if (!is_split(lowering, type)) {
+        StageNode *node = create_node(lowering, NODE_DESCRIPTORS, type, 0);
+        node->global = create_objects(lowering, resource, declaration, name, descriptor);
+        return node;
+    }
+    if (type->leaf_count > LIMIT_SPLIT_DESCRIPTORS || (type->kind == TYPE_ARRAY && type->length == 0))
+        report_fatal(lowering->context, declaration->location, "'%s' has too many parts to give each a binding", name);
+    StageNode *group = create_node(lowering, NODE_GROUP, type, part_count(type));
+    for (uint32_t part = 0; part < part_count(type); part++) {
+        const Variable *field = type->kind == TYPE_STRUCT ? type->record->members.items[part] : NULL;
+        const char *part_name = field != NULL ? arena_format(lowering->arena, "%s.%s", name, variable_name(field))
+                                              : arena_format(lowering->arena, "%s[%u]", name, part);
+        descriptor.type = field != NULL ? field->type : type->element;
+        group->children[part] =
+            create_object_node(lowering, resource, field != NULL ? field : declaration, part_name, descriptor);
+        descriptor.offset += count_objects(descriptor.type);
+    }
+    return group;
+}
+
+static void set_node(Lowering *lowering, const Variable *variable, StageNode *node) {
+    *map_slot(&lowering->interface->externals, lowering->arena, pointer_key(variable)) = node;
+}
+
+static IrGlobal *create_bound_block(Lowering *lowering, Resource *block) {
+    const Variable *variable = block->variable;
+    bool is_texture = variable != NULL && variable->storage == STORAGE_TBUFFER;
+    const char *name = variable != NULL ? variable_name(variable) : "$Globals";
+    BlockDescription description = {.name = arena_format(lowering->arena, "type.%s", name),
+                                    .memory = is_texture ? MEMORY_TEXTURE_BUFFER : MEMORY_CONSTANT_BUFFER,
+                                    .is_read_only = is_texture};
+    SpvStorageClass storage = is_texture ? SpvStorageClassStorageBuffer : SpvStorageClassUniform;
+    const IrType *type = lay_out_block(lowering, description, &block->members);
+    IrGlobal *global =
+        add_descriptor(lowering, block, name, ir_pointer_type(lowering->module, storage, type), (Descriptor){0});
+    global->is_read_only = true;
+    if (lowering->options->reflect_decorations && variable != NULL)
+        decorate_with_text(lowering, &global->decorations, SpvDecorationUserTypeGOOGLE,
+                           is_texture ? "tbuffer" : "cbuffer");
+    return global;
+}
+
+static void create_block(Lowering *lowering, Resource *block) {
+    IrGlobal *global = block->variable != NULL && is_unbound(block->variable)
+                           ? create_unbound_block(lowering, block->variable, &block->members)
+                           : create_bound_block(lowering, block);
+    for (uint32_t member = 0; member < block->members.count; member++) {
+        StageNode *node = create_node(lowering, NODE_MEMBER, block->members.items[member]->type, 0);
+        node->global = global;
+        node->first = member;
+        set_node(lowering, block->members.items[member], node);
+    }
+}
+
+static void create_variables(Lowering *lowering, Resource *resource) {
+    const Variable *variable = resource->variable;
+    if (resource->kind == RESOURCE_BLOCK) {
+        create_block(lowering, resource);
+        return;
+    }
+    Descriptor whole = {.type = variable->type};
+    set_node(lowering, variable, create_object_node(lowering, resource, variable, variable_name(variable), whole));
+}
+
+Place external_place(Lowering *lowering, const Variable *variable) {
+    Interface *interface = lowering->interface;
+    if (map_find(&interface->externals, pointer_key(variable)) == NULL) {
+        Resource *owner = map_find(&interface->owners, pointer_key(variable));
+        if (owner == NULL && variable->block != NULL)
+            owner = map_find(&interface->owners, pointer_key(variable->block));
+        if (owner != NULL)
+            create_variables(lowering, owner);
+        else
+            set_node(lowering, variable, create_unbound_node(lowering, variable));
+        apply_inline_requirements(lowering, &variable->attributes);
+    }
+    return node_place(lowering, map_find(&interface->externals, pointer_key(variable)), NULL);
+}
+
+// ---- Heaps
+
+static Resource *heap_view(Lowering *lowering, const Type *type) {
+    FOR_EACH(heap, lowering->interface->heaps) {
+        if ((*heap)->type->element == type)
+            return *heap;
+    }
+    Resource *heap = ARENA_NEW(lowering->arena, Resource);
+    *heap =
+        (Resource){.kind = RESOURCE_HEAP, .type = array_type(&lowering->program->types, type, 0), .binding_count = 1};
+    const char *name = register_class_of(type) == 's' ? "SamplerDescriptorHeap" : "ResourceDescriptorHeap";
+    create_objects(lowering, heap, NULL, name, (Descriptor){.type = heap->type});
+    LIST_PUSH(lowering->arena, lowering->interface->heaps, heap);
+    return heap;
+}
+
+IrValue *heap_resource(Lowering *lowering, const Type *type, IrValue *index) {
+    IrGlobal *view = heap_view(lowering, type)->descriptors.items[0].global;
+    IrValue *pointer = ir_build_chain(&lowering->builder, view->value, index);
+    return pointer->type == lower_type(lowering, type) ? pointer : ir_build_load(&lowering->builder, pointer);
+}
+
+// ---- Counters
+
+// The id of the first instruction that asks for the buffer's counter, or that passes the buffer on to code that might.
+static uint32_t first_counter_need(const IrValue *pointer) {
+    uint32_t first = UINT32_MAX;
+    IR_FOR_EACH_USE(use, pointer) {
+        const IrValue *user = use->user;
+        uint32_t id = user->op == IR_ARRAY_LENGTH ? UINT32_MAX : user->id;
+        if (user->op == IR_CHAIN)
+            id = user->type->element->is_block ? first_counter_need(user) : UINT32_MAX;
+        first = id < first ? id : first;
+    }
+    return first;
+}
+
+typedef struct CounterNeed {
+    Resource *buffer;
+    Descriptor descriptor;
+    uint32_t order;
+} CounterNeed;
+
+static int compare_needs(const void *left, const void *right) {
+    const CounterNeed *first = left, *second = right;
+    if (first->order != second->order)
+        return first->order < second->order ? -1 : 1;
+    return first->descriptor.global->value->id < second->descriptor.global->value->id ? -1 : 1;
+}
+
+static void create_counter(Lowering *lowering, Resource *buffer, Descriptor descriptor) {
+    if (buffer->counter == NULL) {
+        buffer->counter = ARENA_NEW(lowering->arena, Resource);
+        *buffer->counter =
+            (Resource){.kind = RESOURCE_COUNTER, .variable = buffer->variable, .binding_count = buffer->binding_count};
+        if (buffer->kind != RESOURCE_HEAP)
+            LIST_PUSH(lowering->arena, lowering->interface->resources, buffer->counter);
+    }
+    const char *name = arena_format(lowering->arena, "counter.var.%s", descriptor.global->name);
+    const IrType *pointer = with_dimensions_of(lowering, counter_pointer_type(lowering), descriptor.type);
+    descriptor.global->counter =
+        add_descriptor(lowering, buffer->counter, name, pointer, (Descriptor){.offset = descriptor.offset});
+}
+
+typedef LIST(CounterNeed) CounterNeeds;
+
+static void find_counter_needs(Lowering *lowering, const ResourceList *resources, CounterNeeds *needs) {
+    FOR_EACH(resource, *resources) {
+        FOR_EACH(descriptor, (*resource)->descriptors) {
+            if (descriptor->type == NULL || !has_counter(without_arrays(descriptor->type)))
+                continue;
+            uint32_t order = (*resource)->counter != NULL ? 0 : first_counter_need(descriptor->global->value);
+            if (order != UINT32_MAX)
+                LIST_PUSH(lowering->arena, *needs, (CounterNeed){*resource, *descriptor, order});
+        }
+    }
+}
+
+void complete_resources(Lowering *lowering) {
+    Interface *interface = lowering->interface;
+    FOR_EACH(resource, interface->resources) {
+        if (lowering->options->keep_bindings && (*resource)->kind != RESOURCE_COUNTER &&
+            (*resource)->descriptors.count == 0)
+            create_variables(lowering, *resource);
+    }
+    // As in DXC, the counter of a plain RWStructuredBuffer takes a binding only once it is needed, and in that order.
+    CounterNeeds needs = {0};
+    find_counter_needs(lowering, &interface->resources, &needs);
+    find_counter_needs(lowering, &interface->heaps, &needs);
+    if (needs.count > 1)
+        qsort(needs.items, needs.count, sizeof *needs.items, compare_needs);
+    FOR_EACH(need, needs)
+        create_counter(lowering, need->buffer, need->descriptor);
+}

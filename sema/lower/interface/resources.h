@@ -1,0 +1,48 @@
+// Everything that takes a binding number.
+#pragma once
+
+#include "sema/lower/interface/state.h"
+
+typedef enum ResourceKind {
+    RESOURCE_OBJECTS, // an object, or an array or a struct of them
+    RESOURCE_BLOCK,   // a cbuffer, a tbuffer or $Globals
+    RESOURCE_COUNTER,
+    RESOURCE_HEAP, // one typed view of a heap
+} ResourceKind;
+
+typedef struct Descriptor {
+    IrGlobal *global;
+    const Type *type; // of the object or array that it holds; NULL for a block or a counter
+    uint32_t offset;  // from the resource's binding number
+} Descriptor;
+
+// Every declaration has one, used or not. Its variables are created when it is first used.
+struct Resource {
+    ResourceKind kind;
+    const Variable *variable; // NULL for $Globals and for what belongs to a heap; a counter has its buffer's
+    const Type *type;         // NULL for a block
+    uint32_t binding_count;
+    VariableList members; // of a block
+    Resource *counter;
+    LIST(Descriptor) descriptors;
+    bool is_bound;
+    uint32_t set, binding;
+};
+
+// Checks the global variables, and lists the resources.
+void declare_resources(Lowering *lowering);
+// Once all code is lowered: adds the counters that turned out to be needed, and what -fspv-preserve-bindings keeps.
+void complete_resources(Lowering *lowering);
+void assign_bindings(Lowering *lowering);
+
+// ---- Kinds of object
+
+// b, s, t or u; zero for an object that is no resource.
+char register_class_of(const Type *object);
+bool has_counter(const Type *object);
+// Whether the counter takes a binding number even if nothing uses it.
+bool always_has_counter(const Type *object);
+// A pointer to one descriptor. `declaration`, which may be NULL, gives an image its format.
+const IrType *descriptor_pointer_type(Lowering *lowering, const Type *object, const Variable *declaration);
+// Reports a [[vk::image_format]] that is unknown or does not fit the texels.
+SpvImageFormat image_format_of(Lowering *lowering, const Type *image, const Variable *declaration);
