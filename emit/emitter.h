@@ -1,0 +1,160 @@
+// What the emitter's files share.
+//
+// The IR says less about a value's type than SPIR-V does, so the emitter gives each value a *form*: the memory type
+// that it is written with. A load has the form of what it loads, an integer takes the sign that needs the fewest casts
+// and declarations, and an operand whose form does not suit its user is converted there.
+#pragma once
+
+#include "emit/words.h"
+#include "ssa/edit.h"
+
+typedef struct EmittedValue {
+    const IrType *form;
+    Id id;
+    Id block; // of a sampled image: where `id` was made
+} EmittedValue;
+
+typedef struct EmittedType {
+    const IrType *canonical; // the one type of all that are written alike
+    const IrType *with_signs;
+    Id id;
+    Id function_type; // of a struct that lists a result and parameters
+} EmittedType;
+
+typedef struct EmittedFunction {
+    const IrFunction *function;
+    IrValue *result;     // stands for what it returns, to carry that value's form
+    IrValueList globals; // that its own instructions name, with repeats
+    LIST(struct EmittedFunction *) callees;
+    Id id;
+    const IrEntryPoint *last_visitor;
+} EmittedFunction;
+
+typedef struct Import {
+    const char *name;
+    Id id;
+} Import;
+
+typedef struct Emitter {
+    IrModule *module;
+    Context *context;
+    const Options *options;
+    Arena *arena;
+    Writer writer;
+    SourceLocation location; // of what is being written, for errors
+    bool writes_names, writes_lines;
+    bool has_memory_model; // Vulkan's
+    bool prefers_signed;   // wherever the choice is free
+
+    LIST(EmittedFunction *) functions; // those that are reached, callers first
+    Map function_index;
+    EmittedValue *values; // by id; constants have no entry, since emitting creates more of them
+    LIST(EmittedType) types;
+    Map constants, strings;
+    IrValueList unsettled_constants; // integers that any sign will do for
+    LIST(Import) imports;
+    IrWords capabilities;
+    StringList extensions;
+
+    // Within a function
+    EmittedFunction *function;
+    Id block;
+    SourcePosition line;
+    Map conversions;
+    LIST(uint64_t) conversion_keys; // in order, so that leaving a region can forget its own
+} Emitter;
+
+static inline bool targets_at_least(const Emitter *emitter, uint32_t minor) {
+    return emitter->options->spirv_version >= SPIRV_VERSION(1, minor);
+}
+
+static inline EmittedFunction *emitted_function(const Emitter *emitter, const IrFunction *function) {
+    return map_find(&emitter->function_index, pointer_key(function));
+}
+
+// features.c
+
+void require_capability(Emitter *emitter, SpvCapability capability);
+void require_extension(Emitter *emitter, const char *name);
+void require_for_type(Emitter *emitter, const IrType *type);
+void require_for_storage(Emitter *emitter, const IrType *pointer);
+void require_for_decoration(Emitter *emitter, const IrDecoration *decoration);
+void require_for_entry_point(Emitter *emitter, const IrEntryPoint *entry);
+void require_for_stage_variable(Emitter *emitter, SpvExecutionModel model, const IrGlobal *global);
+void require_for_instruction(Emitter *emitter, const IrValue *instruction);
+void require_for_non_uniform_index(Emitter *emitter, const IrType *pointer_to_descriptors);
+bool has_capability(const Emitter *emitter, SpvCapability capability);
+Id import_id(Emitter *emitter, const char *name);
+void write_features(Emitter *emitter);
+
+// forms.c
+
+// Only for a value type. What a pointer or an image is of stays as it is.
+const IrType *with_sign(Emitter *emitter, const IrType *type, bool is_signed);
+// The form of a constant is the preferred one: it can be written in any other as well.
+const IrType *form_of(Emitter *emitter, const IrValue *value);
+// What a load or an extract gives, before a bool or a vector that is kept as something else is converted.
+const IrType *stored_form(Emitter *emitter, const IrValue *instruction);
+// NULL if the operand's own form will do. Not for the values that exits, loops and switches pass to phis.
+const IrType *operand_form(Emitter *emitter, const IrValue *instruction, uint32_t index);
+void choose_forms(Emitter *emitter);
+
+// declarations.c
+
+EmittedType *emitted_type(Emitter *emitter, const IrType *type); // valid until a type is created
+const IrType *canonical_type(Emitter *emitter, const IrType *type);
+Id type_id(Emitter *emitter, const IrType *form);
+Id function_type_id(Emitter *emitter, const EmittedFunction *function);
+// A NULL form leaves the sign open until `settle_constants`.
+Id constant_id(Emitter *emitter, const IrValue *constant, const IrType *form);
+Id number_id(Emitter *emitter, uint32_t number);
+void settle_constants(Emitter *emitter);
+Id string_id(Emitter *emitter, const char *text);
+Id global_id(Emitter *emitter, const IrValue *global);
+void write_variable(Emitter *emitter, SectionId section, const IrValue *variable, const char *name);
+void write_name(Emitter *emitter, Id target, const char *name);
+Section *begin_decoration(Emitter *emitter, Id target, SpvDecoration kind);
+// Literal numbers of 64 bits take two words, and narrow signed ones are sign-extended.
+void put_number(Section *section, const IrType *form, uint64_t bits);
+
+// values.c
+
+// Converts the value if its form differs. A NULL form takes it as it is.
+Id value_id(Emitter *emitter, const IrValue *value, const IrType *form);
+Id convert_form(Emitter *emitter, Id id, const IrType *from, const IrType *to);
+// Starts an instruction in the current block, with its type and a new `*result`.
+Section *begin_value(Emitter *emitter, SpvOp opcode, const IrType *form, Id *result);
+void forget_conversions_after(Emitter *emitter, uint32_t count);
+void decorate_value(Emitter *emitter, const IrValue *value, Id id);
+// The variable, parameter or address that a pointer or a descriptor comes from.
+const IrValue *root_of(const IrValue *value);
+
+// instructions.c and accesses.c
+
+Id *operand_ids(Emitter *emitter, const IrValue *instruction);
+// Starts the instruction in the current block, with its type and result if it has them.
+Section *begin_instruction(Emitter *emitter, const IrValue *instruction, SpvOp opcode);
+// Any but control flow that stays within the function.
+void write_instruction(Emitter *emitter, const IrValue *instruction);
+void write_load(Emitter *emitter, const IrValue *load);
+void write_store(Emitter *emitter, const IrValue *store);
+void write_image_access(Emitter *emitter, const IrValue *access);
+void write_texel_pointer(Emitter *emitter, const IrValue *instruction);
+void write_barrier(Emitter *emitter, const IrValue *barrier);
+
+static inline bool is_image_access(const IrValue *instruction) {
+    return instruction->op >= IR_SAMPLE && instruction->op <= IR_IMAGE_WRITE;
+}
+
+static inline bool is_atomic(const IrValue *instruction) {
+    return instruction->op >= IR_ATOMIC_LOAD && instruction->op <= IR_ATOMIC_FLOAT_MAX;
+}
+
+// control.c
+
+void write_function(Emitter *emitter, EmittedFunction *function);
+
+// debug.c
+
+void write_sources(Emitter *emitter);
+void write_line(Emitter *emitter, SourceLocation location);

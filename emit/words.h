@@ -1,0 +1,73 @@
+// A SPIR-V module under construction. Ids are provisional until the sections are joined: one may be left undefined or
+// be made an alias of another, and those that remain are numbered in order of definition.
+#pragma once
+
+#include "ssa/types.h"
+
+typedef uint32_t Id;
+
+// In the order of the module's layout.
+typedef enum SectionId {
+    SECTION_CAPABILITIES,
+    SECTION_EXTENSIONS,
+    SECTION_IMPORTS,
+    SECTION_ENTRY_POINTS, // after the memory model
+    SECTION_MODES,
+    SECTION_STRINGS,
+    SECTION_NAMES,
+    SECTION_DECORATIONS,
+    SECTION_DECLARATIONS,
+    SECTION_FUNCTIONS,
+    SECTION_BLOCKS, // no part of the module: what the blocks of the current function hold
+    SECTION_COUNT,
+} SectionId;
+
+typedef enum WordRole { WORD_LITERAL, WORD_ID, WORD_RESULT } WordRole;
+
+typedef struct Word {
+    uint32_t value;
+    WordRole role;
+} Word;
+
+typedef struct Section {
+    Arena *arena;
+    LIST(Word) words;
+    uint32_t last_instruction;
+    bool has_overlong_instruction;
+} Section;
+
+typedef struct Writer {
+    Arena *arena;
+    Section sections[SECTION_COUNT];
+    LIST(Id) aliases; // for each id, itself or what it stands for
+} Writer;
+
+void writer_start(Writer *writer, Arena *arena);
+Id writer_new_id(Writer *writer);
+void writer_alias(Writer *writer, Id alias, Id target);
+Id writer_resolve(const Writer *writer, Id id);
+// Starts an instruction, whose operands the `put` functions then add to the section.
+Section *writer_begin(Writer *writer, SectionId section, SpvOp opcode);
+// Empty if an instruction has more words than SPIR-V can count.
+IrWords writer_finish(Writer *writer, Arena *arena, uint32_t version);
+
+void put_word(Section *section, Word word);
+void put_literals(Section *section, const uint32_t *literals, uint32_t count);
+void put_ids(Section *section, const Id *ids, uint32_t count);
+void put_text(Section *section, const char *text, size_t length);
+// Whole instructions from another section.
+void put_instructions(Section *section, const Section *source, uint32_t start, uint32_t end);
+
+static inline void put_literal(Section *section, uint32_t literal) {
+    put_word(section, (Word){literal, WORD_LITERAL});
+}
+
+static inline void put_id(Section *section, Id id) {
+    put_word(section, (Word){id, WORD_ID});
+}
+
+static inline void put_result(Section *section, Id id) {
+    put_word(section, (Word){id, WORD_RESULT});
+}
+
+void put_string(Section *section, const char *text);
