@@ -36,7 +36,7 @@ static WarningAction action_from_flags(const Options *options, const char *name)
         is_enabled &= strcmp(optional_warnings[index], name) != 0;
     bool all_are_errors = options->warnings_are_errors;
     bool is_error = false;
-    bool is_exempt = false;
+    bool is_exempt = strcmp(name, "#pragma-messages") == 0; // a message is no fault
     FOR_EACH(item, options->warning_flags) {
         const char *flag = *item;
         if (strcmp(flag, "error") == 0 || strcmp(flag, "no-error") == 0) {

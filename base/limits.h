@@ -4,7 +4,11 @@
 enum {
     LIMIT_NESTING = 256,           // brackets, blocks and template argument lists inside each other
     LIMIT_EXPRESSION_DEPTH = 1024, // the height of an expression's tree, long operator chains included
+    LIMIT_STATEMENT_DEPTH = 512,   // statements inside each other, where each `else if` counts as one more
     LIMIT_INCLUDE_DEPTH = 200,
+    LIMIT_INCLUDES = 1 << 15,     // #include directives carried out
+    LIMIT_SOURCE_SIZE = 1 << 26,  // bytes, with a file counted each time it is included
+    LIMIT_MACRO_TOKENS = 1 << 22, // read as arguments or produced, by all macro expansions together
     LIMIT_TEMPLATE_DEPTH = 64,
     LIMIT_TYPE_SCALARS = 1 << 28, // in one array or struct
     LIMIT_ERRORS = 50,

@@ -43,22 +43,32 @@ static void grow(NameTable *table, Arena *arena) {
     table->capacity = capacity;
 }
 
+// The slot that holds the spelling, or else the empty one where it belongs.
+static inline Name **probe(const NameTable *table, const char *text, size_t length, uint32_t hash) {
+    uint32_t mask = table->capacity - 1;
+    for (uint32_t index = hash & mask;; index = (index + 1) & mask) {
+        const Name *name = table->slots[index];
+        if (name == NULL || (name->hash == hash && name->length == length && memcmp(name->text, text, length) == 0))
+            return &table->slots[index];
+    }
+}
+
+const Name *names_find(const NameTable *table, const char *text, size_t length) {
+    return table->count > 0 ? *probe(table, text, length, hash_text(text, length)) : NULL;
+}
+
 Name *names_intern_hashed(NameTable *table, Arena *arena, const char *text, size_t length, uint32_t hash) {
     if (table->count >= table->capacity / 2)
         grow(table, arena);
-    uint32_t mask = table->capacity - 1;
-    uint32_t index = hash & mask;
-    for (; table->slots[index] != NULL; index = (index + 1) & mask) {
-        Name *name = table->slots[index];
-        if (name->hash == hash && name->length == length && memcmp(name->text, text, length) == 0)
-            return name;
-    }
+    Name **slot = probe(table, text, length, hash);
+    if (*slot != NULL)
+        return *slot;
     Name *name = ARENA_NEW(arena, Name);
     name->text = arena_copy_text(arena, text, length);
     name->length = (uint32_t)length;
     name->hash = hash;
     name->id = ++table->count;
-    table->slots[index] = name;
+    *slot = name;
     return name;
 }
 

@@ -20,6 +20,8 @@ typedef struct NameTable {
 } NameTable;
 
 const Name *names_intern(NameTable *table, Arena *arena, const char *text, size_t length);
+// NULL if the spelling has not been interned.
+const Name *names_find(const NameTable *table, const char *text, size_t length);
 uint32_t hash_text(const char *text, size_t length);
 // For a caller that has the spelling's hash_text already.
 Name *names_intern_hashed(NameTable *table, Arena *arena, const char *text, size_t length, uint32_t hash);

@@ -5,9 +5,12 @@
 #include "base/text.h"
 #include "parse/syntax.h"
 
+typedef struct Lexeme Lexeme;
+
 typedef struct FileContents {
     const char *bytes;
     size_t size;
+    const Lexeme *lexemes; // optional: what scan_file made of these bytes
 } FileContents;
 
 // The only way in which the compiler reads files. `read` returns false if there is no such file; the bytes must
@@ -15,8 +18,13 @@ typedef struct FileContents {
 typedef struct FileReader {
     bool (*read)(void *user, const char *path, FileContents *contents);
     void *user;
+    // Optional: the path of a file that differs from a missing one only in letter case, or NULL.
+    const char *(*find_other_case)(void *user, Arena *arena, const char *path);
 } FileReader;
 
 // Both read `options->input_path` and report problems to the context. After errors, the tree holds what was recovered.
 const SyntaxUnit *parse_source(Context *context, const FileReader *reader);
 void preprocess_source(Context *context, const FileReader *reader, Text *output);
+
+// Tokenizes a file ahead of time. The result never changes, so compilations on any thread can share it.
+const Lexeme *scan_file(Arena *arena, FileContents contents);

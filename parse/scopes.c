@@ -1,0 +1,98 @@
+// Tracks which names are types and templates. A value is recorded only if it hides one of those, so most words
+// never enter a table.
+#include "parse/parser.h"
+
+static uint64_t symbol_key(const Scope *scope, const Word *word) {
+    return (uint64_t)scope->id << 32 | word->name->id;
+}
+
+Scope *create_scope(Parser *parser) {
+    Scope *scope = ARENA_NEW(parser->arena, Scope);
+    scope->id = ++parser->scope_count;
+    return scope;
+}
+
+void open_scope(Parser *parser, Scope *scope) {
+    LIST_PUSH(parser->arena, parser->open_scopes, scope);
+}
+
+void close_scopes(Parser *parser, uint32_t remaining) {
+    parser->open_scopes.count = remaining;
+}
+
+void open_global_scope(Parser *parser) {
+    parser->global_scope = create_scope(parser);
+    parser->vk_scope = create_scope(parser);
+    open_scope(parser, parser->global_scope);
+    declare(parser, intern_word(parser->context, "vk", strlen("vk")),
+            (Symbol){.kind = SYMBOL_NAMESPACE, .members = parser->vk_scope});
+}
+
+static Scope *scope_at(Parser *parser, uint32_t level) {
+    if (parser->open_scopes.items[level] == NULL)
+        parser->open_scopes.items[level] = create_scope(parser);
+    return parser->open_scopes.items[level];
+}
+
+void declare_at(Parser *parser, uint32_t level, Word *word, Symbol symbol) {
+    bool is_plain_value = symbol.kind == SYMBOL_VALUE && !symbol.is_template;
+    if (is_plain_value && !word->has_symbols && !word->type.exists)
+        return;
+    word->has_symbols = true;
+    word->names_template |= symbol.is_template;
+    void **slot = map_slot(&parser->symbols, parser->arena, symbol_key(scope_at(parser, level), word));
+    const Symbol *earlier = *slot;
+    // An ordinary overload does not hide a function template.
+    if (!(is_plain_value && earlier != NULL && earlier->kind == SYMBOL_VALUE))
+        *slot = arena_copy(parser->arena, &symbol, sizeof symbol);
+}
+
+void declare(Parser *parser, Word *word, Symbol symbol) {
+    declare_at(parser, parser->open_scopes.count - 1, word, symbol);
+}
+
+void import_scope(Parser *parser, Scope *scope) {
+    Scope *importer = scope_at(parser, parser->open_scopes.count - 1);
+    if (scope != NULL)
+        LIST_PUSH(parser->arena, importer->imports, scope);
+}
+
+static Symbol own_symbol(const Parser *parser, const Scope *scope, const Word *word) {
+    const Symbol *symbol = word->has_symbols ? map_find(&parser->symbols, symbol_key(scope, word)) : NULL;
+    if (symbol != NULL)
+        return *symbol;
+    if (!word->type.exists ||
+        !(scope == parser->vk_scope || (scope == parser->global_scope && !word->type.needs_vk_scope)))
+        return (Symbol){.kind = SYMBOL_UNKNOWN};
+    return (Symbol){.kind = SYMBOL_BUILTIN_TYPE};
+}
+
+static Symbol search(Parser *parser, Scope *scope, const Word *word, uint32_t depth) {
+    if (scope == NULL || scope->last_search == parser->search_count || depth > LIMIT_NESTING)
+        return (Symbol){.kind = SYMBOL_UNKNOWN};
+    scope->last_search = parser->search_count;
+    Symbol symbol = own_symbol(parser, scope, word);
+    for (uint32_t index = 0; symbol.kind == SYMBOL_UNKNOWN && index < scope->imports.count; index++)
+        symbol = search(parser, scope->imports.items[index], word, depth + 1);
+    return symbol;
+}
+
+Symbol look_up(Parser *parser, const Word *word) {
+    if (!word->has_symbols && !word->type.needs_vk_scope)
+        return (Symbol){.kind = word->type.exists ? SYMBOL_BUILTIN_TYPE : SYMBOL_UNKNOWN};
+    parser->search_count++;
+    Symbol symbol = {.kind = SYMBOL_UNKNOWN};
+    for (uint32_t level = parser->open_scopes.count; symbol.kind == SYMBOL_UNKNOWN && level-- > 0;)
+        symbol = search(parser, parser->open_scopes.items[level], word, 0);
+    return symbol;
+}
+
+Symbol look_up_member(Parser *parser, Scope *scope, const Word *word) {
+    parser->search_count++;
+    return search(parser, scope, word, 0);
+}
+
+Symbol look_up_at(Parser *parser, uint32_t level, const Word *word) {
+    const Scope *scope = parser->open_scopes.items[level];
+    return scope != NULL ? own_symbol(parser, scope, word) : (Symbol){.kind = SYMBOL_UNKNOWN};
+}
