@@ -10,14 +10,19 @@ typedef struct Checker {
     Program *program;
     struct BuiltinState *builtins; // belongs to sema/builtins
 
-    Scope *global_scope;
+    Scope *global_scope, *vulkan_scope;
     Scope *scope;
     Function *function; // whose body is being checked, or NULL
     uint8_t effects;    // of the body or initializer so far
     uint32_t loop_depth, switch_depth;
-    uint32_t template_depth, expression_depth;
-    uint32_t declaration_count;
-    FunctionList undefined; // template instances that were called before their definition
+    uint32_t first_local; // variables of a lower `order` are not this function's
+    Variable *buffer;     // the cbuffer or tbuffer whose members are being declared, or NULL
+    uint32_t template_depth;
+    uint32_t depth; // of expressions and statements, through all bodies in progress
+    uint32_t declaration_count, scope_count;
+    FunctionList pending;   // bodies to check once the current top-level declaration is complete
+    FunctionList undefined; // functions that were called before their definition
+    Map instances;          // of all templates
     Map symbols;            // of all scopes
 } Checker;
 
@@ -57,5 +62,3 @@ Expression *make_concrete(Checker *checker, Expression *value);
 bool require_writable(Checker *checker, Expression *target);
 // For the target of an atomic: if it lies in a parameter, that parameter is passed by reference.
 void require_address(Expression *target);
-// The variable that a chain of fields, indexes and swizzles starts from, or NULL.
-Variable *root_variable(const Expression *expression);

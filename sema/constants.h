@@ -9,6 +9,9 @@ Scalar convert_scalar(Scalar value, ScalarKind from, ScalarKind to);
 bool fold_unary(Operator operation, ScalarKind kind, Scalar operand, Scalar *result);
 bool fold_binary(Operator operation, ScalarKind kind, Scalar left, Scalar right, Scalar *result);
 
+// The scalar of `from` that an EXPRESSION_CONVERT takes for this scalar of `to`.
+uint32_t converted_leaf(const Type *from, const Type *to, uint32_t leaf);
+
 // One of an expression's scalars, counted as in an initializer list. False if it is not constant.
 bool evaluate_leaf(const Expression *expression, uint32_t leaf, Scalar *result);
 // A scalar expression's value, converted to an integer.

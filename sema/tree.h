@@ -47,7 +47,7 @@ typedef enum Storage {
 } Storage;
 
 // What running some code may do beyond computing its result.
-typedef enum Effect { EFFECT_READS_STATE = 1 << 0, EFFECT_WRITES_STATE = 1 << 1 } Effect;
+typedef enum Effect { EFFECT_READS_STATE = 1 << 0, EFFECT_WRITES_STATE = 1 << 1, EFFECT_READS_LOCALS = 1 << 2 } Effect;
 
 // Anything declared with a type: a variable, a parameter, a field or a function's result.
 struct Variable {
@@ -58,10 +58,11 @@ struct Variable {
     // Includes what a typedef, a `#pragma pack_matrix` or an object's type argument (`unorm float4`) contributes.
     Modifiers modifiers;
     Attributes attributes;
-    const Annotations *annotations; // never NULL
-    Expression *initializer;        // converted to `type`; a parameter's default argument
-    const Scope *scope;             // where it was declared
-    uint32_t order;                 // rises with each declaration
+    const Annotations *annotations;           // never NULL
+    Expression *initializer;                  // converted to `type`; a parameter's default argument
+    const SyntaxExpression *default_argument; // checked into `initializer` when a call first needs it
+    const Scope *scope;                       // where it was declared
+    uint32_t order;                           // rises with each declaration
     uint8_t initializer_effects;
     bool is_assigned;   // after its initialization
     bool is_used;       // named anywhere, even in a function that is never called
@@ -71,10 +72,22 @@ struct Variable {
 
     // A field's place. Bit-fields that share an integer share a `member`, and the first of them gives it its type.
     uint32_t member;
+    uint32_t first_leaf;
     bool is_base; // the unnamed field that holds a base class
     bool is_bit_field;
     uint8_t bit_offset, bit_width;
 };
+
+extern const Annotations no_annotations;
+
+// Whether the variable stands for its initializer. An external's initializer is only a default.
+static inline bool is_named_constant(const Variable *variable) {
+    return (variable->modifiers & MODIFIER_CONST) && variable->initializer != NULL &&
+           (variable->storage == STORAGE_STATIC || variable->storage == STORAGE_LOCAL);
+}
+
+// Whether inline SPIR-V's attributes put the variable in a storage class of their choosing.
+bool is_foreign_variable(const Variable *variable);
 
 // A struct, or an enum.
 struct Record {
@@ -86,6 +99,8 @@ struct Record {
     VariableList members; // the fields that start a member: all but the later bit-fields of a run
     Scope *scope;
     bool is_complete, is_scoped_enum;
+    uint32_t depth;          // of the types nested in it
+    Type own_type;           // what `type` points at
     struct Template *origin; // the template that this is an instance of
     TemplateArguments arguments;
 };
@@ -106,6 +121,7 @@ struct Function {
     // For the checker
     BodyState state;
     bool is_const_method;
+    bool is_listed, is_awaited; // in `Program.functions`; in `Checker.undefined`
     const SyntaxDeclaration *syntax;
     Scope *scope; // around the parameters
     struct Template *origin;
@@ -122,10 +138,16 @@ typedef struct Program {
 
 // "outer::inner::name", without template arguments.
 const char *qualified_name(Arena *arena, const Scope *scope, const Name *name);
+// The scope in which the record was declared, or NULL.
+const Scope *record_home(const Record *record);
 // A built-in type's or a generated struct's record starts empty, takes fields, and is then completed.
 Record *create_record(Context *context, const Name *name, SourceLocation location);
 Variable *add_plain_field(Context *context, Record *record, const Name *name, const Type *type);
 void complete_record(Context *context, Record *record);
+
+// How many arrays, structs and objects are nested in a type.
+uint32_t type_depth(const Type *type);
+bool holds_ray_query(const Type *type);
 
 // ---- Expressions
 
@@ -183,6 +205,13 @@ struct Expression {
     uint32_t operand_count;
     Expression *operands[];
 };
+
+static inline bool is_part(const Expression *expression) {
+    return expression->kind >= EXPRESSION_FIELD && expression->kind <= EXPRESSION_SWIZZLE;
+}
+
+// The variable that a chain of fields, indexes and swizzles starts from, or NULL.
+Variable *root_variable(const Expression *expression);
 
 // ---- Statements
 

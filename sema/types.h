@@ -61,6 +61,9 @@ const Type *array_type(TypeTable *table, const Type *element, uint32_t length);
 // Reads `object`, `element`, `length` and `arguments` of the description.
 const Type *object_type(TypeTable *table, const Type *description);
 
+uint64_t hash_template_arguments(uint64_t hash, const TemplateArguments *arguments);
+bool same_template_arguments(const TemplateArguments *left, const TemplateArguments *right);
+
 typedef struct ScalarInfo {
     const char *name;
     uint8_t width; // in SPIR-V; for a literal, the width that it gets when context gives none
@@ -90,6 +93,11 @@ static inline bool is_patch(const Type *type) {
     return is_object(type, OBJECT_INPUT_PATCH) || is_object(type, OBJECT_OUTPUT_PATCH);
 }
 
+// An object that is data rather than a resource, and can lie in a buffer.
+static inline bool is_plain_object(const Type *type) {
+    return is_object(type, OBJECT_BUFFER_POINTER) || is_object(type, OBJECT_SPIRV_TYPE);
+}
+
 static inline const Type *without_arrays(const Type *type) {
     while (type->kind == TYPE_ARRAY)
         type = type->element;
@@ -98,11 +106,15 @@ static inline const Type *without_arrays(const Type *type) {
 
 // What `[]` gives on an array, a patch, a matrix or a vector.
 const Type *indexed_type(const Type *type);
+// The type of one of the scalars or objects that make up a type.
+const Type *leaf_type(const Type *type, uint32_t leaf);
 // The scalar in which a binary operator works on these two. Literals give way to typed operands.
 ScalarKind common_scalar(ScalarKind left, ScalarKind right);
 // The shape in which it works, with the scalars of `left`: scalars spread, and the longer operand is truncated.
 // NULL if there is none.
 const Type *common_shape(const Type *left, const Type *right);
+// The signed or unsigned twin of an integer kind.
+ScalarKind with_sign(ScalarKind integer, bool is_signed);
 // `int` or `float` in place of a literal's scalar; any other type as it is.
 const Type *concrete_type(const Type *type);
 // As the user would write it.

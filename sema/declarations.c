@@ -1,0 +1,145 @@
+// The walk over a translation unit: namespaces, typedefs, `using`, attributes and static assertions.
+#include "sema/declarations.h"
+
+#include "sema/constants.h"
+#include "sema/expressions.h"
+#include "sema/functions.h"
+#include "sema/sema.h"
+#include "sema/templates.h"
+
+static Expression *check_attribute_argument(Checker *checker, const SyntaxExpression *syntax) {
+    Expression *argument = make_concrete(checker, check_expression(checker, syntax));
+    Scalar value;
+    if (argument->type->kind == TYPE_SCALAR && evaluate_leaf(argument, 0, &value))
+        return constant_expression(checker, argument->type, value, argument->location);
+    return argument;
+}
+
+Attributes check_attributes(Checker *checker, const SyntaxAttributes *syntax) {
+    Attributes attributes = {0};
+    FOR_EACH(written, *syntax) {
+        Attribute attribute = {.name = written->name, .location = written->location};
+        FOR_EACH(argument, written->arguments)
+            LIST_PUSH(checker->arena, attribute.arguments, check_attribute_argument(checker, *argument));
+        LIST_PUSH(checker->arena, attributes, attribute);
+    }
+    return attributes;
+}
+
+static void declare_typedefs(Checker *checker, const SyntaxDeclaration *syntax) {
+    QualifiedType base = resolve_type(checker, syntax->type);
+    FOR_EACH(declarator, syntax->declarators) {
+        if (declarator->name == NULL)
+            continue;
+        const Name *name = declarator->name->name;
+        const Type *type = apply_dimensions(checker, base.type, &declarator->dimensions, declarator->location);
+        if (type->kind == TYPE_STRUCT && type->record->name == NULL)
+            type->record->name = name;
+        const Symbol *previous = find_own_symbol(checker, checker->scope, name);
+        if (previous != NULL && previous->kind == SYMBOL_TYPE && previous->type == type)
+            continue;
+        Symbol *symbol = declare_symbol(checker, checker->scope, SYMBOL_TYPE, name, declarator->location);
+        symbol->type = type;
+        symbol->modifiers = base.modifiers;
+    }
+}
+
+static Scope *open_namespace(Checker *checker, Scope *parent, const Name *name, SourceLocation location) {
+    const Symbol *previous = find_own_symbol(checker, parent, name);
+    if (previous != NULL && previous->kind == SYMBOL_NAMESPACE)
+        return previous->namespace;
+    Scope *scope = new_scope(checker, SCOPE_NAMESPACE, parent);
+    scope->name = name;
+    declare_symbol(checker, parent, SYMBOL_NAMESPACE, name, location)->namespace = scope;
+    return scope;
+}
+
+static Scope *open_named_namespace(Checker *checker, const SyntaxName *name) {
+    Scope *parent = name->qualifier != NULL ? open_named_namespace(checker, name->qualifier) : checker->scope;
+    return open_namespace(checker, parent, name->name, name->location);
+}
+
+static void check_namespace(Checker *checker, const SyntaxDeclaration *syntax) {
+    Scope *outer = checker->scope;
+    // With one translation unit, an unnamed namespace hides nothing.
+    if (syntax->name != NULL)
+        checker->scope = open_named_namespace(checker, syntax->name);
+    FOR_EACH(member, syntax->members)
+        check_declaration(checker, *member);
+    checker->scope = outer;
+}
+
+static void use_namespace(Checker *checker, const SyntaxName *name) {
+    Scope *used = resolve_scope(checker, name);
+    if (used != NULL && used->kind != SCOPE_NAMESPACE)
+        report_error(checker->context, name->location, "'%s' is not a namespace", name->name->text);
+    else if (used != NULL)
+        LIST_PUSH(checker->arena, checker->scope->included, used);
+}
+
+static void use_name(Checker *checker, const SyntaxName *name) {
+    Lookup lookup = look_up(checker, name, WANT_ANYTHING);
+    if (lookup.symbol == NULL) {
+        report_undeclared(checker, name, &lookup, "identifier");
+    } else if (lookup.symbol->kind == SYMBOL_FUNCTIONS) {
+        Symbol *symbol = overload_set(checker, checker->scope, name->name, name->location);
+        collect_overloads(checker, lookup.scope, name->name, &symbol->overloads);
+    } else {
+        Symbol *alias = add_symbol(checker, checker->scope, lookup.symbol->kind, name->name, name->location);
+        Symbol *next = alias->next;
+        *alias = *lookup.symbol;
+        alias->next = next;
+    }
+}
+
+static void check_static_assertion(Checker *checker, const SyntaxDeclaration *syntax) {
+    Expression *condition = check_expression(checker, syntax->condition);
+    int64_t value;
+    if (is_error(condition))
+        return;
+    if (!evaluate_integer(condition, &value))
+        report_error(checker->context, condition->location, "static assertion is not constant");
+    else if (value == 0)
+        report_error(checker->context, syntax->location, "static assertion failed%s%s", syntax->message ? ": " : "",
+                     syntax->message ? syntax->message : "");
+}
+
+void check_local_declaration(Checker *checker, const SyntaxDeclaration *syntax, VariableList *variables) {
+    if (syntax->template_head != NULL) {
+        declare_template(checker, syntax);
+        return;
+    }
+    switch (syntax->kind) {
+    case SYNTAX_VARIABLES: declare_variables(checker, syntax, variables); break;
+    case SYNTAX_TYPEDEF: declare_typedefs(checker, syntax); break;
+    case SYNTAX_FUNCTION: declare_function(checker, syntax); break;
+    case SYNTAX_BUFFER: declare_buffer(checker, syntax); break;
+    case SYNTAX_NAMESPACE: check_namespace(checker, syntax); break;
+    case SYNTAX_USING_NAMESPACE: use_namespace(checker, syntax->name); break;
+    case SYNTAX_USING: use_name(checker, syntax->name); break;
+    case SYNTAX_STATIC_ASSERT: check_static_assertion(checker, syntax); break;
+    case SYNTAX_RECORD:
+    case SYNTAX_ENUM: break; // they arrive inside a type
+    }
+}
+
+void check_declaration(Checker *checker, const SyntaxDeclaration *syntax) {
+    check_local_declaration(checker, syntax, NULL);
+    if (checker->scope->kind == SCOPE_NAMESPACE)
+        check_pending_bodies(checker, &checker->pending);
+}
+
+Program *check_program(Context *context, const SyntaxUnit *unit) {
+    Program *program = ARENA_NEW(context->arena, Program);
+    *program = (Program){.context = context, .types = {.arena = context->arena}, .start = unit->start};
+    Checker checker = {.context = context, .arena = context->arena, .options = context->options, .program = program};
+    checker.scope = checker.global_scope = new_scope(&checker, SCOPE_NAMESPACE, NULL);
+    checker.vulkan_scope = open_namespace(&checker, checker.global_scope, intern(context, "vk"), unit->start);
+    FOR_EACH(declaration, unit->declarations)
+        check_declaration(&checker, *declaration);
+    while (checker.undefined.count > 0 || checker.pending.count > 0) {
+        check_pending_bodies(&checker, &checker.undefined);
+        check_pending_bodies(&checker, &checker.pending);
+    }
+    return program;
+}

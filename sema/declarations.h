@@ -1,0 +1,19 @@
+// Checks declarations at any scope.
+#pragma once
+
+#include "sema/type_syntax.h"
+
+void check_declaration(Checker *checker, const SyntaxDeclaration *syntax);
+// Adds the variables that the statement has to initialize.
+void check_local_declaration(Checker *checker, const SyntaxDeclaration *syntax, VariableList *variables);
+Attributes check_attributes(Checker *checker, const SyntaxAttributes *syntax);
+
+// sema/variables.c
+// Fills in what every kind of variable has. Declares nothing.
+void describe_variable(Checker *checker, Variable *variable, const SyntaxDeclarator *declarator, QualifiedType type,
+                       Storage storage);
+// Variables or fields of the current scope. `locals`, if not NULL, receives those of a block.
+void declare_variables(Checker *checker, const SyntaxDeclaration *syntax, VariableList *locals);
+// A static member's definition outside its struct. The current scope is the struct's, or lies in it.
+void define_static_member(Checker *checker, const SyntaxDeclaration *syntax, const SyntaxDeclarator *declarator);
+void declare_buffer(Checker *checker, const SyntaxDeclaration *syntax);

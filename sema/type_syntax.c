@@ -1,0 +1,237 @@
+// Resolves written types, array dimensions and template arguments.
+#include "sema/type_syntax.h"
+
+#include "base/limits.h"
+#include "sema/builtins/builtins.h"
+#include "sema/constants.h"
+#include "sema/expressions.h"
+#include "sema/records.h"
+#include "sema/templates.h"
+
+enum {
+    MATRIX_ORDERS = MODIFIER_ROW_MAJOR | MODIFIER_COLUMN_MAJOR,
+    // What a type passes on to a declaration that uses it through a typedef or as an object's argument.
+    CARRIED_MODIFIERS = MATRIX_ORDERS | MODIFIER_SNORM | MODIFIER_UNORM,
+};
+
+ScalarKind effective_scalar(const Checker *checker, ScalarKind spelled) {
+    if (!checker->options->enable_16bit_types)
+        return spelled;
+    switch (spelled) {
+    case SCALAR_HALF:
+    case SCALAR_MIN16_FLOAT: return SCALAR_FLOAT16;
+    case SCALAR_MIN16_INT: return SCALAR_INT16;
+    case SCALAR_MIN16_UINT: return SCALAR_UINT16;
+    default: return spelled;
+    }
+}
+
+static const Type *resolve_numeric(Checker *checker, const SyntaxType *syntax) {
+    ScalarKind scalar = effective_scalar(checker, syntax->scalar);
+    if (scalar_infos[scalar].width == 16 && !checker->options->enable_16bit_types) {
+        report_error(checker->context, syntax->location, "16-bit types need -enable-16bit-types");
+        return &error_type;
+    }
+    if (syntax->rows > 0)
+        return matrix_type(scalar, syntax->rows, syntax->columns);
+    return syntax->columns > 0 ? vector_type(scalar, syntax->columns) : scalar_type(scalar);
+}
+
+const Type *type_named_by(Checker *checker, const SyntaxExpression *syntax) {
+    if (syntax->kind != SYNTAX_NAME)
+        return NULL;
+    Lookup lookup = look_up(checker, syntax->name, WANT_ANYTHING);
+    if (lookup.is_error)
+        return &error_type;
+    if (lookup.symbol == NULL)
+        return lookup.may_be_builtin ? find_builtin_type(checker, syntax->name->name, lookup.is_vulkan) : NULL;
+    return symbol_is_type(lookup.symbol) ? type_of_lookup(checker, syntax->name, &lookup).type : NULL;
+}
+
+static bool resolve_argument(Checker *checker, const SyntaxTemplateArgument *syntax, TemplateArgument *argument,
+                             Modifiers *modifiers) {
+    *argument = (TemplateArgument){0};
+    if (syntax->type != NULL) {
+        QualifiedType resolved = resolve_type(checker, syntax->type);
+        *modifiers |= resolved.modifiers & CARRIED_MODIFIERS;
+        argument->type = resolved.type;
+    } else {
+        argument->type = type_named_by(checker, syntax->value);
+    }
+    if (argument->type != NULL)
+        return argument->type->kind != TYPE_ERROR;
+    Expression *value = make_concrete(checker, check_expression(checker, syntax->value));
+    argument->scalar = value->type->scalar;
+    if (!is_float_scalar(argument->scalar) && evaluate_integer(value, &argument->value))
+        return true;
+    if (!is_error(value))
+        report_error(checker->context, value->location, "template argument is neither a type nor a constant integer");
+    return false;
+}
+
+static bool resolve_arguments(Checker *checker, const SyntaxTemplateArguments *syntax, TemplateArguments *arguments,
+                              Modifiers *modifiers) {
+    *arguments = (TemplateArguments){.count = syntax->count, .capacity = syntax->count};
+    if (syntax->count > 0)
+        arguments->items = ARENA_ARRAY(checker->arena, TemplateArgument, syntax->count);
+    for (uint32_t i = 0; i < syntax->count; i++) {
+        if (!resolve_argument(checker, &syntax->items[i], &arguments->items[i], modifiers))
+            return false;
+    }
+    return true;
+}
+
+bool resolve_template_argument(Checker *checker, const SyntaxTemplateArgument *syntax, TemplateArgument *argument) {
+    return resolve_argument(checker, syntax, argument, &(Modifiers){0});
+}
+
+bool resolve_template_arguments(Checker *checker, const SyntaxTemplateArguments *syntax, TemplateArguments *arguments) {
+    return resolve_arguments(checker, syntax, arguments, &(Modifiers){0});
+}
+
+// vector<T, N> and matrix<T, R, C>, whose defaults are float and 4.
+static const Type *resolve_shape(Checker *checker, const SyntaxType *syntax, const TemplateArguments *arguments) {
+    bool is_matrix = syntax->kind == SYNTAX_TYPE_MATRIX;
+    const char *name = is_matrix ? "matrix" : "vector";
+    const Type *element = arguments->count > 0 ? arguments->items[0].type : scalar_type(SCALAR_FLOAT);
+    uint32_t sizes[2] = {4, 4};
+    if (arguments->count > (is_matrix ? 3u : 2u) || element == NULL ||
+        (element->kind != TYPE_SCALAR && element->kind != TYPE_ENUM)) {
+        report_error(checker->context, syntax->location, "%s takes a scalar type and %s", name,
+                     is_matrix ? "two sizes" : "a size");
+        return &error_type;
+    }
+    for (uint32_t i = 1; i < arguments->count; i++) {
+        const TemplateArgument *size = &arguments->items[i];
+        if (size->type != NULL || size->value < 1 || size->value > 4) {
+            report_error(checker->context, syntax->location, "a %s's size must be from 1 to 4%s", name,
+                         !is_matrix && size->value > 4 ? "; long vectors are not supported" : "");
+            return &error_type;
+        }
+        sizes[i - 1] = (uint32_t)size->value;
+    }
+    return is_matrix ? matrix_type(element->scalar, sizes[0], sizes[1]) : vector_type(element->scalar, sizes[0]);
+}
+
+static QualifiedType resolve_builtin_template(Checker *checker, const SyntaxType *syntax) {
+    QualifiedType resolved = {.type = &error_type};
+    TemplateArguments arguments;
+    if (!resolve_arguments(checker, &syntax->arguments, &arguments, &resolved.modifiers))
+        return resolved;
+    resolved.type = syntax->kind == SYNTAX_TYPE_OBJECT
+                        ? check_object_type(checker, syntax->object, &arguments, syntax->location)
+                        : resolve_shape(checker, syntax, &arguments);
+    return resolved;
+}
+
+QualifiedType type_of_lookup(Checker *checker, const SyntaxName *name, const Lookup *lookup) {
+    const Symbol *symbol = lookup->symbol;
+    if (symbol == NULL) {
+        const Type *type = lookup->may_be_builtin ? find_builtin_type(checker, name->name, lookup->is_vulkan) : NULL;
+        if (type == NULL)
+            report_undeclared(checker, name, lookup, "type");
+        return (QualifiedType){.type = type != NULL ? type : &error_type};
+    }
+    if (!symbol_is_type(symbol)) {
+        report_error(checker->context, name->location, "'%s' is not a type", name->name->text);
+        return (QualifiedType){.type = &error_type};
+    }
+    if (symbol->kind == SYMBOL_TEMPLATE)
+        return (QualifiedType){.type = instantiate_type(checker, symbol->template, name)};
+    if (!name->has_arguments)
+        return (QualifiedType){symbol->type, symbol->modifiers};
+    // Inside an instance its name means the instance, unless arguments follow.
+    if (symbol->type->kind == TYPE_STRUCT && symbol->type->record->origin != NULL)
+        return (QualifiedType){.type = instantiate_type(checker, symbol->type->record->origin, name)};
+    report_error(checker->context, name->location, "'%s' is not a template", name->name->text);
+    return (QualifiedType){.type = &error_type};
+}
+
+static QualifiedType resolve_by_kind(Checker *checker, const SyntaxType *syntax) {
+    switch (syntax->kind) {
+    case SYNTAX_TYPE_VOID: return (QualifiedType){.type = &void_type};
+    case SYNTAX_TYPE_STRING: return (QualifiedType){.type = &string_type};
+    case SYNTAX_TYPE_NUMERIC: return (QualifiedType){.type = resolve_numeric(checker, syntax)};
+    case SYNTAX_TYPE_VECTOR:
+    case SYNTAX_TYPE_MATRIX:
+    case SYNTAX_TYPE_OBJECT: return resolve_builtin_template(checker, syntax);
+    case SYNTAX_TYPE_DEFINITION: return (QualifiedType){.type = declare_record(checker, syntax->definition)};
+    case SYNTAX_TYPE_DECLTYPE:
+        return (QualifiedType){.type = concrete_type(check_unevaluated(checker, syntax->expression))};
+    case SYNTAX_TYPE_NAMED: {
+        Lookup lookup = look_up(checker, syntax->name, WANT_TYPE);
+        return type_of_lookup(checker, syntax->name, &lookup);
+    }
+    default:
+        report_error(checker->context, syntax->location, "'auto' is not allowed here");
+        return (QualifiedType){.type = &error_type};
+    }
+}
+
+static const Type *make_unsigned(Checker *checker, const Type *type, SourceLocation location) {
+    if (is_numeric(type) && is_integer_scalar(type->scalar))
+        return with_scalar(type, with_sign(type->scalar, false));
+    if (type->kind != TYPE_ERROR)
+        report_error(checker->context, location, "'%s' cannot be unsigned", describe(checker, type));
+    return &error_type;
+}
+
+QualifiedType resolve_type(Checker *checker, const SyntaxType *syntax) {
+    QualifiedType resolved = resolve_by_kind(checker, syntax);
+    if (syntax->modifiers & MODIFIER_UNSIGNED)
+        resolved.type = make_unsigned(checker, resolved.type, syntax->location);
+    resolved.type = apply_dimensions(checker, resolved.type, &syntax->dimensions, syntax->location);
+    if (syntax->modifiers & MATRIX_ORDERS)
+        resolved.modifiers &= ~(Modifiers)MATRIX_ORDERS;
+    resolved.modifiers |= syntax->modifiers;
+    if (!(resolved.modifiers & MATRIX_ORDERS) && without_arrays(resolved.type)->kind == TYPE_MATRIX)
+        resolved.modifiers |= syntax->pragma_order;
+    return resolved;
+}
+
+const Type *require_complete(Checker *checker, const Type *type, SourceLocation location) {
+    const Type *element = without_arrays(type);
+    if (element->kind != TYPE_VOID && (element->kind != TYPE_STRUCT || element->record->is_complete))
+        return type;
+    report_error(checker->context, location, "type '%s' is incomplete", describe(checker, element));
+    return &error_type;
+}
+
+const Type *checked_array_type(Checker *checker, const Type *element, uint64_t length, SourceLocation location) {
+    element = require_complete(checker, element, location);
+    if (element->kind == TYPE_ERROR)
+        return element;
+    if (element->kind == TYPE_ARRAY && element->length == 0)
+        report_error(checker->context, location, "only the first dimension of an array may be left open");
+    else if (length > LIMIT_TYPE_SCALARS || length * element->leaf_count > LIMIT_TYPE_SCALARS)
+        report_error(checker->context, location, "array holds more than the limit of %d scalars", LIMIT_TYPE_SCALARS);
+    else if (type_depth(element) >= LIMIT_NESTING)
+        report_error(checker->context, location, "types are nested deeper than the limit of %d", LIMIT_NESTING);
+    else
+        return array_type(&checker->program->types, element, (uint32_t)length);
+    return &error_type;
+}
+
+static bool evaluate_dimension(Checker *checker, const SyntaxExpression *syntax, int64_t *length) {
+    Expression *size = check_expression(checker, syntax);
+    if (is_error(size))
+        return false;
+    if (!evaluate_integer(size, length))
+        report_error(checker->context, size->location, "array size is not a constant integer");
+    else if (*length <= 0)
+        report_error(checker->context, size->location, "array size must be positive");
+    else
+        return true;
+    return false;
+}
+
+const Type *apply_dimensions(Checker *checker, const Type *element, const SyntaxExpressionList *dimensions,
+                             SourceLocation location) {
+    for (uint32_t i = dimensions->count; i-- > 0;) {
+        int64_t length = 0;
+        if (dimensions->items[i] != NULL && !evaluate_dimension(checker, dimensions->items[i], &length))
+            return &error_type;
+        element = checked_array_type(checker, element, (uint64_t)length, location);
+    }
+    return element;
+}

@@ -1,0 +1,258 @@
+// The type tables, and the rules that combine two types into one.
+#include "sema/types.h"
+
+#include <inttypes.h>
+
+#include "base/text.h"
+#include "sema/tree.h"
+
+const Type error_type = {.kind = TYPE_ERROR, .rows = 1, .columns = 1, .leaf_count = 1};
+const Type void_type = {.kind = TYPE_VOID};
+const Type string_type = {.kind = TYPE_STRING, .leaf_count = 1, .holds_objects = true};
+
+const ScalarInfo scalar_infos[SCALAR_KIND_COUNT] = {
+    [SCALAR_BOOL] = {"bool", 32},
+    [SCALAR_LITERAL_INT] = {"literal int", 32, .is_signed = true, .is_literal = true},
+    [SCALAR_MIN16_INT] = {"min16int", 32, .is_signed = true, .is_relaxed = true},
+    [SCALAR_MIN16_UINT] = {"min16uint", 32, .is_relaxed = true},
+    [SCALAR_INT16] = {"int16_t", 16, .is_signed = true},
+    [SCALAR_UINT16] = {"uint16_t", 16},
+    [SCALAR_INT] = {"int", 32, .is_signed = true},
+    [SCALAR_UINT] = {"uint", 32},
+    [SCALAR_INT64] = {"int64_t", 64, .is_signed = true},
+    [SCALAR_UINT64] = {"uint64_t", 64},
+    [SCALAR_LITERAL_FLOAT] = {"literal float", 32, .is_float = true, .is_signed = true, .is_literal = true},
+    [SCALAR_MIN16_FLOAT] = {"min16float", 32, .is_float = true, .is_signed = true, .is_relaxed = true},
+    [SCALAR_HALF] = {"half", 32, .is_float = true, .is_signed = true},
+    [SCALAR_FLOAT16] = {"half", 16, .is_float = true, .is_signed = true},
+    [SCALAR_FLOAT] = {"float", 32, .is_float = true, .is_signed = true},
+    [SCALAR_DOUBLE] = {"double", 64, .is_float = true, .is_signed = true},
+    [SCALAR_PACKED_INT8] = {"int8_t4_packed", 32},
+    [SCALAR_PACKED_UINT8] = {"uint8_t4_packed", 32},
+};
+
+// clang-format off
+#define SHAPE(shape, of, height, width) \
+    {.kind = (shape), .scalar = (of), .rows = (height), .columns = (width), .leaf_count = (height) * (width)}
+#define WIDTHS(shape, of, height) \
+    SHAPE(shape, of, height, 1), SHAPE(shape, of, height, 2), SHAPE(shape, of, height, 3), SHAPE(shape, of, height, 4)
+#define SHAPES(of) \
+    [of] = {SHAPE(TYPE_SCALAR, of, 1, 1), WIDTHS(TYPE_VECTOR, of, 1), WIDTHS(TYPE_MATRIX, of, 1), \
+            WIDTHS(TYPE_MATRIX, of, 2), WIDTHS(TYPE_MATRIX, of, 3), WIDTHS(TYPE_MATRIX, of, 4)}
+// clang-format on
+
+// For each scalar: itself, its four vectors, then its matrices row by row.
+static const Type numeric_types[SCALAR_KIND_COUNT][1 + 4 + 16] = {
+    SHAPES(SCALAR_BOOL),        SHAPES(SCALAR_LITERAL_INT),   SHAPES(SCALAR_MIN16_INT),   SHAPES(SCALAR_MIN16_UINT),
+    SHAPES(SCALAR_INT16),       SHAPES(SCALAR_UINT16),        SHAPES(SCALAR_INT),         SHAPES(SCALAR_UINT),
+    SHAPES(SCALAR_INT64),       SHAPES(SCALAR_UINT64),        SHAPES(SCALAR_MIN16_FLOAT), SHAPES(SCALAR_HALF),
+    SHAPES(SCALAR_FLOAT16),     SHAPES(SCALAR_LITERAL_FLOAT), SHAPES(SCALAR_FLOAT),       SHAPES(SCALAR_DOUBLE),
+    SHAPES(SCALAR_PACKED_INT8), SHAPES(SCALAR_PACKED_UINT8),
+};
+
+const Type *scalar_type(ScalarKind scalar) {
+    return &numeric_types[scalar][0];
+}
+
+const Type *vector_type(ScalarKind scalar, uint32_t lanes) {
+    return &numeric_types[scalar][lanes];
+}
+
+const Type *matrix_type(ScalarKind scalar, uint32_t rows, uint32_t columns) {
+    return &numeric_types[scalar][4 * rows + columns];
+}
+
+const Type *with_scalar(const Type *numeric, ScalarKind scalar) {
+    if (numeric->kind == TYPE_MATRIX)
+        return matrix_type(scalar, numeric->rows, numeric->columns);
+    return numeric->kind == TYPE_VECTOR ? vector_type(scalar, numeric->columns) : scalar_type(scalar);
+}
+
+uint64_t hash_template_arguments(uint64_t hash, const TemplateArguments *arguments) {
+    FOR_EACH(argument, *arguments)
+        hash = hash_combine(hash, argument->type ? pointer_key(argument->type) : (uint64_t)argument->value);
+    return hash;
+}
+
+bool same_template_arguments(const TemplateArguments *left, const TemplateArguments *right) {
+    if (left == NULL || right == NULL || left->count != right->count)
+        return left == right;
+    for (uint32_t i = 0; i < left->count; i++) {
+        if (left->items[i].type != right->items[i].type || left->items[i].value != right->items[i].value)
+            return false;
+    }
+    return true;
+}
+
+static bool same_description(const Type *left, const Type *right) {
+    return left->kind == right->kind && left->object == right->object && left->element == right->element &&
+           left->length == right->length && same_template_arguments(left->arguments, right->arguments);
+}
+
+static const Type *intern_type(TypeTable *table, Type description) {
+    uint64_t hash = hash_combine(pointer_key(description.element), description.length);
+    hash = hash_combine(hash, (uint64_t)description.kind << 8 | description.object);
+    if (description.arguments != NULL)
+        hash = hash_template_arguments(hash, description.arguments);
+    for (;; hash += 2) {
+        void **slot = map_slot(&table->interned, table->arena, hash | 1);
+        if (*slot == NULL) {
+            if (description.arguments != NULL)
+                description.arguments = arena_copy(table->arena, description.arguments, sizeof(TemplateArguments));
+            return *slot = arena_copy(table->arena, &description, sizeof description);
+        }
+        if (same_description(*slot, &description))
+            return *slot;
+    }
+}
+
+const Type *array_type(TypeTable *table, const Type *element, uint32_t length) {
+    return intern_type(table, (Type){.kind = TYPE_ARRAY,
+                                     .element = element,
+                                     .length = length,
+                                     .leaf_count = element->leaf_count * length,
+                                     .holds_objects = element->holds_objects});
+}
+
+const Type *object_type(TypeTable *table, const Type *description) {
+    return intern_type(table, (Type){.kind = TYPE_OBJECT,
+                                     .object = description->object,
+                                     .element = description->element,
+                                     .length = description->length,
+                                     .arguments = description->arguments,
+                                     .leaf_count = 1,
+                                     .holds_objects = true});
+}
+
+const Type *indexed_type(const Type *type) {
+    if (type->kind == TYPE_MATRIX)
+        return vector_type(type->scalar, type->columns);
+    return type->kind == TYPE_VECTOR ? scalar_type(type->scalar) : type->element;
+}
+
+const Type *leaf_type(const Type *type, uint32_t leaf) {
+    for (;;) {
+        if (type->kind == TYPE_VECTOR || type->kind == TYPE_MATRIX)
+            return scalar_type(type->scalar);
+        if (type->kind == TYPE_ARRAY) {
+            type = type->element;
+            leaf %= type->leaf_count;
+        } else if (type->kind == TYPE_STRUCT) {
+            Variable *const *field = type->record->fields.items;
+            for (; leaf >= (*field)->type->leaf_count; field++)
+                leaf -= (*field)->type->leaf_count;
+            type = (*field)->type;
+        } else {
+            return type;
+        }
+    }
+}
+
+ScalarKind common_scalar(ScalarKind left, ScalarKind right) {
+    if (left == right)
+        return left;
+    // ScalarKind lists the integers and then the floats, each from the weakest up.
+    left = left >= SCALAR_PACKED_INT8 ? SCALAR_UINT : left;
+    right = right >= SCALAR_PACKED_INT8 ? SCALAR_UINT : right;
+    ScalarKind weaker = left < right ? left : right, stronger = left < right ? right : left;
+    if (stronger == SCALAR_LITERAL_INT)
+        return SCALAR_INT;
+    if (stronger == SCALAR_LITERAL_FLOAT && weaker != SCALAR_LITERAL_INT)
+        return SCALAR_FLOAT;
+    return stronger;
+}
+
+const Type *common_shape(const Type *left, const Type *right) {
+    ScalarKind scalar = left->scalar;
+    if (right->leaf_count == 1)
+        return with_scalar(
+            left->leaf_count > 1 || left->kind == TYPE_VECTOR || left->kind == TYPE_MATRIX ? left : right, scalar);
+    if (left->leaf_count == 1)
+        return with_scalar(right, scalar);
+    if (left->kind == right->kind) {
+        if (left->rows <= right->rows && left->columns <= right->columns)
+            return left;
+        return right->rows <= left->rows && right->columns <= left->columns ? with_scalar(right, scalar) : NULL;
+    }
+    if (left->leaf_count == right->leaf_count)
+        return left;
+    const Type *matrix = left->kind == TYPE_MATRIX ? left : right;
+    if (matrix->rows > 1 && matrix->columns > 1)
+        return NULL;
+    return left->leaf_count < right->leaf_count ? left : with_scalar(right, scalar);
+}
+
+const Type *concrete_type(const Type *type) {
+    if (!is_numeric(type) || !scalar_infos[type->scalar].is_literal)
+        return type;
+    return with_scalar(type, type->scalar == SCALAR_LITERAL_INT ? SCALAR_INT : SCALAR_FLOAT);
+}
+
+static void append_type(Text *text, const Type *type);
+
+static void append_arguments(Text *text, const TemplateArguments *arguments) {
+    FOR_EACH(argument, *arguments) {
+        text_append(text, argument == arguments->items ? "<" : ", ");
+        if (argument->type != NULL)
+            append_type(text, argument->type);
+        else
+            text_format(text, "%" PRId64, argument->value);
+    }
+    text_append(text, arguments->count > 0 ? ">" : "");
+}
+
+static void append_object(Text *text, const Type *type) {
+    text_append(text, object_spelling(type->object));
+    if (type->element != NULL) {
+        text_append(text, "<");
+        append_type(text, type->element);
+        text_format(text, is_patch(type) ? ", %u>" : ">", type->length);
+    } else if (type->arguments != NULL) {
+        append_arguments(text, type->arguments);
+    }
+}
+
+static void append_record(Text *text, const Record *record) {
+    if (record->name == NULL)
+        text_append(text, "(unnamed)");
+    else
+        text_append(text, qualified_name(text->arena, record_home(record), record->name));
+    append_arguments(text, &record->arguments);
+}
+
+static void append_type(Text *text, const Type *type) {
+    // Nested template arguments can double a name's length at each level.
+    enum { LONGEST_USEFUL_NAME = 1000 };
+    if (text->length > LONGEST_USEFUL_NAME)
+        return;
+    const char *scalar = scalar_infos[type->scalar].name;
+    switch (type->kind) {
+    case TYPE_ERROR: text_append(text, "(error)"); break;
+    case TYPE_VOID: text_append(text, "void"); break;
+    case TYPE_STRING: text_append(text, "string"); break;
+    case TYPE_SCALAR: text_append(text, scalar); break;
+    case TYPE_VECTOR: text_format(text, "%s%u", scalar, type->columns); break;
+    case TYPE_MATRIX: text_format(text, "%s%ux%u", scalar, type->rows, type->columns); break;
+    case TYPE_OBJECT: append_object(text, type); break;
+    case TYPE_ENUM:
+    case TYPE_STRUCT: append_record(text, type->record); break;
+    case TYPE_ARRAY:
+        append_type(text, without_arrays(type));
+        for (; type->kind == TYPE_ARRAY; type = type->element)
+            text_format(text, type->length > 0 ? "[%u]" : "[]", type->length);
+        break;
+    }
+}
+
+const char *type_name(Arena *arena, const Type *type) {
+    Text text = {.arena = arena};
+    append_type(&text, type);
+    return text_string(&text);
+}
+
+ScalarKind with_sign(ScalarKind integer, bool is_signed) {
+    if (integer < SCALAR_MIN16_INT || integer > SCALAR_UINT64 || scalar_infos[integer].is_signed == is_signed)
+        return integer;
+    // Each signed kind is followed by its unsigned twin.
+    return is_signed ? integer - 1 : integer + 1;
+}

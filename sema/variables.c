@@ -1,0 +1,207 @@
+// Variables of every storage, fields, and cbuffers.
+#include "sema/constants.h"
+#include "sema/conversions.h"
+#include "sema/declarations.h"
+#include "sema/expressions.h"
+
+void describe_variable(Checker *checker, Variable *variable, const SyntaxDeclarator *declarator, QualifiedType type,
+                       Storage storage) {
+    *variable = (Variable){
+        .name = declarator->name != NULL ? declarator->name->name : NULL,
+        .location = declarator->location,
+        .storage = storage,
+        .type = apply_dimensions(checker, type.type, &declarator->dimensions, declarator->location),
+        .modifiers = type.modifiers,
+        .annotations = declarator->annotations != NULL ? declarator->annotations : &no_annotations,
+        .scope = checker->scope,
+        .order = ++checker->declaration_count,
+    };
+}
+
+static Storage storage_of(const Checker *checker, const Variable *variable) {
+    if (variable->modifiers & MODIFIER_GROUPSHARED)
+        return STORAGE_GROUPSHARED;
+    bool is_static = (variable->modifiers & MODIFIER_STATIC) || variable->type->kind == TYPE_STRING;
+    if (checker->scope->kind == SCOPE_RECORD && !is_static)
+        return STORAGE_FIELD;
+    if (is_foreign_variable(variable))
+        return STORAGE_EXTERNAL;
+    if (is_static || checker->scope->kind == SCOPE_TEMPLATE)
+        return STORAGE_STATIC;
+    return checker->scope->kind == SCOPE_BLOCK ? STORAGE_LOCAL : STORAGE_EXTERNAL;
+}
+
+static void check_modifiers(Checker *checker, const Variable *variable) {
+    Modifiers modifiers = variable->modifiers;
+    const char *fault = NULL;
+    if ((modifiers & MODIFIER_GROUPSHARED) && checker->scope->kind == SCOPE_BLOCK)
+        fault = "'groupshared' is allowed only on globals";
+    else if ((modifiers & (MODIFIER_IN | MODIFIER_OUT)) && variable->storage != STORAGE_FIELD)
+        fault = "'in' and 'out' are allowed only on parameters";
+    else if ((modifiers & MODIFIER_STATIC) && (modifiers & MODIFIER_EXTERN))
+        fault = "a variable cannot be both 'static' and 'extern'";
+    else if ((modifiers & MODIFIER_ROW_MAJOR) && (modifiers & MODIFIER_COLUMN_MAJOR))
+        fault = "a matrix cannot be both 'row_major' and 'column_major'";
+    if (fault != NULL)
+        report_error(checker->context, variable->location, "%s", fault);
+}
+
+static void set_initializer(Checker *checker, Variable *variable, const SyntaxExpression *syntax, bool is_auto) {
+    uint8_t outer_effects = checker->effects;
+    checker->effects = 0;
+    Expression *value = is_auto ? make_concrete(checker, check_expression(checker, syntax))
+                                : check_initializer(checker, syntax, variable->type);
+    variable->initializer_effects = checker->effects;
+    checker->effects |= outer_effects;
+    if (is_auto || (variable->type->kind == TYPE_ARRAY && variable->type->length == 0))
+        variable->type = require_complete(checker, value->type, variable->location);
+    Scalar constant;
+    if (variable->storage != STORAGE_LOCAL && value->type->kind == TYPE_SCALAR && evaluate_leaf(value, 0, &constant))
+        value = constant_expression(checker, value->type, constant, value->location);
+    variable->initializer = is_error(value) ? NULL : value;
+    if (variable->type->kind == TYPE_STRING)
+        variable->modifiers |= MODIFIER_CONST;
+}
+
+static void check_missing_initializer(Checker *checker, Variable *variable, bool is_auto) {
+    const Type *type = variable->type;
+    bool is_member = checker->scope->kind == SCOPE_RECORD;
+    if (is_auto)
+        report_error(checker->context, variable->location, "an 'auto' variable needs an initializer");
+    else if (type->kind == TYPE_ARRAY && type->length == 0 && !is_member &&
+             !(variable->storage == STORAGE_EXTERNAL && type->holds_objects))
+        report_error(checker->context, variable->location, "an array needs a size or an initializer");
+}
+
+static void set_bit_width(Checker *checker, Variable *field, const SyntaxExpression *syntax) {
+    Expression *expression = check_expression(checker, syntax);
+    const Type *type = field->type;
+    int64_t width;
+    if (is_error(expression) || type->kind == TYPE_ERROR)
+        return;
+    if (checker->options->language_version < 2021)
+        report_error(checker->context, field->location, "bit-fields need HLSL 2021");
+    else if ((type->kind != TYPE_SCALAR && type->kind != TYPE_ENUM) || is_float_scalar(type->scalar))
+        report_error(checker->context, field->location, "a bit-field must be an integer, not '%s'",
+                     describe(checker, type));
+    else if (!evaluate_integer(expression, &width) || width < (field->name != NULL) ||
+             width > scalar_infos[type->scalar].width)
+        report_error(checker->context, expression->location, "a bit-field's width must be a constant from 1 to %u",
+                     scalar_infos[type->scalar].width);
+    else {
+        // A bool has no bits to share in the IR, so it stays a field of its own.
+        field->is_bit_field = type->scalar != SCALAR_BOOL;
+        field->bit_width = (uint8_t)width;
+    }
+}
+
+static void add_field(Checker *checker, Variable *field, const SyntaxDeclarator *declarator) {
+    if (declarator->bit_width != NULL)
+        set_bit_width(checker, field, declarator->bit_width);
+    if (declarator->initializer != NULL)
+        report_error(checker->context, field->location, "a field cannot have an initializer unless it is static");
+    if (field->type->kind == TYPE_ARRAY && field->type->length == 0 && !field->type->holds_objects)
+        report_error(checker->context, field->location, "an array in a struct needs a size");
+    LIST_PUSH(checker->arena, checker->scope->record->fields, field);
+}
+
+static void add_global(Checker *checker, Variable *variable) {
+    bool is_resource =
+        without_arrays(variable->type)->kind == TYPE_OBJECT && !is_plain_object(without_arrays(variable->type));
+    if (variable->storage == STORAGE_EXTERNAL && checker->buffer != NULL && !is_resource) {
+        variable->block = checker->buffer;
+        LIST_PUSH(checker->arena, checker->buffer->type->record->fields, variable);
+    } else {
+        LIST_PUSH(checker->arena, checker->program->globals, variable);
+    }
+}
+
+static Variable *declare_variable(Checker *checker, const SyntaxDeclarator *declarator, QualifiedType type,
+                                  Attributes attributes, bool is_auto) {
+    Variable *variable = ARENA_NEW(checker->arena, Variable);
+    describe_variable(checker, variable, declarator, type, STORAGE_LOCAL);
+    variable->attributes = attributes;
+    variable->storage = storage_of(checker, variable);
+    if (variable->storage != STORAGE_STATIC || checker->scope->kind != SCOPE_RECORD)
+        variable->type = require_complete(checker, variable->type, variable->location);
+    check_modifiers(checker, variable);
+    // Inside a variable template's initializer, the name still means the template.
+    if (variable->name != NULL && checker->scope->kind != SCOPE_TEMPLATE)
+        declare_symbol(checker, checker->scope, SYMBOL_VARIABLE, variable->name, variable->location)->variable =
+            variable;
+    if (variable->storage == STORAGE_FIELD) {
+        add_field(checker, variable, declarator);
+        return variable;
+    }
+    if (declarator->initializer != NULL)
+        set_initializer(checker, variable, declarator->initializer, is_auto);
+    else
+        check_missing_initializer(checker, variable, is_auto);
+    if (variable->storage != STORAGE_LOCAL)
+        add_global(checker, variable);
+    return variable;
+}
+
+void define_static_member(Checker *checker, const SyntaxDeclaration *syntax, const SyntaxDeclarator *declarator) {
+    const Name *name = declarator->name->name;
+    const Scope *home = checker->scope->kind == SCOPE_TEMPLATE ? checker->scope->parent : checker->scope;
+    const Symbol *symbol = find_own_symbol(checker, home, name);
+    if (symbol == NULL || symbol->kind != SYMBOL_VARIABLE || symbol->variable->storage == STORAGE_FIELD) {
+        report_error(checker->context, declarator->location, "'%s' is not a static member", name->text);
+    } else if (declarator->initializer != NULL && symbol->variable->initializer != NULL) {
+        report_redefinition(checker, name, declarator->location, symbol->location);
+    } else if (declarator->initializer != NULL) {
+        Variable *variable = symbol->variable;
+        if (variable->type->kind == TYPE_ARRAY && variable->type->length == 0)
+            variable->type = apply_dimensions(checker, resolve_type(checker, syntax->type).type,
+                                              &declarator->dimensions, declarator->location);
+        set_initializer(checker, variable, declarator->initializer, false);
+        variable->order = ++checker->declaration_count;
+    }
+}
+
+static void define_qualified(Checker *checker, const SyntaxDeclaration *syntax, const SyntaxDeclarator *declarator) {
+    Scope *outer = checker->scope, *home = resolve_scope(checker, declarator->name->qualifier);
+    if (home == NULL)
+        return;
+    checker->scope = home;
+    define_static_member(checker, syntax, declarator);
+    checker->scope = outer;
+}
+
+void declare_variables(Checker *checker, const SyntaxDeclaration *syntax, VariableList *locals) {
+    bool is_auto = syntax->type->kind == SYNTAX_TYPE_AUTO;
+    QualifiedType type =
+        is_auto ? (QualifiedType){&error_type, syntax->type->modifiers} : resolve_type(checker, syntax->type);
+    Attributes attributes = check_attributes(checker, &syntax->attributes);
+    FOR_EACH(declarator, syntax->declarators) {
+        if (declarator->name != NULL && declarator->name->qualifier != NULL) {
+            define_qualified(checker, syntax, declarator);
+            continue;
+        }
+        Variable *variable = declare_variable(checker, declarator, type, attributes, is_auto);
+        if (locals != NULL)
+            LIST_PUSH(checker->arena, *locals, variable);
+    }
+}
+
+void declare_buffer(Checker *checker, const SyntaxDeclaration *syntax) {
+    if (checker->scope->kind != SCOPE_NAMESPACE) {
+        report_error(checker->context, syntax->location, "a cbuffer or tbuffer must be declared at global scope");
+        return;
+    }
+    const SyntaxDeclarator *declarator = &syntax->declarators.items[0];
+    Record *record =
+        create_record(checker->context, declarator->name ? declarator->name->name : NULL, syntax->location);
+    Variable *buffer = ARENA_NEW(checker->arena, Variable), *outer = checker->buffer;
+    describe_variable(checker, buffer, declarator,
+                      (QualifiedType){record->type, syntax->type ? syntax->type->modifiers : 0},
+                      syntax->is_texture_buffer ? STORAGE_TBUFFER : STORAGE_CBUFFER);
+    buffer->attributes = check_attributes(checker, &syntax->attributes);
+    checker->buffer = buffer;
+    FOR_EACH(member, syntax->members)
+        check_declaration(checker, *member);
+    checker->buffer = outer;
+    complete_record(checker->context, record);
+    LIST_PUSH(checker->arena, checker->program->globals, buffer);
+}
