@@ -22,7 +22,7 @@ typedef struct Lowering {
     struct BuiltinLowering *builtins; // belongs to sema/lower/builtins
     struct Frame *frame;              // the function being lowered
     struct Reach *reach;              // the functions and statics that the entry point has reached
-    Map types, statics;
+    Map types, statics, constants;
 } Lowering;
 
 // ---- Types

@@ -1,0 +1,94 @@
+// What the parts of lowering's core share among themselves.
+#pragma once
+
+#include "sema/lower/lowering.h"
+
+// How one function is called: a parameter is passed by value or by pointer, or bound to stage variables.
+typedef struct Passing {
+    const IrType *type; // NULL for a bound parameter
+    bool is_reference;
+    Place bound;
+} Passing;
+
+// A function, lowered for one way of calling it.
+typedef struct Instance {
+    const Function *function;
+    Passing *passings; // `this` first
+    IrFunction *lowered;
+    struct Instance *next; // of the same function
+    LIST(struct Instance *) callees;
+    uint32_t caller_count;
+} Instance;
+
+// A static whose initializer has to run when the entry point starts.
+typedef struct Initializer {
+    const Variable *variable;
+    IrFunction *function;
+} Initializer;
+
+struct Reach {
+    Map instances_by_function, started_statics;
+    LIST(Instance *) instances;
+    LIST(Initializer) initializers;
+    IrValue *anchor; // stands where the initializers are to be called
+};
+
+struct Frame {
+    Instance *instance; // NULL in a wrapper or an initializer
+    Map places;         // of the variables
+    // The target of the innermost update, and its value once that has been read.
+    const Place *target;
+    IrValue *old_value;
+    uint32_t depth; // of expressions
+};
+
+typedef enum PartKind { PART_ELEMENT, PART_SWIZZLE, PART_BITS, PART_CONVERSION } PartKind;
+
+struct Part {
+    PartKind kind;
+    Place whole;
+    Swizzle swizzle;
+    const Variable *field;
+};
+
+// places.c
+Place field_place(Lowering *lowering, Place place, const Variable *field);
+Place swizzle_place(Lowering *lowering, Place place, Swizzle swizzle, const Type *type);
+// The place seen as another numeric type that is no larger.
+Place converted_place(Lowering *lowering, Place place, const Type *type);
+IrValue *mark_precise(Lowering *lowering, IrValue *value);
+IrValue *read_bits(Lowering *lowering, IrValue *word, const Variable *field);
+IrValue *write_bits(Lowering *lowering, IrValue *word, IrValue *value, const Variable *field);
+
+// values.c
+IrValue *lower_constant(Lowering *lowering, const Type *type, Scalar value);
+
+typedef struct Piece {
+    const Type *type;
+    IrValue *value;
+} Piece;
+
+// A value made of the leaves of these pieces, taken apart no further than necessary.
+IrValue *assemble(Lowering *lowering, const Type *type, const Piece *pieces, uint32_t count);
+// `scalar` is an expression so that a literal can be converted for each leaf with all its digits.
+IrValue *fill(Lowering *lowering, const Type *type, const Expression *scalar);
+
+// variables.c
+Place variable_place(Lowering *lowering, const Variable *variable);
+void bind_variable(Lowering *lowering, const Variable *variable, Place place);
+// Binds the variable to this value itself, or to a copy if it is ever assigned.
+void bind_value(Lowering *lowering, const Variable *variable, IrValue *value);
+void lower_variable(Lowering *lowering, const Variable *variable);
+void start_statics_with_effects(Lowering *lowering);
+// The function that initializes a static; NULL if a constant does.
+IrFunction *lower_initializer(Lowering *lowering, const Variable *variable);
+
+// calls.c
+Place lower_call(Lowering *lowering, const Expression *call);
+Instance *exported_instance(Lowering *lowering, const Function *function);
+void lower_instance(Lowering *lowering, Instance *instance);
+
+// statements.c
+void lower_statement(Lowering *lowering, const Statement *statement);
+// Ends the builder's region with this exit, unless it has one.
+void close_region(Lowering *lowering, IrOp exit);
