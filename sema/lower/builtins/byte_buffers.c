@@ -1,0 +1,175 @@
+// Loads and stores of any type on byte address buffers, which are arrays of 32-bit words in SPIR-V.
+//
+// Values are packed as in C: a scalar is aligned to its size, and an aggregate to its largest scalar. A matrix lies
+// column after column, whatever its modifiers say.
+#include "sema/lower/builtins/operation.h"
+
+enum { WORD_BYTES = 4, MOST_SCALARS = 1 << 16, MOST_MATRIX_SCALARS = 16 };
+
+typedef struct Transfer {
+    Lowering *lowering;
+    IrValue *buffer, *address, *first_word;
+    bool is_store;
+    bool is_word_aligned; // the address is known to be a multiple of four
+    uint32_t offset;      // of the next scalar
+} Transfer;
+
+IrValue *word_pointer(Lowering *lowering, IrValue *buffer, IrValue *byte_address) {
+    return element_pointer(lowering, buffer, combine_with_bits(lowering, IR_UNSIGNED_SHIFT_RIGHT, byte_address, 2));
+}
+
+static uint32_t packed_alignment(const Type *type) {
+    type = without_arrays(type);
+    if (type->kind == TYPE_OBJECT)
+        return sizeof(uint64_t);
+    if (type->kind != TYPE_STRUCT)
+        return type->scalar == SCALAR_BOOL ? WORD_BYTES : scalar_infos[type->scalar].width / 8;
+    uint32_t largest = 1;
+    FOR_EACH(member, type->record->members) {
+        uint32_t alignment = packed_alignment((*member)->type);
+        largest = alignment > largest ? alignment : largest;
+    }
+    return largest;
+}
+
+static void align(Transfer *transfer, uint32_t alignment) {
+    transfer->offset = (transfer->offset + alignment - 1) & ~(alignment - 1);
+}
+
+// Each transfer function stores `value`, or else loads and gives one, and moves past it.
+static IrValue *transfer_word(Transfer *transfer, IrValue *value) {
+    Lowering *lowering = transfer->lowering;
+    IrValue *index = combine_with_bits(lowering, IR_INT_ADD, transfer->first_word, transfer->offset / WORD_BYTES);
+    IrValue *pointer = element_pointer(lowering, transfer->buffer, index);
+    transfer->offset += WORD_BYTES;
+    if (!transfer->is_store)
+        return ir_build_load(&lowering->builder, pointer);
+    ir_build_store(&lowering->builder, pointer, value);
+    return NULL;
+}
+
+// Another thread may be writing the other half of the word, so a store flips this half's bits atomically.
+static IrValue *transfer_half_word(Transfer *transfer, IrValue *value) {
+    Lowering *lowering = transfer->lowering;
+    IrValue *address = combine_with_bits(lowering, IR_INT_ADD, transfer->address, transfer->offset);
+    IrValue *shift = word_constant(lowering, transfer->offset % WORD_BYTES * 8);
+    if (!transfer->is_word_aligned)
+        shift = combine_with_bits(lowering, IR_SHIFT_LEFT, combine_with_bits(lowering, IR_BIT_AND, address, 2), 3);
+    IrValue *pointer = word_pointer(lowering, transfer->buffer, address);
+    IrValue *word = combine(lowering, IR_UNSIGNED_SHIFT_RIGHT, ir_build_load(&lowering->builder, pointer), shift);
+    IrValue *present = resize_integer(lowering, word, 16, false);
+    transfer->offset += 2;
+    if (transfer->is_store) {
+        IrValue *flips = resize_integer(lowering, combine(lowering, IR_BIT_XOR, present, value), 32, false);
+        build_atomic(lowering, IR_ATOMIC_XOR, pointer, combine(lowering, IR_SHIFT_LEFT, flips, shift));
+    }
+    return present;
+}
+
+static IrValue *transfer_double_word(Transfer *transfer, IrValue *value) {
+    Lowering *lowering = transfer->lowering;
+    IrValue *words[2];
+    for (uint32_t index = 0; index < 2; index++)
+        words[index] = transfer_word(transfer, transfer->is_store ? lane_of(lowering, value, index) : NULL);
+    return transfer->is_store ? NULL : ir_build_construct(&lowering->builder, words_type(lowering, 2), words, 2);
+}
+
+// `type` is that of `size` bytes, whose bits go over as they are.
+static IrValue *transfer_bits(Transfer *transfer, const IrType *type, uint32_t size, IrValue *value) {
+    Lowering *lowering = transfer->lowering;
+    const IrType *bits = size == 2 ? ir_int_type(lowering->module, 16) : words_type(lowering, size / WORD_BYTES);
+    if (transfer->is_store)
+        value = reinterpret(lowering, value, bits);
+    if (size == WORD_BYTES)
+        value = transfer_word(transfer, value);
+    else
+        value = size == 2 ? transfer_half_word(transfer, value) : transfer_double_word(transfer, value);
+    return transfer->is_store ? NULL : reinterpret(lowering, value, type);
+}
+
+static IrValue *transfer_scalar(Transfer *transfer, const Type *type, IrValue *value) {
+    Lowering *lowering = transfer->lowering;
+    if (type->kind == TYPE_OBJECT || type->scalar != SCALAR_BOOL)
+        return transfer_bits(transfer, lower_type(lowering, type), packed_alignment(type), value);
+    const Type *word = scalar_type(SCALAR_UINT);
+    if (transfer->is_store)
+        return transfer_word(transfer, convert_value(lowering, value, type, word));
+    return convert_value(lowering, transfer_word(transfer, NULL), word, type);
+}
+
+// Two 16-bit scalars that fill one word go over together.
+static void transfer_pair(Transfer *transfer, const Type *scalar, IrValue **first, IrValue **second) {
+    Lowering *lowering = transfer->lowering;
+    const IrType *type = lower_type(lowering, vector_type(scalar->scalar, 2));
+    if (transfer->is_store) {
+        IrValue *pair = ir_build_construct(&lowering->builder, type, (IrValue *[]){*first, *second}, 2);
+        transfer_bits(transfer, type, WORD_BYTES, pair);
+        return;
+    }
+    IrValue *pair = transfer_bits(transfer, type, WORD_BYTES, NULL);
+    *first = lane_of(lowering, pair, 0);
+    *second = lane_of(lowering, pair, 1);
+}
+
+static IrValue *transfer_numbers(Transfer *transfer, const Type *type, IrValue *value) {
+    Lowering *lowering = transfer->lowering;
+    IrValue *leaves[MOST_MATRIX_SCALARS] = {0}, **in_order[MOST_MATRIX_SCALARS];
+    if (transfer->is_store)
+        split_into_leaves(lowering, value, type, leaves);
+    bool is_by_rows = lowering->options->legacy_buffer_matrix_order;
+    for (uint32_t index = 0; index < type->leaf_count; index++)
+        in_order[index] = &leaves[is_by_rows ? index : index % type->rows * type->columns + index / type->rows];
+    const Type *scalar = scalar_type(type->scalar);
+    for (uint32_t index = 0; index < type->leaf_count; index++) {
+        bool starts_word = transfer->is_word_aligned && transfer->offset % WORD_BYTES == 0;
+        if (packed_alignment(scalar) == 2 && starts_word && index + 1 < type->leaf_count) {
+            transfer_pair(transfer, scalar, in_order[index], in_order[index + 1]);
+            index++;
+        } else {
+            *in_order[index] = transfer_scalar(transfer, scalar, *in_order[index]);
+        }
+    }
+    return transfer->is_store ? NULL : join_leaves(lowering, type, leaves);
+}
+
+static IrValue *transfer_value(Transfer *transfer, const Type *type, IrValue *value) {
+    Lowering *lowering = transfer->lowering;
+    uint32_t alignment = packed_alignment(type);
+    align(transfer, alignment);
+    if (type->kind == TYPE_OBJECT)
+        return transfer_scalar(transfer, type, value);
+    if (is_numeric(type))
+        return transfer_numbers(transfer, type, value);
+    uint32_t count = type->kind == TYPE_ARRAY ? type->length : type->record->members.count;
+    IrValue **parts = ARENA_ARRAY(lowering->arena, IrValue *, count);
+    for (uint32_t index = 0; index < count; index++) {
+        const Type *part = type->kind == TYPE_ARRAY ? type->element : type->record->members.items[index]->type;
+        parts[index] = transfer_value(transfer, part, transfer->is_store ? lane_of(lowering, value, index) : NULL);
+    }
+    align(transfer, alignment);
+    return transfer->is_store ? NULL : ir_build_construct(&lowering->builder, lower_type(lowering, type), parts, count);
+}
+
+static IrValue *transfer_whole(Operation *operation, const Type *type, IrValue *value) {
+    if (type->leaf_count > MOST_SCALARS)
+        return fail_operation(operation, "'%s' can move at most %d scalars", operation->builtin->name, MOST_SCALARS);
+    IrValue *address = input(operation, 0);
+    Transfer transfer = {.lowering = operation->lowering,
+                         .buffer = operation->object,
+                         .address = address,
+                         .first_word = combine_with_bits(operation->lowering, IR_UNSIGNED_SHIFT_RIGHT, address, 2),
+                         .is_store = value != NULL,
+                         .is_word_aligned = packed_alignment(type) >= WORD_BYTES ||
+                                            (address->op == IR_CONSTANT && address->bits % WORD_BYTES == 0)};
+    return transfer_value(&transfer, type, value);
+}
+
+IrValue *expand_load_bytes(Operation *operation) {
+    if (find_operand(operation, STATUS) != NULL)
+        return fail_operation(operation, "Vulkan cannot tell whether a load from a byte address buffer was mapped");
+    return transfer_whole(operation, operation->type, NULL);
+}
+
+IrValue *expand_store_bytes(Operation *operation) {
+    return transfer_whole(operation, operation->operands[1].type, input(operation, 1));
+}
