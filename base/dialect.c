@@ -8,4 +8,12 @@ const Dialect glslang_dialect = {
     .loose_declarations = true,
     .glslang_macros = true,
     .optional_semantics = true,
+    .optional_attributes = true,
+    .domain_repeats_modes = true,
+    .counted_locations = true,
+    .uniform_parameters = true,
+    .binds_used_resources = true,
+    .glslang_layout = true,
+    .glslang_names = true,
+    .full_precision_images = true,
 };

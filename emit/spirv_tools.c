@@ -29,7 +29,8 @@ typedef struct Verdict {
 static void run_validator(const Options *options, spv_target_env environment, IrWords words, Verdict *verdict) {
     spv_context tools = spvContextCreate(environment);
     spv_validator_options rules = spvValidatorOptionsCreate();
-    spvValidatorOptionsSetScalarBlockLayout(rules, options->layout == LAYOUT_DX || options->layout == LAYOUT_SCALAR);
+    spvValidatorOptionsSetScalarBlockLayout(rules, options->layout == LAYOUT_DX || options->layout == LAYOUT_SCALAR ||
+                                                       options->dialect.glslang_layout);
     spvValidatorOptionsSetRelaxBlockLayout(rules, options->layout == LAYOUT_DEFAULT);
     spvValidatorOptionsSetFriendlyNames(rules, false);
     spv_diagnostic diagnostic = NULL;

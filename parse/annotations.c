@@ -50,16 +50,25 @@ bool layout_is_ahead(Parser *parser, uint32_t start) {
            peek(parser, start + 1).kind == TOKEN_LEFT_PARENTHESIS;
 }
 
+// A qualifier that says the same as a Vulkan attribute becomes that attribute.
+static const Name *parse_layout_name(Parser *parser) {
+    static const char *const shared[] = {"binding",  "constant_id", "input_attachment_index",
+                                         "location", "offset",      "push_constant"};
+    Text word = {.arena = parser->arena};
+    append_lower_case_word(parser, &word);
+    const char *scope = "layout";
+    for (size_t index = 0; index < COUNT_OF(shared); index++)
+        scope = strcmp(shared[index], text_string(&word)) == 0 ? "vk" : scope;
+    return intern(parser->context, arena_format(parser->arena, "%s::%s", scope, text_string(&word)));
+}
+
 void parse_layout(Parser *parser, SyntaxAttributes *attributes) {
     advance(parser);
     enter_nesting(parser);
     advance(parser);
     while (!at(parser, TOKEN_RIGHT_PARENTHESIS)) {
         SyntaxAttribute attribute = {.location = here(parser)};
-        Text name = {.arena = parser->arena};
-        text_append(&name, "layout::");
-        append_lower_case_word(parser, &name);
-        attribute.name = intern(parser->context, text_string(&name));
+        attribute.name = parse_layout_name(parser);
         if (accept(parser, TOKEN_ASSIGN))
             LIST_PUSH(parser->arena, attribute.arguments, parse_constant(parser, false));
         if (!parser->is_lost)

@@ -186,7 +186,8 @@ struct SyntaxType {
     SyntaxExpressionList dimensions; // of a type without a declarator, as in `(float[2][3])x`; NULL for `[]`
 };
 
-// `[unroll(4)]` or `[[vk::binding(1, 2)]]`. A `layout(binding = 1)` qualifier arrives as "layout::binding".
+// `[unroll(4)]` or `[[vk::binding(1, 2)]]`. `layout(set = 1)` arrives as "layout::set", `layout(binding = 1)` as
+// "vk::binding".
 typedef struct SyntaxAttribute {
     const Name *name; // in lower case, scope included: "vk::binding"
     SourceLocation location;

@@ -1,25 +1,19 @@
 // Gives each resource its descriptor set and binding number, as DXC does: first those that the source or the command
 // line fixes, then the rest in order, and the heaps last.
-#include "sema/lower/interface/number_set.h"
-#include "sema/lower/interface/resources.h"
+#include "sema/lower/interface/bindings.h"
 
-typedef struct Binder {
-    Lowering *lowering;
-    const Options *options;
-    NumberSet taken; // the set is the upper half of each number
-} Binder;
+void decorate_binding(Lowering *lowering, IrGlobal *global, uint32_t set, uint32_t binding) {
+    ir_decorate_with(lowering->module, &global->decorations, SpvDecorationDescriptorSet, set);
+    ir_decorate_with(lowering->module, &global->decorations, SpvDecorationBinding, binding);
+}
 
 static void bind(Binder *binder, Resource *resource, uint32_t set, uint32_t binding) {
     resource->is_bound = true;
     resource->set = set;
     resource->binding = binding;
     take_numbers(binder->lowering->arena, &binder->taken, (uint64_t)set << 32 | binding, resource->binding_count);
-    FOR_EACH(descriptor, resource->descriptors) {
-        IrModule *module = binder->lowering->module;
-        IrDecorations *decorations = &descriptor->global->decorations;
-        ir_decorate_with(module, decorations, SpvDecorationDescriptorSet, set);
-        ir_decorate_with(module, decorations, SpvDecorationBinding, binding + descriptor->offset);
-    }
+    FOR_EACH(descriptor, resource->descriptors)
+        decorate_binding(binder->lowering, descriptor->global, set, binding + descriptor->offset);
 }
 
 static void bind_to_free_number(Binder *binder, Resource *resource, uint32_t set, uint32_t from) {
@@ -30,7 +24,7 @@ static void bind_to_free_number(Binder *binder, Resource *resource, uint32_t set
 // ---- What the source says
 
 // A register that names a profile, as in `register(ps, t3)`, counts for that stage alone.
-static const Register *find_register(const Binder *binder, const Variable *variable) {
+const Register *find_register(const Binder *binder, const Variable *variable) {
     static const char stage_letters[STAGE_COUNT] = {
         [STAGE_PIXEL] = 'p', [STAGE_VERTEX] = 'v', [STAGE_GEOMETRY] = 'g',
         [STAGE_HULL] = 'h',  [STAGE_DOMAIN] = 'd', [STAGE_COMPUTE] = 'c',
@@ -47,7 +41,7 @@ static const Register *find_register(const Binder *binder, const Variable *varia
     return general;
 }
 
-static const Attribute *find_own_attribute(const Resource *resource, const char *name) {
+const Attribute *find_own_attribute(const Resource *resource, const char *name) {
     return resource->variable != NULL ? find_attribute(&resource->variable->attributes, name) : NULL;
 }
 
@@ -60,7 +54,7 @@ static uint32_t set_of(Binder *binder, const Resource *resource) {
 }
 
 // A shift for one space wins over one for all, and a later one over an earlier one.
-static uint32_t shift_of(const Binder *binder, char register_class, uint32_t space) {
+uint32_t shift_of(const Binder *binder, char register_class, uint32_t space) {
     const BindingShift *found = NULL;
     FOR_EACH(shift, binder->options->binding_shifts) {
         bool applies_to_all = shift->space == ALL_SPACES && (found == NULL || found->space == ALL_SPACES);
@@ -154,19 +148,27 @@ static void bind_heap(Binder *binder, HeapKind kind, FixedBinding place) {
     }
 }
 
+static void bind_declared_resources(Binder *binder) {
+    const ResourceList *resources = &binder->lowering->interface->resources;
+    FOR_EACH(resource, *resources) {
+        if (binder->options->register_bindings.count > 0)
+            bind_from_map(binder, *resource);
+        else
+            bind_if_fixed(binder, *resource);
+    }
+    FOR_EACH(resource, *resources) {
+        if (!(*resource)->is_bound)
+            bind_automatically(binder, *resource);
+    }
+}
+
 void assign_bindings(Lowering *lowering) {
     const Options *options = lowering->options;
     Binder binder = {.lowering = lowering, .options = options};
-    FOR_EACH(resource, lowering->interface->resources) {
-        if (options->register_bindings.count > 0)
-            bind_from_map(&binder, *resource);
-        else
-            bind_if_fixed(&binder, *resource);
-    }
-    FOR_EACH(resource, lowering->interface->resources) {
-        if (!(*resource)->is_bound)
-            bind_automatically(&binder, *resource);
-    }
+    if (options->dialect.binds_used_resources)
+        bind_used_resources(&binder);
+    else
+        bind_declared_resources(&binder);
     bind_heap(&binder, HEAP_OF_RESOURCES, options->resource_heap);
     bind_heap(&binder, HEAP_OF_SAMPLERS, options->sampler_heap);
     bind_heap(&binder, HEAP_OF_COUNTERS, options->counter_heap);

@@ -65,7 +65,8 @@ const IrType *buffer_pointer_type(Lowering *lowering, const Type *buffer) {
 }
 
 const IrType *counter_pointer_type(Lowering *lowering) {
-    IrMember member = {.type = ir_int_type(lowering->module, 32), .name = "counter", .has_offset = true};
+    const char *name = lowering->options->dialect.glslang_names ? "@count" : "counter";
+    IrMember member = {.type = ir_int_type(lowering->module, 32), .name = name, .has_offset = true};
     IrType block = {
         .kind = IR_TYPE_STRUCT, .count = 1, .members = &member, .is_block = true, .name = "type.ACSBuffer.counter"};
     return ir_pointer_type(lowering->module, SpvStorageClassStorageBuffer, ir_intern_type(lowering->module, &block));
@@ -130,13 +131,18 @@ static bool reads_as(const ImageFormat *format, ScalarKind scalar) {
            (wanted->width == 64) == (given->width == 64);
 }
 
-static SpvImageFormat implied_format(const Type *texel) {
+static SpvImageFormat implied_format(const Dialect *dialect, const Type *texel) {
     if (!is_numeric(texel) || texel->scalar == SCALAR_BOOL)
         return SpvImageFormatUnknown;
     const ScalarInfo *scalar = &scalar_infos[texel->scalar];
     uint32_t bits = scalar->is_relaxed || texel->scalar == SCALAR_HALF ? 16 : scalar->width;
+    uint32_t lanes = texel->leaf_count;
+    if (dialect->full_precision_images) {
+        bits = bits < 32 ? 32 : bits;
+        lanes = lanes == 3 ? 4 : lanes;
+    }
     for (const ImageFormat *row = image_formats; row != image_formats + COUNT_OF(image_formats); row++) {
-        if (row->lanes == texel->leaf_count && row->bits == bits && reads_as(row, texel->scalar))
+        if (row->lanes == lanes && row->bits == bits && reads_as(row, texel->scalar))
             return row->format;
     }
     return SpvImageFormatUnknown;
@@ -158,16 +164,27 @@ static SpvImageFormat named_format(Lowering *lowering, const Type *texel, const 
     return SpvImageFormatUnknown;
 }
 
+// From [[vk::image_format("r8")]] or glslang's [[spv::format_r8]]; NULL if there is neither.
+static const char *declared_format(Lowering *lowering, const Variable *declaration) {
+    static const char prefix[] = "spv::format_";
+    FOR_EACH(attribute, declaration->attributes) {
+        if (name_is(attribute->name, "vk::image_format"))
+            return attribute_string(lowering->context, attribute, 0);
+        if (strncmp(attribute->name->text, prefix, sizeof prefix - 1) == 0)
+            return attribute->name->text + sizeof prefix - 1;
+    }
+    return NULL;
+}
+
 SpvImageFormat image_format_of(Lowering *lowering, const Type *image, const Variable *declaration) {
     if (image->element == NULL)
         return SpvImageFormatUnknown;
-    const Attribute *attribute =
-        declaration != NULL ? find_attribute(&declaration->attributes, "vk::image_format") : NULL;
-    if (attribute != NULL)
-        return named_format(lowering, image->element, declaration, attribute_string(lowering->context, attribute, 0));
+    const char *name = declaration != NULL ? declared_format(lowering, declaration) : NULL;
+    if (name != NULL)
+        return named_format(lowering, image->element, declaration, name);
     if (register_class_of(image) != 'u' || lowering->options->unknown_image_format)
         return SpvImageFormatUnknown;
-    return implied_format(image->element);
+    return implied_format(&lowering->options->dialect, image->element);
 }
 
 const IrType *descriptor_pointer_type(Lowering *lowering, const Type *object, const Variable *declaration) {

@@ -1,7 +1,7 @@
 // Finds what the options ask to compile, and lowers it between declaring the resources and binding them.
 #include "sema/lower/interface/entry_points.h"
 
-#include "sema/lower/interface/resources.h"
+#include "sema/lower/interface/bindings.h"
 
 const StageInfo stage_infos[STAGE_COUNT] = {
     [STAGE_PIXEL] = {"pixel", SpvExecutionModelFragment, PIXEL_IN, PIXEL_OUT},
@@ -19,6 +19,11 @@ const StageInfo stage_infos[STAGE_COUNT] = {
     [STAGE_MESH] = {"mesh", SpvExecutionModelMeshEXT, MESH_IN, 0},
     [STAGE_AMPLIFICATION] = {"amplification", SpvExecutionModelTaskEXT, AMPLIFICATION_IN, 0},
 };
+
+bool is_uniform_parameter(const Lowering *lowering, const Variable *parameter) {
+    return lowering->options->dialect.uniform_parameters && (parameter->modifiers & MODIFIER_UNIFORM) &&
+           lowering->options->stage != STAGE_LIBRARY;
+}
 
 static bool is_plain_function(const Function *function) {
     return function->body != NULL && function->self == NULL && function->origin == NULL;
@@ -55,11 +60,16 @@ static void report_missing_entry_point(Lowering *lowering, const char *name) {
 static void lower_named_entry_point(Lowering *lowering) {
     const Options *options = lowering->options;
     const Function *function = find_function(lowering, options->entry_point);
-    if (function == NULL)
+    if (function == NULL) {
         report_missing_entry_point(lowering, options->entry_point);
-    else
-        lower_entry_point(lowering, function, options->stage,
-                          options->entry_name != NULL ? options->entry_name : options->entry_point);
+        return;
+    }
+    FOR_EACH(parameter, function->parameters) {
+        if (is_uniform_parameter(lowering, *parameter))
+            declare_external(lowering, *parameter);
+    }
+    lower_entry_point(lowering, function, options->stage,
+                      options->entry_name != NULL ? options->entry_name : options->entry_point);
 }
 
 static void lower_marked_entry_point(Lowering *lowering, const Function *function, const Attribute *attribute) {

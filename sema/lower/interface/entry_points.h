@@ -21,6 +21,7 @@ typedef struct Argument {
 void lower_entry_point(Lowering *lowering, const Function *function, Stage stage, const char *name);
 // The function with a body that this names, or NULL.
 const Function *find_function(Lowering *lowering, const char *name);
+bool is_uniform_parameter(const Lowering *lowering, const Variable *parameter);
 // An array over vertices or primitives, or a patch.
 const StageNode *declare_arrayed(Lowering *lowering, const Variable *parameter, Point point);
 

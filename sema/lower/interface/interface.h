@@ -12,8 +12,11 @@ void lower_interface(Lowering *lowering);
 // The options decide which rule each of these follows.
 typedef enum MemoryKind {
     MEMORY_CONSTANT_BUFFER,
-    MEMORY_STORAGE_BUFFER, // also push constants, shader records and buffer pointers
+    MEMORY_STORAGE_BUFFER, // also buffer pointers
     MEMORY_TEXTURE_BUFFER,
+    MEMORY_GLOBALS,
+    MEMORY_PUSH_CONSTANTS, // also shader records
+    MEMORY_KIND_COUNT,
 } MemoryKind;
 
 // The laid-out type whose value type is `lower_type(type)`. `modifiers` give a matrix's order.

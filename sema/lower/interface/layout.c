@@ -5,38 +5,63 @@
 
 enum { REGISTER_SIZE = 16, POINTER_SIZE = 8 };
 
-typedef struct LayoutRule {
-    bool aligns_vectors;     // to two or four scalars, and not just to one
-    bool packs_vectors;      // a member vector needs only its scalar's alignment, if it straddles no register
-    bool aligns_to_register; // arrays, matrices and structs
-    bool shares_tails;       // what follows an array, a matrix or a struct may lie in its padding
-} LayoutRule;
-
 typedef enum RuleName {
+    RULE_NONE,
     RULE_STD140,
     RULE_STD430,
     RULE_RELAXED_STD140,
     RULE_RELAXED_STD430,
     RULE_REGISTERS, // Direct3D's constant buffers
     RULE_SCALAR,    // also Direct3D's structured buffers
+    RULE_GLSLANG_STD140,
+    RULE_GLSLANG_STD430,
+    RULE_GLSLANG_GLOBALS,
 } RuleName;
+
+typedef struct LayoutRule {
+    bool aligns_vectors;        // to two or four scalars, and not just to one
+    bool packs_vectors;         // a member vector needs only its scalar's alignment, if it straddles no register
+    bool aligns_to_register;    // arrays, matrices and structs
+    bool shares_tails;          // what follows an array, a matrix or a struct may lie in its padding
+    bool spreads_thin_matrices; // a matrix with one row or column is no vector, if its order says so
+    RuleName struct_members;    // the rule inside a struct, if it is another
+    RuleName struct_size;       // the rule that gives a struct its size, if it is another
+} LayoutRule;
 
 static const LayoutRule rules[] = {
     [RULE_STD140] = {.aligns_vectors = true, .aligns_to_register = true},
     [RULE_STD430] = {.aligns_vectors = true},
     [RULE_RELAXED_STD140] = {.aligns_vectors = true, .packs_vectors = true, .aligns_to_register = true},
     [RULE_RELAXED_STD430] = {.aligns_vectors = true, .packs_vectors = true},
-    [RULE_REGISTERS] = {.packs_vectors = true, .aligns_to_register = true, .shares_tails = true},
+    [RULE_REGISTERS] = {.packs_vectors = true,
+                        .aligns_to_register = true,
+                        .shares_tails = true,
+                        .spreads_thin_matrices = true},
     [RULE_SCALAR] = {0},
+    [RULE_GLSLANG_STD140] = {.aligns_vectors = true,
+                             .packs_vectors = true,
+                             .aligns_to_register = true,
+                             .shares_tails = true,
+                             .spreads_thin_matrices = true,
+                             .struct_size = RULE_GLSLANG_GLOBALS},
+    [RULE_GLSLANG_STD430] = {.aligns_vectors = true, .packs_vectors = true, .struct_size = RULE_STD430},
+    [RULE_GLSLANG_GLOBALS] = {.aligns_vectors = true,
+                              .aligns_to_register = true,
+                              .spreads_thin_matrices = true,
+                              .struct_members = RULE_GLSLANG_STD140},
 };
 
-// By MemoryKind: constant, storage and texture buffers.
-static const RuleName rule_choices[][3] = {
-    [LAYOUT_DEFAULT] = {RULE_RELAXED_STD140, RULE_RELAXED_STD430, RULE_RELAXED_STD430},
-    [LAYOUT_GL] = {RULE_STD140, RULE_STD430, RULE_STD430},
-    [LAYOUT_DX] = {RULE_REGISTERS, RULE_SCALAR, RULE_REGISTERS},
-    [LAYOUT_SCALAR] = {RULE_SCALAR, RULE_SCALAR, RULE_SCALAR},
+// By MemoryKind: constant, storage and texture buffers, $Globals, and push constants.
+static const RuleName rule_choices[][MEMORY_KIND_COUNT] = {
+    [LAYOUT_DEFAULT] = {RULE_RELAXED_STD140, RULE_RELAXED_STD430, RULE_RELAXED_STD430, RULE_RELAXED_STD140,
+                        RULE_RELAXED_STD430},
+    [LAYOUT_GL] = {RULE_STD140, RULE_STD430, RULE_STD430, RULE_STD140, RULE_STD430},
+    [LAYOUT_DX] = {RULE_REGISTERS, RULE_SCALAR, RULE_REGISTERS, RULE_REGISTERS, RULE_SCALAR},
+    [LAYOUT_SCALAR] = {RULE_SCALAR, RULE_SCALAR, RULE_SCALAR, RULE_SCALAR, RULE_SCALAR},
 };
+
+static const RuleName glslang_choices[MEMORY_KIND_COUNT] = {RULE_GLSLANG_STD140, RULE_GLSLANG_STD430,
+                                                            RULE_GLSLANG_STD430, RULE_GLSLANG_GLOBALS, RULE_STD430};
 
 typedef struct Layout {
     const IrType *type;
@@ -70,8 +95,10 @@ static bool is_row_major(const Lowering *lowering, Modifiers modifiers) {
 }
 
 static LayoutTask start_task(Lowering *lowering, MemoryKind memory, Modifiers modifiers) {
+    const Options *options = lowering->options;
+    bool is_glslang = options->dialect.glslang_layout && options->layout == LAYOUT_DEFAULT;
     return (LayoutTask){.lowering = lowering,
-                        .rule = &rules[rule_choices[lowering->options->layout][memory]],
+                        .rule = &rules[is_glslang ? glslang_choices[memory] : rule_choices[options->layout][memory]],
                         .is_row_major = is_row_major(lowering, modifiers),
                         .location = lowering->builder.location};
 }
@@ -132,7 +159,7 @@ static Layout lay_out_matrix(LayoutTask task, const Type *type) {
     bool by_rows = task.is_row_major || (has_rows(type) && !is_float_scalar(type->scalar));
     uint32_t lanes = by_rows ? type->columns : type->rows, count = by_rows ? type->rows : type->columns;
     const IrType *value = lower_type(task.lowering, type);
-    if (!has_rows(type) && (count == 1 || !task.rule->shares_tails))
+    if (!has_rows(type) && (count == 1 || !task.rule->spreads_thin_matrices))
         return lay_out_vector(task, type->scalar, lanes * count);
     Layout layout = repeat(task, lay_out_vector(task, type->scalar, lanes), count, has_rows(type) ? NULL : value);
     if (value->kind == IR_TYPE_MATRIX) {
@@ -213,12 +240,16 @@ static Layout lay_out_declaration(LayoutTask task, const Variable *variable, IrM
     return layout;
 }
 
-// In $Globals, what has no register follows everything that has one.
+// In DXC's $Globals, what has no register follows everything that has one.
+static bool stands_apart(const Lowering *lowering, const Variable *variable) {
+    return find_constant_register(variable) != NULL && !lowering->options->dialect.glslang_layout;
+}
+
 static uint64_t end_of_registers(Lowering *lowering, const VariableList *variables, const Layout *layouts) {
     uint64_t end = 0, offset = 0;
     for (uint32_t index = 0; index < variables->count; index++) {
         const Variable *variable = variables->items[index];
-        if (find_constant_register(variable) != NULL && find_explicit_offset(lowering, variable, &offset) &&
+        if (stands_apart(lowering, variable) && find_explicit_offset(lowering, variable, &offset) &&
             offset + layouts[index].size > end)
             end = offset + layouts[index].size;
     }
@@ -244,7 +275,7 @@ static Layout place_members(LayoutTask task, const VariableList *variables, IrMe
         if (offset + layout->size > UINT32_MAX)
             report_fatal(lowering->context, variable->location, "'%s' makes its buffer larger than 4 GiB",
                          variable_name(variable));
-        if (find_constant_register(variable) == NULL)
+        if (!stands_apart(lowering, variable))
             end = offset + layout->size;
         members[index].offset = (uint32_t)offset;
         placements[index] = (Placement){variable, index, offset, layout->size};
@@ -260,13 +291,22 @@ const char *record_name(Lowering *lowering, const Record *record) {
     return record->name != NULL ? record->name->text : intern(lowering->context, "anon")->text;
 }
 
+static LayoutTask under_rule(LayoutTask task, RuleName rule) {
+    task.rule = &rules[rule];
+    return task;
+}
+
 static Layout lay_out_struct(LayoutTask task, const Record *record) {
     uint32_t count = record->members.count;
     IrMember *members = ARENA_ARRAY(task.lowering->arena, IrMember, count);
     Layout layout = place_members(task, &record->members, members);
     if (count > 0)
         layout.alignment = aggregate_alignment(task.rule, layout.alignment);
-    if (!task.rule->shares_tails)
+    if (task.rule->struct_size != RULE_NONE) {
+        IrMember *unused = ARENA_ARRAY(task.lowering->arena, IrMember, count);
+        layout.size = place_members(under_rule(task, task.rule->struct_size), &record->members, unused).size;
+    }
+    if (!task.rule->shares_tails || task.rule->struct_size != RULE_NONE)
         layout.size = round_up(layout.size, layout.alignment);
     IrType description = {.kind = IR_TYPE_STRUCT, .count = count, .members = members};
     description.name = record_name(task.lowering, record);
@@ -290,7 +330,10 @@ static Layout compute_layout(LayoutTask task, const Type *type) {
     case TYPE_VECTOR: return lay_out_vector(task, type->scalar, type->columns);
     case TYPE_MATRIX: return lay_out_matrix(task, type);
     case TYPE_ARRAY: return repeat(task, lay_out(task, type->element), type->length, NULL);
-    case TYPE_STRUCT: return lay_out_struct(task, type->record);
+    case TYPE_STRUCT:
+        if (task.rule->struct_members != RULE_NONE)
+            return lay_out(under_rule(task, task.rule->struct_members), type);
+        return lay_out_struct(task, type->record);
     default: return lay_out_object(task, type);
     }
 }
@@ -298,7 +341,7 @@ static Layout compute_layout(LayoutTask task, const Type *type) {
 static Layout lay_out(LayoutTask task, const Type *type) {
     Lowering *lowering = task.lowering;
     bool by_rows = task.is_row_major && without_arrays(type)->kind == TYPE_MATRIX;
-    uint64_t key = pointer_key(type) << 4 | (uint64_t)(task.rule - rules) << 1 | by_rows;
+    uint64_t key = pointer_key(type) << 5 | (uint64_t)(task.rule - rules) << 1 | by_rows;
     const Layout *known = map_find(&lowering->interface->layouts, key);
     if (known != NULL)
         return *known;
@@ -339,6 +382,7 @@ const IrType *lay_out_element_block(Lowering *lowering, BlockDescription block, 
     LayoutTask task = start_task(lowering, block.memory, 0);
     Layout layout = repeat(task, lay_out(task, element), 0, NULL);
     IrMember member = {.type = layout.type,
+                       .name = lowering->options->dialect.glslang_names ? "@data" : NULL,
                        .has_offset = true,
                        .is_row_major = layout.matrix_stride != 0 && !task.is_row_major,
                        .matrix_stride = layout.matrix_stride};

@@ -32,8 +32,7 @@ static int compare_semantics(const void *left_pointer, const void *right_pointer
 // Hull and domain shaders declare control points and patch constants in any order, so only the alphabet makes
 // their locations agree.
 static bool is_alphabetical(const Lowering *lowering, bool of_outputs) {
-    if (lowering->options->dialect.optional_semantics)
-        return false;
+
     return lowering->options->alphabetical_stage_order || lowering->stage == (of_outputs ? STAGE_HULL : STAGE_DOMAIN);
 }
 
@@ -46,12 +45,40 @@ static bool needs_location(const StageVariable *variable) {
            ir_find_decoration(decorations, SpvDecorationBuiltIn) == NULL;
 }
 
+static bool needs_location_among(const StageVariable *variable, bool of_outputs) {
+    return ((variable->port.point & OUTPUT_POINTS) != 0) == of_outputs && needs_location(variable);
+}
+
+// Explicit locations are neither skipped nor counted, but the others follow the last target.
+static void count_locations(Locator *locator, bool of_outputs) {
+    const Signature *signature = locator->lowering->interface->signature;
+    uint32_t next = 0;
+    FOR_EACH(variable, signature->variables) {
+        if (of_outputs && variable->is_target && variable->semantic.index >= next)
+            next = variable->semantic.index + 1;
+    }
+    FOR_EACH(variable, signature->variables) {
+        if (!needs_location_among(variable, of_outputs))
+            continue;
+        if (variable->has_location || variable->is_target) {
+            place(locator, variable, variable->has_location ? variable->location : variable->semantic.index);
+        } else {
+            place(locator, variable, next);
+            next += variable->location_count;
+        }
+    }
+}
+
 void assign_locations(Lowering *lowering, bool of_outputs) {
     Locator locator = {.lowering = lowering};
+    if (lowering->options->dialect.counted_locations) {
+        count_locations(&locator, of_outputs);
+        return;
+    }
     LIST(const StageVariable *) unplaced = {0};
     bool has_explicit_locations = false;
     FOR_EACH(variable, lowering->interface->signature->variables) {
-        if (((variable->port.point & OUTPUT_POINTS) != 0) != of_outputs || !needs_location(variable))
+        if (!needs_location_among(variable, of_outputs))
             continue;
         has_explicit_locations |= variable->has_location;
         if (variable->has_location || variable->is_target)
@@ -59,7 +86,7 @@ void assign_locations(Lowering *lowering, bool of_outputs) {
         else
             LIST_PUSH(lowering->arena, unplaced, variable);
     }
-    if (unplaced.count > 0 && has_explicit_locations && !lowering->options->dialect.optional_semantics)
+    if (unplaced.count > 0 && has_explicit_locations)
         report_error(lowering->context, unplaced.items[0]->declaration->location,
                      "this %s needs a vk::location, because another has one", of_outputs ? "output" : "input");
     if (unplaced.count > 1 && is_alphabetical(lowering, of_outputs) && !has_errors(lowering->context))

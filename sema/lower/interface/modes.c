@@ -84,8 +84,11 @@ static void apply_rule(Lowering *lowering, const ModeRule *rule, const Attribute
 
 static void apply_attribute(Lowering *lowering, const Attribute *attribute) {
     const char *unmatched_word = NULL;
+    uint32_t stages = 1u << lowering->stage;
+    if (lowering->stage == STAGE_DOMAIN && lowering->options->dialect.domain_repeats_modes)
+        stages |= IN(HULL);
     for (const ModeRule *rule = mode_rules; rule != mode_rules + COUNT_OF(mode_rules); rule++) {
-        if (!(rule->stages & 1u << lowering->stage) || !name_is(attribute->name, rule->attribute))
+        if (!(rule->stages & stages) || !name_is(attribute->name, rule->attribute))
             continue;
         if (rule->word == NULL) {
             apply_rule(lowering, rule, attribute);
@@ -102,14 +105,22 @@ static void apply_attribute(Lowering *lowering, const Attribute *attribute) {
                      stage_infos[lowering->stage].name, attribute->name->text, unmatched_word);
 }
 
-void add_declared_modes(Lowering *lowering) {
-    const Function *function = lowering->entry_function;
+static void check_required_attributes(Lowering *lowering, const Function *function) {
     for (uint32_t index = 0; index < COUNT_OF(required_attributes); index++) {
         const char *name = required_attributes[index].attribute;
         if ((required_attributes[index].stages & 1u << lowering->stage) && !find_attribute(&function->attributes, name))
             report_error(lowering->context, function->location, "a %s shader needs the attribute '%s'",
                          stage_infos[lowering->stage].name, name);
     }
+}
+
+void add_declared_modes(Lowering *lowering) {
+    const Function *function = lowering->entry_function;
+    if (lowering->options->dialect.optional_attributes && lowering->stage == STAGE_COMPUTE &&
+        find_attribute(&function->attributes, "numthreads") == NULL)
+        ir_add_execution_mode(lowering->module, lowering->entry, SpvExecutionModeLocalSize, (uint32_t[]){1, 1, 1}, 3);
+    else
+        check_required_attributes(lowering, function);
     if (lowering->stage == STAGE_PIXEL)
         add_mode(lowering, SpvExecutionModeOriginUpperLeft);
     FOR_EACH(attribute, function->attributes) {

@@ -90,22 +90,28 @@ static void declare_block(Lowering *lowering, const Variable *variable) {
         LIST_PUSH(lowering->arena, lowering->interface->resources, block);
 }
 
-static Resource *declare_loose_data(Lowering *lowering, Resource *globals, Variable *variable) {
+static void declare_loose_data(Lowering *lowering, Variable *variable) {
+    Interface *interface = lowering->interface;
     const Attribute *binding = find_attribute(&variable->attributes, "vk::binding");
-    if (binding != NULL)
+    if (binding != NULL && !lowering->options->dialect.binds_used_resources)
         report_error(lowering->context, binding->location,
                      "'%s' becomes a member of $Globals, so it cannot have a binding of its own",
                      variable_name(variable));
-    if (globals == NULL)
-        globals = add_resource(lowering, RESOURCE_BLOCK, NULL, NULL);
-    add_member(lowering, globals, variable);
-    set_owner(lowering, variable, globals);
-    return globals;
+    if (interface->globals == NULL)
+        interface->globals = add_resource(lowering, RESOURCE_BLOCK, NULL, NULL);
+    add_member(lowering, interface->globals, variable);
+    set_owner(lowering, variable, interface->globals);
+}
+
+void declare_external(Lowering *lowering, Variable *variable) {
+    if (variable->type->kind != TYPE_STRING && !declare_if_unbound(lowering, variable) &&
+        !declare_if_resource(lowering, variable))
+        declare_loose_data(lowering, variable);
 }
 
 void declare_resources(Lowering *lowering) {
     Interface *interface = lowering->interface;
-    Resource *globals = NULL;
+
     interface->arrays_take_many_bindings = lowering->options->flatten_resource_arrays;
     FOR_EACH(entry, lowering->program->globals) {
         Variable *variable = *entry;
@@ -113,9 +119,8 @@ void declare_resources(Lowering *lowering) {
             declare_block(lowering, variable);
         else if (variable->storage != STORAGE_EXTERNAL)
             check_internal_variable(lowering, variable);
-        else if (variable->type->kind != TYPE_STRING && !declare_if_unbound(lowering, variable) &&
-                 !declare_if_resource(lowering, variable))
-            globals = declare_loose_data(lowering, globals, variable);
+        else
+            declare_external(lowering, variable);
     }
     FOR_EACH(entry, interface->resources) {
         if (interface->arrays_take_many_bindings && (*entry)->type != NULL)
@@ -170,6 +175,10 @@ static IrGlobal *create_objects(Lowering *lowering, Resource *resource, const Va
     uint32_t attachment = 0;
     if (declaration->modifiers & MODIFIER_GLOBALLY_COHERENT)
         ir_decorate(lowering->module, decorations, SpvDecorationCoherent);
+    if (find_attribute(&declaration->attributes, "spv::nonwritable") != NULL)
+        ir_decorate(lowering->module, decorations, SpvDecorationNonWritable);
+    if (find_attribute(&declaration->attributes, "spv::nonreadable") != NULL)
+        ir_decorate(lowering->module, decorations, SpvDecorationNonReadable);
     if (find_number(lowering, &declaration->attributes, "vk::input_attachment_index", &attachment))
         ir_decorate_with(lowering->module, decorations, SpvDecorationInputAttachmentIndex, attachment);
     apply_inline_decorations(lowering, &declaration->attributes, decorations);
@@ -212,14 +221,17 @@ static void set_node(Lowering *lowering, const Variable *variable, StageNode *no
 static IrGlobal *create_bound_block(Lowering *lowering, Resource *block) {
     const Variable *variable = block->variable;
     bool is_texture = variable != NULL && variable->storage == STORAGE_TBUFFER;
-    const char *name = variable != NULL ? variable_name(variable) : "$Globals";
-    BlockDescription description = {.name = arena_format(lowering->arena, "type.%s", name),
-                                    .memory = is_texture ? MEMORY_TEXTURE_BUFFER : MEMORY_CONSTANT_BUFFER,
+    bool names_only_type = lowering->options->dialect.glslang_names;
+    const char *name = variable != NULL ? variable_name(variable) : names_only_type ? "$Global" : "$Globals";
+    BlockDescription description = {.name = names_only_type ? name : arena_format(lowering->arena, "type.%s", name),
+                                    .memory = variable == NULL ? MEMORY_GLOBALS
+                                              : is_texture     ? MEMORY_TEXTURE_BUFFER
+                                                               : MEMORY_CONSTANT_BUFFER,
                                     .is_read_only = is_texture};
     SpvStorageClass storage = is_texture ? SpvStorageClassStorageBuffer : SpvStorageClassUniform;
     const IrType *type = lay_out_block(lowering, description, &block->members);
-    IrGlobal *global =
-        add_descriptor(lowering, block, name, ir_pointer_type(lowering->module, storage, type), (Descriptor){0});
+    IrGlobal *global = add_descriptor(lowering, block, names_only_type ? "" : name,
+                                      ir_pointer_type(lowering->module, storage, type), (Descriptor){0});
     global->is_read_only = true;
     if (lowering->options->reflect_decorations && variable != NULL)
         decorate_with_text(lowering, &global->decorations, SpvDecorationUserTypeGOOGLE,
@@ -322,7 +334,9 @@ static void create_counter(Lowering *lowering, Resource *buffer, Descriptor desc
         if (buffer->kind != RESOURCE_HEAP)
             LIST_PUSH(lowering->arena, lowering->interface->resources, buffer->counter);
     }
-    const char *name = arena_format(lowering->arena, "counter.var.%s", descriptor.global->name);
+    const char *name =
+        arena_format(lowering->arena, lowering->options->dialect.glslang_names ? "%s@count" : "counter.var.%s",
+                     descriptor.global->name);
     const IrType *pointer = with_dimensions_of(lowering, counter_pointer_type(lowering), descriptor.type);
     descriptor.global->counter =
         add_descriptor(lowering, buffer->counter, name, pointer, (Descriptor){.offset = descriptor.offset});

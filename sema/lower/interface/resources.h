@@ -31,9 +31,10 @@ struct Resource {
 
 // Checks the global variables, and lists the resources.
 void declare_resources(Lowering *lowering);
+// Adds one more, before any is used.
+void declare_external(Lowering *lowering, Variable *variable);
 // Once all code is lowered: adds the counters that turned out to be needed, and what -fspv-preserve-bindings keeps.
 void complete_resources(Lowering *lowering);
-void assign_bindings(Lowering *lowering);
 
 // ---- Kinds of object
 

@@ -15,6 +15,7 @@ typedef struct Heritage {
     Modifiers modifiers;
     Semantic *semantic;
     uint32_t *location;
+    const char *path; // NULL unless variables are named by their paths
     bool is_repeated; // a later element of an array of structs, whose fields' semantics have been seen
 } Heritage;
 
@@ -57,9 +58,9 @@ static void create_ordinary(Lowering *lowering, StageVariable *variable, Modifie
     const IrType *type = lower_signed_type(lowering, variable->node->type);
     if (variable->port.vertex_count > 0)
         type = ir_array_type(module, type, variable->port.vertex_count);
-    const char *label =
-        variable->semantic.text != NULL ? variable->semantic.text : variable_name(variable->declaration);
-    const char *name = arena_format(lowering->arena, "%s.var.%s", is_output ? "out" : "in", label);
+    const char *name = variable->path;
+    if (name == NULL && variable->semantic.text != NULL)
+        name = arena_format(lowering->arena, "%s.var.%s", is_output ? "out" : "in", variable->semantic.text);
     IrGlobal *global =
         ir_create_global(module, name, is_output ? SpvStorageClassOutput : SpvStorageClassInput, type, NULL);
     global->is_read_only = !is_output;
@@ -76,7 +77,8 @@ static void create_ordinary(Lowering *lowering, StageVariable *variable, Modifie
     if (variable->port.stream > 0)
         ir_decorate_with(module, &global->decorations, SpvDecorationStream, variable->port.stream);
     decorate_precision(lowering, variable->node->type, &global->decorations);
-    if (is_integer_like(variable->node->type) && (modifiers & INTERPOLATING) && (point & (PIXEL_IN | VERTEX_OUT)))
+    if (is_integer_like(variable->node->type) && (modifiers & INTERPOLATING) && (point & (PIXEL_IN | VERTEX_OUT)) &&
+        !lowering->options->dialect.optional_semantics)
         report_error(lowering->context, variable->declaration->location, "an integer cannot be interpolated");
 }
 
@@ -111,7 +113,7 @@ static void create_builtin(Lowering *lowering, StageVariable *variable, Modifier
     const SystemValue *row = variable->builtin;
     StageNode *node = variable->node;
     const char *required = required_type(variable);
-    if (required != NULL)
+    if (required != NULL && !lowering->options->dialect.optional_semantics)
         report_error(lowering->context, variable->declaration->location, "%s must be %s, not '%s'", row->name, required,
                      type_name(lowering->arena, node->type));
     node->stored = row->lanes > 1 ? vector_type(row->scalar, row->lanes) : scalar_type(row->scalar);
@@ -220,6 +222,7 @@ static StageNode *declare_leaf(Lowering *lowering, const Variable *declaration, 
                      describe_point(heritage.port.point), type_name(lowering->arena, type));
     StageVariable variable = {.port = heritage.port,
                               .declaration = declaration,
+                              .path = heritage.path,
                               .node = create_node(lowering, NODE_VARIABLE, type, 0),
                               .location_count = count_locations(type)};
     variable.node->is_precise = (heritage.modifiers & MODIFIER_PRECISE) && (heritage.port.point & OUTPUT_POINTS);
@@ -248,12 +251,15 @@ static StageNode *declare_parts(Lowering *lowering, const Variable *declaration,
     if (lowering->interface->signature->variables.count + part_count(type) > LIMIT_STAGE_VARIABLES)
         report_fatal(lowering->context, declaration->location, "the entry point has more than %d stage variables",
                      LIMIT_STAGE_VARIABLES);
+    const char *path = heritage.path;
     StageNode *group = create_node(lowering, NODE_GROUP, type, part_count(type));
     for (uint32_t part = 0; part < part_count(type); part++) {
         if (type->kind == TYPE_STRUCT) {
             const Variable *field = type->record->members.items[part];
+            heritage.path = path != NULL ? arena_format(lowering->arena, "%s.%s", path, variable_name(field)) : NULL;
             group->children[part] = declare(lowering, field, field->type, heritage);
         } else {
+            heritage.path = path != NULL ? arena_format(lowering->arena, "%s[%u]", path, part) : NULL;
             group->children[part] = declare_parts(lowering, declaration, type->element, heritage);
             heritage.is_repeated = true;
         }
@@ -276,7 +282,10 @@ static StageNode *declare(Lowering *lowering, const Variable *declaration, const
 }
 
 StageNode *declare_stage_variables(Lowering *lowering, const Variable *declaration, const Type *type, Port port) {
-    return declare(lowering, declaration, type, (Heritage){.port = port});
+    Heritage heritage = {.port = port};
+    if (lowering->options->dialect.glslang_names)
+        heritage.path = declaration->storage == STORAGE_RESULT ? "@entryPointOutput" : variable_name(declaration);
+    return declare(lowering, declaration, type, heritage);
 }
 
 // ---- The whole signature

@@ -16,6 +16,7 @@ typedef struct StageVariable {
     Port port;
     Semantic semantic;
     const Variable *declaration;
+    const char *path; // as in "input.normals[1]", where that is its name
     StageNode *node;
     const SystemValue *builtin; // or NULL
     uint32_t location, location_count;

@@ -15,6 +15,7 @@ typedef struct Interface {
 
     ResourceList resources; // in the order in which they take free binding numbers
     ResourceList heaps;     // one for each type that is read from a heap
+    Resource *globals;      // the block of loose variables, or NULL
     Map owners;             // the resource that holds each external variable
     Map externals;          // the node of each external variable that has been used
     bool arrays_take_many_bindings;

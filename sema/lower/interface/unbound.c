@@ -105,7 +105,7 @@ IrGlobal *create_unbound_block(Lowering *lowering, const Variable *variable, con
     const Unbound *unbound = find_unbound(variable);
     const char *name = record_name(lowering, block_contents(variable)->record);
     BlockDescription block = {.name = arena_format(lowering->arena, "type.%s.%s", unbound->block_name, name),
-                              .memory = MEMORY_STORAGE_BUFFER};
+                              .memory = MEMORY_PUSH_CONSTANTS};
     const IrType *type = lay_out_block(lowering, block, members);
     IrGlobal *global = ir_create_global(lowering->module, variable_name(variable), unbound->storage, type, NULL);
     global->is_read_only = true;

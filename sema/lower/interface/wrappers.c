@@ -114,6 +114,10 @@ static void declare_parameter(Lowering *lowering, const WrappedCall *call, uint3
     const Variable *parameter = call->function->parameters.items[position];
     Argument *argument = &call->arguments[position];
     Stage stage = lowering->stage;
+    if (call->hull == NULL && is_uniform_parameter(lowering, parameter)) {
+        argument->value = load_place(lowering, external_place(lowering, parameter));
+        return;
+    }
     if (call->input == 0) {
         declare_ray_parameter(lowering, parameter, position, argument);
         return;
@@ -131,14 +135,38 @@ static void declare_parameter(Lowering *lowering, const WrappedCall *call, uint3
         argument->output = declare_output(lowering, call, parameter);
 }
 
+static bool has_tessellation_factors(const Variable *declaration) {
+    const Type *type = declaration->type;
+    if (type->kind == TYPE_STRUCT) {
+        FOR_EACH(member, type->record->members) {
+            if (has_tessellation_factors(*member))
+                return true;
+        }
+    }
+    const Name *semantic = declaration->annotations->semantic;
+    return semantic != NULL && (equal_ignoring_case(semantic->text, "SV_TessFactor") ||
+                                equal_ignoring_case(semantic->text, "SV_InsideTessFactor"));
+}
+
+// Where locations are counted, a domain shader's patch constants must follow its control points, as they do in the
+// hull shader.
+static bool is_declared_last(const Lowering *lowering, const Variable *parameter) {
+    return lowering->options->dialect.counted_locations && lowering->stage == STAGE_DOMAIN &&
+           has_tessellation_factors(parameter);
+}
+
 // The result comes before the parameters, which decides the order of locations.
 static void declare_call(Lowering *lowering, WrappedCall *call) {
     const Function *function = call->function;
     if (function->result.type->kind != TYPE_VOID)
         call->result = declare_output(lowering, call, &function->result);
     call->arguments = ARENA_ARRAY(lowering->arena, Argument, function->parameters.count);
-    for (uint32_t position = 0; position < function->parameters.count; position++)
-        declare_parameter(lowering, call, position);
+    for (int is_last = 0; is_last <= 1; is_last++) {
+        for (uint32_t position = 0; position < function->parameters.count; position++) {
+            if (is_declared_last(lowering, function->parameters.items[position]) == is_last)
+                declare_parameter(lowering, call, position);
+        }
+    }
 }
 
 // ---- Calls
@@ -181,7 +209,7 @@ static void declare_patch_call(Lowering *lowering, const WrappedCall *hull, Wrap
     Context *context = lowering->context;
     const Attribute *attribute = find_attribute(&hull->function->attributes, "patchconstantfunc");
     if (!has_builtin(lowering->interface->signature, SpvBuiltInInvocationId) &&
-        !lowering->options->dialect.optional_semantics)
+        !lowering->options->dialect.optional_attributes)
         report_error(context, hull->function->location, "a hull shader needs an SV_OutputControlPointID input");
     if (attribute == NULL)
         return;
