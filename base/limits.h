@@ -9,9 +9,10 @@ enum {
     LIMIT_INCLUDES = 1 << 15,     // #include directives carried out
     LIMIT_SOURCE_SIZE = 1 << 26,  // bytes, with a file counted each time it is included
     LIMIT_MACRO_TOKENS = 1 << 22, // read as arguments or produced, by all macro expansions together
+    LIMIT_MACRO_PARAMETERS = 4096,
     LIMIT_TEMPLATE_DEPTH = 64,
     LIMIT_TEMPLATE_INSTANCES = 100000,
-    LIMIT_TYPE_SCALARS = 1 << 28, // in one array or struct
+    LIMIT_TYPE_SCALARS = 1 << 28,        // in one array or struct
     LIMIT_CONSTRUCTED_SCALARS = 1 << 20, // in a value that a cast or an initializer list builds piece by piece
     LIMIT_ERRORS = 50,
     LIMIT_WARNINGS = 1000, // further ones are dropped

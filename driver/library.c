@@ -27,7 +27,7 @@ static bool read_through_includer(void *user, const char *path, FileContents *co
     size_t size = 0;
     if (!includer->read(includer->user, path, &bytes, &size))
         return false;
-    *contents = (FileContents){arena_copy_text(&result->arena, size == 0 ? "" : bytes, size), size};
+    *contents = (FileContents){.bytes = arena_copy_text(&result->arena, size == 0 ? "" : bytes, size), .size = size};
     return true;
 }
 
@@ -42,8 +42,8 @@ static void compile_request(Compilation *compilation) {
     for (size_t i = 0; i < request->argument_count; i++)
         add_argument(arena, &arguments, request->arguments[i]);
     if (request->source.bytes != NULL)
-        compilation->source =
-            (FileContents){arena_copy_text(arena, request->source.bytes, request->source.size), request->source.size};
+        compilation->source = (FileContents){
+            .bytes = arena_copy_text(arena, request->source.bytes, request->source.size), .size = request->source.size};
 
     Invocation invocation = {
         .program_name = "hlslc",
@@ -90,7 +90,8 @@ static hlslc_result *serve_request(const Request *request) {
 
 hlslc_result *hlslc_compile(const char *path, const char *source, size_t size, const char *const *arguments,
                             size_t argument_count, const hlslc_includer *includer) {
-    return serve_request(&(Request){path, {size == 0 ? "" : source, size}, arguments, argument_count, includer});
+    return serve_request(
+        &(Request){path, {.bytes = size == 0 ? "" : source, .size = size}, arguments, argument_count, includer});
 }
 
 hlslc_result *hlslc_compile_file(const char *path, const char *const *arguments, size_t argument_count,

@@ -48,7 +48,7 @@ static const char *read_pipe(Arena *arena, int descriptor, FileContents *content
     size_t size = 0;
     const char *problem = read_to_end(descriptor, &bytes, &size);
     if (problem == NULL)
-        *contents = (FileContents){arena_copy_text(arena, bytes, size), size};
+        *contents = (FileContents){.bytes = arena_copy_text(arena, bytes, size), .size = size};
     free(bytes);
     return problem;
 }
@@ -64,7 +64,7 @@ static const char *read_regular_file(int descriptor, char *bytes, size_t size, F
         else if (errno != EINTR)
             return strerror(errno);
     }
-    *contents = (FileContents){bytes, done};
+    *contents = (FileContents){.bytes = bytes, .size = done};
     return NULL;
 }
 

@@ -316,8 +316,8 @@ static uint32_t missing_words(Emitter *emitter, const IrValue *constant, const I
 }
 
 static void settle_constant(Emitter *emitter, const IrValue *constant) {
-    const IrType *preferred = with_sign(emitter, constant->type, emitter->prefers_signed);
-    const IrType *other = with_sign(emitter, constant->type, !emitter->prefers_signed);
+    const IrType *preferred = with_spirv_sign(emitter, constant->type, emitter->prefers_signed);
+    const IrType *other = with_spirv_sign(emitter, constant->type, !emitter->prefers_signed);
     bool is_other_cheaper = missing_words(emitter, constant, other) < missing_words(emitter, constant, preferred);
     Id id = constant_id(emitter, constant, is_other_cheaper ? other : preferred);
     writer_alias(&emitter->writer, find_id(&emitter->constants, constant_key(constant, NULL)), id);

@@ -90,7 +90,7 @@ void write_features(Emitter *emitter);
 // forms.c
 
 // Only for a value type. What a pointer or an image is of stays as it is.
-const IrType *with_sign(Emitter *emitter, const IrType *type, bool is_signed);
+const IrType *with_spirv_sign(Emitter *emitter, const IrType *type, bool is_signed);
 // The form of a constant is the preferred one: it can be written in any other as well.
 const IrType *form_of(Emitter *emitter, const IrValue *value);
 // What a load or an extract gives, before a bool or a vector that is kept as something else is converted.

@@ -114,15 +114,15 @@ static const IrType *add_signs(Emitter *emitter, const IrType *type) {
     if (type->kind == IR_TYPE_STRUCT) {
         IrMember *members = ARENA_ARRAY(emitter->arena, IrMember, type->count);
         for (uint32_t index = 0; index < type->count; index++)
-            members[index].type = with_sign(emitter, type->members[index].type, true);
+            members[index].type = with_spirv_sign(emitter, type->members[index].type, true);
         description.members = members;
     } else if (ir_is_composite(type)) {
-        description.element = with_sign(emitter, type->element, true);
+        description.element = with_spirv_sign(emitter, type->element, true);
     }
     return ir_intern_type(emitter->module, &description);
 }
 
-const IrType *with_sign(Emitter *emitter, const IrType *type, bool is_signed) {
+const IrType *with_spirv_sign(Emitter *emitter, const IrType *type, bool is_signed) {
     if (!is_signed)
         return type;
     if (emitted_type(emitter, type)->with_signs == NULL) {
@@ -145,10 +145,10 @@ static bool has_free_sign(const IrValue *pointer) {
 static const IrType *preferred_form(Emitter *emitter, const IrValue *value) {
     const IrType *type = value->type;
     if (type->kind != IR_TYPE_POINTER)
-        return with_sign(emitter, type, emitter->prefers_signed);
+        return with_spirv_sign(emitter, type, emitter->prefers_signed);
     if (!has_free_sign(value))
         return type;
-    const IrType *pointee = with_sign(emitter, type->element->value, emitter->prefers_signed);
+    const IrType *pointee = with_spirv_sign(emitter, type->element->value, emitter->prefers_signed);
     return ir_pointer_type(emitter->module, type->storage, pointee);
 }
 
@@ -204,7 +204,7 @@ static const IrType *loaded_form(Emitter *emitter, const IrValue *instruction) {
         return stored;
     while (ir_is_composite(stored) && stored->count > 0)
         stored = ir_part_type(stored, 0);
-    return with_sign(emitter, type, stored->is_signed);
+    return with_spirv_sign(emitter, type, stored->is_signed);
 }
 
 // NULL for an integer whose sign is open.
@@ -217,7 +217,7 @@ static const IrType *fixed_form(Emitter *emitter, const IrValue *value) {
     case IR_LOAD: return loaded_form(emitter, value);
     case IR_IMAGE_OF: return form_of(emitter, first)->element;
     case IR_TEXEL_POINTER: return ir_pointer_type(emitter->module, SpvStorageClassImage, texel_form(value));
-    case IR_FOREIGN: return with_sign(emitter, type, is_foreign_signed(emitter, value));
+    case IR_FOREIGN: return with_spirv_sign(emitter, type, is_foreign_signed(emitter, value));
     case IR_SAMPLED_IMAGE:
         return ir_intern_type(emitter->module,
                               &(IrType){.kind = IR_TYPE_SAMPLED_IMAGE, .element = form_of(emitter, first)});
@@ -232,9 +232,9 @@ static const IrType *fixed_form(Emitter *emitter, const IrValue *value) {
     if (value->op == IR_MARK && !is_integer(type))
         return form_of(emitter, first);
     if (is_atomic(value))
-        return with_sign(emitter, type, has_sign(form_of(emitter, first)->element));
+        return with_spirv_sign(emitter, type, has_sign(form_of(emitter, first)->element));
     if (is_image_access(value))
-        return with_sign(emitter, type, has_sign(texel_form(value)));
+        return with_spirv_sign(emitter, type, has_sign(texel_form(value)));
     if (sign_rules[value->op].has_unsigned_result)
         return type;
     return is_integer(type) ? NULL : preferred_form(emitter, value);
@@ -274,9 +274,9 @@ static const IrType *demanded_form(Emitter *emitter, const IrValue *instruction,
     if (op == IR_EXTRACT && is_aggregate(type))
         return form_of(emitter, ir_operand(instruction, 0));
     if (op == IR_IMAGE_WRITE && index == 2)
-        return with_sign(emitter, type, has_sign(texel_form(instruction)));
+        return with_spirv_sign(emitter, type, has_sign(texel_form(instruction)));
     if (op == IR_FOREIGN && !type->is_opaque)
-        return with_sign(emitter, type, is_foreign_signed(emitter, instruction));
+        return with_spirv_sign(emitter, type, is_foreign_signed(emitter, instruction));
     return is_in_mask(sign_rules[op].unsigned_operands, index) ? type : NULL;
 }
 
@@ -285,7 +285,7 @@ const IrType *operand_form(Emitter *emitter, const IrValue *instruction, uint32_
     if (tied == NULL)
         return demanded_form(emitter, instruction, index);
     const IrType *type = ir_operand(instruction, index)->type, *form = form_of(emitter, tied);
-    return is_integer(type) ? with_sign(emitter, type, has_sign(form)) : form;
+    return is_integer(type) ? with_spirv_sign(emitter, type, has_sign(form)) : form;
 }
 
 static uint8_t note_declared_signs(Chooser *chooser, const IrType *type) {
@@ -468,6 +468,6 @@ void choose_forms(Emitter *emitter) {
         const SignClass *chosen = class_of(&chooser, *value);
         bool leans_signed = chosen->leaning == 0 ? emitter->prefers_signed : chosen->leaning > 0;
         bool is_signed = chosen->signs != 0 ? chosen->signs == SIGN_SIGNED : leans_signed;
-        emitter->values[(*value)->id].form = with_sign(emitter, (*value)->type, is_signed);
+        emitter->values[(*value)->id].form = with_spirv_sign(emitter, (*value)->type, is_signed);
     }
 }

@@ -172,7 +172,7 @@ static bool bit_width_is_ahead(Parser *parser) {
         return true;
     TokenKind next = peek(parser, 1).kind;
     return next == TOKEN_SCOPE || (next != TOKEN_LESS && binary_operators[next].precedence > 0) ||
-           look_up(parser, parser->token->word).kind == SYMBOL_CONSTANT;
+           find_symbol(parser, parser->token->word).kind == SYMBOL_CONSTANT;
 }
 
 static void parse_annotation(Parser *parser, Annotations *annotations, SyntaxAttributes *attributes) {

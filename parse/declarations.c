@@ -63,7 +63,7 @@ static void parse_namespace(Parser *parser, SyntaxDeclaration *declaration) {
         Token name = advance(parser);
         declaration->name = simple_name(parser, name);
         declaration->location = name.location;
-        Symbol symbol = look_up_at(parser, parser->open_scopes.count - 1, name.word);
+        Symbol symbol = find_symbol_at(parser, parser->open_scopes.count - 1, name.word);
         if (symbol.kind != SYMBOL_NAMESPACE) {
             symbol = (Symbol){.kind = SYMBOL_NAMESPACE, .members = create_scope(parser)};
             declare(parser, name.word, symbol);

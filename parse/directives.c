@@ -114,7 +114,7 @@ static void report_message(Preprocessor *preprocessor, Token directive) {
 
 static void run_named_directive(Preprocessor *preprocessor, Token name) {
     switch (name.kind == TOKEN_IDENTIFIER ? name.word->keyword : TOKEN_END) {
-    case KEYWORD_DEFINE: define_macro(preprocessor); break;
+    case KEYWORD_DEFINE: run_define(preprocessor); break;
     case KEYWORD_UNDEF: undefine_macro(preprocessor); break;
     case KEYWORD_INCLUDE: run_include(preprocessor, name); break;
     case KEYWORD_PRAGMA: run_pragma_directive(preprocessor, name); break;

@@ -93,7 +93,8 @@ bool skip_ignored_declaration(Parser *parser) {
     while (peek(parser, start).kind == KEYWORD_MODIFIER)
         start++;
     Token first = peek(parser, start);
-    if (first.kind != TOKEN_IDENTIFIER || first.word->is_modifier || look_up(parser, first.word).kind != SYMBOL_UNKNOWN)
+    if (first.kind != TOKEN_IDENTIFIER || first.word->is_modifier ||
+        find_symbol(parser, first.word).kind != SYMBOL_UNKNOWN)
         return false;
     bool is_technique = IS_AMONG(first.word->name, techniques);
     if (!is_technique && peek(parser, start + 2).kind == TOKEN_LEFT_PARENTHESIS)

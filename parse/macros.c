@@ -1,7 +1,6 @@
 // Macro definitions: #define, the command line's, and those that the compiler predefines.
+#include "base/limits.h"
 #include "parse/preprocessor.h"
-
-enum { MOST_PARAMETERS = 4096 };
 
 typedef struct NumberMacro {
     const char *name;
@@ -115,9 +114,9 @@ static Token *read_parameters(Preprocessor *preprocessor, Macro *macro, Token *t
                          token_spelling(*token));
             return NULL;
         }
-        if (macro->parameter_count == MOST_PARAMETERS)
+        if (macro->parameter_count == LIMIT_MACRO_PARAMETERS)
             report_fatal(preprocessor->context, token->location, "macro parameters exceed the limit of %d",
-                         MOST_PARAMETERS);
+                         LIMIT_MACRO_PARAMETERS);
         token->word->parameter = ++macro->parameter_count;
         token += token->kind == TOKEN_IDENTIFIER && token[1].kind == TOKEN_ELLIPSIS;
         macro->is_variadic = token->kind == TOKEN_ELLIPSIS;
@@ -180,7 +179,7 @@ static void install_macro(Preprocessor *preprocessor, Word *word, Macro *macro) 
     word->macro = macro;
 }
 
-void define_macro(Preprocessor *preprocessor) {
+void run_define(Preprocessor *preprocessor) {
     Macro *macro = ARENA_NEW(preprocessor->arena, Macro);
     Word *word = read_macro_name(preprocessor, &macro->location);
     if (word == NULL)

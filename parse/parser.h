@@ -130,10 +130,10 @@ void close_scopes(Parser *parser, uint32_t remaining);
 void declare_at(Parser *parser, uint32_t level, Word *word, Symbol symbol);
 void declare(Parser *parser, Word *word, Symbol symbol);
 void import_scope(Parser *parser, Scope *scope);
-Symbol look_up(Parser *parser, const Word *word);
-Symbol look_up_member(Parser *parser, Scope *scope, const Word *word);
+Symbol find_symbol(Parser *parser, const Word *word);
+Symbol find_member_symbol(Parser *parser, Scope *scope, const Word *word);
 // In that scope alone, without its imports.
-Symbol look_up_at(Parser *parser, uint32_t level, const Word *word);
+Symbol find_symbol_at(Parser *parser, uint32_t level, const Word *word);
 
 // ---- names.c
 

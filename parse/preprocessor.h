@@ -144,7 +144,7 @@ void mark_warning_rules(Preprocessor *preprocessor);
 
 // ---- macros.c
 
-void define_macro(Preprocessor *preprocessor);
+void run_define(Preprocessor *preprocessor);
 void define_builtin_macros(Preprocessor *preprocessor);
 // -D and -U as the text of a file.
 FileContents command_line_macros(Preprocessor *preprocessor);

@@ -7,7 +7,7 @@ static Scope *declare_tag(Parser *parser, const SyntaxName *name, Symbol found, 
         return create_scope(parser);
     Word *word = name->name->word;
     if (name->qualifier == NULL && !name->has_arguments)
-        found = look_up_at(parser, site->scope_level, word);
+        found = find_symbol_at(parser, site->scope_level, word);
     if (found.kind == SYMBOL_TYPE && found.members != NULL)
         return found.members;
     Symbol symbol = {.kind = SYMBOL_TYPE, .is_template = site->is_template, .members = create_scope(parser)};

@@ -77,7 +77,7 @@ static Symbol search(Parser *parser, Scope *scope, const Word *word, uint32_t de
     return symbol;
 }
 
-Symbol look_up(Parser *parser, const Word *word) {
+Symbol find_symbol(Parser *parser, const Word *word) {
     if (!word->has_symbols && !word->type.needs_vk_scope)
         return (Symbol){.kind = word->type.exists ? SYMBOL_BUILTIN_TYPE : SYMBOL_UNKNOWN};
     parser->search_count++;
@@ -87,12 +87,12 @@ Symbol look_up(Parser *parser, const Word *word) {
     return symbol;
 }
 
-Symbol look_up_member(Parser *parser, Scope *scope, const Word *word) {
+Symbol find_member_symbol(Parser *parser, Scope *scope, const Word *word) {
     parser->search_count++;
     return search(parser, scope, word, 0);
 }
 
-Symbol look_up_at(Parser *parser, uint32_t level, const Word *word) {
+Symbol find_symbol_at(Parser *parser, uint32_t level, const Word *word) {
     const Scope *scope = parser->open_scopes.items[level];
     return scope != NULL ? own_symbol(parser, scope, word) : (Symbol){.kind = SYMBOL_UNKNOWN};
 }

@@ -14,14 +14,14 @@ static bool modifier_is_ahead(Parser *parser, uint32_t start) {
         return false;
     // In `payload p`, the word may name a struct.
     Token third = peek(parser, start + 2);
-    return !is_type(look_up(parser, token.word)) || kind_is_name(third.kind) || third.kind == TOKEN_LESS ||
+    return !is_type(find_symbol(parser, token.word)) || kind_is_name(third.kind) || third.kind == TOKEN_LESS ||
            third.kind == TOKEN_SCOPE;
 }
 
 static bool tag_is_ahead(Parser *parser, uint32_t start) {
     Token token = peek(parser, start);
     if (token_is_keyword(token, KEYWORD_INTERFACE))
-        return peek(parser, start + 1).kind == TOKEN_IDENTIFIER && !is_type(look_up(parser, token.word));
+        return peek(parser, start + 1).kind == TOKEN_IDENTIFIER && !is_type(find_symbol(parser, token.word));
     return token.kind == KEYWORD_STRUCT || token.kind == KEYWORD_CLASS || token.kind == KEYWORD_ENUM;
 }
 
@@ -153,7 +153,7 @@ static void parse_specifier(Parser *parser, SyntaxType *type, TypeSite *site) {
     type->kind = SYNTAX_TYPE_NUMERIC;
     type->scalar = SCALAR_INT;
     if ((type->modifiers & MODIFIER_UNSIGNED) &&
-        !(at(parser, TOKEN_IDENTIFIER) && is_type(look_up(parser, parser->token->word))))
+        !(at(parser, TOKEN_IDENTIFIER) && is_type(find_symbol(parser, parser->token->word))))
         return;
     if (tag_is_ahead(parser, 0)) {
         parse_tagged_type(parser, type, site);
