@@ -108,7 +108,7 @@ static const Flag rows[] = {
     // The source
     {EITHER("-T", "PROFILE", "Stage and shader model: ps_6_0, vs_6_6, cs_6_2, lib_6_3..."), CALLS(select_profile)},
     {EITHER("-E", "NAME", "Entry point (default: main)"), STORES(options.entry_point)},
-    {EITHER("-D", "NAME[=VALUE]", "Define a macro"), CALLS(define_macro)},
+    {EITHER("-D", "NAME[=VALUE]", "Define a macro"), CALLS(add_macro_definition)},
     {EITHER("-U", "NAME", "Undefine a macro"), CALLS(undefine_macro)},
     {EITHER("-I", "FOLDER", "Look there for included files"), APPENDS(options.include_folders)},
     {EITHER("-HV", "VERSION", "HLSL 2016, 2017, 2018, 2021 (default) or 202x"),

@@ -87,7 +87,7 @@ void refuse_flag(FlagReader *reader) {
     REJECT(reader, "'%s' is not supported: %s", reader->flag->name, reader->flag->refusal);
 }
 
-void define_macro(FlagReader *reader) {
+void add_macro_definition(FlagReader *reader) {
     LIST_PUSH(reader->context->arena, reader->options->macros, (MacroOption){.text = reader->operand});
 }
 

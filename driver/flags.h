@@ -86,7 +86,7 @@ void store_number(FlagReader *reader);
 void store_text(FlagReader *reader);
 void append_text(FlagReader *reader);
 void refuse_flag(FlagReader *reader);
-void define_macro(FlagReader *reader);
+void add_macro_definition(FlagReader *reader);
 void undefine_macro(FlagReader *reader);
 
 // For the functions of irregular rows

@@ -26,7 +26,7 @@ static const Flag rows[] = {
     {JOINED("-fshader-stage=", "STAGE", "vert, tesc, tese, geom, frag or comp (default: from the file's name)"),
      CALLS(select_stage)},
     {JOINED("-fentry-point=", "NAME", "Entry point (default: main)"), STORES(options.entry_point)},
-    {JOINED("-D", "NAME[=VALUE]", "Define a macro"), CALLS(define_macro)},
+    {JOINED("-D", "NAME[=VALUE]", "Define a macro"), CALLS(add_macro_definition)},
     {EITHER("-I", "FOLDER", "Look there for included files"), APPENDS(options.include_folders)},
     {ALONE("-fhlsl-16bit-types", "Make half and the min16 types 16 bits wide"), SETS(options.enable_16bit_types)},
 

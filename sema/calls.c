@@ -158,7 +158,7 @@ static Expression *call_method(Checker *checker, Expression *object, const Synta
     if (object->type->kind != TYPE_STRUCT)
         return fail_expression(checker, name->location, "'%s' has no method '%s'", describe(checker, object->type),
                                name->name->text);
-    Lookup lookup = look_up_member(checker, object, name);
+    Lookup lookup = look_up_in_object(checker, object, name);
     if (lookup.symbol == NULL || lookup.symbol->kind != SYMBOL_FUNCTIONS)
         return call_value(checker, check_member(checker, object, name), call);
     Overloads overloads = {0};
@@ -215,7 +215,7 @@ Expression *check_call(Checker *checker, const SyntaxExpression *syntax) {
     const SyntaxExpression *callee = syntax->left;
     Call call;
     if (callee->kind == SYNTAX_NAME) {
-        Lookup lookup = look_up(checker, callee->name, WANT_ANYTHING);
+        Lookup lookup = look_up_name(checker, callee->name, WANT_ANYTHING);
         if (lookup.symbol != NULL && symbol_is_type(lookup.symbol))
             return check_construction(checker, type_of_lookup(checker, callee->name, &lookup).type, syntax);
         if (!check_call_parts(checker, syntax, callee->name, &call) || lookup.is_error)

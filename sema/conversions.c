@@ -162,7 +162,7 @@ static ScalarKind settled_scalar(const Expression *value, ScalarKind wanted) {
     Range range = {0};
     widen_to_constants(value, &range);
     if (is_integer_scalar(wanted) && wanted < SCALAR_PACKED_INT8)
-        return range.least < 0                                      ? with_sign(wanted, true)
+        return range.least < 0                                      ? integer_with_sign(wanted, true)
                : range.greatest > INT32_MAX && wanted == SCALAR_INT ? SCALAR_UINT
                                                                     : wanted;
     if (range.least < INT32_MIN || range.greatest > UINT32_MAX)

@@ -78,7 +78,7 @@ static void use_namespace(Checker *checker, const SyntaxName *name) {
 }
 
 static void use_name(Checker *checker, const SyntaxName *name) {
-    Lookup lookup = look_up(checker, name, WANT_ANYTHING);
+    Lookup lookup = look_up_name(checker, name, WANT_ANYTHING);
     if (lookup.symbol == NULL) {
         report_undeclared(checker, name, &lookup, "identifier");
     } else if (lookup.symbol->kind == SYMBOL_FUNCTIONS) {

@@ -75,7 +75,7 @@ static const Template *template_named(Deduction *deduction, const SyntaxName *na
     }
     Scope *outer = checker->scope;
     checker->scope = deduction->scope;
-    const Symbol *symbol = look_up(checker, name, WANT_TYPE).symbol;
+    const Symbol *symbol = look_up_name(checker, name, WANT_TYPE).symbol;
     checker->scope = outer;
     if (symbol != NULL && symbol->kind == SYMBOL_TYPE && symbol->type->kind == TYPE_STRUCT)
         return symbol->type->record->origin;

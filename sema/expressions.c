@@ -159,7 +159,7 @@ Expression *symbol_expression(Checker *checker, const SyntaxName *name, const Sy
 }
 
 static Expression *check_name(Checker *checker, const SyntaxName *name) {
-    Lookup lookup = look_up(checker, name, WANT_ANYTHING);
+    Lookup lookup = look_up_name(checker, name, WANT_ANYTHING);
     if (lookup.symbol != NULL)
         return symbol_expression(checker, name, lookup.symbol, NULL);
     Expression *builtin =

@@ -16,7 +16,7 @@ Expression *symbol_expression(Checker *checker, const SyntaxName *name, const Sy
 // The contents of a ConstantBuffer<T>; any other expression as it is.
 Expression *without_buffer(Checker *checker, Expression *value);
 // What `object.name` finds in a struct.
-Lookup look_up_member(Checker *checker, const Expression *object, const SyntaxName *name);
+Lookup look_up_in_object(Checker *checker, const Expression *object, const SyntaxName *name);
 // Whether the target could be written. Reports it if not.
 bool check_writable(Checker *checker, const Expression *target);
 

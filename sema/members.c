@@ -81,11 +81,11 @@ static Expression *check_swizzle(Checker *checker, Expression *object, const Syn
     return expression;
 }
 
-Lookup look_up_member(Checker *checker, const Expression *object, const SyntaxName *name) {
+Lookup look_up_in_object(Checker *checker, const Expression *object, const SyntaxName *name) {
     Scope *scope = record_scope(checker, object->type->record);
     if (name->qualifier == NULL)
         return (Lookup){.symbol = find_member_symbol(checker, scope, name->name, WANT_ANYTHING), .scope = scope};
-    return look_up(checker, name, WANT_ANYTHING);
+    return look_up_name(checker, name, WANT_ANYTHING);
 }
 
 Expression *check_member(Checker *checker, Expression *object, const SyntaxName *name) {
@@ -101,7 +101,7 @@ Expression *check_member(Checker *checker, Expression *object, const SyntaxName 
         return check_object_member(checker, object, name->name, name->location);
     if (type->kind != TYPE_STRUCT)
         return fail_expression(checker, name->location, "'%s' has no members", describe(checker, type));
-    Lookup lookup = look_up_member(checker, object, name);
+    Lookup lookup = look_up_in_object(checker, object, name);
     if (lookup.symbol != NULL)
         return symbol_expression(checker, name, lookup.symbol, object);
     report_undeclared(checker, name, &lookup, "member");

@@ -115,7 +115,7 @@ void collect_overloads(Checker *checker, Scope *scope, const Name *name, Overloa
     scope->is_being_searched = false;
 }
 
-Lookup look_up(Checker *checker, const SyntaxName *name, Wanted wanted) {
+Lookup look_up_name(Checker *checker, const SyntaxName *name, Wanted wanted) {
     if (name->qualifier == NULL && !name->is_global) {
         for (Scope *scope = checker->scope; scope != NULL; scope = scope->parent) {
             Symbol *symbol = find_member_symbol(checker, scope, name->name, wanted);
@@ -136,7 +136,7 @@ Lookup look_up(Checker *checker, const SyntaxName *name, Wanted wanted) {
 }
 
 Scope *resolve_scope(Checker *checker, const SyntaxName *name) {
-    Lookup lookup = look_up(checker, name, WANT_TYPE);
+    Lookup lookup = look_up_name(checker, name, WANT_TYPE);
     if (lookup.symbol != NULL && lookup.symbol->kind == SYMBOL_NAMESPACE)
         return lookup.symbol->namespace;
     const Type *type = type_of_lookup(checker, name, &lookup).type;

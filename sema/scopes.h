@@ -86,7 +86,7 @@ typedef struct Lookup {
     bool may_be_builtin, is_vulkan;
 } Lookup;
 
-Lookup look_up(Checker *checker, const SyntaxName *name, Wanted wanted);
+Lookup look_up_name(Checker *checker, const SyntaxName *name, Wanted wanted);
 // The namespace or record that a name stands for; NULL after a report.
 Scope *resolve_scope(Checker *checker, const SyntaxName *name);
 // `what` is "identifier" or "type". Suggests a similar name.

@@ -494,7 +494,7 @@ static void declare_function_template(Checker *checker, Scope *home, const Synta
 }
 
 static Template *find_template(Checker *checker, const SyntaxName *name) {
-    const Symbol *symbol = look_up(checker, name, WANT_TYPE).symbol;
+    const Symbol *symbol = look_up_name(checker, name, WANT_TYPE).symbol;
     if (symbol != NULL && symbol->kind == SYMBOL_TEMPLATE)
         return symbol->template;
     report_error(checker->context, name->location, "'%s' is not a template", name->name->text);

@@ -40,7 +40,7 @@ static const Type *resolve_numeric(Checker *checker, const SyntaxType *syntax) {
 const Type *type_named_by(Checker *checker, const SyntaxExpression *syntax) {
     if (syntax->kind != SYNTAX_NAME)
         return NULL;
-    Lookup lookup = look_up(checker, syntax->name, WANT_ANYTHING);
+    Lookup lookup = look_up_name(checker, syntax->name, WANT_ANYTHING);
     if (lookup.is_error)
         return &error_type;
     if (lookup.symbol == NULL)
@@ -159,7 +159,7 @@ static QualifiedType resolve_by_kind(Checker *checker, const SyntaxType *syntax)
     case SYNTAX_TYPE_DECLTYPE:
         return (QualifiedType){.type = concrete_type(check_unevaluated(checker, syntax->expression))};
     case SYNTAX_TYPE_NAMED: {
-        Lookup lookup = look_up(checker, syntax->name, WANT_TYPE);
+        Lookup lookup = look_up_name(checker, syntax->name, WANT_TYPE);
         return type_of_lookup(checker, syntax->name, &lookup);
     }
     default:
@@ -170,7 +170,7 @@ static QualifiedType resolve_by_kind(Checker *checker, const SyntaxType *syntax)
 
 static const Type *make_unsigned(Checker *checker, const Type *type, SourceLocation location) {
     if (is_numeric(type) && is_integer_scalar(type->scalar))
-        return with_scalar(type, with_sign(type->scalar, false));
+        return with_scalar(type, integer_with_sign(type->scalar, false));
     if (type->kind != TYPE_ERROR)
         report_error(checker->context, location, "'%s' cannot be unsigned", describe(checker, type));
     return &error_type;

@@ -250,7 +250,7 @@ const char *type_name(Arena *arena, const Type *type) {
     return text_string(&text);
 }
 
-ScalarKind with_sign(ScalarKind integer, bool is_signed) {
+ScalarKind integer_with_sign(ScalarKind integer, bool is_signed) {
     if (integer < SCALAR_MIN16_INT || integer > SCALAR_UINT64 || scalar_infos[integer].is_signed == is_signed)
         return integer;
     // Each signed kind is followed by its unsigned twin.

@@ -114,7 +114,7 @@ ScalarKind common_scalar(ScalarKind left, ScalarKind right);
 // NULL if there is none.
 const Type *common_shape(const Type *left, const Type *right);
 // The signed or unsigned twin of an integer kind.
-ScalarKind with_sign(ScalarKind integer, bool is_signed);
+ScalarKind integer_with_sign(ScalarKind integer, bool is_signed);
 // `int` or `float` in place of a literal's scalar; any other type as it is.
 const Type *concrete_type(const Type *type);
 // As the user would write it.
