@@ -58,7 +58,7 @@ NameAhead look_ahead_at_name(Parser *parser, uint32_t start) {
         if (part.kind != TOKEN_IDENTIFIER)
             return (NameAhead){.last_part = start, .end = start};
         name.symbol =
-            is_qualified ? find_member_symbol(parser, name.symbol.members, part.word) : find_symbol(parser, part.word);
+            is_qualified ? find_symbol_in(parser, name.symbol.members, part.word) : find_symbol(parser, part.word);
         name.end = name.last_part + 1;
         if (peek(parser, name.end).kind == TOKEN_LESS && (is_marked || takes_arguments(part.word, name.symbol))) {
             uint32_t end = skip_angles(parser, name.end);
@@ -152,7 +152,7 @@ static SyntaxName *parse_name_part(Parser *parser, NameUse use, bool is_qualifie
     Token token = at(parser, TOKEN_IDENTIFIER) ? advance(parser) : parse_operator_name(parser);
     SyntaxName *name = simple_name(parser, token);
     if (is_qualified)
-        *symbol = find_member_symbol(parser, symbol->members, token.word);
+        *symbol = find_symbol_in(parser, symbol->members, token.word);
     else if (use != NAME_AFTER_DOT || at(parser, TOKEN_SCOPE))
         *symbol = find_symbol(parser, token.word);
     name->has_arguments =

@@ -131,7 +131,7 @@ void declare_at(Parser *parser, uint32_t level, Word *word, Symbol symbol);
 void declare(Parser *parser, Word *word, Symbol symbol);
 void import_scope(Parser *parser, Scope *scope);
 Symbol find_symbol(Parser *parser, const Word *word);
-Symbol find_member_symbol(Parser *parser, Scope *scope, const Word *word);
+Symbol find_symbol_in(Parser *parser, Scope *scope, const Word *word);
 // In that scope alone, without its imports.
 Symbol find_symbol_at(Parser *parser, uint32_t level, const Word *word);
 

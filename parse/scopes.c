@@ -87,7 +87,7 @@ Symbol find_symbol(Parser *parser, const Word *word) {
     return symbol;
 }
 
-Symbol find_member_symbol(Parser *parser, Scope *scope, const Word *word) {
+Symbol find_symbol_in(Parser *parser, Scope *scope, const Word *word) {
     parser->search_count++;
     return search(parser, scope, word, 0);
 }
