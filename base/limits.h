@@ -14,6 +14,9 @@ enum {
     LIMIT_TEMPLATE_INSTANCES = 100000,
     LIMIT_TYPE_SCALARS = 1 << 28,        // in one array or struct
     LIMIT_CONSTRUCTED_SCALARS = 1 << 20, // in a value that a cast or an initializer list builds piece by piece
+    LIMIT_INLINED_WORDS = 1 << 20,       // that the copies of one function may take, where inlining cannot be avoided
+    LIMIT_INLINED_NESTING = 512,         // of control flow, once functions are inlined
+    LIMIT_UNROLLED_TURNS = 1024,         // of a loop that must be unrolled; others just stay loops
     LIMIT_ERRORS = 50,
     LIMIT_WARNINGS = 1000, // further ones are dropped
 };

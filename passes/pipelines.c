@@ -1,20 +1,32 @@
 // The pipelines.
 #include "passes/pipelines.h"
 
-const Step cleaning_step = {12, {PASS_DEAD_CODE}};
+const Step cleaning_step = {
+    12,
+    {PASS_SPLIT_VARIABLES, PASS_PROMOTE, PASS_FLOW, PASS_NARROW_LOADS, PASS_FORWARD, PASS_DEAD_CODE,
+     PASS_SPLIT_CHOICES},
+};
 
-const Step resolving_step = {32, {PASS_DEAD_CODE}};
+const Step resolving_step = {
+    32,
+    {PASS_SPLIT_VARIABLES, PASS_PROMOTE, PASS_FLOW, PASS_NARROW_LOADS, PASS_ABSTRACT_POINTERS, PASS_DEAD_CODE,
+     PASS_SPLIT_CHOICES},
+};
 
 const Step preparing_steps[] = {
+    {1, {PASS_ABSTRACT_POINTERS}},
     {0},
 };
 
 const Step optimizing_steps[] = {
-    {1, {PASS_CLEAN_UP}},
+    {1, {PASS_INLINE_SINGLE, PASS_POINTER_PARAMETERS, PASS_INLINE_TINY, PASS_LOCALIZE}},
+    {8,
+     {PASS_POINTER_PARAMETERS, PASS_SUMMARIZE, PASS_CLEAN_UP, PASS_LOCALIZE, PASS_INLINE, PASS_CLEAN_UP, PASS_UNROLL}},
     {0},
 };
 
 const Step legalizing_steps[] = {
+    {1, {PASS_NARROW_LOADS, PASS_LEGALIZE}},
     {0},
 };
 
@@ -24,5 +36,6 @@ const Step polishing_steps[] = {
 };
 
 const Step finishing_steps[] = {
+    {1, {PASS_FIT, PASS_MATRIX_ARGUMENTS}},
     {0},
 };

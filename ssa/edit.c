@@ -164,3 +164,16 @@ uint32_t ir_region_index(const IrRegion *region) {
         index++;
     return index;
 }
+
+IrBuilder ir_builder_after(IrModule *module, IrFunction *function, const IrValue *value) {
+    IrValue *before = function->body->first;
+    if (value->op == IR_PHI)
+        before = value->join->region != NULL ? value->join->region->first : value->join->owner->next;
+    else if (value->region != NULL)
+        before = value->next;
+    while (before->op == IR_VARIABLE)
+        before = before->next;
+    IrBuilder builder = ir_builder_before(module, function, before);
+    builder.flags = 0;
+    return builder;
+}

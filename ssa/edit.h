@@ -57,6 +57,9 @@ bool ir_region_contains(const IrRegion *outer, const IrRegion *inner);
 // Its place among the regions of its parent.
 uint32_t ir_region_index(const IrRegion *region);
 
+// A cursor at the first place where the value is visible and an instruction other than a variable may stand.
+IrBuilder ir_builder_after(IrModule *module, IrFunction *function, const IrValue *value);
+
 // Copies
 
 // `copies` maps a value, by pointer_key, to what stands for it in the copy. Values without an entry stay themselves.
@@ -89,11 +92,19 @@ static inline IrValue *ir_edge_value(IrEdge edge, uint32_t phi_index) {
     return ir_operand(edge.source, edge.first + phi_index);
 }
 
+static inline void ir_set_edge_value(IrEdge edge, uint32_t phi_index, IrValue *value) {
+    ir_set_operand(edge.source, edge.first + phi_index, value);
+}
+
 // In program order. For the results of a loop or a switch, and for a continuing region, this walks the regions.
 // A switch is an edge into each case that has a label; its values belong to all cases that have phis.
 IrEdges ir_edges_into(Arena *arena, const IrJoin *join);
 // Where an exit leads; NULL for one that leaves the function. For `repeat_if` this is the body's entry.
 IrJoin *ir_exit_target(const IrValue *exit);
+// Adds the exits of kind `op` that leave `region`: those in it and in its `if`s, and for `continue` in its switches.
+void ir_collect_exits(Arena *arena, IrEdges *edges, const IrRegion *region, IrOp op);
+// Appends a phi for each type, and on each of `edges` an empty operand for it. Returns the first one's index.
+uint32_t ir_add_phis(IrModule *module, IrJoin *join, IrEdges edges, const IrType *const *types, uint32_t count);
 uint32_t ir_phi_index(const IrValue *phi);
 // Removes the phis whose entry in `is_dropped` is set, and their operands on every edge. For a case, this removes
 // the same phis from every case of the switch.

@@ -9,14 +9,13 @@ static bool ends_in(const IrRegion *region, IrOp op) {
     return region->last != NULL && region->last->op == op;
 }
 
-// A loop takes both `break` and `continue` for itself, a switch only `break`.
-static void collect_jumps(Arena *arena, IrEdges *edges, const IrRegion *region, IrOp op) {
+void ir_collect_exits(Arena *arena, IrEdges *edges, const IrRegion *region, IrOp op) {
     IR_FOR_EACH(instruction, region) {
         if (instruction->op == op) {
             add_edge(arena, edges, instruction, 0);
         } else if (instruction->op == IR_IF || (instruction->op == IR_SWITCH && op == IR_CONTINUE)) {
             FOR_EACH(nested, instruction->control->regions)
-                collect_jumps(arena, edges, *nested, op);
+                ir_collect_exits(arena, edges, *nested, op);
         }
     }
 }
@@ -30,9 +29,9 @@ static void collect_loop_edges(Arena *arena, IrEdges *edges, const IrJoin *join)
         if (is_conditional || ends_in(continuing, IR_REPEAT))
             add_edge(arena, edges, continuing->last, is_conditional ? 1 : 0);
     } else if (join->region == continuing) {
-        collect_jumps(arena, edges, body, IR_CONTINUE);
+        ir_collect_exits(arena, edges, body, IR_CONTINUE);
     } else {
-        collect_jumps(arena, edges, body, IR_BREAK);
+        ir_collect_exits(arena, edges, body, IR_BREAK);
         if (is_conditional)
             add_edge(arena, edges, continuing->last, 1 + body->entry.phis.count);
     }
@@ -56,7 +55,7 @@ IrEdges ir_edges_into(Arena *arena, const IrJoin *join) {
     } else {
         FOR_EACH(region, join->owner->control->regions) {
             if (join->owner->op == IR_SWITCH)
-                collect_jumps(arena, &edges, *region, IR_BREAK);
+                ir_collect_exits(arena, &edges, *region, IR_BREAK);
             else if (ends_in(*region, IR_YIELD))
                 add_edge(arena, &edges, (*region)->last, 0);
         }
@@ -81,6 +80,15 @@ IrJoin *ir_exit_target(const IrValue *exit) {
     case IR_REPEAT_IF: return &ir_region(owner, IR_BODY)->entry;
     default: return NULL;
     }
+}
+
+uint32_t ir_add_phis(IrModule *module, IrJoin *join, IrEdges edges, const IrType *const *types, uint32_t count) {
+    uint32_t first = join->phis.count;
+    FOR_EACH(edge, edges)
+        ir_insert_operands(module, edge->source, edge->first + first, NULL, count);
+    for (uint32_t i = 0; i < count; i++)
+        ir_add_phi(module, join, types[i]);
+    return first;
 }
 
 uint32_t ir_phi_index(const IrValue *phi) {

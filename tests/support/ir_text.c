@@ -43,16 +43,18 @@ const char *print_ir(const IrModule *module) {
     return text_string(&text);
 }
 
-IrModule *run_passes_with(Options options, const char *passes, const char *text) {
-    while (*passes != '\0') {
+static void run_each_pass(IrModule *module, const char *passes) {
+    while (*passes != '\0' && !has_errors(module->context)) {
         size_t length = strcspn(passes, ",");
-        LIST_PUSH(&keeper, options.passes, arena_copy_text(&keeper, passes, length));
+        run_pass_by_name(module, arena_copy_text(&keeper, passes, length));
         passes += length + (passes[length] == ',');
     }
+}
+
+IrModule *run_passes_with(Options options, const char *passes, const char *text) {
     IrModule *module = parse_ir_with(options, text);
-    Text dump = {.arena = module->arena};
     if (setjmp(module->context->escape) == 0)
-        optimize_module(module, &dump);
+        run_each_pass(module, passes);
     return module;
 }
 

@@ -1,0 +1,102 @@
+// Builds the call graph, removes the functions that nothing reaches, and works out what a call of each can do.
+#include "passes/calls.h"
+
+#include "passes/effects.h"
+
+static CallNode *add_node(Arena *scratch, CallGraph *graph, IrFunction *function) {
+    CallNode *node = ARENA_NEW(scratch, CallNode);
+    node->function = function;
+    *map_slot(&graph->by_body, scratch, pointer_key(function->body)) = node;
+    IR_FOR_EACH_INSTRUCTION(instruction, function->body) {
+        if (instruction->op == IR_CALL)
+            LIST_PUSH(scratch, node->calls, instruction);
+    }
+    return node;
+}
+
+// With a stack of its own, since calls may nest to any depth.
+static CallNode *add_reachable(Arena *scratch, CallGraph *graph, IrFunction *root) {
+    if (node_of(graph, root) != NULL)
+        return node_of(graph, root);
+    LIST(CallNode *) stack = {0};
+    LIST_PUSH(scratch, stack, add_node(scratch, graph, root));
+    while (stack.count > 0) {
+        CallNode *node = LIST_LAST(stack);
+        if (node->next_call == node->calls.count) {
+            LIST_PUSH(scratch, graph->nodes, node);
+            stack.count--;
+            continue;
+        }
+        IrValue *call = node->calls.items[node->next_call++];
+        CallNode *callee = node_of(graph, call->callee);
+        if (callee == NULL) {
+            callee = add_node(scratch, graph, call->callee);
+            LIST_PUSH(scratch, stack, callee);
+        }
+        LIST_PUSH(scratch, callee->callers, call);
+    }
+    return LIST_LAST(graph->nodes);
+}
+
+void remove_emptied_functions(IrModule *module) {
+    uint32_t kept = 0;
+    FOR_EACH(function, module->functions) {
+        if ((*function)->body->first != NULL)
+            module->functions.items[kept++] = *function;
+    }
+    module->functions.count = kept;
+}
+
+CallGraph build_call_graph(Optimizer *optimizer, bool *has_changed) {
+    IrModule *module = optimizer->module;
+    CallGraph graph = {0};
+    FOR_EACH(entry, module->entry_points)
+        add_reachable(optimizer->scratch, &graph, (*entry)->function)->is_entry = true;
+    FOR_EACH(function, module->functions) {
+        if ((*function)->is_exported)
+            add_reachable(optimizer->scratch, &graph, *function);
+    }
+    FOR_EACH(function, module->functions) {
+        if (node_of(&graph, *function) == NULL) {
+            ir_remove_from((*function)->body->first);
+            *has_changed = true;
+        }
+    }
+    remove_emptied_functions(module);
+    return graph;
+}
+
+CallNode *node_around(const CallGraph *graph, const IrValue *instruction) {
+    const IrRegion *region = instruction->region;
+    while (region->parent != NULL)
+        region = region->parent->region;
+    return map_find(&graph->by_body, pointer_key(region));
+}
+
+// What a function does to its own variables cannot be seen from outside.
+static uint16_t visible_effects(const IrFunction *function) {
+    uint16_t effects = IR_GUARDED;
+    IR_FOR_EACH_INSTRUCTION(instruction, function->body) {
+        bool is_access = instruction->op == IR_LOAD || instruction->op == IR_STORE;
+        if (!is_access || pointer_root(ir_operand(instruction, 0))->op != IR_VARIABLE)
+            effects |= effects_of(instruction);
+    }
+    return effects;
+}
+
+bool summarize_functions(Optimizer *optimizer) {
+    bool has_changed = false;
+    CallGraph graph = build_call_graph(optimizer, &has_changed);
+    FOR_EACH(node, graph.nodes) {
+        if ((*node)->callers.count == 0)
+            continue;
+        uint16_t absent = IR_EFFECTS & ~visible_effects((*node)->function);
+        if (absent == (*node)->function->absent_traits)
+            continue;
+        (*node)->function->absent_traits = absent;
+        FOR_EACH(call, (*node)->callers)
+            note_change(node_around(&graph, *call)->function);
+        has_changed = true;
+    }
+    return has_changed;
+}

@@ -1,0 +1,48 @@
+// What the passes on control flow share.
+#pragma once
+
+#include "passes/pass.h"
+
+static inline bool is_empty_region(const IrRegion *region) {
+    return region->first == region->last;
+}
+
+static inline bool yields(const IrRegion *region) {
+    return region->last->op == IR_YIELD;
+}
+
+// A wrapper is a switch with only its default case: a region that `break` can leave from any depth of `if`s. Inlining
+// and unrolling make them freely, and `unwrap` removes those that are not needed.
+static inline bool is_wrapper(const IrValue *instruction) {
+    return instruction->op == IR_SWITCH && instruction->control->regions.count == 1;
+}
+
+IrValue *build_wrapper(IrBuilder *builder);
+// Gives the code of the wrapper's region to the region around it, if `if`s can do the job of its breaks.
+bool unwrap(Optimizer *optimizer, IrFunction *function, IrValue *wrapper);
+// The index of the case that a selector leads to.
+uint32_t find_case(const IrValue *switch_instruction, uint64_t selector);
+// Drops the cases of a switch that cannot run or that do nothing.
+bool simplify_cases(Optimizer *optimizer, IrValue *switch_instruction);
+
+// Turns `exits`, which are all of one kind and stand in a loop or a switch, into breaks that set a flag, and takes the
+// exit after the control instruction if the flag is set. `own` are the edges that its results had before.
+void reroute_exits(Optimizer *optimizer, IrFunction *function, IrValue *control, IrEdges own, IrEdges exits);
+// Reroutes every `return`, or every `continue` of the loop around the region, until only `if`s hold them.
+void lift_exits(Optimizer *optimizer, IrFunction *function, IrRegion *region, IrOp op);
+
+// Unrolls whatever it costs. Fails if the number of turns is not a constant within the limits.
+bool force_unrolling(Optimizer *optimizer, IrFunction *function, IrValue *loop);
+
+// Whether a value that is visible inside the control instruction is also visible before it.
+bool is_defined_outside(const IrValue *value, const IrValue *control);
+// Whether no exit may leave the region but towards the end of a continuing region around it.
+bool is_in_continuing(const IrRegion *region);
+uint32_t nesting_depth(const IrRegion *region);
+
+// Replaces the join's phis by operands of `source`, from `first` on. The phis stay in the join, unused.
+void resolve_phis(const IrJoin *join, const IrValue *source, uint32_t first);
+// Replaces a control instruction by one of its regions, from which no exit but the last leads to its results.
+void splice_region(IrValue *control, IrRegion *region);
+// Removes the phis that have only one source, and those that repeat another.
+bool simplify_phis(Optimizer *optimizer, IrJoin *join, IrEdges edges);
