@@ -38,13 +38,18 @@ static CallNode *add_reachable(Arena *scratch, CallGraph *graph, IrFunction *roo
     return LIST_LAST(graph->nodes);
 }
 
-void remove_emptied_functions(IrModule *module) {
-    uint32_t kept = 0;
-    FOR_EACH(function, module->functions) {
-        if ((*function)->body->first != NULL)
-            module->functions.items[kept++] = *function;
+bool remove_uncalled_functions(IrModule *module, const CallGraph *graph) {
+    uint32_t count = module->functions.count;
+    module->functions.count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        IrFunction *function = module->functions.items[i];
+        const CallNode *node = node_of(graph, function);
+        if (node != NULL && (node->callers.count > 0 || !is_internal(node)))
+            module->functions.items[module->functions.count++] = function;
+        else
+            ir_remove_from(function->body->first);
     }
-    module->functions.count = kept;
+    return module->functions.count < count;
 }
 
 CallGraph build_call_graph(Optimizer *optimizer, bool *has_changed) {
@@ -56,13 +61,7 @@ CallGraph build_call_graph(Optimizer *optimizer, bool *has_changed) {
         if ((*function)->is_exported)
             add_reachable(optimizer->scratch, &graph, *function);
     }
-    FOR_EACH(function, module->functions) {
-        if (node_of(&graph, *function) == NULL) {
-            ir_remove_from((*function)->body->first);
-            *has_changed = true;
-        }
-    }
-    remove_emptied_functions(module);
+    *has_changed |= remove_uncalled_functions(module, &graph);
     return graph;
 }
 

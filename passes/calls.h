@@ -31,12 +31,12 @@ static inline bool is_internal(const CallNode *node) {
     return !node->is_entry && !node->function->is_exported;
 }
 
-// Removes the functions whose body is empty from the module.
-void remove_emptied_functions(IrModule *module);
+// Removes from the module the functions that the graph lacks, or knows no more calls of.
+bool remove_uncalled_functions(IrModule *module, const CallGraph *graph);
 
 // Not into a continuing region if the callee may end the invocation, and not past the limit of nesting.
 bool can_inline_at(const IrValue *call);
-// With `consumes_callee` the body is moved rather than copied, and left empty.
+// With `consumes_callee` the body is moved rather than copied, and only `unreachable` is left of it.
 void inline_call(Optimizer *optimizer, IrFunction *caller, IrValue *call, bool consumes_callee);
 // Inlines a function wherever that can be done, and returns whether it was anywhere. Too much code is an error.
 bool inline_everywhere(Optimizer *optimizer, const CallGraph *graph, CallNode *node);

@@ -19,7 +19,7 @@ bool inline_single_calls(Optimizer *optimizer) {
         if (node->callers.count == 1 && is_internal(node) && may_inline(optimizer, node))
             has_changed |= inline_everywhere(optimizer, &graph, node);
     }
-    remove_emptied_functions(optimizer->module);
+    remove_uncalled_functions(optimizer->module, &graph);
     return has_changed;
 }
 
@@ -84,7 +84,7 @@ static bool inline_from_leaves(Optimizer *optimizer, bool only_tiny) {
                           is_smaller_inlined(optimizer, &graph, node)))
             has_changed |= inline_everywhere(optimizer, &graph, node);
     }
-    remove_emptied_functions(optimizer->module);
+    remove_uncalled_functions(optimizer->module, &graph);
     return has_changed;
 }
 

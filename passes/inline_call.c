@@ -56,6 +56,8 @@ static void move_body(Optimizer *optimizer, IrBuilder *builder, const IrValue *c
         adopt_variable(builder, variable);
     }
     ir_move_range(callee->body->first, NULL, builder->region, NULL);
+    IrBuilder in_callee = ir_builder_at_end(optimizer->module, callee, callee->body);
+    ir_build(&in_callee, IR_UNREACHABLE, NULL, NULL, 0);
 }
 
 static void copy_body(Optimizer *optimizer, IrBuilder *builder, const IrValue *call) {

@@ -116,7 +116,6 @@ static bool inline_illegal_calls(Optimizer *optimizer) {
         if ((*node)->callers.count > 0 && (optimizer->options->inline_always || !has_legal_signature(*node)))
             has_changed |= inline_everywhere(optimizer, &graph, *node);
     }
-    remove_emptied_functions(optimizer->module);
     return has_changed;
 }
 
@@ -166,10 +165,8 @@ static bool legalize_once(Optimizer *optimizer) {
     bool has_changed = false;
     bool wants_statics = false;
     CallGraph graph = build_call_graph(optimizer, &has_changed);
-    FOR_EACH(node, graph.nodes) {
+    FOR_EACH(node, graph.nodes)
         has_changed |= meet_demands(optimizer, &graph, *node, &wants_statics);
-        remove_emptied_functions(optimizer->module);
-    }
     return has_changed || (wants_statics && localize_some_globals(optimizer, false));
 }
 
