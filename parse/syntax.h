@@ -22,8 +22,14 @@ typedef LIST(const SyntaxDeclaration *) SyntaxDeclarationList;
 typedef enum ScalarKind {
     SCALAR_BOOL,
     SCALAR_LITERAL_INT, // a literal without a suffix, until context gives it a type
-    SCALAR_MIN16_INT,   // also min12int
+    SCALAR_MIN12_INT,
+    SCALAR_MIN16_INT,
     SCALAR_MIN16_UINT,
+    // Under -enable-16bit-types sema puts the NARROW kinds in place of the minimum-precision ones. They are 16 bits
+    // wide, yet overloads can still tell them apart.
+    SCALAR_NARROW_MIN12_INT,
+    SCALAR_NARROW_MIN16_INT,
+    SCALAR_NARROW_MIN16_UINT,
     SCALAR_INT16,
     SCALAR_UINT16,
     SCALAR_INT,
@@ -31,7 +37,10 @@ typedef enum ScalarKind {
     SCALAR_INT64,
     SCALAR_UINT64,
     SCALAR_LITERAL_FLOAT,
-    SCALAR_MIN16_FLOAT, // also min10float
+    SCALAR_MIN10_FLOAT,
+    SCALAR_MIN16_FLOAT,
+    SCALAR_NARROW_MIN10_FLOAT,
+    SCALAR_NARROW_MIN16_FLOAT,
     SCALAR_HALF,        // 32 bits wide, but a type of its own; sema makes it SCALAR_FLOAT16 under -enable-16bit-types
     SCALAR_FLOAT16,
     SCALAR_FLOAT,

@@ -28,6 +28,9 @@ static Expression *pass_argument(Checker *checker, Expression *argument, const V
             require_address(argument);
         return convert_implicitly(checker, argument, parameter->type);
     }
+    // Shaders pass global resources as `inout`; nothing is copied back.
+    if (argument->type == parameter->type && argument->type->holds_objects && !argument->is_writable)
+        return argument;
     // A local that the callee never changes can stay a plain value.
     bool stays = function->state == BODY_CHECKED && !parameter->is_assigned && argument->type == parameter->type &&
                  is_local(argument);

@@ -91,7 +91,7 @@ Expression *base_part(Checker *checker, Expression *object, const Record *base) 
     return object;
 }
 
-// Before HLSL 2021 a struct converts to any other that is laid out alike.
+// Before HLSL 2021 a struct converts to any other that is laid out alike; from then on, only if one has no name.
 static bool are_alike(const Checker *checker, const Type *from, const Type *to) {
     if (from == to)
         return true;
@@ -101,7 +101,9 @@ static bool are_alike(const Checker *checker, const Type *from, const Type *to) 
         return false;
     if (from->kind == TYPE_ARRAY)
         return from->length == to->length && are_alike(checker, from->element, to->element);
-    if (from->kind != TYPE_STRUCT || checker->options->language_version >= 2021 || from->holds_objects)
+    if (from->kind != TYPE_STRUCT || from->holds_objects)
+        return false;
+    if (checker->options->language_version >= 2021 && from->record->name != NULL && to->record->name != NULL)
         return false;
     for (uint32_t leaf = 0; leaf < from->leaf_count; leaf++) {
         if (leaf_type(from, leaf) != leaf_type(to, leaf))
@@ -119,9 +121,10 @@ uint64_t conversion_cost(Checker *checker, const Type *from, const Type *to) {
         return COST_EXACT;
     if (is_numeric(from) && is_numeric(to)) {
         uint64_t shape = shape_cost(from, to);
-        if (shape == COST_IMPOSSIBLE || to->kind == TYPE_ENUM ||
-            (from->kind == TYPE_ENUM && from->record->is_scoped_enum))
+        if (shape == COST_IMPOSSIBLE || is_scoped_enum(from) || is_scoped_enum(to))
             return COST_IMPOSSIBLE;
+        if (to->kind == TYPE_ENUM)
+            return penalty(PENALTY_AGGREGATE);
         return shape + scalar_cost(from->scalar, to->scalar) + (from->kind == TYPE_ENUM);
     }
     if (from->kind == TYPE_OBJECT || to->kind == TYPE_OBJECT)

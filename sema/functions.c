@@ -285,7 +285,7 @@ void declare_function(Checker *checker, const SyntaxDeclaration *syntax) {
     if (home == NULL)
         return;
     // A prototype inside a function declares a function of the enclosing namespace.
-    while (home->kind == SCOPE_BLOCK)
+    while (outer->kind == SCOPE_BLOCK && home->kind != SCOPE_NAMESPACE)
         home = home->parent;
     checker->scope = home;
     Function *function = add_function(checker, home, build_function(checker, syntax));

@@ -15,10 +15,6 @@ static OperatorClass class_of(Operator operation) {
     return operation <= OPERATOR_NOT_EQUAL ? COMPARISON : LOGICAL;
 }
 
-static bool is_scoped_enum(const Type *type) {
-    return type->kind == TYPE_ENUM && type->record->is_scoped_enum;
-}
-
 static bool short_circuits(const Checker *checker) {
     return checker->options->language_version >= 2021;
 }
@@ -124,6 +120,13 @@ Expression *check_binary(Checker *checker, Operator operation, Expression *left,
     return new_pair(checker, EXPRESSION_COMMA, right->type, make_concrete(checker, left), right, location);
 }
 
+// As in C++, the result is the target again, and can be written to.
+static Expression *new_write(Checker *checker, ExpressionKind kind, Expression *target, Expression *value, SourceLocation location) {
+    Expression *write = new_pair(checker, kind, target->type, target, value, location);
+    write->is_writable = true;
+    return write;
+}
+
 static Expression *check_update(Checker *checker, Operator operation, Expression *target, Expression *value,
                                 SourceLocation location) {
     const Type *type = target->type;
@@ -136,7 +139,7 @@ static Expression *check_update(Checker *checker, Operator operation, Expression
                                describe(checker, value->type), describe(checker, type));
     updated =
         type->kind == TYPE_ENUM ? convert_numeric(checker, updated, type) : convert_implicitly(checker, updated, type);
-    return new_pair(checker, EXPRESSION_UPDATE, type, target, updated, location);
+    return new_write(checker, EXPRESSION_UPDATE, target, updated, location);
 }
 
 Expression *check_assignment(Checker *checker, Operator operation, Expression *target, Expression *value,
@@ -146,7 +149,7 @@ Expression *check_assignment(Checker *checker, Operator operation, Expression *t
     if (!require_writable(checker, target))
         return error_expression(checker, location);
     value = convert_implicitly(checker, value, target->type);
-    return is_error(value) ? value : new_pair(checker, EXPRESSION_ASSIGN, target->type, target, value, location);
+    return is_error(value) ? value : new_write(checker, EXPRESSION_ASSIGN, target, value, location);
 }
 
 static Expression *check_step(Checker *checker, Operator operation, Expression *target, SourceLocation location) {
@@ -154,6 +157,7 @@ static Expression *check_step(Checker *checker, Operator operation, Expression *
     Expression *one = constant_expression(checker, scalar_type(SCALAR_LITERAL_INT), (Scalar){.integer = 1}, location);
     Expression *update = check_update(checker, increments ? OPERATOR_ADD : OPERATOR_SUBTRACT, target, one, location);
     update->operation = operation;
+    update->is_writable &= operation < OPERATOR_POST_INCREMENT;
     return update;
 }
 

@@ -105,6 +105,10 @@ struct Record {
     TemplateArguments arguments;
 };
 
+static inline bool is_scoped_enum(const Type *type) {
+    return type->kind == TYPE_ENUM && type->record->is_scoped_enum;
+}
+
 typedef enum BodyState { BODY_ABSENT, BODY_PENDING, BODY_IN_PROGRESS, BODY_CHECKED } BodyState;
 
 struct Function {

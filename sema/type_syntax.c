@@ -18,10 +18,12 @@ ScalarKind effective_scalar(const Checker *checker, ScalarKind spelled) {
     if (!checker->options->enable_16bit_types)
         return spelled;
     switch (spelled) {
-    case SCALAR_HALF:
-    case SCALAR_MIN16_FLOAT: return SCALAR_FLOAT16;
-    case SCALAR_MIN16_INT: return SCALAR_INT16;
-    case SCALAR_MIN16_UINT: return SCALAR_UINT16;
+    case SCALAR_HALF: return SCALAR_FLOAT16;
+    case SCALAR_MIN10_FLOAT: return SCALAR_NARROW_MIN10_FLOAT;
+    case SCALAR_MIN16_FLOAT: return SCALAR_NARROW_MIN16_FLOAT;
+    case SCALAR_MIN12_INT: return SCALAR_NARROW_MIN12_INT;
+    case SCALAR_MIN16_INT: return SCALAR_NARROW_MIN16_INT;
+    case SCALAR_MIN16_UINT: return SCALAR_NARROW_MIN16_UINT;
     default: return spelled;
     }
 }

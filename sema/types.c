@@ -13,8 +13,12 @@ const Type string_type = {.kind = TYPE_STRING, .leaf_count = 1, .holds_objects =
 const ScalarInfo scalar_infos[SCALAR_KIND_COUNT] = {
     [SCALAR_BOOL] = {"bool", 32},
     [SCALAR_LITERAL_INT] = {"literal int", 32, .is_signed = true, .is_literal = true},
+    [SCALAR_MIN12_INT] = {"min12int", 32, .is_signed = true, .is_relaxed = true},
     [SCALAR_MIN16_INT] = {"min16int", 32, .is_signed = true, .is_relaxed = true},
     [SCALAR_MIN16_UINT] = {"min16uint", 32, .is_relaxed = true},
+    [SCALAR_NARROW_MIN12_INT] = {"min12int", 16, .is_signed = true},
+    [SCALAR_NARROW_MIN16_INT] = {"min16int", 16, .is_signed = true},
+    [SCALAR_NARROW_MIN16_UINT] = {"min16uint", 16},
     [SCALAR_INT16] = {"int16_t", 16, .is_signed = true},
     [SCALAR_UINT16] = {"uint16_t", 16},
     [SCALAR_INT] = {"int", 32, .is_signed = true},
@@ -22,7 +26,10 @@ const ScalarInfo scalar_infos[SCALAR_KIND_COUNT] = {
     [SCALAR_INT64] = {"int64_t", 64, .is_signed = true},
     [SCALAR_UINT64] = {"uint64_t", 64},
     [SCALAR_LITERAL_FLOAT] = {"literal float", 32, .is_float = true, .is_signed = true, .is_literal = true},
+    [SCALAR_MIN10_FLOAT] = {"min10float", 32, .is_float = true, .is_signed = true, .is_relaxed = true},
     [SCALAR_MIN16_FLOAT] = {"min16float", 32, .is_float = true, .is_signed = true, .is_relaxed = true},
+    [SCALAR_NARROW_MIN10_FLOAT] = {"min10float", 16, .is_float = true, .is_signed = true},
+    [SCALAR_NARROW_MIN16_FLOAT] = {"min16float", 16, .is_float = true, .is_signed = true},
     [SCALAR_HALF] = {"half", 32, .is_float = true, .is_signed = true},
     [SCALAR_FLOAT16] = {"half", 16, .is_float = true, .is_signed = true},
     [SCALAR_FLOAT] = {"float", 32, .is_float = true, .is_signed = true},
@@ -47,7 +54,7 @@ static const Type numeric_types[SCALAR_KIND_COUNT][1 + 4 + 16] = {
     SHAPES(SCALAR_INT16),       SHAPES(SCALAR_UINT16),        SHAPES(SCALAR_INT),         SHAPES(SCALAR_UINT),
     SHAPES(SCALAR_INT64),       SHAPES(SCALAR_UINT64),        SHAPES(SCALAR_MIN16_FLOAT), SHAPES(SCALAR_HALF),
     SHAPES(SCALAR_FLOAT16),     SHAPES(SCALAR_LITERAL_FLOAT), SHAPES(SCALAR_FLOAT),       SHAPES(SCALAR_DOUBLE),
-    SHAPES(SCALAR_PACKED_INT8), SHAPES(SCALAR_PACKED_UINT8),
+    SHAPES(SCALAR_MIN12_INT), SHAPES(SCALAR_MIN10_FLOAT), SHAPES(SCALAR_NARROW_MIN12_INT), SHAPES(SCALAR_NARROW_MIN16_INT), SHAPES(SCALAR_NARROW_MIN16_UINT), SHAPES(SCALAR_NARROW_MIN10_FLOAT), SHAPES(SCALAR_NARROW_MIN16_FLOAT), SHAPES(SCALAR_PACKED_INT8), SHAPES(SCALAR_PACKED_UINT8),
 };
 
 const Type *scalar_type(ScalarKind scalar) {
@@ -251,8 +258,10 @@ const char *type_name(Arena *arena, const Type *type) {
 }
 
 ScalarKind integer_with_sign(ScalarKind integer, bool is_signed) {
-    if (integer < SCALAR_MIN16_INT || integer > SCALAR_UINT64 || scalar_infos[integer].is_signed == is_signed)
+    if (integer < SCALAR_MIN12_INT || integer > SCALAR_UINT64 || scalar_infos[integer].is_signed == is_signed)
         return integer;
-    // Each signed kind is followed by its unsigned twin.
+    // Each signed kind is followed by its unsigned twin, except that min12int shares min16int's.
+    if (integer == SCALAR_MIN12_INT || integer == SCALAR_NARROW_MIN12_INT)
+        return integer + 2;
     return is_signed ? integer - 1 : integer + 1;
 }

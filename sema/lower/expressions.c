@@ -148,24 +148,23 @@ static IrValue *lower_choice(Lowering *lowering, const Expression *expression) {
     return ir_build(&lowering->builder, IR_SELECT, values[1]->type, values, 3);
 }
 
-static IrValue *lower_assignment(Lowering *lowering, const Expression *expression) {
-    IrValue *value = lower_value(lowering, expression->operands[1]);
+// An assignment or an update. Gives the target, and the expression's value in `result`.
+static Place lower_write(Lowering *lowering, const Expression *expression, IrValue **result) {
+    struct Frame *frame = lowering->frame;
+    bool updates = expression->kind == EXPRESSION_UPDATE;
+    IrValue *value = updates ? NULL : lower_value(lowering, expression->operands[1]);
     Place target = lower_place(lowering, expression->operands[0]);
+    if (updates) {
+        const Place *outer = frame->target;
+        frame->target = &target;
+        value = lower_value(lowering, expression->operands[1]);
+        frame->target = outer;
+    }
     if (holds_ray_query(expression->type))
         report_error(lowering->context, expression->location, "a RayQuery cannot be copied");
     store_place(lowering, target, value);
-    return value;
-}
-
-static IrValue *lower_update(Lowering *lowering, const Expression *expression) {
-    struct Frame *frame = lowering->frame;
-    Place target = lower_place(lowering, expression->operands[0]);
-    const Place *outer = frame->target;
-    frame->target = &target;
-    IrValue *value = lower_value(lowering, expression->operands[1]);
-    frame->target = outer;
-    store_place(lowering, target, value);
-    return expression->operation >= OPERATOR_POST_INCREMENT ? frame->old_value : value;
+    *result = expression->operation >= OPERATOR_POST_INCREMENT ? frame->old_value : value;
+    return target;
 }
 
 static IrValue *lower_construction(Lowering *lowering, const Expression *expression) {
@@ -199,8 +198,12 @@ static IrValue *compute(Lowering *lowering, const Expression *expression) {
     case EXPRESSION_COMMA:
         lower_place(lowering, expression->operands[0]);
         return lower_value(lowering, expression->operands[1]);
-    case EXPRESSION_ASSIGN: return lower_assignment(lowering, expression);
-    case EXPRESSION_UPDATE: return lower_update(lowering, expression);
+    case EXPRESSION_ASSIGN:
+    case EXPRESSION_UPDATE: {
+        IrValue *result;
+        lower_write(lowering, expression, &result);
+        return result;
+    }
     case EXPRESSION_CURRENT: return lowering->frame->old_value = load_place(lowering, *lowering->frame->target);
     case EXPRESSION_CONVERT: return lower_conversion(lowering, expression);
     case EXPRESSION_CONSTRUCT: return lower_construction(lowering, expression);
@@ -211,7 +214,7 @@ static IrValue *compute(Lowering *lowering, const Expression *expression) {
 
 static bool designates_place(const Expression *expression) {
     return is_part(expression) || expression->kind == EXPRESSION_VARIABLE || expression->kind == EXPRESSION_CALL ||
-           expression->kind == EXPRESSION_BUILTIN || expression->is_writable;
+           expression->kind == EXPRESSION_BUILTIN;
 }
 
 static Place designate(Lowering *lowering, const Expression *expression) {
@@ -221,6 +224,8 @@ static Place designate(Lowering *lowering, const Expression *expression) {
         return lower_call(lowering, expression);
     if (expression->kind == EXPRESSION_BUILTIN)
         return lower_builtin(lowering, expression);
+    if (expression->kind == EXPRESSION_ASSIGN || expression->kind == EXPRESSION_UPDATE)
+        return lower_write(lowering, expression, &(IrValue *){NULL});
     Place whole = lower_place(lowering, expression->operands[0]);
     switch (expression->kind) {
     case EXPRESSION_FIELD: return field_place(lowering, whole, expression->variable);
@@ -252,7 +257,7 @@ static void leave(Lowering *lowering, Stamp outer) {
 
 Place lower_place(Lowering *lowering, const Expression *expression) {
     Stamp outer = enter(lowering, expression);
-    Place place = designates_place(expression) ? designate(lowering, expression)
+    Place place = designates_place(expression) || expression->is_writable ? designate(lowering, expression)
                                                : value_place(expression->type, compute(lowering, expression));
     leave(lowering, outer);
     return place;
