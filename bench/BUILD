@@ -1,0 +1,13 @@
+load("//tools:build.bzl", "hlslc_program")
+
+hlslc_program(
+    name = "measure",
+    srcs = ["measure.c"],
+    deps = [],
+)
+
+cc_binary(
+    name = "time_dispatch",
+    srcs = ["time_dispatch.c"],
+    deps = ["//tests/support:gpu"],
+)

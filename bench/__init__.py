@@ -1,0 +1,1 @@
+"""The benchmark: size, compile time and memory of hlslc beside its peers."""

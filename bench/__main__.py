@@ -1,0 +1,115 @@
+"""Measure hlslc beside whichever of DXC, glslang and spirv-opt are on the PATH."""
+
+import argparse
+import json
+import os
+import re
+import sys
+import tempfile
+from dataclasses import asdict
+from pathlib import Path
+
+from bench.batch import measure_batches
+from bench.compare import compare_compilers, find_tools, pipelines_of
+from bench.growth import measure_growth
+from bench.harness import CommandFailed, Harness, run
+from bench.lavapipe import measure_driver
+from bench.page import page_of
+from bench.passes import measure_passes
+from bench.results import FORMAT_VERSION, OURS, Results
+from bench.shaders import load_shaders
+from bench.tables import table_as_text, tables_of
+
+OWN_SHADERS = Path(__file__).parent / "shaders/manifest.txt"
+PARTS = ["peers", "passes", "driver", "growth", "batch"]
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
+    add = parser.add_argument
+    add("shaders", nargs="?", type=Path, default=OWN_SHADERS, help="a manifest or a folder (default: our own shaders)")
+    add("--only", nargs="*", choices=PARTS, default=PARTS, help="what to measure besides hlslc's own modules")
+    add("--runs", type=int, default=5, metavar="N", help="a time is the least of this many (default: 5)")
+    add("--output", type=Path, default=Path("bench-results"), metavar="FOLDER", help="for results.json and index.html")
+    add("--baseline", type=Path, metavar="FILE", help="an earlier results.json; fail if a module has grown since")
+    add("--programs", type=Path, required=True, help=argparse.SUPPRESS)
+    options = parser.parse_args()
+    if options.runs < 1:
+        parser.error("--runs must be at least 1")
+    return options
+
+
+def describe_machine() -> str:
+    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    return f"{model[1] if model else os.uname().machine}, {len(os.sched_getaffinity(0))} cores"
+
+
+def measure(harness: Harness, source: Path, parts: list[str]) -> Results:
+    shaders, tools = load_shaders(source), find_tools(harness)
+    if "peers" not in parts and "driver" not in parts:
+        tools = {"hlslc": tools["hlslc"]}
+    results = Results(
+        describe_machine(), {name: run([path, "--version"]).splitlines()[0] for name, path in tools.items()}
+    )
+    results.shaders = compare_compilers(harness, pipelines_of(tools), shaders)
+    compiled = {
+        shader: result for shader, result in zip(shaders, results.shaders, strict=True) if OURS in result.modules
+    }
+    if "passes" in parts:
+        results.passes = measure_passes(
+            harness, {shader: result.modules[OURS].size for shader, result in compiled.items()}
+        )
+    if "driver" in parts and (dispatches := shaders[0].folder / "dispatches.txt").exists():
+        results.driver = measure_driver(harness, compiled, dispatches)
+    if "growth" in parts:
+        results.growth = measure_growth(harness)
+    if "batch" in parts and compiled:
+        results.batch = measure_batches(harness, compiled)
+    return results
+
+
+def read_baseline(path: Path) -> dict[str, int]:
+    """Our size of each shader."""
+    baseline = json.loads(path.read_text())
+    if baseline.get("version") != FORMAT_VERSION:
+        raise SystemExit(f"bench: {path} is not a results file of version {FORMAT_VERSION}")
+    return {
+        shader["name"]: shader["modules"][OURS]["size"] for shader in baseline["shaders"] if OURS in shader["modules"]
+    }
+
+
+def find_problems(results: Results, baseline: dict[str, int]) -> list[str]:
+    problems = []
+    for shader in results.shaders:
+        problems += [
+            f"{shader.name}: {name}: {why}" for name, why in shader.failures.items() if name.startswith("hlslc")
+        ]
+        if OURS in shader.modules and (size := shader.modules[OURS].size) > baseline.get(shader.name, size):
+            problems.append(f"{shader.name}: grew from {baseline[shader.name]} to {size} bytes")
+    return problems
+
+
+def main() -> int:
+    options = parse_arguments()
+    baseline = read_baseline(options.baseline) if options.baseline else {}
+    with tempfile.TemporaryDirectory() as scratch:
+        harness = Harness(options.programs.resolve(), Path(scratch), options.runs)
+        results = measure(harness, options.shaders, options.only)
+
+    tables = tables_of(results)
+    print(*map(table_as_text, tables), sep="\n")
+    options.output.mkdir(parents=True, exist_ok=True)
+    (options.output / "results.json").write_text(json.dumps(asdict(results), indent=1) + "\n")
+    (options.output / "index.html").write_text(page_of(results, tables))
+    print(f"Wrote results.json and index.html in {options.output}")
+    problems = find_problems(results, baseline)
+    for problem in problems:
+        print(f"bench: {problem}", file=sys.stderr)
+    return 1 if problems else 0
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main())
+    except (CommandFailed, OSError, json.JSONDecodeError) as failure:
+        sys.exit(f"bench: {failure}")

@@ -1,0 +1,71 @@
+"""How time and memory grow: generated shaders of one size and of ten times that size."""
+
+from collections.abc import Callable
+
+from bench.harness import Harness, progress
+from bench.results import Cost, GrowthResult
+
+
+def compute_shader(declarations: list[str], body: list[str]) -> str:
+    start = ["[numthreads(64, 1, 1)] void main(uint id : SV_DispatchThreadID) {", "float4 x = data[id];"]
+    return "\n".join(["RWStructuredBuffer<float4> data;", *declarations, *start, *body, "data[id] = x; }", ""])
+
+
+def statements(count: int) -> str:
+    return compute_shader([], [f"x = sin(x.yzwx) * {i}.5 + data[{i}];" for i in range(count)])
+
+
+def branches(count: int) -> str:
+    return compute_shader([], [f"if (x.x > {i}) data[{i}] = x; else x = cos(x.wxyz);" for i in range(count)])
+
+
+def functions(count: int) -> str:
+    declarations = [f"float4 f{i}(float4 v) {{ return normalize(v * {i}.5 + data[{i}]); }}" for i in range(count)]
+    return compute_shader(declarations, [f"x = f{i}(x) + f{i}(x.wzyx);" for i in range(count)])
+
+
+def local_variables(count: int) -> str:
+    definitions = [f"float4 v{i} = data[id + {i}] * x;" for i in range(count)]
+    return compute_shader([], definitions + [f"x = max(x.yzwx, v{i});" for i in range(count)])
+
+
+def macros(count: int) -> str:
+    definitions = [f"#define M{i}(a, b) ((a) * {i}.5 + (b))" for i in range(count)]
+    return compute_shader(definitions, [f"x = M{i}(x.yzwx, M{i // 2}(x, data[{i}]));" for i in range(count)])
+
+
+def struct_members(count: int) -> str:
+    declarations = ["struct Wide {", *(f"float4 m{i};" for i in range(count)), "};", "StructuredBuffer<Wide> wide;"]
+    return compute_shader(declarations, ["Wide w = wide[id];", *(f"x = x * x + w.m{i};" for i in range(count))])
+
+
+def call_depth(count: int) -> str:
+    chain = [f"float4 f{i + 1}(float4 v) {{ return f{i}(v.yzwx * {i}.5) + data[{i}]; }}" for i in range(count)]
+    return compute_shader(["float4 f0(float4 v) { return v; }", *chain], [f"x = f{count}(x);"])
+
+
+# The counts give modules about as large as those of the largest real shaders. SPIR-V allows 16,383 members.
+GENERATORS: dict[str, tuple[Callable[[int], str], int]] = {
+    "statements": (statements, 2000),
+    "branches": (branches, 1000),
+    "functions": (functions, 1000),
+    "locals": (local_variables, 2000),
+    "macros": (macros, 2000),
+    "struct members": (struct_members, 1500),
+    "call depth": (call_depth, 1000),
+}
+
+
+def cost_of(harness: Harness, source: str, flags: list[str]) -> Cost:
+    (harness.scratch / "generated.hlsl").write_text(source)
+    command = ["-T", "cs_6_0", "-Os", *flags, "generated.hlsl", "-Fo", "generated.spv"]
+    return harness.measure([harness.hlslc, *command], harness.scratch)
+
+
+def measure_growth(harness: Harness) -> list[GrowthResult]:
+    results = []
+    for kind, (generate, count) in progress("Growing shaders", list(GENERATORS.items())):
+        sources = [generate(count), generate(10 * count)]
+        costs = [cost_of(harness, source, flags) for flags in ([], ["-Vd"]) for source in sources]
+        results.append(GrowthResult(kind, count, *costs))
+    return results

@@ -1,0 +1,78 @@
+"""What a run measures. Written as JSON, these fields are the file's format."""
+
+from dataclasses import dataclass, field
+
+FORMAT_VERSION = 1
+OURS = "hlslc -Os"
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    peak_kilobytes: int
+
+
+@dataclass(frozen=True)
+class Module:
+    size: int
+    deflated: int
+    cost: Cost
+
+
+@dataclass
+class ShaderResult:
+    name: str
+    stage: str
+    modules: dict[str, Module] = field(default_factory=dict)  # by pipeline
+    failures: dict[str, str] = field(default_factory=dict)
+    best_peer: str | None = None  # the pipeline with the smallest module
+
+
+@dataclass(frozen=True)
+class PassWorth:
+    name: str
+    added_bytes: int  # when it is left out
+    size_ratio: float  # likewise; the geometric mean
+    failures: int
+
+
+@dataclass(frozen=True)
+class DriverTimes:
+    pipeline_seconds: float
+    run_seconds: float
+
+
+@dataclass(frozen=True)
+class DriverResult:
+    name: str
+    ours: DriverTimes
+    peer: DriverTimes
+
+
+@dataclass(frozen=True)
+class GrowthResult:
+    kind: str
+    count: int
+    small: Cost
+    tenfold: Cost
+    small_unvalidated: Cost
+    tenfold_unvalidated: Cost
+
+
+@dataclass(frozen=True)
+class BatchResult:
+    name: str
+    jobs: int
+    cost: Cost
+
+
+@dataclass
+class Results:
+    machine: str
+    tools: dict[str, str]  # their versions
+    version: int = FORMAT_VERSION
+    shaders: list[ShaderResult] = field(default_factory=list)
+    passes: list[PassWorth] = field(default_factory=list)
+    driver: list[DriverResult] = field(default_factory=list)
+    growth: list[GrowthResult] = field(default_factory=list)
+    batch: list[BatchResult] = field(default_factory=list)
