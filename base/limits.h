@@ -17,6 +17,7 @@ enum {
     LIMIT_INLINED_WORDS = 1 << 20,       // that the copies of one function may take, where inlining cannot be avoided
     LIMIT_INLINED_NESTING = 512,         // of control flow, once functions are inlined
     LIMIT_UNROLLED_TURNS = 1024,         // of a loop that must be unrolled; others just stay loops
+    LIMIT_BATCH_JOBS = 1 << 24,
     LIMIT_ERRORS = 50,
     LIMIT_WARNINGS = 1000, // further ones are dropped
 };

@@ -41,6 +41,13 @@ static bool serve_file(void *user, const char *path, FileContents *contents) {
     return true;
 }
 
+static const char *serve_other_case(void *user, Arena *arena, const char *path) {
+    const FileReader *reader = ((const Compilation *)user)->reader;
+    if (reader == NULL)
+        return find_file_in_other_case(NULL, arena, path);
+    return reader->find_other_case != NULL ? reader->find_other_case(reader->user, arena, path) : NULL;
+}
+
 static void read_source(Compilation *compilation) {
     Options *options = &compilation->command.options;
     const char *problem = NULL;
@@ -92,6 +99,12 @@ static IrModule *run_front_end(Compilation *compilation, const FileReader *reade
     return module;
 }
 
+static bool validate(Compilation *compilation, IrWords words) {
+    if (compilation->validate != NULL)
+        return compilation->validate(compilation, words);
+    return validate_spirv(compilation->context, words);
+}
+
 static void run_back_end(Compilation *compilation, IrModule *module) {
     Context *context = compilation->context;
     const Command *command = &compilation->command;
@@ -100,7 +113,7 @@ static void run_back_end(Compilation *compilation, IrModule *module) {
     if (has_errors(context))
         return;
     IrWords words = emit_module(module);
-    if (has_errors(context) || (!command->options.skip_validation && !validate_spirv(context, words)))
+    if (has_errors(context) || (!command->options.skip_validation && !validate(compilation, words)))
         return;
     size_t size = words.count * sizeof *words.items;
     if (command->max_size != 0 && size > command->max_size)
@@ -123,7 +136,7 @@ static void format_module_products(Compilation *compilation) {
 
 void compile(Compilation *compilation) {
     const Command *command = &compilation->command;
-    const FileReader reader = {.read = serve_file, .user = compilation};
+    const FileReader reader = {.read = serve_file, .user = compilation, .find_other_case = serve_other_case};
     read_source(compilation);
     if (command->preprocess_only || command->dependencies_only) {
         preprocess(compilation, &reader);

@@ -14,6 +14,7 @@ typedef struct Compilation {
     const FileReader *reader; // NULL for the file system
     FileContents source;      // if it has bytes, the input is not read
     bool is_on_terminal;
+    bool (*validate)(struct Compilation *compilation, IrWords words); // in place of validate_spirv, or NULL
 
     // What comes of it
     Context *context;

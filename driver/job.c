@@ -4,7 +4,7 @@
 #include "driver/flags.h"
 #include "driver/system.h"
 
-static bool goes_to_file(const Compilation *compilation, Product product) {
+bool goes_to_file(const Compilation *compilation, Product product) {
     const char *path = compilation->command.paths[product];
     return path != NULL && compilation->products[product].arena != NULL && strcmp(path, STANDARD_STREAM) != 0;
 }

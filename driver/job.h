@@ -12,3 +12,4 @@ typedef struct Job {
 
 // Returns the exit status. The texts live in the compilation's arena.
 int run_job(Job *job);
+bool goes_to_file(const Compilation *compilation, Product product);

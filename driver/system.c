@@ -3,6 +3,7 @@
 
 #include "driver/system.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -90,6 +91,39 @@ const char *system_read_standard_input(Arena *arena, FileContents *contents) {
     return read_pipe(arena, STDIN_FILENO, contents);
 }
 
+// Gives the last part of `path`, which starts at `name`, the letter case of an entry in its folder.
+static bool correct_case(char *path, char *name) {
+    char first = name[0];
+    name[0] = '\0';
+    DIR *folder = opendir(name == path ? "." : path);
+    name[0] = first;
+    if (folder == NULL)
+        return false;
+    const struct dirent *entry = NULL;
+    while ((entry = readdir(folder)) != NULL && !equal_ignoring_case(entry->d_name, name)) {
+    }
+    bool is_found = entry != NULL;
+    if (is_found)
+        memcpy(name, entry->d_name, strlen(name));
+    closedir(folder);
+    return is_found;
+}
+
+const char *find_file_in_other_case(void *unused, Arena *arena, const char *path) {
+    (void)unused;
+    char *corrected = arena_copy_text(arena, path, strlen(path));
+    for (char *name = corrected; *(name += strspn(name, "/")) != '\0';) {
+        char *end = name + strcspn(name, "/");
+        char separator = *end;
+        *end = '\0';
+        if (!system_identify_file(corrected).exists && !correct_case(corrected, name))
+            return NULL;
+        *end = separator;
+        name = end;
+    }
+    return strcmp(corrected, path) != 0 ? corrected : NULL;
+}
+
 static const char *write_all(int descriptor, const char *bytes, size_t size) {
     for (size_t done = 0; done < size;) {
         ssize_t count = write(descriptor, bytes + done, size - done);
@@ -159,8 +193,21 @@ const char *system_write_stream(Stream stream, const void *bytes, size_t size) {
     return write_all((int)stream, bytes, size);
 }
 
+void system_print_error(const char *text) {
+    (void)system_write_stream(STREAM_ERRORS, text, strlen(text)); // nobody is left to tell of a failure
+}
+
 bool system_shows_colour(Stream stream) {
     return getenv("NO_COLOR") == NULL && isatty((int)stream);
+}
+
+uint32_t system_count_processors(void) {
+    long count = sysconf(_SC_NPROCESSORS_ONLN);
+    return count > 0 ? (uint32_t)count : 1;
+}
+
+bool system_is_terminal(Stream stream) {
+    return isatty((int)stream);
 }
 
 void system_ignore_write_signals(void) {

@@ -23,6 +23,8 @@ FileIdentity system_identify_file(const char *path);
 // A zero byte follows the contents.
 const char *system_read_file(Arena *arena, const char *path, FileContents *contents);
 const char *system_read_standard_input(Arena *arena, FileContents *contents);
+// For FileReader.find_other_case.
+const char *find_file_in_other_case(void *unused, Arena *arena, const char *path);
 
 // After success, the file must be either committed or discarded. Until it is committed, `path` is as it was.
 const char *system_stage_file(StagedFile *file, const char *path, const void *bytes, size_t size);
@@ -30,6 +32,9 @@ const char *system_commit_file(const StagedFile *file);
 void system_discard_file(const StagedFile *file);
 
 const char *system_write_stream(Stream stream, const void *bytes, size_t size);
+void system_print_error(const char *text);
 bool system_shows_colour(Stream stream);
+uint32_t system_count_processors(void);
+bool system_is_terminal(Stream stream);
 // Makes a closed pipe or a full quota an error of the write, where it would be a signal.
 void system_ignore_write_signals(void);

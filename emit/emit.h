@@ -8,4 +8,6 @@
 IrWords emit_module(IrModule *module);
 // Reports an invalid module as a compiler bug, with the validator's text.
 bool validate_spirv(Context *context, IrWords words);
+// Options with the same number have every module judged alike.
+uint32_t validation_rules(const Options *options);
 bool disassemble_spirv(Context *context, IrWords words, Text *output);

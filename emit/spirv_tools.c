@@ -20,6 +20,11 @@ static spv_target_env target_environment(const Options *options) {
     return options->vulkan_minor == 1 && minor == 0 ? SPV_ENV_VULKAN_1_1 : vulkan[minor];
 }
 
+uint32_t validation_rules(const Options *options) {
+    return (uint32_t)target_environment(options) << 8 | (uint32_t)options->layout << 1 |
+           options->dialect.glslang_layout;
+}
+
 // The message is copied out, so that nothing of the library's is held while an error may leave through longjmp.
 typedef struct Verdict {
     bool is_valid;

@@ -26,5 +26,6 @@ typedef struct FileReader {
 const SyntaxUnit *parse_source(Context *context, const FileReader *reader);
 void preprocess_source(Context *context, const FileReader *reader, Text *output);
 
-// Tokenizes a file ahead of time. The result never changes, so compilations on any thread can share it.
-const Lexeme *scan_file(Arena *arena, FileContents contents);
+// Tokenizes a file ahead of time, into `size` bytes that hold no address and never change. So they can be copied, and
+// compilations on any thread can share them. The file must be within LIMIT_SOURCE_SIZE.
+const Lexeme *scan_file(Arena *arena, FileContents contents, size_t *size);

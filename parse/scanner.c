@@ -1,8 +1,6 @@
 // Finds where tokens start and end. The text has no terminator, and a backslash may splice lines at any place.
 #include "parse/scanner.h"
 
-#include "base/limits.h"
-
 // One letter for each ASCII code. Within a line of skipped text, only the notable characters matter.
 enum { CLASS_WORD = 'w', CLASS_SPACE = 's', CLASS_NOTABLE = '!' };
 static const char classes[256] = "s........s!sss............s....."
@@ -375,13 +373,12 @@ Scanner scanner_for_file(FileContents contents) {
     return scanner;
 }
 
-const Lexeme *scan_file(Arena *arena, FileContents contents) {
-    if (contents.size > LIMIT_SOURCE_SIZE)
-        return NULL;
+const Lexeme *scan_file(Arena *arena, FileContents contents, size_t *size) {
     Scanner scanner = scanner_for_file(contents);
     LIST(Lexeme) lexemes = {0};
     do {
         LIST_PUSH(arena, lexemes, scan(&scanner));
     } while (LIST_LAST(lexemes).kind != TOKEN_END);
+    *size = lexemes.count * sizeof(Lexeme);
     return lexemes.items;
 }

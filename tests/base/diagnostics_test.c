@@ -41,7 +41,7 @@ static int severity_under(const char *name, const char *first_flag, const char *
 Test(diagnostics, the_caret_lines_up_under_tabs) {
     report_error(context, file->start + 15, "bad %s", "word");
     report_note(context, 0, "nowhere");
-    cr_expect_str_eq(rendered(false), "a.hlsl:2:9: error: bad word\n\tsecond line\n\t       ^\nnote: nowhere\n");
+    cr_expect_str_eq(rendered(false), "a.hlsl:2:9: error: bad word\n\tsecond line\n\t       ^\nhlslc: note: nowhere\n");
     expect_text(rendered(true), "\033[1;31merror: ");
 }
 
@@ -89,5 +89,5 @@ Test(diagnostics, errors_and_warnings_are_limited) {
 Test(diagnostics, exhausted_memory_is_an_error) {
     if (setjmp(context->escape) == 0)
         arena_allocate(context_create_arena(context), SIZE_MAX / 2);
-    cr_expect_str_eq(rendered(false), "error: out of memory\n");
+    cr_expect_str_eq(rendered(false), "hlslc: error: out of memory\n");
 }

@@ -127,7 +127,7 @@ Test(dialect, glslang_takes_looser_syntax) {
     const char *source = "layout(set = 1, push_constant) cbuffer { float float; } uniform sampler2D s { A = B; };";
     expect_diagnostics(source, "error");
     test_options.dialect = glslang_dialect;
-    expect_tree(source, "@layout::set(1) @layout::push_constant() cbuffer {`float`float}; `SamplerState`s");
+    expect_tree(source, "@layout::set(1) @vk::push_constant() cbuffer {`float`float}; `SamplerState`s");
     cr_expect_str_empty(parse_diagnostics(source));
     expect_statements("", "int int; int = int(int) + (int);", "`int`int; (= int (+ `int`(int) int))");
 }

@@ -1,0 +1,99 @@
+// Batch mode, through the program.
+#include "tests/support/shell.h"
+
+static void start(void) {
+    enter_scratch_folder();
+    write_file("common.h", "#pragma once\nRWBuffer<uint> results;\n#ifndef B\n#define B 9\n#endif\n");
+    write_file("a.hlsl", "#include \"common.h\"\n[numthreads(1, 1, 1)] void main() { results[0] = A * 100 + B; }\n");
+}
+
+TestSuite(batch, .init = start, .fini = leave_scratch_folder);
+
+Test(batch, modules_equal_those_of_single_runs_on_any_number_of_threads) {
+    write_file(
+        "jobs",
+        "hlslc-batch 1\r\n# A comment\r\n\r\nhlslc a.hlsl --matrix=A=1,2,3 --matrix=B=-,4 -Fo \"out {A}{B}.spv\"");
+    for (int threads = 1; threads <= 7; threads += 3) {
+        ShellResult result = run_shell("rm -f out*; hlslc --batch jobs -j %d -T cs_6_0 -Os", threads);
+        cr_assert(result.status == 0, "%s", result.errors);
+        cr_expect_str_empty(result.errors);
+        must_run(
+            "for a in 1 2 3; do hlslc -T cs_6_0 -Os a.hlsl -DA=$a -Fo one.spv && cmp one.spv \"out $a-.spv\" &&"
+            " hlslc -T cs_6_0 -Os a.hlsl -DA=$a -DB=4 -Fo one.spv && cmp one.spv \"out ${a}4.spv\" || exit 1; done");
+    }
+}
+
+Test(batch, a_failed_job_stops_no_other) {
+    write_file("jobs", "a.hlsl -DA=oops -Fo 1.spv\nabsent.hlsl -Fo 2.spv\na.hlsl --bogus\na.hlsl -DA=1 -Fo 4.spv\n");
+    ShellResult result = run_shell("hlslc -T cs_6_0 --batch=jobs -j2");
+    cr_expect(result.status == 1);
+    expect_text(result.errors, "'oops'", "jobs:1: note: this job failed", "absent.hlsl", "--bogus",
+                "jobs: 4, failed: 3", "!jobs:4");
+    cr_expect(read_file("1.spv") == NULL && read_file("4.spv") != NULL);
+}
+
+Test(batch, what_is_printed_is_in_job_order_even_beyond_the_window) {
+    write_file("echo.hlsl", "#warning careful\nX Y Z W\n");
+    write_file("jobs", "-P -Fi - echo.hlsl --matrix=X=0,1,2,3,4,5,6,7 --matrix=Y=0,1,2,3,4,5,6,7 "
+                       "--matrix=Z=0,1,2,3,4,5,6,7 --matrix=W=0,1,2,3,4\n");
+    must_run("hlslc --batch jobs -j 1 >one.out 2>one.errors && hlslc --batch jobs -j 8 >many.out 2>many.errors");
+    must_run("cmp one.out many.out && cmp one.errors many.errors && grep -v line many.out | sort -c");
+    cr_expect(count_occurrences(read_file("many.errors"), "warning: careful") == 8 * 8 * 8 * 5);
+    expect_text(read_file("many.errors"), "jobs:1 [X=7 Y=0 Z=1 W=4]: note: in this job");
+}
+
+Test(batch, a_duplicate_is_written_and_traced_to_the_first_job) {
+    write_file("jobs", "a.hlsl -DA=1 -Fo 1.spv\na.hlsl -DA=2 -Fo 2.spv\na.hlsl -DA=0x1 -Fo 3.spv\n");
+    ShellResult result = run_shell("hlslc --batch - -j 3 -T cs_6_0 <jobs && cmp 1.spv 3.spv");
+    cr_expect(result.status == 0);
+    cr_expect_str_eq(
+        result.errors,
+        "<stdin>:3: note: the module is a duplicate of that of <stdin>:1\nhlslc: jobs: 3, failed: 0, duplicates: 1\n");
+}
+
+Test(batch, two_jobs_may_not_write_one_file) {
+    write_file("jobs", "-T cs_6_0 a.hlsl --matrix=A=1,2 -Fo same.spv\n");
+    ShellResult result = run_shell("hlslc --batch jobs");
+    cr_expect(result.status == 1);
+    expect_text(result.errors, "jobs:1 [A=2]: error: 'same.spv' is also written by jobs:1 [A=1]");
+}
+
+Test(batch, a_job_may_use_another_spelling_and_write_a_depfile) {
+    write_file("jobs", "--as=glslc -x hlsl -fshader-stage=comp -c a.hlsl --matrix=A=1,2,3 -o {A}.spv -MD -MF {A}.d\n");
+    must_run("hlslc --batch jobs -j 1 -w");
+    expect_text(read_file("3.d"), "3.spv:", "a.hlsl", "common.h");
+}
+
+Test(batch, a_wrong_file_or_command_line_runs_nothing) {
+    static const struct {
+        const char *line, *flags, *message;
+    } cases[] = {
+        {"hlslc-batch 2", "", "jobs:2: error: unknown version"},
+        {"a.hlsl --matrix=A", "", "jobs:2: error: a matrix is written as"},
+        {"a.hlsl $(for axis in $(seq 70); do printf -- '--matrix=A=0,1 '; done)", "", "the jobs exceed the limit"},
+        {"", "-j 0", "'-j' takes a number"},
+        {"", "--batch jobs", "'--batch' takes one file"},
+    };
+    for (size_t index = 0; index < sizeof cases / sizeof cases[0]; index++) {
+        ShellResult result = run_shell("echo \"-T cs_6_0 a.hlsl -DA=1 -Fo 1.spv\n%s\" >jobs; hlslc --batch jobs %s",
+                                       cases[index].line, cases[index].flags);
+        cr_expect(result.status == 2);
+        expect_text(result.errors, cases[index].message);
+    }
+    cr_expect_null(read_file("1.spv"));
+    cr_expect(run_shell("hlslc --batch absent").status == 1);
+}
+
+Test(batch, progress_shows_on_a_terminal) {
+    write_file("jobs", "-T cs_6_0 a.hlsl --matrix=A=1,2 -Fo {A}.spv\n");
+    expect_text(must_run("script -qec \"$HLSLC --batch jobs\" /dev/null </dev/null"), "[1/2] 0 failed",
+                "jobs: 2, failed: 0");
+}
+
+Test(batch, an_include_in_another_letter_case_is_named) {
+    write_file("Shared/Lights.h", "");
+    write_file("b.hlsl", "#include \"shared\\lights.h\"\n");
+    write_file("jobs", "-T cs_6_0 b.hlsl\n");
+    expect_text(run_shell("hlslc -T cs_6_0 b.hlsl").errors, "'Shared/Lights.h' differs only in letter case");
+    expect_text(run_shell("hlslc --batch jobs").errors, "'Shared/Lights.h' differs only in letter case");
+}
