@@ -50,6 +50,11 @@ static IrValue *bounded_index(Lowering *lowering, const IrValue *pointer, IrValu
 static Place indexed_place(Lowering *lowering, Place place, const Type *type, IrValue *index) {
     if (place.kind == PLACE_VALUE)
         return value_place(type, extract_at(lowering, place.value, index));
+    if (has_stage_elements(place)) {
+        Place element = stage_element_place(lowering, place, index);
+        element.flags |= place.flags;
+        return element;
+    }
     if (place.kind != PLACE_POINTER)
         return part_place(lowering, type, (struct Part){.kind = PART_ELEMENT, .whole = place}, index);
     place.value = ir_build_chain(&lowering->builder, place.value, bounded_index(lowering, place.value, index));
@@ -81,11 +86,7 @@ Place element_place(Lowering *lowering, Place place, IrValue *index) {
     // A dimension of one does not exist in the IR.
     if (is_numeric(place.type) && type->leaf_count == place.type->leaf_count)
         return converted_place(lowering, place, type);
-    if (place.kind == PLACE_STAGE && !is_numeric(place.type)) {
-        Place element = stage_element_place(lowering, place, index);
-        element.flags |= place.flags;
-        return element;
-    }
+
     return indexed_place(lowering, place, type, index);
 }
 
@@ -196,6 +197,8 @@ IrValue *load_place(Lowering *lowering, Place place) {
 
 // Other invocations may write the other lanes meanwhile, so those must be left alone.
 static bool is_shared_memory(Place place) {
+    if (place.kind == PLACE_STAGE)
+        return has_stage_elements(place);
     return place.kind == PLACE_POINTER && place.value->type->storage != SpvStorageClassFunction &&
            place.value->type->storage != SpvStorageClassPrivate;
 }
@@ -216,7 +219,7 @@ static void store_leaves(Lowering *lowering, Place whole, const uint32_t *target
         return;
     }
     split_into_leaves(lowering, value, type, given);
-    if (!is_complete && whole.kind == PLACE_POINTER) {
+    if (!is_complete && (whole.kind == PLACE_POINTER || has_stage_elements(whole))) {
         for (uint32_t i = 0; i < count; i++)
             store_place(lowering, leaf_place(lowering, whole, targets[i]), given[i]);
         return;

@@ -45,6 +45,9 @@ IrValue *load_builtin_input(Lowering *lowering, SpvBuiltIn builtin, const Type *
 void append_to_stream(Lowering *lowering, const Type *type, IrValue *stream, IrValue *vertex);
 void restart_strip(Lowering *lowering, const Type *type, IrValue *stream);
 
+// Whether this is a PLACE_STAGE whose elements or lanes have places of their own. A mesh shader may not read its
+// outputs, so it must write a lane without loading the others.
+bool has_stage_elements(Place place);
 // A PLACE_STAGE. The first two may give a place of any kind.
 Place stage_member_place(Lowering *lowering, Place place, uint32_t member);
 Place stage_element_place(Lowering *lowering, Place place, IrValue *index);

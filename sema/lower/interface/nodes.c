@@ -1,7 +1,7 @@
 // Reads and writes values that are spread over module-scope variables.
 //
 // In a PLACE_STAGE, `index` is the vertex. `value` is the position reached so far: the first scalar within a slice,
-// or the first descriptor within an array of them.
+// the first descriptor within an array of them, or the lane of a position.
 #include "sema/lower/interface/nodes.h"
 
 StageNode *create_node(Lowering *lowering, NodeKind kind, const Type *type, uint32_t child_count) {
@@ -80,8 +80,7 @@ static IrValue *advance(Lowering *lowering, IrValue *position, IrValue *index, u
     bool starts_at_zero = position == NULL || (position->op == IR_CONSTANT && position->bits == 0);
     if (index->op == IR_CONSTANT && (position == NULL || position->op == IR_CONSTANT))
         return constant(lowering, (uint32_t)((starts_at_zero ? 0 : position->bits) + index->bits * step));
-    if (step == 1 && starts_at_zero)
-        return index;
+
     const IrType *type = ir_int_type(lowering->module, 32);
     if (index->type != type)
         index = convert_value(lowering, index, scalar_type(index->type->width == 16 ? SCALAR_UINT16 : SCALAR_UINT64),
@@ -97,6 +96,11 @@ Place stage_member_place(Lowering *lowering, Place place, uint32_t member) {
     return member_place(lowering, simplify(lowering, place), member);
 }
 
+bool has_stage_elements(Place place) {
+    return place.kind == PLACE_STAGE &&
+           (place.stage->kind != NODE_CONVERTED || place.stage->adjustment == ADJUST_NEGATE_Y);
+}
+
 Place stage_element_place(Lowering *lowering, Place place, IrValue *index) {
     const StageNode *node = place.stage;
     switch (node->kind) {
@@ -107,8 +111,12 @@ Place stage_element_place(Lowering *lowering, Place place, IrValue *index) {
         place.type = indexed_type(place.type);
         place.value = advance(lowering, place.value, index, place.type->leaf_count);
         return simplify(lowering, place);
+    case NODE_CONVERTED:
+        place.type = indexed_type(place.type);
+        place.value = advance(lowering, NULL, index, 1);
+        return place;
     default:
-        if (node->kind == NODE_GROUP && index->op == IR_CONSTANT && index->bits < node->type->length)
+        if (index->op == IR_CONSTANT && index->bits < node->type->length)
             return node_place(lowering, node->children[index->bits], place.index);
         return element_place(lowering, value_place(place.type, load_stage_place(lowering, place)), index);
     }
@@ -156,6 +164,36 @@ static IrValue *refit(Lowering *lowering, IrValue *value, const Type *from, cons
                                                : ir_constant_zero(lowering->module, lower_type(lowering, to_scalar));
     }
     return join_leaves(lowering, to, leaves);
+}
+
+// Negates a lane of a position if it is y, in either direction.
+static IrValue *adjust_lane(Lowering *lowering, IrValue *lane, IrValue *value) {
+    IrBuilder *builder = &lowering->builder;
+    if (lane->op == IR_CONSTANT && lane->bits != 1)
+        return value;
+    IrValue *negated = IR_BUILD(builder, IR_FLOAT_NEGATE, value->type, value);
+    if (lane->op == IR_CONSTANT)
+        return negated;
+    IrValue *is_y = IR_BUILD(builder, IR_INT_EQUAL, ir_bool_type(lowering->module), lane, constant(lowering, 1));
+    return IR_BUILD(builder, IR_SELECT, value->type, is_y, negated, value);
+}
+
+static IrValue *load_converted(Lowering *lowering, Place place) {
+    const StageNode *node = place.stage;
+    IrValue *stored = ir_build_load(&lowering->builder, position_pointer(lowering, place));
+    if (place.value == NULL)
+        return refit(lowering, adjust(lowering, node, stored), node->stored, node->type);
+    return convert_value(lowering, adjust_lane(lowering, place.value, stored), scalar_type(SCALAR_FLOAT), place.type);
+}
+
+static void store_converted(Lowering *lowering, Place place, IrValue *value) {
+    const StageNode *node = place.stage;
+    if (place.value == NULL)
+        value = adjust(lowering, node, refit(lowering, value, node->type, node->stored));
+    else
+        value =
+            adjust_lane(lowering, place.value, convert_value(lowering, value, place.type, scalar_type(SCALAR_FLOAT)));
+    ir_build_store(&lowering->builder, position_pointer(lowering, place), value);
 }
 
 // ---- Slices
@@ -213,10 +251,7 @@ IrValue *load_stage_place(Lowering *lowering, Place place) {
     switch (node->kind) {
     case NODE_VARIABLE: return load_place(lowering, simplify(lowering, place));
     case NODE_SLICE: return load_slice(lowering, place);
-    case NODE_CONVERTED: {
-        IrValue *stored = ir_build_load(&lowering->builder, variable_pointer(lowering, place));
-        return refit(lowering, adjust(lowering, node, stored), node->stored, node->type);
-    }
+    case NODE_CONVERTED: return load_converted(lowering, place);
     case NODE_VERTICES:
     case NODE_DESCRIPTORS: {
         const IrGlobal *global = node->kind == NODE_VERTICES ? node->children[0]->global : node->global;
@@ -232,17 +267,11 @@ IrValue *load_stage_place(Lowering *lowering, Place place) {
 void store_stage_place(Lowering *lowering, Place place, IrValue *value) {
     const StageNode *node = place.stage;
     IrBuilder *builder = &lowering->builder;
-    if (node->is_precise && node->kind != NODE_VARIABLE) {
-        value = IR_BUILD(builder, IR_MARK, value->type, value);
-        value->flags |= IR_PRECISE;
-    }
+
     switch (node->kind) {
     case NODE_VARIABLE: store_place(lowering, simplify(lowering, place), value); break;
     case NODE_SLICE: store_slice(lowering, place, value); break;
-    case NODE_CONVERTED:
-        value = adjust(lowering, node, refit(lowering, value, node->type, node->stored));
-        ir_build_store(builder, variable_pointer(lowering, place), value);
-        break;
+    case NODE_CONVERTED: store_converted(lowering, place, value); break;
     default:
         for (uint32_t part = 0; part < part_count(place.type); part++) {
             IrValue *part_value = ir_build_extract(builder, value, part);
