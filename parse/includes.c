@@ -15,6 +15,7 @@ static const struct {
     const char *path, *feature;
 } unsupported_headers[] = {
     {"vk/khr/cooperative_matrix.h", "cooperative matrices"},
+    {"vk/opcode_selector.h", "cooperative matrices and their helpers"},
     {"dx/linalg.h", "cooperative vectors and matrices"},
 };
 
@@ -53,7 +54,8 @@ static KnownFile *find_file(Preprocessor *preprocessor, const char *path) {
     uint32_t key = normalize_path(preprocessor, path)->id;
     KnownFile *file = map_find(&preprocessor->known_files, key);
     FileContents contents = {0};
-    if (file != NULL || !preprocessor->reader->read(preprocessor->reader->user, path, &contents))
+    const FileReader *reader = preprocessor->reader;
+    if (file != NULL || !(reader->read(reader->user, path, &contents) || read_builtin_header(path, &contents)))
         return file;
     file = ARENA_NEW(preprocessor->arena, KnownFile);
     file->path = arena_copy_text(preprocessor->arena, path, strlen(path));

@@ -168,6 +168,10 @@ bool has_include(Preprocessor *preprocessor);
 // Returns false at the end of the main file.
 bool leave_file(Preprocessor *preprocessor);
 
+// ---- builtin_headers.c
+
+bool read_builtin_header(const char *path, FileContents *contents);
+
 // ---- pragmas.c
 
 void run_pragma_directive(Preprocessor *preprocessor, Token directive);

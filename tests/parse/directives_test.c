@@ -149,3 +149,13 @@ Test(files, what_cannot_be_read_is_named) {
     expect_diagnostics("string s = \"open;", "missing terminating \" character");
     expect_diagnostics("int x;\n/* open", "2:1: error: unterminated /* comment");
 }
+
+Test(includes, the_built_in_header_gives_pointers_to_groupshared_memory) {
+    expect_spirv("-fspv-target-env=vulkan1.3",
+                 "#include <vk/spirv.h>\n#include <vk/spirv.h>\ngroupshared uint counts[4]; RWBuffer<uint> results;\n"
+                 "[[vk::ext_instruction(230)]] uint exchange(vk::WorkgroupSpirvPointer<uint> place, uint scope, uint "
+                 "order, uint equal_order, uint value, uint expected);\n"
+                 "[numthreads(4, 1, 1)] void main() { results[0] = exchange(vk::GetGroupSharedAddress(counts[1]), "
+                 "vk::ScopeWorkgroup, 0, 0, 1, 0); }",
+                 "OpAtomicCompareExchange");
+}

@@ -2,8 +2,13 @@
 #include "tests/parse/harness.h"
 
 static const char *const scalars[SCALAR_KIND_COUNT] = {
-    "bool",   "", "min16int",   "min16uint", "int16",   "uint16", "int",    "uint",   "int64",
-    "uint64", "", "min16float", "half",      "float16", "float",  "double", "int8x4", "uint8x4"};
+    [SCALAR_BOOL] = "bool",      [SCALAR_LITERAL_INT] = "",
+    [SCALAR_INT] = "int",        [SCALAR_UINT] = "uint",
+    [SCALAR_INT64] = "int64",    [SCALAR_UINT64] = "uint64",
+    [SCALAR_LITERAL_FLOAT] = "", [SCALAR_MIN16_FLOAT] = "min16float",
+    [SCALAR_HALF] = "half",      [SCALAR_FLOAT] = "float",
+    [SCALAR_DOUBLE] = "double",
+};
 
 static const char *expression_text(const SyntaxExpression *expression);
 static const char *declaration_text(const SyntaxDeclaration *declaration);
