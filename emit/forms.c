@@ -194,7 +194,10 @@ static const IrType *wanted_form(Emitter *emitter, const IrValue *construct) {
 
 const IrType *stored_form(Emitter *emitter, const IrValue *instruction) {
     const IrType *source = form_of(emitter, ir_operand(instruction, 0));
-    return instruction->op == IR_LOAD ? source->element : part_form(source, instruction);
+    if (instruction->op != IR_LOAD)
+        return part_form(source, instruction);
+    // How a block is written depends on the pointer to it.
+    return (source->element->is_block ? canonical_type(emitter, source) : source)->element;
 }
 
 // Aggregates stay as they are stored. The others are computed with, so they keep no more of that than the sign.

@@ -32,10 +32,13 @@ const Step legalizing_steps[] = {
 
 const Step polishing_steps[] = {
     {1, {PASS_CLEAN_UP}},
+    {1, {PASS_TRIM_BUFFERS, PASS_CLEAN_UP}},
+    // Last, since a clean-up would narrow the loads again.
+    {1, {PASS_GATHER_LOADS, PASS_UNUSED_INTERFACE}},
     {0},
 };
 
 const Step finishing_steps[] = {
-    {1, {PASS_FIT, PASS_MATRIX_ARGUMENTS}},
+    {1, {PASS_FIT, PASS_EXPAND_MEMORY, PASS_MATRIX_ARGUMENTS}},
     {0},
 };

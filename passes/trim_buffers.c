@@ -1,0 +1,443 @@
+// Redeclares each buffer with only what the shader accesses, at the offsets that it had.
+//
+// Nested structs dissolve into their parent, an array that is only indexed by constants becomes members, and a vector
+// loses the lanes that are never read. Buffers of one type are trimmed together, so that they still share it.
+#include <stdlib.h>
+
+#include "passes/pass.h"
+
+enum { WORDS_OF_MEMBER = 6, WORDS_OF_MATRIX_MEMBER = 15, WORDS_OF_ARRAY = 10, REGISTER_SIZE = 16 };
+
+typedef struct BufferAccess {
+    IrValue *instruction; // a chain, or an array's length
+    IrValueList path;     // the new operands of a chain
+    IrValue **indices;    // the old ones that the plan has yet to reach
+    uint32_t count;
+} BufferAccess;
+
+typedef LIST(BufferAccess) AccessList;
+
+typedef struct Accesses {
+    BufferAccess *items;
+    uint32_t count;
+} Accesses;
+
+typedef struct BufferGroup {
+    const IrType *block;
+    LIST(IrGlobal *) globals;
+    AccessList accesses;
+    IrValueList chains; // each after the chains that extend it
+} BufferGroup;
+
+typedef LIST(IrMember) Members;
+
+typedef struct Trimmer {
+    IrModule *module;
+    Arena *scratch;
+    bool keeps_names;
+} Trimmer;
+
+static bool is_descriptor_array(const IrGlobal *global) {
+    return global->value->type->element->kind == IR_TYPE_ARRAY;
+}
+
+// NULL unless the global is a buffer or an array of them.
+static const IrType *block_of(const IrGlobal *global) {
+    const IrType *type = global->value->op == IR_GLOBAL ? global->value->type->element : NULL;
+    if (type != NULL && is_descriptor_array(global))
+        type = type->element;
+    return type != NULL && type->is_block && type->count > 0 && type->members[0].has_offset ? type : NULL;
+}
+
+static bool points_into_block(const IrValue *pointer) {
+    const IrType *type = pointer->type->element;
+    return pointer->op == IR_CHAIN && !type->is_block;
+}
+
+static bool is_only_accessed_in_parts(const IrValue *pointer) {
+    IR_FOR_EACH_USE(use, pointer) {
+        const IrValue *user = use->user;
+        if (user->op == IR_CHAIN ? !points_into_block(user) && !is_only_accessed_in_parts(user)
+                                 : user->op != IR_ARRAY_LENGTH)
+            return false;
+    }
+    return true;
+}
+
+static void add_access(const Trimmer *trimmer, BufferGroup *group, IrValue *instruction, const IrValueList *operands) {
+    uint32_t fixed = is_descriptor_array(operands->items[0]->global) ? 2 : 1;
+    BufferAccess access = {
+        .instruction = instruction, .indices = operands->items + fixed, .count = operands->count - fixed};
+    for (uint32_t index = 0; index < fixed; index++)
+        LIST_PUSH(trimmer->scratch, access.path, operands->items[index]);
+    LIST_PUSH(trimmer->scratch, group->accesses, access);
+}
+
+// `prefix` is the global, and the indices that lead from it to `pointer`.
+static void collect_accesses(const Trimmer *trimmer, BufferGroup *group, IrValue *pointer, const IrValueList *prefix) {
+    bool is_accessed = false;
+    IR_FOR_EACH_USE(use, pointer) {
+        IrValue *user = use->user;
+        if (user->op != IR_CHAIN && user->op != IR_ARRAY_LENGTH) {
+            is_accessed = true;
+            continue;
+        }
+        IrValueList operands = {0};
+        FOR_EACH(operand, *prefix)
+            LIST_PUSH(trimmer->scratch, operands, *operand);
+        for (uint32_t index = 1; index < user->operand_count; index++)
+            LIST_PUSH(trimmer->scratch, operands, ir_operand(user, index));
+        if (user->op == IR_CHAIN) {
+            collect_accesses(trimmer, group, user, &operands);
+            LIST_PUSH(trimmer->scratch, group->chains, user);
+        } else {
+            LIST_PUSH(trimmer->scratch, operands, ir_constant_int32(trimmer->module, user->literals[0]));
+            add_access(trimmer, group, user, &operands);
+        }
+    }
+    if (is_accessed)
+        add_access(trimmer, group, pointer, prefix);
+}
+
+// ---- The plan
+
+static bool is_length(const BufferAccess *access) {
+    return access->instruction->op == IR_ARRAY_LENGTH;
+}
+
+// Past every constant, if the access ends here or its next index varies.
+static uint64_t next_index(const BufferAccess *access) {
+    return access->count > 0 && access->indices[0]->op == IR_CONSTANT ? access->indices[0]->bits : UINT64_MAX;
+}
+
+static int compare_next_indices(const void *left, const void *right) {
+    const BufferAccess *first = left, *second = right;
+    if (next_index(first) != next_index(second))
+        return next_index(first) < next_index(second) ? -1 : 1;
+    if (is_length(first) != is_length(second))
+        return is_length(first) ? 1 : -1;
+    return first->instruction->id < second->instruction->id ? -1 : 1;
+}
+
+// Takes the leading accesses that have the same next index, and steps them past it.
+static Accesses take_run(Accesses *sorted) {
+    Accesses run = {sorted->items, 0};
+    for (uint64_t index = next_index(run.items); run.count < sorted->count; run.count++) {
+        BufferAccess *access = &run.items[run.count];
+        if (next_index(access) != index)
+            break;
+        access->indices++;
+        access->count--;
+    }
+    *sorted = (Accesses){sorted->items + run.count, sorted->count - run.count};
+    return run;
+}
+
+static void inherit_decorations(const Trimmer *trimmer, IrMember *member, const IrMember *from) {
+    member->decorations.capacity = member->decorations.count;
+    FOR_EACH(decoration, from->decorations) {
+        if (ir_find_decoration(&member->decorations, decoration->kind) == NULL)
+            LIST_PUSH(trimmer->scratch, member->decorations, *decoration);
+    }
+}
+
+static IrMember part_of(const Trimmer *trimmer, const IrMember *whole, uint32_t index) {
+    const IrType *type = whole->type;
+    IrMember part = type->kind == IR_TYPE_STRUCT ? type->members[index] : *whole;
+    if (type->kind == IR_TYPE_STRUCT) {
+        part.offset += whole->offset;
+        inherit_decorations(trimmer, &part, whole);
+    } else {
+        part.type = type->element;
+        part.offset += index * type->stride;
+    }
+    if (trimmer->keeps_names && whole->name != NULL && part.name != NULL)
+        part.name = type->kind == IR_TYPE_STRUCT ? arena_format(trimmer->scratch, "%s.%s", whole->name, part.name)
+                                                 : arena_format(trimmer->scratch, "%s[%u]", whole->name, index);
+    return part;
+}
+
+// SPIR-V wants something declared even where nothing is read.
+static IrMember first_leaf(const Trimmer *trimmer, IrMember member) {
+    while (member.type->kind == IR_TYPE_ARRAY || (member.type->kind == IR_TYPE_STRUCT && member.type->count > 0))
+        member = part_of(trimmer, &member, 0);
+    return member;
+}
+
+static void enter_member(const Trimmer *trimmer, const Members *members, Accesses accesses) {
+    FOR_EACH(access, accesses)
+        LIST_PUSH(trimmer->scratch, access->path, ir_constant_int32(trimmer->module, members->count));
+}
+
+typedef struct LaneUse {
+    uint32_t lanes;       // a mask
+    uint32_t longest_run; // the lanes of the widest shuffle that takes neighbours in order and nothing else
+    bool needs_vector;
+} LaneUse;
+
+static void note_shuffle(LaneUse *usage, const IrUse *use) {
+    const IrValue *shuffle = use->user;
+    uint32_t start = ir_use_index(use) == 0 ? 0 : ir_operand(shuffle, 0)->type->count, lanes = 0;
+    bool is_run = true;
+    for (uint32_t index = 0; index < shuffle->literal_count; index++) {
+        uint32_t lane = shuffle->literals[index] - start;
+        lanes |= lane < use->value->type->count ? 1U << lane : 0;
+        is_run &= lane < use->value->type->count && shuffle->literals[index] == shuffle->literals[0] + index;
+    }
+    usage->lanes |= lanes;
+    usage->needs_vector = true;
+    if (is_run && __builtin_popcount(lanes) > __builtin_popcount(usage->longest_run))
+        usage->longest_run = lanes;
+}
+
+// False if every lane is needed.
+static bool note_lanes(LaneUse *usage, const BufferAccess *access) {
+    if (access->count > 0) {
+        usage->lanes |= next_index(access) < 4 ? 1U << next_index(access) : UINT32_MAX;
+        return true;
+    }
+    IR_FOR_EACH_USE(pointer_use, access->instruction) {
+        const IrValue *load = pointer_use->user;
+        if (load->op != IR_LOAD && load->op != IR_CHAIN)
+            return false;
+        for (const IrUse *use = load->op == IR_LOAD ? load->uses : NULL; use != NULL; use = use->next) {
+            if (use->user->op == IR_SHUFFLE)
+                note_shuffle(usage, use);
+            else if (use->user->op == IR_EXTRACT)
+                usage->lanes |= 1U << use->user->literals[0];
+            else
+                return false;
+        }
+    }
+    return true;
+}
+
+// The load's users get a vector of the old length, which the next clean-up sees through.
+static void narrow_load(const Trimmer *trimmer, IrValue *load, uint32_t first, const IrType *type) {
+    IrBuilder builder = ir_builder_before(trimmer->module, NULL, load);
+    IrValue *narrow = IR_BUILD(&builder, IR_LOAD, type->value, ir_operand(load, 0));
+    uint32_t lanes[4];
+    for (uint32_t lane = 0; lane < load->type->count; lane++)
+        lanes[lane] = lane - first < ir_lane_count(type) ? lane - first : 0;
+    ir_replace(load, ir_build_swizzle(&builder, narrow, lanes, load->type->count));
+}
+
+// Only where an extract or a shuffle goes away, and the narrower vector is still aligned.
+static void drop_unread_lanes(const Trimmer *trimmer, IrMember *member, Accesses accesses) {
+    LaneUse usage = {0};
+    FOR_EACH(access, accesses) {
+        if (!note_lanes(&usage, access))
+            return;
+    }
+    if (usage.lanes == 0)
+        return;
+    uint32_t first = (uint32_t)__builtin_ctz(usage.lanes), count = (uint32_t)__builtin_popcount(usage.lanes);
+    uint32_t lane_size = member->type->element->width / 8, offset = member->offset + first * lane_size;
+    bool pays = count == 1 ? !usage.needs_vector : usage.longest_run == usage.lanes;
+    if (!pays || count >= member->type->count || (first > 0 && offset % ((count == 3 ? 4 : count) * lane_size) != 0))
+        return;
+    member->type = ir_vector_type(trimmer->module, member->type->element, count);
+    member->offset = offset;
+    FOR_EACH(access, accesses) {
+        if (access->count > 0) {
+            access->indices[0] = ir_constant_int32(trimmer->module, (uint32_t)next_index(access) - first);
+            access->count = count > 1;
+            continue;
+        }
+        IR_FOR_EACH_USE(use, access->instruction) {
+            if (use->user->op == IR_LOAD)
+                narrow_load(trimmer, use->user, first, member->type);
+        }
+    }
+}
+
+static void place_whole(const Trimmer *trimmer, Members *members, IrMember member, Accesses accesses) {
+    if (member.type->kind == IR_TYPE_VECTOR)
+        drop_unread_lanes(trimmer, &member, accesses);
+    enter_member(trimmer, members, accesses);
+    FOR_EACH(access, accesses) {
+        for (uint32_t index = 0; index < access->count; index++)
+            LIST_PUSH(trimmer->scratch, access->path, access->indices[index]);
+    }
+    LIST_PUSH(trimmer->scratch, *members, member);
+}
+
+static void place(const Trimmer *trimmer, Members *members, IrMember member, Accesses accesses);
+
+static const IrType *struct_of(const Trimmer *trimmer, const Members *members, const IrType *original) {
+    IrType description = {.kind = IR_TYPE_STRUCT, .count = members->count, .members = members->items};
+    description.is_block = original->is_block;
+    description.name = original->name;
+    return ir_intern_type(trimmer->module, &description);
+}
+
+// An array of one member of a struct starts later than the array of structs did, and so would end later.
+static bool can_start_at(const IrMember *array, const IrMember *only, bool is_measured) {
+    bool is_scalar = !ir_is_composite(only->type);
+    uint32_t alignment = is_scalar ? only->type->width / 8 : REGISTER_SIZE;
+    bool is_wide = only->type->kind == IR_TYPE_POINTER || (!is_scalar && ir_scalar_type(only->type)->width != 32);
+    return only->offset == 0 || (array->type->count == 0 && !is_measured && !is_wide && only->offset % alignment == 0);
+}
+
+static void place_array(const Trimmer *trimmer, Members *members, IrMember array, Accesses accesses) {
+    enter_member(trimmer, members, accesses);
+    Accesses inner = accesses;
+    while (inner.count > 0 && is_length(&inner.items[inner.count - 1]))
+        inner.count--;
+    FOR_EACH(access, inner) {
+        LIST_PUSH(trimmer->scratch, access->path, *access->indices++);
+        access->count--;
+    }
+    // Paths differ in length only by a descriptor's index.
+    uint32_t depth =
+        inner.count > 0 ? inner.items[0].path.count - is_descriptor_array(inner.items[0].path.items[0]->global) : 0;
+    IrMember element = {.type = array.type->element, .has_offset = true};
+    element.is_row_major = array.is_row_major;
+    element.matrix_stride = array.matrix_stride;
+    Members parts = {0};
+    place(trimmer, &parts, element, inner);
+
+    IrType description = {.kind = IR_TYPE_ARRAY, .count = array.type->count, .stride = array.type->stride};
+    IrMember only = {0};
+    if (parts.count == 1 && can_start_at(&array, parts.items, inner.count < accesses.count)) {
+        only = parts.items[0];
+        FOR_EACH(access, inner) {
+            uint32_t at = depth + is_descriptor_array(access->path.items[0]->global);
+            memmove(&access->path.items[at], &access->path.items[at + 1],
+                    (--access->path.count - at) * sizeof(IrValue *));
+        }
+    }
+    description.element = only.type != NULL ? only.type : struct_of(trimmer, &parts, element.type);
+    array.type = ir_intern_type(trimmer->module, &description);
+    array.offset += only.offset;
+    array.is_row_major = only.is_row_major;
+    array.matrix_stride = only.matrix_stride;
+    inherit_decorations(trimmer, &array, &only);
+    LIST_PUSH(trimmer->scratch, *members, array);
+}
+
+static bool is_cheaper_as_members(const IrMember *array, Accesses sorted) {
+    const IrType *type = array->type;
+    uint64_t last = next_index(&sorted.items[sorted.count - 1]);
+    if (last >= (type->count > 0 ? type->count : UINT16_MAX) || array->offset + last * type->stride > INT32_MAX)
+        return false;
+    uint32_t elements = 1;
+    for (uint32_t index = 1; index < sorted.count; index++)
+        elements += next_index(&sorted.items[index]) != next_index(&sorted.items[index - 1]);
+    uint32_t words = array->matrix_stride != 0 ? WORDS_OF_MATRIX_MEMBER : WORDS_OF_MEMBER;
+    if (type->element->kind == IR_TYPE_STRUCT || type->element->kind == IR_TYPE_ARRAY)
+        words *= (sorted.count + elements - 1) / elements;
+    return (elements - 1) * words <= WORDS_OF_ARRAY + sorted.count;
+}
+
+// Adds what stands for `member` to `members`, and extends the path of each access to lead there.
+static void place(const Trimmer *trimmer, Members *members, IrMember member, Accesses accesses) {
+    if (accesses.count == 0) {
+        LIST_PUSH(trimmer->scratch, *members, first_leaf(trimmer, member));
+        return;
+    }
+    bool is_whole = member.type->kind != IR_TYPE_STRUCT && member.type->kind != IR_TYPE_ARRAY;
+    FOR_EACH(access, accesses)
+        is_whole |= access->count == 0 && !is_length(access);
+    qsort(accesses.items, accesses.count, sizeof *accesses.items, compare_next_indices);
+    if (is_whole) {
+        place_whole(trimmer, members, member, accesses);
+    } else if (member.type->kind == IR_TYPE_ARRAY && !is_cheaper_as_members(&member, accesses)) {
+        place_array(trimmer, members, member, accesses);
+    } else {
+        while (accesses.count > 0) {
+            IrMember part = part_of(trimmer, &member, (uint32_t)next_index(accesses.items));
+            place(trimmer, members, part, take_run(&accesses));
+        }
+    }
+}
+
+// ---- The change
+
+static void follow_path(IrModule *module, const BufferAccess *access) {
+    const IrValueList *path = &access->path;
+    if (is_length(access)) {
+        ir_set_literals(module, access->instruction, &(uint32_t){(uint32_t)LIST_LAST(*path)->bits}, 1);
+        return;
+    }
+    const IrType *pointer = path->items[0]->type, *type = pointer->element;
+    for (uint32_t index = 1; index < path->count; index++)
+        type = ir_part_type(type, (uint32_t)path->items[index]->bits);
+    for (const IrValue *base = ir_operand(access->instruction, 0); base->op == IR_CHAIN; base = ir_operand(base, 0))
+        access->instruction->flags |= base->flags & IR_NON_UNIFORM;
+    ir_set_operands(module, access->instruction, path->items, path->count);
+    access->instruction->type = ir_pointer_type(module, pointer->storage, type);
+}
+
+static void trim_group(const Trimmer *trimmer, const BufferGroup *group) {
+    IrModule *module = trimmer->module;
+    Members members = {0};
+    place(trimmer, &members, (IrMember){.type = group->block},
+          (Accesses){group->accesses.items, group->accesses.count});
+    const IrType *block = struct_of(trimmer, &members, group->block);
+    FOR_EACH(global, group->globals) {
+        const IrType *pointer = (*global)->value->type;
+        const IrType *type =
+            is_descriptor_array(*global) ? ir_array_type(module, block, pointer->element->count) : block;
+        (*global)->value->type = ir_pointer_type(module, pointer->storage, type);
+    }
+    FOR_EACH(access, group->accesses)
+        follow_path(module, access);
+    FOR_EACH(chain, group->chains) {
+        if ((*chain)->use_count == 0)
+            ir_remove(*chain);
+        else if (!points_into_block(*chain))
+            (*chain)->type = ir_pointer_type(module, (*chain)->type->storage, block);
+    }
+}
+
+// The block without what sets it apart from others of its layout. NonWritable moves to the variable, where it is
+// said once and lets a read-only buffer share its type with a writable one.
+static const IrType *shared_block(const Trimmer *trimmer, IrGlobal *global, const IrType *block) {
+    Members members = {0};
+    for (uint32_t index = 0; index < block->count; index++) {
+        if (ir_find_decoration(&block->members[index].decorations, SpvDecorationNonWritable) == NULL ||
+            global->value->type->storage != SpvStorageClassStorageBuffer) {
+            members = (Members){(IrMember *)block->members, block->count, 0};
+            break;
+        }
+        IrMember member = block->members[index];
+        member.decorations = (IrDecorations){0};
+        FOR_EACH(decoration, block->members[index].decorations) {
+            if (decoration->kind != SpvDecorationNonWritable)
+                LIST_PUSH(trimmer->scratch, member.decorations, *decoration);
+        }
+        LIST_PUSH(trimmer->scratch, members, member);
+    }
+    if (members.items != block->members)
+        ir_decorate(trimmer->module, &global->decorations, SpvDecorationNonWritable);
+    return struct_of(trimmer, &members, &(IrType){.is_block = true, .name = trimmer->keeps_names ? block->name : NULL});
+}
+
+bool trim_buffers(Optimizer *optimizer) {
+    if (optimizer->options->keep_members)
+        return false;
+    Trimmer trimmer = {optimizer->module, optimizer->scratch, optimizer->options->keep_names};
+    LIST(BufferGroup *) groups = {0};
+    Map groups_by_type = {0};
+    FOR_EACH(item, optimizer->module->globals) {
+        IrGlobal *global = *item;
+        const IrType *block = block_of(global);
+        if (block == NULL || (global->value->use_count == 0 && !global->is_kept) ||
+            !is_only_accessed_in_parts(global->value))
+            continue;
+        block = shared_block(&trimmer, global, block);
+        const IrType *key = ir_pointer_type(optimizer->module, global->value->type->storage, block);
+        void **slot = map_slot(&groups_by_type, optimizer->scratch, pointer_key(key));
+        if (*slot == NULL) {
+            *slot = arena_copy(optimizer->scratch, &(BufferGroup){.block = block}, sizeof(BufferGroup));
+            LIST_PUSH(optimizer->scratch, groups, *slot);
+        }
+        BufferGroup *group = *slot;
+        LIST_PUSH(optimizer->scratch, group->globals, global);
+        collect_accesses(&trimmer, group, global->value, &(IrValueList){&global->value, 1, 1});
+    }
+    FOR_EACH(group, groups)
+        trim_group(&trimmer, *group);
+    return groups.count > 0;
+}

@@ -1,0 +1,32 @@
+// Emits modules that are given as IR text.
+#include "tests/emit/emitted.h"
+
+#include "emit/emit.h"
+
+Options spirv_options(uint32_t minor) {
+    static const uint32_t vulkan_minors[] = {0, 1, 1, 1, 1, 2, 3};
+    Options options = ir_test_options();
+    options.spirv_version = SPIRV_VERSION(1, minor);
+    options.vulkan_minor = vulkan_minors[minor];
+    return options;
+}
+
+const char *emitted_with(Options options, const char *text) {
+    IrModule *module = parse_ir_with(options, text);
+    IrWords words = emit_module(module);
+    Text listing = {.arena = module->arena};
+    if (!has_errors(module->context) && disassemble_spirv(module->context, words, &listing))
+        validate_spirv(module->context, words);
+    cr_assert(!has_errors(module->context), "%s\n%s", diagnostics_of(module->context), text_string(&listing));
+    return text_string(&listing);
+}
+
+const char *emitted(const char *text) {
+    return emitted_with(spirv_options(0), text);
+}
+
+void expect_emit_error(Options options, const char *text, const char *message) {
+    IrModule *module = parse_ir_with(options, text);
+    emit_module(module);
+    expect_text(diagnostics_of(module->context), "error", message);
+}
