@@ -142,6 +142,14 @@ static const Suffix *find_suffix(const Number *number) {
     return NULL;
 }
 
+// Before HLSL 202x a single `l` is C's `long`, which has 32 bits under DXC unless the value needs more.
+static ScalarKind scalar_of_long(const Number *number, const Literal *literal) {
+    if (literal->scalar == SCALAR_INT64 && literal->integer <= INT32_MAX)
+        return SCALAR_INT;
+    bool may_be_unsigned = literal->scalar == SCALAR_UINT64 || number->base != 10;
+    return may_be_unsigned && literal->integer <= UINT32_MAX ? SCALAR_UINT : literal->scalar;
+}
+
 static Literal read_number(Context *context, Token token) {
     Number number = split_number(token.word->name->text);
     const Suffix *suffix = find_suffix(&number);
@@ -157,6 +165,9 @@ static Literal read_number(Context *context, Token token) {
         literal.integer = integer_value(context, token.location, &number);
     if (literal.scalar == SCALAR_UINT && literal.integer > UINT32_MAX)
         literal.scalar = SCALAR_UINT64;
+    bool is_long = !literal.is_real && strchr(suffix->spelling, 'l') != NULL && strstr(suffix->spelling, "ll") == NULL;
+    if (is_long && context->options->language_version < HLSL_202X)
+        literal.scalar = scalar_of_long(&number, &literal);
     return literal;
 }
 

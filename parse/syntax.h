@@ -41,7 +41,7 @@ typedef enum ScalarKind {
     SCALAR_MIN16_FLOAT,
     SCALAR_NARROW_MIN10_FLOAT,
     SCALAR_NARROW_MIN16_FLOAT,
-    SCALAR_HALF,        // 32 bits wide, but a type of its own; sema makes it SCALAR_FLOAT16 under -enable-16bit-types
+    SCALAR_HALF, // 32 bits wide, but a type of its own; sema makes it SCALAR_FLOAT16 under -enable-16bit-types
     SCALAR_FLOAT16,
     SCALAR_FLOAT,
     SCALAR_DOUBLE,
@@ -242,7 +242,7 @@ struct SyntaxExpression {
         const SyntaxExpression *condition;
         SyntaxExpressionList arguments;
         struct {
-            ScalarKind scalar; // by the suffix alone: `h` is SCALAR_HALF, `l` and `ll` on an integer are 64 bits
+            ScalarKind scalar; // by the suffix; a literal kind if there is none
             union {
                 uint64_t integer;
                 double real;

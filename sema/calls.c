@@ -28,6 +28,8 @@ static Expression *pass_argument(Checker *checker, Expression *argument, const V
             require_address(argument);
         return convert_implicitly(checker, argument, parameter->type);
     }
+    if (parameter->type->kind == TYPE_STRUCT && derives_from(argument->type, parameter->type->record))
+        argument = base_part(checker, argument, parameter->type->record);
     // Shaders pass global resources as `inout`; nothing is copied back.
     if (argument->type == parameter->type && argument->type->holds_objects && !argument->is_writable)
         return argument;

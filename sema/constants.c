@@ -28,7 +28,8 @@ static double round_to_half(double value) {
 }
 
 static Scalar round_float(double value, ScalarKind kind) {
-    uint32_t width = folding_width(kind);
+    // DXC keeps a minimum-precision constant as a half.
+    uint32_t width = scalar_infos[kind].is_relaxed ? 16 : folding_width(kind);
     return (Scalar){.real = width == 16 ? round_to_half(value) : width == 32 ? (double)(float)value : value};
 }
 

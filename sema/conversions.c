@@ -113,7 +113,7 @@ static bool are_alike(const Checker *checker, const Type *from, const Type *to) 
 }
 
 static bool fits_open_array(const Type *from, const Type *to) {
-    return from->kind == TYPE_ARRAY && to->kind == TYPE_ARRAY && to->length == 0 && from->element == to->element;
+    return from->kind == TYPE_ARRAY && is_open_array(to) && from->element == to->element;
 }
 
 uint64_t conversion_cost(Checker *checker, const Type *from, const Type *to) {
@@ -280,7 +280,7 @@ static bool casts(Checker *checker, Expression *value, const Type *type) {
         return true;
     if ((from->kind == TYPE_OBJECT || type->kind == TYPE_OBJECT) && object_converts(from, type, true))
         return true;
-    if (type->kind == TYPE_ARRAY && type->length == 0)
+    if (is_open_array(type))
         return false;
     // `(Material)0` is common even where the struct holds resources; those stay undefined.
     if (is_numeric(from) && from->leaf_count == 1)

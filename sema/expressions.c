@@ -177,8 +177,6 @@ static Expression *check_literal(Checker *checker, const SyntaxExpression *synta
     Scalar value = {.integer = (int64_t)syntax->literal.integer};
     if (is_float_scalar(kind))
         value = convert_scalar((Scalar){.real = syntax->literal.real}, SCALAR_LITERAL_FLOAT, kind);
-    else if (kind == SCALAR_UINT && syntax->literal.integer > UINT32_MAX)
-        kind = SCALAR_UINT64;
     Expression *literal = constant_expression(checker, scalar_type(kind), value, syntax->location);
     // From HLSL 202x on, a literal has a type at once, as in C.
     return checker->options->language_version >= HLSL_202X ? make_concrete(checker, literal) : literal;
@@ -220,7 +218,7 @@ static Expression *check_sizeof(Checker *checker, const SyntaxExpression *syntax
     if (type->kind == TYPE_ERROR)
         return error_expression(checker, syntax->location);
     bool is_resource = without_arrays(type)->kind == TYPE_OBJECT && !is_object(type, OBJECT_BUFFER_POINTER);
-    if (is_resource || type->kind == TYPE_STRING || (type->kind == TYPE_ARRAY && type->length == 0))
+    if (is_resource || type->kind == TYPE_STRING || is_open_array(type))
         return fail_expression(checker, syntax->location, "'%s' has no size", describe(checker, type));
     Scalar size = {.integer = (uint32_t)packed_extent(type).size};
     return constant_expression(checker, scalar_type(SCALAR_UINT), size, syntax->location);

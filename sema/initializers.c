@@ -63,10 +63,6 @@ static Expression *construct(Checker *checker, const Type *type, const Expressio
     return operands->count == 1 && expression->operands[0]->type == type ? expression->operands[0] : expression;
 }
 
-static bool is_open_array(const Type *type) {
-    return type->kind == TYPE_ARRAY && type->length == 0;
-}
-
 Expression *check_initializer(Checker *checker, const SyntaxExpression *syntax, const Type *type) {
     if (syntax->kind != SYNTAX_LIST)
         return convert_implicitly(checker, check_expression(checker, syntax), type);

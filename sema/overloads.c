@@ -2,14 +2,22 @@
 #include "sema/overloads.h"
 
 #include "base/text.h"
+#include "sema/conversions.h"
 #include "sema/templates.h"
+
+// An array for an open one, or a struct for its base, needs no conversion on the way out.
+static bool is_passed_as_it_is(const Type *argument, const Type *parameter) {
+    return is_open_array(parameter) || (parameter->kind == TYPE_STRUCT && derives_from(argument, parameter->record));
+}
 
 static uint64_t argument_cost(Checker *checker, const Expression *argument, const Variable *parameter) {
     uint64_t inward = COST_EXACT, outward = COST_EXACT;
     if (parameter->modifiers & MODIFIER_IN)
         inward = conversion_cost(checker, argument->type, parameter->type);
-    if ((parameter->modifiers & MODIFIER_OUT) && !(parameter->type->kind == TYPE_ARRAY && parameter->type->length == 0))
-        outward = conversion_cost(checker, parameter->type, argument->type);
+    if (parameter->modifiers & MODIFIER_OUT)
+        outward = is_passed_as_it_is(argument->type, parameter->type)
+                      ? conversion_cost(checker, argument->type, parameter->type)
+                      : conversion_cost(checker, parameter->type, argument->type);
     if (inward == COST_IMPOSSIBLE || outward == COST_IMPOSSIBLE)
         return COST_IMPOSSIBLE;
     // An argument that cannot be written is refused later, with a better message, unless another overload wins.

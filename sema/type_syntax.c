@@ -203,7 +203,7 @@ const Type *checked_array_type(Checker *checker, const Type *element, uint64_t l
     element = require_complete(checker, element, location);
     if (element->kind == TYPE_ERROR)
         return element;
-    if (element->kind == TYPE_ARRAY && element->length == 0)
+    if (is_open_array(element))
         report_error(checker->context, location, "only the first dimension of an array may be left open");
     else if (length > LIMIT_TYPE_SCALARS || length * element->leaf_count > LIMIT_TYPE_SCALARS)
         report_error(checker->context, location, "array holds more than the limit of %d scalars", LIMIT_TYPE_SCALARS);

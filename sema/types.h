@@ -98,6 +98,10 @@ static inline bool is_plain_object(const Type *type) {
     return is_object(type, OBJECT_BUFFER_POINTER) || is_object(type, OBJECT_SPIRV_TYPE);
 }
 
+static inline bool is_open_array(const Type *type) {
+    return type->kind == TYPE_ARRAY && type->length == 0;
+}
+
 static inline const Type *without_arrays(const Type *type) {
     while (type->kind == TYPE_ARRAY)
         type = type->element;

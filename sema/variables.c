@@ -53,7 +53,7 @@ static void set_initializer(Checker *checker, Variable *variable, const SyntaxEx
                                 : check_initializer(checker, syntax, variable->type);
     variable->initializer_effects = checker->effects;
     checker->effects |= outer_effects;
-    if (is_auto || (variable->type->kind == TYPE_ARRAY && variable->type->length == 0))
+    if (is_auto || is_open_array(variable->type))
         variable->type = require_complete(checker, value->type, variable->location);
     Scalar constant;
     if (variable->storage != STORAGE_LOCAL && value->type->kind == TYPE_SCALAR && evaluate_leaf(value, 0, &constant))
@@ -68,8 +68,7 @@ static void check_missing_initializer(Checker *checker, Variable *variable, bool
     bool is_member = checker->scope->kind == SCOPE_RECORD;
     if (is_auto)
         report_error(checker->context, variable->location, "an 'auto' variable needs an initializer");
-    else if (type->kind == TYPE_ARRAY && type->length == 0 && !is_member &&
-             !(variable->storage == STORAGE_EXTERNAL && type->holds_objects))
+    else if (is_open_array(type) && !is_member && !(variable->storage == STORAGE_EXTERNAL && type->holds_objects))
         report_error(checker->context, variable->location, "an array needs a size or an initializer");
 }
 
@@ -100,7 +99,7 @@ static void add_field(Checker *checker, Variable *field, const SyntaxDeclarator 
         set_bit_width(checker, field, declarator->bit_width);
     if (declarator->initializer != NULL)
         report_error(checker->context, field->location, "a field cannot have an initializer unless it is static");
-    if (field->type->kind == TYPE_ARRAY && field->type->length == 0 && !field->type->holds_objects)
+    if (is_open_array(field->type) && !field->type->holds_objects)
         report_error(checker->context, field->location, "an array in a struct needs a size");
     LIST_PUSH(checker->arena, checker->scope->record->fields, field);
 }
@@ -152,7 +151,7 @@ void define_static_member(Checker *checker, const SyntaxDeclaration *syntax, con
         report_redefinition(checker, name, declarator->location, symbol->location);
     } else if (declarator->initializer != NULL) {
         Variable *variable = symbol->variable;
-        if (variable->type->kind == TYPE_ARRAY && variable->type->length == 0)
+        if (is_open_array(variable->type))
             variable->type = apply_dimensions(checker, resolve_type(checker, syntax->type).type,
                                               &declarator->dimensions, declarator->location);
         set_initializer(checker, variable, declarator->initializer, false);

@@ -149,7 +149,7 @@ static Argument lower_argument(Lowering *lowering, const Expression *call, uint3
     const Variable *parameter = parameter_at(call->function, index);
     const Expression *argument = call->operands[index];
     Place place = lower_place(lowering, argument);
-    bool takes_any_length = parameter->type->kind == TYPE_ARRAY && parameter->type->length == 0;
+    bool takes_any_length = is_open_array(parameter->type);
     if (argument->type != parameter->type && !takes_any_length)
         return copy_in(lowering, parameter, place, parameter->type);
     bool changes = changes_argument(call->function, parameter) && argument->is_writable;

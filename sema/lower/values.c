@@ -85,7 +85,7 @@ static IrValue *reshape(Lowering *lowering, IrValue *value, const Type *from, co
 }
 
 IrValue *convert_value(Lowering *lowering, IrValue *value, const Type *from, const Type *to) {
-    if (from == to || (to->kind == TYPE_ARRAY && to->length == 0))
+    if (from == to || is_open_array(to))
         return value;
     if (!is_numeric(from) || !is_numeric(to))
         return assemble(lowering, to, &(Piece){from, value}, 1);

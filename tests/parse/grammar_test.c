@@ -9,7 +9,7 @@ Test(expressions, precedence_and_associativity_follow_c) {
 
 Test(expressions, suffixes_give_literals_their_type) {
     expect_statements("", "f(1, 1u, 1l, 1ull, 0xFFFFFFFFFu, 017, 0b11, 'A', true);",
-                      "f(1 1uint 1int64 1uint64 68719476735uint64 15 3 65uint 1bool)");
+                      "f(1 1uint 1int 1uint64 68719476735uint64 15 3 65uint 1bool)");
     expect_statements("", "f(1., .5f, 2e1h, 1.5L, 0x1.8p1, 1.#INF, \"a\\x41\" \"\\101\");",
                       "f(1.00 0.500float 20.0half 1.50double 3.00 inf 'aAA')");
     expect_diagnostics("int a = 1q, b = 09, c = 99999999999999999999;", "invalid suffix 'q'", "invalid digit '9'",
