@@ -9,7 +9,7 @@ exports_files([
 PROGRAM_FILES = glob([
     "batch*",
     "job.*",
-    "program.*",
+    "program*",
 ])
 
 hlslc_library(

@@ -1,5 +1,5 @@
 // The operating system's side of system.h, for POSIX.
-#define _XOPEN_SOURCE 700
+#define _GNU_SOURCE
 
 #include "driver/system.h"
 
@@ -176,8 +176,23 @@ const char *system_stage_file(StagedFile *file, const char *path, const void *by
     return problem;
 }
 
+// A rename over an existing file makes ext4 write the new one to disk at once, which takes longer than a small
+// compilation. Exchanging the two names is just as atomic.
+static bool exchange_with_existing(const StagedFile *file) {
+#ifdef RENAME_EXCHANGE
+    if (renameat2(AT_FDCWD, file->temporary_path, AT_FDCWD, file->path, RENAME_EXCHANGE) != 0)
+        return false;
+    system_discard_file(file); // the old contents
+    return true;
+#else
+    (void)file;
+    return false;
+#endif
+}
+
 const char *system_commit_file(const StagedFile *file) {
-    if (file->temporary_path[0] == '\0' || rename(file->temporary_path, file->path) == 0)
+    if (file->temporary_path[0] == '\0' || exchange_with_existing(file) ||
+        rename(file->temporary_path, file->path) == 0)
         return NULL;
     const char *problem = strerror(errno);
     system_discard_file(file);
