@@ -3,7 +3,7 @@
 
 #include "passes/effects.h"
 
-static CallNode *add_node(Arena *scratch, CallGraph *graph, IrFunction *function) {
+CallNode *add_call_node(Arena *scratch, CallGraph *graph, IrFunction *function) {
     CallNode *node = ARENA_NEW(scratch, CallNode);
     node->function = function;
     *map_slot(&graph->by_body, scratch, pointer_key(function->body)) = node;
@@ -19,7 +19,7 @@ static CallNode *add_reachable(Arena *scratch, CallGraph *graph, IrFunction *roo
     if (node_of(graph, root) != NULL)
         return node_of(graph, root);
     LIST(CallNode *) stack = {0};
-    LIST_PUSH(scratch, stack, add_node(scratch, graph, root));
+    LIST_PUSH(scratch, stack, add_call_node(scratch, graph, root));
     while (stack.count > 0) {
         CallNode *node = LIST_LAST(stack);
         if (node->next_call == node->calls.count) {
@@ -30,7 +30,7 @@ static CallNode *add_reachable(Arena *scratch, CallGraph *graph, IrFunction *roo
         IrValue *call = node->calls.items[node->next_call++];
         CallNode *callee = node_of(graph, call->callee);
         if (callee == NULL) {
-            callee = add_node(scratch, graph, call->callee);
+            callee = add_call_node(scratch, graph, call->callee);
             LIST_PUSH(scratch, stack, callee);
         }
         LIST_PUSH(scratch, callee->callers, call);

@@ -19,6 +19,9 @@ typedef struct CallGraph {
 // Lives in the scratch arena. Also removes the functions that nothing reaches, which `*has_changed` then tells.
 CallGraph build_call_graph(Optimizer *optimizer, bool *has_changed);
 
+// For a new function. It gets no callers, and no place among `nodes`.
+CallNode *add_call_node(Arena *scratch, CallGraph *graph, IrFunction *function);
+
 static inline CallNode *node_of(const CallGraph *graph, const IrFunction *function) {
     return map_find(&graph->by_body, pointer_key(function->body));
 }

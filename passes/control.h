@@ -11,6 +11,10 @@ static inline bool yields(const IrRegion *region) {
     return region->last->op == IR_YIELD;
 }
 
+static inline bool feeds_phis(const IrValue *instruction) {
+    return ir_opcodes[instruction->op].spirv == SpvOpBranch || instruction->op == IR_REPEAT_IF;
+}
+
 // A wrapper is a switch with only its default case: a region that `break` can leave from any depth of `if`s. Inlining
 // and unrolling make them freely, and `unwrap` removes those that are not needed.
 static inline bool is_wrapper(const IrValue *instruction) {

@@ -1,7 +1,7 @@
 // Predicts how many words the emitter writes for a piece of IR.
 #include "passes/cost.h"
 
-#include "ssa/constants.h"
+#include "passes/memory.h"
 
 uint32_t cost_of_constant(const IrValue *constant) {
     if (constant->op != IR_CONSTANT)
@@ -84,6 +84,12 @@ uint32_t cost_of_region(const IrRegion *region) {
     IR_FOR_EACH(instruction, region)
         cost += cost_of_tree(instruction);
     return cost;
+}
+
+uint32_t cost_of_parameter(const IrType *type, uint32_t call_count) {
+    enum { VARIABLE_AND_LOAD = 12, STORE = 3 };
+    uint32_t cost = COST_PARAMETER + call_count;
+    return type_holds(type, IR_TYPE_MATRIX) ? cost + VARIABLE_AND_LOAD + STORE * call_count : cost;
 }
 
 uint32_t cost_of_function(const IrFunction *function) {

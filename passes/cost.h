@@ -33,4 +33,6 @@ uint32_t cost_of_instruction(const IrValue *instruction);
 // With all that it owns.
 uint32_t cost_of_tree(const IrValue *instruction);
 uint32_t cost_of_region(const IrRegion *region);
+// With its arguments, and with the variable that a matrix is passed through.
+uint32_t cost_of_parameter(const IrType *type, uint32_t call_count);
 uint32_t cost_of_function(const IrFunction *function);

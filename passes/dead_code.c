@@ -1,7 +1,7 @@
 // Dead-code elimination. Liveness spreads from effects back through operands, phis and enclosing control flow, so
 // cycles of phis, loops without a result and variables that are only written all go.
+#include "passes/control.h"
 #include "passes/effects.h"
-#include "passes/pass.h"
 
 // A live phi's way to its sources. A control instruction's joins get these when it becomes live.
 typedef struct PhiSources {
@@ -78,10 +78,6 @@ static void mark_stores(Liveness *liveness, const IrValue *pointer) {
         else if (use->user->op == IR_CHAIN || use->user->op == IR_MARK)
             mark_stores(liveness, use->user);
     }
-}
-
-static bool feeds_phis(const IrValue *instruction) {
-    return ir_opcodes[instruction->op].spirv == SpvOpBranch || instruction->op == IR_REPEAT_IF;
 }
 
 static void spread_from(Liveness *liveness, IrValue *value) {

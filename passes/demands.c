@@ -1,4 +1,5 @@
 // Finds what stands between a function and valid SPIR-V.
+#include "passes/control.h"
 #include "passes/legality.h"
 #include "passes/memory.h"
 
@@ -10,11 +11,18 @@ static bool may_be_in_memory(const IrType *type) {
     return !type->is_opaque || type->kind == IR_TYPE_RAY_QUERY;
 }
 
-bool is_legal_parameter_type(const IrType *type) {
+static bool is_legal_parameter_type(const IrType *type) {
     if (type->kind != IR_TYPE_POINTER || !type->is_opaque)
         return !type->is_opaque;
-    return type->storage == SpvStorageClassUniformConstant ||
-           (type->storage == SpvStorageClassFunction && may_be_in_memory(type->element));
+    if (type->storage == SpvStorageClassUniformConstant)
+        return !is_aggregate(type->element);
+    return type->storage == SpvStorageClassFunction && may_be_in_memory(type->element);
+}
+
+bool is_legal_argument(const IrValue *argument) {
+    IrOp op = argument->op;
+    return is_legal_parameter_type(argument->type) &&
+           (!argument->type->is_opaque || op == IR_VARIABLE || op == IR_PARAMETER || op == IR_GLOBAL);
 }
 
 static bool is_resolved(const IrValue *value) {
@@ -90,6 +98,12 @@ static void find_constant_demands(const Optimizer *optimizer, Demands *demands, 
     }
 }
 
+// The opcodes from images onwards, with barriers and atomics for their scopes.
+bool may_need_constant_operands(const IrValue *instruction) {
+    IrOp op = instruction->op;
+    return op >= IR_SAMPLE || (op >= IR_ATOMIC_LOAD && op <= IR_MEMORY_BARRIER) || op == IR_FOREIGN;
+}
+
 Demands find_demands(const Optimizer *optimizer, const IrFunction *function) {
     Demands demands = {0};
     IR_FOR_EACH_INSTRUCTION(instruction, function->body) {
@@ -99,7 +113,7 @@ Demands find_demands(const Optimizer *optimizer, const IrFunction *function) {
                 LIST_PUSH(optimizer->scratch, demands, (Demand){instruction, operand, describe_unresolved(operand)});
         }
         // An exit with a resource feeds a phi, which may be unused.
-        bool is_passed_on = ir_has_trait(instruction, IR_EXITS | IR_HAS_REGIONS) && !function->is_exported;
+        bool is_passed_on = feeds_phis(instruction) || ir_has_trait(instruction, IR_HAS_REGIONS);
         for (uint32_t i = 0; is_passed_on && i < instruction->operand_count; i++) {
             if (ir_operand(instruction, i)->type->is_opaque)
                 LIST_PUSH(optimizer->scratch, demands,
@@ -107,7 +121,7 @@ Demands find_demands(const Optimizer *optimizer, const IrFunction *function) {
         }
         if (instruction->type->is_opaque && instruction->use_count == 0 && !is_resolved(instruction))
             LIST_PUSH(optimizer->scratch, demands, (Demand){instruction, instruction, unresolved_resource});
-        if (instruction->op >= IR_SAMPLE)
+        if (may_need_constant_operands(instruction))
             find_constant_demands(optimizer, &demands, instruction);
     }
     return demands;

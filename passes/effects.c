@@ -45,3 +45,20 @@ uint16_t effects_of(const IrValue *instruction) {
         return effects & ~IR_READS;
     return effects;
 }
+
+// Loading a whole stage input or a lone descriptor touches no memory that a branch could be guarding.
+static bool is_harmless_load(const IrValue *load) {
+    const IrValue *pointer = ir_operand(load, 0);
+    SpvStorageClass storage = pointer->type->storage;
+    return pointer->op == IR_GLOBAL && !is_volatile_pointer(pointer) &&
+           (storage == SpvStorageClassInput || storage == SpvStorageClassUniformConstant);
+}
+
+bool can_speculate(const IrValue *instruction) {
+    if (instruction->op == IR_LOAD)
+        return is_harmless_load(instruction);
+    if (instruction->op == IR_EXTRACT_DYNAMIC)
+        return ir_operand(instruction, 0)->type->kind == IR_TYPE_VECTOR; // others are loads in the end
+    return !ir_has_trait(instruction, (IrTrait)(IR_EFFECTS | IR_EXITS | IR_HAS_REGIONS)) &&
+           instruction->op != IR_VARIABLE;
+}

@@ -15,3 +15,5 @@ bool is_volatile_pointer(const IrValue *pointer);
 // A subset of IR_EFFECTS. A load of read-only memory lacks IR_READS, and a call has only what its callee has.
 // Nested regions are not looked at.
 uint16_t effects_of(const IrValue *instruction);
+// Whether the instruction may run where the source would not have run it.
+bool can_speculate(const IrValue *instruction);

@@ -50,11 +50,11 @@ static uint32_t cost_of_call(const IrValue *call) {
     return cost;
 }
 
-// A matrix is passed through a variable: see pass_matrices_by_pointer.
 static uint32_t cost_of_matrices(const CallNode *node) {
+    uint32_t count = node->callers.count;
     uint32_t cost = 0;
     FOR_EACH(parameter, node->function->parameters)
-        cost += type_holds((*parameter)->type, IR_TYPE_MATRIX) ? 12 + 3 * node->callers.count : 0;
+        cost += cost_of_parameter((*parameter)->type, count) - (COST_PARAMETER + count);
     return cost;
 }
 
@@ -79,7 +79,8 @@ static bool inline_from_leaves(Optimizer *optimizer, bool only_tiny) {
         if (!may_inline(optimizer, node))
             continue;
         has_changed |= clean_up_function(optimizer, node->function);
-        bool is_forced = optimizer->options->inline_always || (node->callers.count == 1 && is_internal(node));
+        bool is_forced = optimizer->options->inline_always || (node->callers.count == 1 && is_internal(node)) ||
+                         (!only_tiny && node->function->result_type->is_opaque);
         if (is_forced || ((!only_tiny || cost_of_region(node->function->body) <= TINY_WORDS) &&
                           is_smaller_inlined(optimizer, &graph, node)))
             has_changed |= inline_everywhere(optimizer, &graph, node);

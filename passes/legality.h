@@ -12,8 +12,9 @@ typedef struct Demand {
 typedef LIST(Demand) Demands;
 
 Demands find_demands(const Optimizer *optimizer, const IrFunction *function);
-// Whether a function may keep a parameter of this type.
-bool is_legal_parameter_type(const IrType *type);
+bool may_need_constant_operands(const IrValue *instruction);
+// Of the pointers, only whole local variables and lone descriptors are passed; of the resources, none.
+bool is_legal_argument(const IrValue *argument);
 
 // Replaces IR_COUNTER_OF and IR_INPUT_OF wherever their operand is known.
 bool resolve_abstract_pointers(Optimizer *optimizer, IrFunction *function);

@@ -94,18 +94,13 @@ static Obstacles find_obstacles(Optimizer *optimizer, Demands demands) {
 }
 
 static bool has_legal_signature(const CallNode *node) {
-    const IrFunction *function = node->function;
-    for (uint32_t i = 0; i < function->parameters.count; i++) {
-        const IrType *type = function->parameters.items[i]->type;
-        if (!is_legal_parameter_type(type))
-            return false;
-        FOR_EACH(call, node->callers) {
-            IrOp op = ir_operand(*call, i)->op;
-            if (type->is_opaque && op != IR_VARIABLE && op != IR_PARAMETER && op != IR_GLOBAL)
+    FOR_EACH(call, node->callers) {
+        for (uint32_t i = 0; i < (*call)->operand_count; i++) {
+            if (!is_legal_argument(ir_operand(*call, i)))
                 return false;
         }
     }
-    return !function->result_type->is_opaque;
+    return !node->function->result_type->is_opaque;
 }
 
 // Inlining a function can make a chain of what its own calls pass on, which the next round sees.

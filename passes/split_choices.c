@@ -1,5 +1,6 @@
 // Splits a phi or a select of a struct or an array into one for each part, where that is smaller or where the parts
 // are resources, which must be resolved one by one.
+#include "passes/control.h"
 #include "passes/cost.h"
 #include "passes/memory.h"
 
@@ -12,7 +13,7 @@ static uint32_t count_used_parts(Arena *scratch, const IrValue *choice, bool *is
         if (user->op == IR_EXTRACT) {
             count += !is_used[user->literals[0]];
             is_used[user->literals[0]] = true;
-        } else if (ir_opcodes[user->op].spirv != SpvOpBranch && user->op != IR_INSERT) {
+        } else if (!feeds_phis(user) && user->op != IR_INSERT) {
             *is_used_whole = true;
         }
     }

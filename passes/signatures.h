@@ -1,0 +1,9 @@
+// Changes to what a function that stays takes and gives. All calls of the function must be in `node->callers`.
+#pragma once
+
+#include "passes/calls.h"
+
+// Drops unused and repeated parameters, splits structs, and moves into the function what all calls compute alike.
+bool improve_parameters(Optimizer *optimizer, const CallGraph *graph, CallNode *node);
+// Drops the parts of the result that no call uses or that the caller has already, and flattens the rest.
+bool improve_result(Optimizer *optimizer, const CallGraph *graph, CallNode *node);
