@@ -116,6 +116,7 @@ typedef struct Options {
 
     // The output
     bool skip_validation;
+    bool reflects; // so unused resources are declared in the IR too
     bool debug_source, debug_lines;
 
     // Diagnostics

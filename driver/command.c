@@ -143,6 +143,9 @@ void read_command(Context *context, Command *command, const Invocation *invocati
             command->paths[PRODUCT_DUMP] = STANDARD_STREAM;
         if (command->statistics_format != STATISTICS_NONE)
             command->paths[PRODUCT_STATISTICS] = STANDARD_STREAM;
+        if (command->reports_size)
+            command->paths[PRODUCT_SIZE_REPORT] = STANDARD_STREAM;
+        command->options.reflects = command->paths[PRODUCT_REFLECTION] != NULL;
         command->line->finish(&reader);
     }
     command->is_understood = true;

@@ -12,10 +12,12 @@ typedef enum Action { ACTION_COMPILE, ACTION_SHOW_HELP, ACTION_SHOW_VERSION, ACT
 typedef enum Product {
     PRODUCT_DUMP,
     PRODUCT_STATISTICS,
+    PRODUCT_SIZE_REPORT,
     PRODUCT_PREPROCESSED,
     PRODUCT_MODULE,
     PRODUCT_DISASSEMBLY,
     PRODUCT_HEADER,
+    PRODUCT_REFLECTION,
     PRODUCT_DEPFILE,
     PRODUCT_COUNT,
 } Product;
@@ -60,7 +62,7 @@ typedef struct Command {
 
     // Where it ends
     bool preprocess_only, dependencies_only, syntax_only;
-    bool dump_ast;
+    bool dump_ast, reports_size;
     StatisticsFormat statistics_format;
     uint32_t max_size; // in bytes; zero for no limit
 

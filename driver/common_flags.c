@@ -54,6 +54,8 @@ static const Flag rows[] = {
     {ALONE("--inline=always", "Leave no function calls in the module"), SETS(options.inline_always)},
     {ALONE("--inline=auto", "Keep a function where that is smaller (default)"), CLEARS(options.inline_always)},
     {JOINED("--max-size=", "BYTES", "Fail if the module is larger"), STORES_NUMBER(max_size)},
+    {JOINED("--reflect=", "FILE", "Write the interface and the buffer layouts as JSON"),
+     STORES(paths[PRODUCT_REFLECTION])},
     {ALONE("-fsyntax-only", "Check the source, and make no module"), SETS(syntax_only)},
     {JOINED("--diagnostics-format=", "FORMAT", "text (default), msvc or sarif"),
      CHOOSES(diagnostics_format, diagnostics_formats)},
@@ -68,6 +70,7 @@ static const Flag rows[] = {
     {ALONE("--stats", "Print instructions, words and time after each pass"),
      SELECTS(statistics_format, STATISTICS_TEXT)},
     {JOINED("--stats=", "FORMAT", "The same, as text or json"), CHOOSES(statistics_format, statistics_formats)},
+    {ALONE("--size-report", "Print the module's bytes by section, function and source line"), SETS(reports_size)},
     {ALONE("--verify-ir", "Check the IR after every pass"), SETS(options.verify_ir)},
 };
 

@@ -5,6 +5,7 @@
 #include "driver/formats.h"
 #include "driver/system.h"
 #include "emit/emit.h"
+#include "emit/reflection.h"
 #include "passes/passes.h"
 #include "sema/lower/lower.h"
 #include "sema/sema.h"
@@ -108,11 +109,14 @@ static bool validate(Compilation *compilation, IrWords words) {
 static void run_back_end(Compilation *compilation, IrModule *module) {
     Context *context = compilation->context;
     const Command *command = &compilation->command;
+    const Reflection *reflection = wants(compilation, PRODUCT_REFLECTION) ? record_interface(module) : NULL;
     optimize_module_with_statistics(module, start_product(compilation, PRODUCT_DUMP), command->statistics_format,
                                     start_product(compilation, PRODUCT_STATISTICS));
     if (has_errors(context))
         return;
-    IrWords words = emit_module(module);
+    if (reflection != NULL)
+        write_reflection(reflection, start_product(compilation, PRODUCT_REFLECTION));
+    IrWords words = emit_module(module, command->reports_size ? start_product(compilation, PRODUCT_SIZE_REPORT) : NULL);
     if (has_errors(context) || (!command->options.skip_validation && !validate(compilation, words)))
         return;
     size_t size = words.count * sizeof *words.items;

@@ -46,6 +46,8 @@ typedef enum hlslc_text {
     HLSLC_TEXT_PREPROCESSED, // -P
     HLSLC_TEXT_DUMP,         // --dump-ast, --dump-ir
     HLSLC_TEXT_STATISTICS,   // --stats
+    HLSLC_TEXT_SIZE_REPORT,  // --size-report
+    HLSLC_TEXT_REFLECTION,   // --reflect=FILE
 } hlslc_text;
 
 // Supplies files in place of the file system. `read` is offered each candidate path for an #include in turn, and

@@ -124,6 +124,8 @@ const char *hlslc_result_text(const hlslc_result *result, hlslc_text which) {
     case HLSLC_TEXT_DISASSEMBLY: return text_string(&products[PRODUCT_DISASSEMBLY]);
     case HLSLC_TEXT_PREPROCESSED: return text_string(&products[PRODUCT_PREPROCESSED]);
     case HLSLC_TEXT_STATISTICS: return text_string(&products[PRODUCT_STATISTICS]);
+    case HLSLC_TEXT_SIZE_REPORT: return text_string(&products[PRODUCT_SIZE_REPORT]);
+    case HLSLC_TEXT_REFLECTION: return text_string(&products[PRODUCT_REFLECTION]);
     case HLSLC_TEXT_DUMP: return text_string(&products[PRODUCT_DUMP]);
     }
     return "";

@@ -19,7 +19,8 @@ typedef struct Successor {
 
 struct Block {
     Id label;
-    const IrJoin *join; // NULL if it has no phis
+    SourceLocation location; // of the construct that it was made for
+    const IrJoin *join;      // NULL if it has no phis
     LIST(Arrival) arrivals;
     uint32_t start, end; // of its instructions in SECTION_BLOCKS
     bool is_merge, is_continue_target;
@@ -48,7 +49,7 @@ typedef struct Flow {
 static void write_region(Flow *flow, const IrRegion *region, const Targets *targets);
 
 static uint32_t position(const Flow *flow) {
-    return flow->emitter->writer.sections[SECTION_BLOCKS].words.count;
+    return writer_size(&flow->emitter->writer, SECTION_BLOCKS);
 }
 
 static uint32_t phi_count(const Block *block) {
@@ -70,6 +71,7 @@ static bool is_switch_header(const Block *block) {
 static Block *create_block(Flow *flow, const IrJoin *join) {
     Block *block = ARENA_NEW(flow->emitter->arena, Block);
     block->label = writer_new_id(&flow->emitter->writer);
+    block->location = flow->emitter->location;
     block->join = join;
     for (uint32_t index = 0; index < phi_count(block); index++)
         flow->emitter->values[join->phis.items[index]->id].id = writer_new_id(&flow->emitter->writer);
@@ -414,6 +416,8 @@ static void write_exit(Flow *flow, const IrValue *exit, const Targets *targets) 
 static void write_region(Flow *flow, const IrRegion *region, const Targets *targets) {
     uint32_t outer_conversions = flow->emitter->conversion_keys.count;
     for (const IrValue *instruction = region->first; instruction && flow->current; instruction = instruction->next) {
+        if (instruction->location != 0)
+            flow->emitter->location = instruction->location;
         if (instruction->op == IR_IF)
             write_if(flow, instruction, targets);
         else if (instruction->op == IR_LOOP)
@@ -488,6 +492,7 @@ static void write_branch(Emitter *emitter, const Block *block) {
 
 static void write_block(const Flow *flow, const Block *block) {
     Emitter *emitter = flow->emitter;
+    uint32_t start = writer_size(&emitter->writer, SECTION_FUNCTIONS);
     Section *section = begin_code(emitter, SpvOpLabel);
     put_result(section, block->label);
     write_phis(flow, block);
@@ -496,6 +501,8 @@ static void write_block(const Flow *flow, const Block *block) {
         write_merge_instruction(emitter, block);
     if (block->successors.count > 0)
         write_branch(emitter, block);
+    uint32_t words = writer_size(&emitter->writer, SECTION_FUNCTIONS) - start;
+    count_words(emitter, block->location, words - (block->end - block->start));
 }
 
 static void write_signature(Emitter *emitter, const EmittedFunction *emitted) {
@@ -520,6 +527,7 @@ static void write_signature(Emitter *emitter, const EmittedFunction *emitted) {
 void write_function(Emitter *emitter, EmittedFunction *function) {
     emitter->function = function;
     emitter->location = function->function->location;
+    uint32_t start = writer_size(&emitter->writer, SECTION_FUNCTIONS);
     write_signature(emitter, function);
     Flow flow = {.emitter = emitter};
     begin_block(&flow, create_block(&flow, NULL));
@@ -527,5 +535,6 @@ void write_function(Emitter *emitter, EmittedFunction *function) {
     FOR_EACH(block, flow.blocks)
         write_block(&flow, *block);
     begin_code(emitter, SpvOpFunctionEnd);
+    function->words = writer_size(&emitter->writer, SECTION_FUNCTIONS) - start;
     emitter->writer.sections[SECTION_BLOCKS].words.count = 0;
 }

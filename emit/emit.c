@@ -167,13 +167,17 @@ static IrWords write_module(Emitter *emitter) {
     return words;
 }
 
-IrWords emit_module(IrModule *module) {
+IrWords emit_module(IrModule *module, Text *size_report) {
     const Options *options = module->context->options;
     Emitter emitter = {.module = module,
                        .context = module->context,
                        .options = options,
                        .arena = context_create_arena(module->context),
                        .writes_names = options->keep_names,
-                       .writes_lines = options->debug_lines};
-    return write_module(&emitter);
+                       .writes_lines = options->debug_lines,
+                       .counts_words = size_report != NULL};
+    IrWords words = write_module(&emitter);
+    if (size_report != NULL)
+        write_size_report(&emitter, words.count, size_report);
+    return words;
 }

@@ -4,8 +4,8 @@
 #include "base/text.h"
 #include "ssa/ir.h"
 
-// What the target or the allowed extensions cannot express is reported as a located error.
-IrWords emit_module(IrModule *module);
+// What the target or the allowed extensions cannot express is reported as a located error. `size_report` may be NULL.
+IrWords emit_module(IrModule *module, Text *size_report);
 // Reports an invalid module as a compiler bug, with the validator's text.
 bool validate_spirv(Context *context, IrWords words);
 // Options with the same number have every module judged alike.

@@ -5,6 +5,7 @@
 // and declarations, and an operand whose form does not suit its user is converted there.
 #pragma once
 
+#include "base/text.h"
 #include "emit/words.h"
 #include "ssa/edit.h"
 
@@ -27,6 +28,7 @@ typedef struct EmittedFunction {
     IrValueList globals; // that its own instructions name, with repeats
     LIST(struct EmittedFunction *) callees;
     Id id;
+    uint32_t words;
     const IrEntryPoint *last_visitor;
 } EmittedFunction;
 
@@ -35,6 +37,11 @@ typedef struct Import {
     Id id;
 } Import;
 
+typedef struct LineWords {
+    SourcePosition position;
+    uint32_t words;
+} LineWords;
+
 typedef struct Emitter {
     IrModule *module;
     Context *context;
@@ -42,7 +49,7 @@ typedef struct Emitter {
     Arena *arena;
     Writer writer;
     SourceLocation location; // of what is being written, for errors
-    bool writes_names, writes_lines;
+    bool writes_names, writes_lines, counts_words;
     bool has_memory_model; // Vulkan's
     bool prefers_signed;   // wherever the choice is free
 
@@ -55,6 +62,7 @@ typedef struct Emitter {
     LIST(Import) imports;
     IrWords capabilities;
     StringList extensions;
+    LIST(LineWords) line_words;
 
     // Within a function
     EmittedFunction *function;
@@ -82,6 +90,7 @@ void require_for_decoration(Emitter *emitter, const IrDecoration *decoration);
 void require_for_entry_point(Emitter *emitter, const IrEntryPoint *entry);
 void require_for_stage_variable(Emitter *emitter, SpvExecutionModel model, const IrGlobal *global);
 void require_for_instruction(Emitter *emitter, const IrValue *instruction);
+void require_for_foreign(Emitter *emitter, const IrForeign *foreign);
 void require_for_non_uniform_index(Emitter *emitter, const IrType *pointer_to_descriptors);
 bool has_capability(const Emitter *emitter, SpvCapability capability);
 Id import_id(Emitter *emitter, const char *name);
@@ -158,3 +167,8 @@ void write_function(Emitter *emitter, EmittedFunction *function);
 
 void write_sources(Emitter *emitter);
 void write_line(Emitter *emitter, SourceLocation location);
+
+// size_report.c
+
+void count_words(Emitter *emitter, SourceLocation location, uint32_t words);
+void write_size_report(Emitter *emitter, uint32_t module_words, Text *report);

@@ -382,6 +382,16 @@ void require_for_instruction(Emitter *emitter, const IrValue *instruction) {
         require_extension(emitter, "SPV_EXT_demote_to_helper_invocation");
 }
 
+// Inline SPIR-V need not ask for what an instruction that the IR knows is known to need.
+void require_for_foreign(Emitter *emitter, const IrForeign *foreign) {
+    if (foreign->instruction_set != NULL && strncmp(foreign->instruction_set, "SPV_", strlen("SPV_")) == 0)
+        require_extension(emitter, foreign->instruction_set);
+    for (IrOp op = 0; op < IR_OP_COUNT && foreign->instruction_set == NULL; op++) {
+        if (ir_opcodes[op].spirv == foreign->opcode && (ir_opcodes[op].traits & IR_EXTENDED) == 0)
+            REQUIRE_FROM(emitter, opcode_needs, op);
+    }
+}
+
 static SpvCapability non_uniform_capability(SpvStorageClass storage, const IrType *descriptor) {
     if (storage == SpvStorageClassUniform)
         return SpvCapabilityUniformBufferArrayNonUniformIndexing;

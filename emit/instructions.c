@@ -60,6 +60,7 @@ static void write_foreign(Emitter *emitter, const IrValue *instruction) {
     const IrForeign *foreign = instruction->foreign;
     const Id *operands = operand_ids(emitter, instruction);
     const uint32_t *literals = instruction->literals;
+    require_for_foreign(emitter, foreign);
     Section *section = foreign->instruction_set != NULL
                            ? begin_extended(emitter, instruction, foreign->instruction_set, foreign->opcode)
                            : begin_instruction(emitter, instruction, (SpvOp)foreign->opcode);
@@ -98,8 +99,7 @@ static void write_regular(Emitter *emitter, const IrValue *instruction) {
 
 void write_instruction(Emitter *emitter, const IrValue *instruction) {
     EmittedValue *emitted = &emitter->values[instruction->id];
-    if (instruction->location != 0)
-        emitter->location = instruction->location;
+    uint32_t start = writer_size(&emitter->writer, SECTION_BLOCKS);
     if (instruction->op != IR_VARIABLE)
         write_line(emitter, instruction->location);
     switch (instruction->op) {
@@ -123,4 +123,5 @@ void write_instruction(Emitter *emitter, const IrValue *instruction) {
         break;
     default: write_regular(emitter, instruction); break;
     }
+    count_words(emitter, emitter->location, writer_size(&emitter->writer, SECTION_BLOCKS) - start);
 }

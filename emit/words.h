@@ -48,6 +48,10 @@ void writer_alias(Writer *writer, Id alias, Id target);
 Id writer_resolve(const Writer *writer, Id id);
 // Starts an instruction, whose operands the `put` functions then add to the section.
 Section *writer_begin(Writer *writer, SectionId section, SpvOp opcode);
+static inline uint32_t writer_size(const Writer *writer, SectionId section) {
+    return writer->sections[section].words.count;
+}
+
 // Empty if an instruction has more words than SPIR-V can count.
 IrWords writer_finish(Writer *writer, Arena *arena, uint32_t version);
 

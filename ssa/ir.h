@@ -119,6 +119,7 @@ struct IrFunction {
 struct IrGlobal {
     IrValue *value; // a variable's is its address; operand 0, if any, is the constant initializer or default
     const char *name;
+    const char *semantic;      // of a stage variable, for reflection; or NULL
     IrDecorations decorations; // bindings, locations, built-ins, interpolation, Coherent, SpecId
     IrGlobal *counter;         // a structured buffer's, which IR_COUNTER_OF resolves to
     bool is_kept;              // stays, and stays in the interface, even if nothing uses it

@@ -87,3 +87,42 @@ const IrSpelling ir_model_words[] = {
     {"compute", SpvExecutionModelGLCompute},
     {0},
 };
+
+#define BUILTIN(name) \
+    { #name, SpvBuiltIn##name }
+
+const IrSpelling ir_built_in_words[] = {
+    BUILTIN(Position),
+    BUILTIN(PointSize),
+    BUILTIN(ClipDistance),
+    BUILTIN(CullDistance),
+    BUILTIN(PrimitiveId),
+    BUILTIN(InvocationId),
+    BUILTIN(Layer),
+    BUILTIN(ViewportIndex),
+    BUILTIN(TessLevelOuter),
+    BUILTIN(TessLevelInner),
+    BUILTIN(TessCoord),
+    BUILTIN(FragCoord),
+    BUILTIN(FrontFacing),
+    BUILTIN(SampleId),
+    BUILTIN(SampleMask),
+    BUILTIN(FragDepth),
+    BUILTIN(WorkgroupId),
+    BUILTIN(LocalInvocationId),
+    BUILTIN(GlobalInvocationId),
+    BUILTIN(LocalInvocationIndex),
+    BUILTIN(VertexIndex),
+    BUILTIN(InstanceIndex),
+    BUILTIN(BaseVertex),
+    BUILTIN(BaseInstance),
+    BUILTIN(DrawIndex),
+    BUILTIN(ViewIndex),
+    {0},
+};
+
+const char *ir_word_for(const IrSpelling *table, uint32_t value) {
+    while (table->word != NULL && table->value != value)
+        table++;
+    return table->word;
+}

@@ -13,3 +13,8 @@ typedef struct IrSpelling {
 // An enumerant that its table lacks is written as a number.
 extern const IrSpelling ir_flag_words[], ir_type_words[], ir_storage_words[], ir_dimension_words[],
     ir_decoration_words[], ir_model_words[];
+// For listings and reflection; the text form has numbers for these.
+extern const IrSpelling ir_built_in_words[];
+
+// NULL if the table lacks the value.
+const char *ir_word_for(const IrSpelling *table, uint32_t value);

@@ -13,7 +13,7 @@ Options spirv_options(uint32_t minor) {
 
 const char *emitted_with(Options options, const char *text) {
     IrModule *module = parse_ir_with(options, text);
-    IrWords words = emit_module(module);
+    IrWords words = emit_module(module, NULL);
     Text listing = {.arena = module->arena};
     if (!has_errors(module->context) && disassemble_spirv(module->context, words, &listing))
         validate_spirv(module->context, words);
@@ -27,6 +27,6 @@ const char *emitted(const char *text) {
 
 void expect_emit_error(Options options, const char *text, const char *message) {
     IrModule *module = parse_ir_with(options, text);
-    emit_module(module);
+    emit_module(module, NULL);
     expect_text(diagnostics_of(module->context), "error", message);
 }

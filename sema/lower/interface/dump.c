@@ -4,8 +4,6 @@
 
 #define MODE(name) \
     { #name, SpvExecutionMode##name }
-#define BUILTIN(name) \
-    { #name, SpvBuiltIn##name }
 
 static const IrSpelling mode_words[] = {
     MODE(Invocations),
@@ -38,41 +36,10 @@ static const IrSpelling mode_words[] = {
     {0},
 };
 
-static const IrSpelling builtin_words[] = {
-    BUILTIN(Position),
-    BUILTIN(PointSize),
-    BUILTIN(ClipDistance),
-    BUILTIN(CullDistance),
-    BUILTIN(PrimitiveId),
-    BUILTIN(InvocationId),
-    BUILTIN(Layer),
-    BUILTIN(ViewportIndex),
-    BUILTIN(TessLevelOuter),
-    BUILTIN(TessLevelInner),
-    BUILTIN(TessCoord),
-    BUILTIN(FragCoord),
-    BUILTIN(FrontFacing),
-    BUILTIN(SampleId),
-    BUILTIN(SampleMask),
-    BUILTIN(FragDepth),
-    BUILTIN(WorkgroupId),
-    BUILTIN(LocalInvocationId),
-    BUILTIN(GlobalInvocationId),
-    BUILTIN(LocalInvocationIndex),
-    BUILTIN(VertexIndex),
-    BUILTIN(InstanceIndex),
-    BUILTIN(BaseVertex),
-    BUILTIN(BaseInstance),
-    BUILTIN(DrawIndex),
-    BUILTIN(ViewIndex),
-    {0},
-};
-
 static void write_word(Text *output, const IrSpelling *table, uint32_t value) {
-    while (table->word != NULL && table->value != value)
-        table++;
-    if (table->word != NULL)
-        text_append(output, table->word);
+    const char *word = ir_word_for(table, value);
+    if (word != NULL)
+        text_append(output, word);
     else
         text_format(output, "%u", value);
 }
@@ -83,7 +50,7 @@ static void write_decorations(Text *output, const IrDecorations *decorations) {
         write_word(output, ir_decoration_words, decoration->kind);
         FOR_EACH(literal, decoration->literals) {
             text_append(output, " ");
-            write_word(output, decoration->kind == SpvDecorationBuiltIn ? builtin_words : (IrSpelling[]){{0}},
+            write_word(output, decoration->kind == SpvDecorationBuiltIn ? ir_built_in_words : (IrSpelling[]){{0}},
                        *literal);
         }
     }

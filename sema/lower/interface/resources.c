@@ -359,8 +359,8 @@ static void find_counter_needs(Lowering *lowering, const ResourceList *resources
 void complete_resources(Lowering *lowering) {
     Interface *interface = lowering->interface;
     FOR_EACH(resource, interface->resources) {
-        if (lowering->options->keep_bindings && (*resource)->kind != RESOURCE_COUNTER &&
-            (*resource)->descriptors.count == 0)
+        if ((lowering->options->keep_bindings || lowering->options->reflects) &&
+            (*resource)->kind != RESOURCE_COUNTER && (*resource)->descriptors.count == 0)
             create_variables(lowering, *resource);
     }
     // As in DXC, the counter of a plain RWStructuredBuffer takes a binding only once it is needed, and in that order.

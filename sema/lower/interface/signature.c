@@ -208,6 +208,7 @@ static void apply_attributes(Lowering *lowering, const StageVariable *variable) 
     if (index != NULL)
         ir_decorate_with(lowering->module, &global->decorations, SpvDecorationIndex,
                          attribute_number(lowering, index, 0));
+    global->semantic = variable->semantic.text;
     if (lowering->options->reflect_decorations && variable->semantic.text != NULL &&
         ir_find_decoration(&global->decorations, SpvDecorationUserSemantic) == NULL)
         decorate_with_text(lowering, &global->decorations, SpvDecorationUserSemantic, variable->semantic.text);

@@ -1,0 +1,56 @@
+// --reflect, --size-report and debug information.
+#include <stdio.h>
+
+#include "tests/support/compile.h"
+
+static const char shader[] = "struct Light { float3 unused; int power; };\n"
+                             "cbuffer Frame : register(b1, space2) { float4x3 view; Light lights[2]; float4 tint; };\n"
+                             "Texture2DArray<uint> idle[3] : register(t4);\n"
+                             "[[vk::constant_id(7)]] const float gain = 2;\n"
+                             "float4 main(float2 uv : TEXCOORD3, float4 p : SV_Position) : SV_Target {\n"
+                             "    return tint * lights[1].power * gain + sin(uv.x);\n"
+                             "}\n";
+
+// Without white space, so that neighbouring fields can be matched.
+static const char *reflection_of(const char *flags) {
+    static char squeezed[8192];
+    hlslc_result *result = must_compile(flags, shader);
+    size_t length = 0;
+    for (const char *at = hlslc_result_text(result, HLSLC_TEXT_REFLECTION); *at && length + 1 < sizeof squeezed; at++) {
+        if (*at != ' ' && *at != '\n')
+            squeezed[length++] = *at == '"' ? '\'' : *at;
+    }
+    squeezed[length] = '\0';
+    hlslc_result_free(result);
+    return squeezed;
+}
+
+Test(reflection, is_complete_where_the_module_is_stripped) {
+    expect_text(reflection_of("-T ps_6_0 -Os --reflect=out.json"), "'version':1", "'name':'main','stage':'pixel'",
+                "'used':true,'semantic':'TEXCOORD3','type':'float2','location':0", "'built_in_name':'FragCoord'",
+                "'name':'Frame','used':true,'set':2,'binding':1,'kind':'uniform_buffer','count':1",
+                "'type':'float4x3','offset':0,'size':48,'matrix_stride':16,'matrix_order':'column_major','used':false",
+                "'array':[{'length':2,'stride':16}],'offset':48,'size':32,'used':true",
+                "'name':'unused','type':'float3','offset':0,'size':12,'used':false",
+                "'name':'power','type':'int','offset':12,'size':4,'used':true",
+                "'name':'idle','used':false,'set':0,'binding':4,'kind':'sampled_image','count':3",
+                "'id':7,'type':'float','default_bits':1073741824");
+}
+
+Test(reflection, leaves_the_module_as_it_is) {
+    cr_expect_eq(size_of_module("-T ps_6_0 --reflect=out.json", shader), size_of_module("-T ps_6_0", shader));
+}
+
+Test(size_report, adds_up_to_the_module_and_names_lines) {
+    hlslc_result *result = must_compile("-T ps_6_0 -Os --size-report", shader);
+    char total[64];
+    (void)snprintf(total, sizeof total, " %zu 100.0%%  in all", size_of_module("-T ps_6_0 -Os", shader));
+    expect_text(hlslc_result_text(result, HLSLC_TEXT_SIZE_REPORT), total, "  main\n", "  test.hlsl:6\n");
+    hlslc_result_free(result);
+}
+
+Test(debug_information, has_the_source_and_its_lines_at_every_level) {
+    expect_spirv("-T ps_6_0 -Os -Zi", shader, "OpString \"test.hlsl\"", "OpSource HLSL 600", "struct Light",
+                 "OpLine %2 6 ");
+    expect_spirv("-T ps_6_0", shader, "!OpSource", "!OpLine");
+}

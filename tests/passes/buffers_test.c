@@ -1,0 +1,78 @@
+// The passes on declarations: trim-buffers, gather-loads, expand-memory and unused-interface.
+#include "tests/support/run.h"
+
+#define PIXEL "-T ps_6_0 -Os"
+
+Test(trim_buffers, unused_members_go_and_offsets_stay) {
+    const char *source = "struct Light { float4 unused; float4 colour; };\n"
+                         "cbuffer Frame { float4 first; Light light; float4 last; };\n"
+                         "float4 main() : SV_Target { return light.colour; }";
+    const char *listing = disassembly_of(PIXEL, source);
+    expect_text(listing, "0 Offset 32");
+    cr_expect_eq(count_occurrences(listing, " Offset "), 1);
+    cr_expect_eq(count_occurrences(disassembly_of(PIXEL " --keep-members", source), " Offset "), 5);
+    cr_expect_eq(count_occurrences(disassembly_of("-T ps_6_0 -O3", source), " Offset "), 5);
+}
+
+Test(trim_buffers, a_vector_loses_the_lanes_that_are_never_read) {
+    expect_spirv(PIXEL, "float4 tint; float main() : SV_Target { return tint.z; }", "Offset 8", "!OpTypeVector");
+}
+
+Test(trim_buffers, members_keep_their_scalar_types_and_a_buffer_stays_read_only) {
+    expect_spirv(PIXEL, "StructuredBuffer<int> b; float main(uint i : I) : SV_Target { return asfloat(b[i]); }",
+                 "OpTypeRuntimeArray %int", "NonWritable");
+}
+
+Test(trim_buffers, a_preserved_buffer_keeps_its_binding) {
+    expect_spirv(PIXEL " -fspv-preserve-bindings",
+                 "cbuffer Unused : register(b5) { float4 a[4]; float b; }; float4 main() : SV_Target { return 1; }",
+                 "Binding 5", "!OpTypeArray");
+}
+
+Test(trim_buffers, what_remains_is_found_where_it_was) {
+    expect_compute("struct Item { float a; float b; float2 c; float4 d; };\n"
+                   "RWStructuredBuffer<float> output : register(u0); StructuredBuffer<Item> items : register(t1);\n"
+                   "StructuredBuffer<float4> one : register(t2);\n"
+                   "cbuffer Frame : register(b3) { float4 table[2]; float4 pick; };\n"
+                   "[numthreads(1, 1, 1)] void main() {\n"
+                   "    uint i = pick.y, count, stride; items.GetDimensions(count, stride);\n"
+                   "    output[0] = items[i].d.y; output[1] = one[i].z; output[2] = dot(table[1].zw, float2(1, 10));\n"
+                   "    output[3] = count;\n"
+                   "}",
+                   .bindings = {{.expect = FLOATS(13, 7, 87, 2)},
+                                {.data = FLOATS(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)},
+                                {.data = FLOATS(1, 2, 3, 4, 5, 6, 7, 8)},
+                                {BIND_UNIFORM_BUFFER, .data = FLOATS(1, 2, 3, 4, 5, 6, 7, 8, 0, 1, 0, 0)}});
+}
+
+Test(gather_loads, a_small_block_that_is_all_read_is_loaded_once) {
+    expect_spirv(PIXEL, "float4 a, b; float4 main() : SV_Target { return a * b; }", "!OpAccessChain");
+}
+
+Test(gather_loads, a_guarded_member_is_not_read_early) {
+    expect_spirv(PIXEL, "float4 a, b; float4 main() : SV_Target { [branch] if (a.x > 0) return a; return sin(b); }",
+                 "OpAccessChain");
+}
+
+Test(gather_loads, a_large_block_is_not_loaded_whole) {
+    expect_spirv(PIXEL,
+                 "float4x4 a, b, c, d, e;\n"
+                 "float4 main(float4 v : V) : SV_Target { return mul(a, mul(b, mul(c, mul(d, mul(e, v))))); }",
+                 "OpAccessChain");
+}
+
+Test(expand_memory, a_long_array_is_copied_by_a_loop) {
+    const char *source = "struct Table { uint entries[80]; }; RWStructuredBuffer<Table> tables;\n"
+                         "[numthreads(1, 1, 1)] void main() {\n"
+                         "    Table copy = tables[0]; copy.entries[copy.entries[0]] = 9; tables[0] = copy;\n"
+                         "}";
+    cr_expect_lt(size_of_module("-Os", source), 1500);
+    expect_compute(source, .bindings = {{.data = (Values){VALUES_UINT, 320, (uint32_t[80]){2, 5, 6, 7}},
+                                         .expect = UINTS(2, 5, 9, 7)}});
+}
+
+Test(unused_interface, inputs_go_and_outputs_for_the_next_stage_stay) {
+    const char *source = "void main(float4 unused : A, out float4 p : SV_Position, out float2 unset : B) { p = 1; }";
+    expect_spirv("-T vs_6_0 -Os", source, "!Input", "Location 0");
+    expect_spirv("-T vs_6_0 -Os -fspv-preserve-interface", source, "Input");
+}
