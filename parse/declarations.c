@@ -15,11 +15,19 @@ static bool type_parameter_is_ahead(Parser *parser) {
            !(peek(parser, 1).kind == TOKEN_IDENTIFIER && (after_name == TOKEN_SCOPE || after_name == TOKEN_LESS));
 }
 
+static const SyntaxTemplateHead *parse_template_head(Parser *parser, const SyntaxTemplateHead *outer);
+
 static SyntaxTemplateParameter parse_template_parameter(Parser *parser) {
     SyntaxTemplateParameter parameter = {.location = here(parser)};
-    if (at(parser, KEYWORD_TEMPLATE))
-        report_syntax_error(parser, here(parser), "template template parameters are not supported");
-    else if (type_parameter_is_ahead(parser))
+    parameter.is_template = at(parser, KEYWORD_TEMPLATE);
+    if (parameter.is_template) {
+        // Its own parameters name nothing, and its arguments are checked when it is used.
+        enter_nesting(parser);
+        parse_template_head(parser, NULL);
+        close_scopes(parser, parser->open_scopes.count - 1);
+        leave_nesting(parser);
+    }
+    if (type_parameter_is_ahead(parser))
         advance(parser);
     else
         parameter.value_type = parse_type(parser, &(TypeSite){.scope_level = parser->open_scopes.count - 1});
@@ -29,7 +37,9 @@ static SyntaxTemplateParameter parse_template_parameter(Parser *parser) {
         Token name = advance(parser);
         parameter.name = name.word->name;
         parameter.location = name.location;
-        declare(parser, name.word, (Symbol){.kind = parameter.value_type != NULL ? SYMBOL_CONSTANT : SYMBOL_TYPE});
+        declare(parser, name.word,
+                (Symbol){.kind = parameter.value_type != NULL ? SYMBOL_CONSTANT : SYMBOL_TYPE,
+                         .is_template = parameter.is_template});
     }
     if (!accept(parser, TOKEN_ASSIGN))
         return parameter;

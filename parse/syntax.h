@@ -304,6 +304,7 @@ typedef struct SyntaxDeclarator {
 typedef struct SyntaxTemplateParameter {
     const Name *name; // or NULL
     SourceLocation location;
+    bool is_template;
     const SyntaxType *value_type;            // NULL for a type parameter
     SyntaxTemplateArgument default_argument; // both NULL if there is none
 } SyntaxTemplateParameter;

@@ -97,6 +97,11 @@ static bool deduce_through_alias(Deduction *deduction, const SyntaxName *name, c
 static bool deduce_named(Deduction *deduction, const SyntaxName *name, const Type *type) {
     if (!name->has_arguments)
         return bind(deduction, parameter_named(deduction->head, name), (TemplateArgument){.type = type});
+    int parameter = parameter_named(deduction->head, &(SyntaxName){.name = name->name, .qualifier = name->qualifier});
+    if (parameter != NO_PARAMETER)
+        return type->kind == TYPE_STRUCT && type->record->origin != NULL &&
+               bind(deduction, parameter, (TemplateArgument){.type = &type->record->origin->as_argument}) &&
+               deduce_from_arguments(deduction, &name->arguments, &type->record->arguments);
     const Template *template = template_named(deduction, name);
     if (template == NULL)
         return true;

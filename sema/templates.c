@@ -70,6 +70,17 @@ static bool bind_parameter(Checker *checker, const SyntaxTemplateParameter *para
         report_error(checker->context, use, "template argument must be a %s", parameter->value_type ? "value" : "type");
         return false;
     }
+    if (parameter->is_template != (argument->type != NULL && argument->type->kind == TYPE_TEMPLATE)) {
+        report_error(checker->context, use, "template argument must %sbe a template",
+                     parameter->is_template ? "" : "not ");
+        return false;
+    }
+    if (parameter->is_template) {
+        if (parameter->name != NULL)
+            add_symbol(checker, checker->scope, SYMBOL_TEMPLATE, parameter->name, parameter->location)->template =
+                argument->type->template;
+        return true;
+    }
     const Type *type = argument->type != NULL ? argument->type : resolve_type(checker, parameter->value_type).type;
     if (argument->type == NULL) {
         if ((type->kind != TYPE_SCALAR && type->kind != TYPE_ENUM) || is_float_scalar(type->scalar)) {
@@ -471,6 +482,7 @@ static void define_member_template(Checker *checker, Scope *home, Scope *scope, 
 static Template *new_template(Checker *checker, TemplateKind kind, const SyntaxDeclaration *syntax) {
     Template *template = ARENA_NEW(checker->arena, Template);
     *template = (Template){.kind = kind,
+                           .as_argument = {.kind = TYPE_TEMPLATE, .template = template},
                            .name = declared_name(syntax)->name,
                            .location = declared_name(syntax)->location,
                            .head = syntax->template_head,

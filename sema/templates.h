@@ -8,6 +8,7 @@ typedef enum TemplateKind { TEMPLATE_STRUCT, TEMPLATE_ALIAS, TEMPLATE_VARIABLE, 
 
 struct Template {
     TemplateKind kind;
+    Type as_argument;
     const Name *name;
     SourceLocation location;
     const SyntaxDeclaration *first_declaration;

@@ -50,9 +50,25 @@ const Type *type_named_by(Checker *checker, const SyntaxExpression *syntax) {
     return symbol_is_type(lookup.symbol) ? type_of_lookup(checker, syntax->name, &lookup).type : NULL;
 }
 
+// A template's name without arguments stands for the template itself.
+static const Type *template_named_by(Checker *checker, const SyntaxTemplateArgument *syntax) {
+    const SyntaxName *name = syntax->type != NULL
+                                 ? (syntax->type->kind == SYNTAX_TYPE_NAMED ? syntax->type->name : NULL)
+                                 : (syntax->value->kind == SYNTAX_NAME ? syntax->value->name : NULL);
+    if (name == NULL || name->has_arguments)
+        return NULL;
+    Lookup lookup = look_up_name(checker, name, WANT_ANYTHING);
+    if (lookup.is_error)
+        return &error_type;
+    bool is_template = lookup.symbol != NULL && lookup.symbol->kind == SYMBOL_TEMPLATE && symbol_is_type(lookup.symbol);
+    return is_template ? &lookup.symbol->template->as_argument : NULL;
+}
+
 static bool resolve_argument(Checker *checker, const SyntaxTemplateArgument *syntax, TemplateArgument *argument,
                              Modifiers *modifiers) {
-    *argument = (TemplateArgument){0};
+    *argument = (TemplateArgument){.type = template_named_by(checker, syntax)};
+    if (argument->type != NULL)
+        return argument->type->kind != TYPE_ERROR;
     if (syntax->type != NULL) {
         QualifiedType resolved = resolve_type(checker, syntax->type);
         *modifiers |= resolved.modifiers & CARRIED_MODIFIERS;

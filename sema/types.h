@@ -19,6 +19,7 @@ typedef enum TypeKind {
     TYPE_ARRAY,
     TYPE_STRUCT,
     TYPE_OBJECT,
+    TYPE_TEMPLATE, // a template that is another template's argument; no value has this type
 } TypeKind;
 
 // A type, or else an integer of the kind `scalar`.
@@ -40,6 +41,7 @@ struct Type {
     uint32_t leaf_count;   // scalars and objects, when flattened as for an initializer list
     const Type *element;   // of an array; an object's type argument
     union {
+        struct Template *template;
         Record *record;                     // of a struct or an enum
         const TemplateArguments *arguments; // of an object that needs more than `element` and `length`; or NULL
     };

@@ -91,3 +91,12 @@ Test(templates, check_a_method_only_when_it_is_called) {
         "Box<Pair<float> > box = {input[0], 2}; output[0] = box.get().x; output[1] = box.as<int>();", FLOATS(1.5f),
         FLOATS(1.5f, 1));
 }
+
+Test(templates, take_templates_as_arguments) {
+    expect_body(
+        "template <typename T> struct Size { static const int value = sizeof(T); };"
+        "template <template <typename> class Trait, typename T> struct Twice { static const int value = 2 * "
+        "Trait<T>::value; };"
+        "template <template <typename> class Trait, typename T> int inner(Trait<T> t) { return Trait<T[3]>::value; }",
+        "Size<int> s; output[0] = Twice<Size, float2>::value; output[1] = inner(s);", INTS(0), INTS(16, 12));
+}
