@@ -1,0 +1,30 @@
+// Evaluates operations on constants.
+#pragma once
+
+#include "ssa/constants.h"
+
+// NULL unless all operands are constants and the opcode can be evaluated. Where SPIR-V leaves the result undefined,
+// as for a division of integers by zero, the operation is left for the driver to answer.
+IrValue *fold_instruction(IrModule *module, const IrValue *instruction);
+
+// The parts of the folder. The first two give one lane of the result from one lane of each operand.
+IrValue *fold_integer_lane(IrModule *module, IrOp op, const IrType *type, IrValue *const *operands);
+IrValue *fold_float_lane(IrModule *module, IrOp op, const IrType *type, IrValue *const *operands);
+// For what is not lanewise: products, geometry and packing.
+IrValue *fold_float_vectors(IrModule *module, const IrValue *instruction);
+
+static inline uint64_t low_bits(uint64_t count) {
+    return count >= 64 ? UINT64_MAX : (UINT64_C(1) << count) - 1;
+}
+
+// A scalar stands for itself in every lane.
+static inline IrValue *constant_lane(IrModule *module, IrValue *constant, uint32_t lane) {
+    return constant->type->kind == IR_TYPE_VECTOR ? ir_constant_part(module, constant, lane) : constant;
+}
+
+enum { MOST_LANES = 4 };
+
+// Of a scalar, vector or matrix type.
+static inline IrValue *constant_from_parts(IrModule *module, const IrType *type, IrValue *const *parts) {
+    return ir_is_composite(type) ? ir_constant_composite(module, type, parts) : parts[0];
+}

@@ -1,0 +1,75 @@
+// Value numbering: an instruction gives way to an equal one that is in scope. Dominance is nesting, so one walk does
+// it.
+#include "passes/numbering.h"
+
+#include "passes/effects.h"
+#include "passes/pass.h"
+
+// An exact result also serves where an inexact one would do, so exactness is merged, not compared.
+enum { MERGED_FLAGS = IR_PRECISE | IR_EXACT };
+
+bool is_same_operation(const IrValue *left, const IrValue *right) {
+    if (left->op != right->op || left->type != right->type || left->operand_count != right->operand_count ||
+        left->literal_count != right->literal_count || (left->op == IR_CALL && left->callee != right->callee))
+        return false;
+    for (uint32_t i = 0; i < left->literal_count; i++) {
+        if (left->literals[i] != right->literals[i])
+            return false;
+    }
+    bool is_exchanged = ir_has_trait(left, IR_COMMUTES) && ir_operand(left, 0) != ir_operand(right, 0);
+    for (uint32_t i = 0; i < left->operand_count; i++) {
+        if (ir_operand(left, i) != ir_operand(right, is_exchanged && i < 2 ? 1 - i : i))
+            return false;
+    }
+    return true;
+}
+
+// A derivative depends on the quad, which is whole wherever it is defined; so the result of an earlier one is as good.
+// A wave operation depends on which lanes are active, and any branch or discard in between may change that.
+static bool depends_on_active_lanes(const IrValue *instruction, uint16_t effects) {
+    return (effects & IR_CONVERGENT) != 0 &&
+           (instruction->op == IR_CALL || !ir_has_trait(instruction, IR_GUARDED | IR_LANEWISE | IR_EXTENDED));
+}
+
+static uint64_t hash_operation(const IrValue *instruction, uint32_t stretch) {
+    uint64_t hash = hash_combine((uint64_t)instruction->op << 32 | instruction->type->id,
+                                 (uint64_t)stretch << 16 | (instruction->flags & ~MERGED_FLAGS));
+    uint32_t first = 0;
+    if (ir_has_trait(instruction, IR_COMMUTES)) {
+        uint64_t left = ir_operand(instruction, 0)->id, right = ir_operand(instruction, 1)->id;
+        hash = hash_combine(hash, left < right ? left << 32 | right : right << 32 | left);
+        first = 2;
+    }
+    for (uint32_t i = first; i < instruction->operand_count; i++)
+        hash = hash_combine(hash, ir_operand(instruction, i)->id);
+    for (uint32_t i = 0; i < instruction->literal_count; i++)
+        hash = hash_combine(hash, instruction->literals[i]);
+    return hash_combine(hash, instruction->op == IR_CALL ? pointer_key(instruction->callee) : 0) | 1;
+}
+
+bool number_values(Optimizer *optimizer, IrFunction *function) {
+    Map latest = {0};
+    uint32_t stretch = 1; // numbers the runs of code in which the same lanes are active
+    bool has_changed = false;
+    IR_FOR_EACH_INSTRUCTION(instruction, function->body) {
+        uint16_t effects = effects_of(instruction);
+        if (ir_has_trait(instruction, IR_EXITS | IR_HAS_REGIONS) || (effects & IR_WRITES) != 0) {
+            stretch++;
+            continue;
+        }
+        if ((effects & IR_READS) != 0 || instruction->op == IR_VARIABLE)
+            continue;
+        uint64_t hash = hash_operation(instruction, depends_on_active_lanes(instruction, effects) ? stretch : 0);
+        void **slot = map_slot(&latest, optimizer->scratch, hash);
+        IrValue *earlier = *slot;
+        if (earlier != NULL && is_same_operation(earlier, instruction) &&
+            ir_region_contains(earlier->region, instruction->region)) {
+            earlier->flags |= instruction->flags;
+            ir_replace(instruction, earlier);
+            has_changed = true;
+        } else {
+            *slot = instruction;
+        }
+    }
+    return has_changed;
+}

@@ -1,0 +1,255 @@
+// Applies the rewrite rules. One walk in program order sees every operand before its users, and steps back over what a
+// rule has just built, so a rewrite that makes way for another needs no second walk.
+#include "passes/rewriter.h"
+
+const Rule *const rule_tables[] = {
+    composite_rules, identity_rules, lane_rules,    vector_rules,   matrix_rules,
+    boolean_rules,   select_rules,   integer_rules, bit_rules,      float_rules,
+    product_rules,   sum_rules,      fusion_rules,  constant_rules, NULL,
+};
+
+// Every rewrite shrinks the code or leads to a canonical form, so the walk ends. The fuel bounds it if rules disagree.
+enum { REWRITES_PER_VALUE = 4, FUSIONS_THAT_PAY_THE_IMPORT = 4 };
+
+typedef struct RuleLink {
+    const Rule *rule;
+    struct RuleLink *next;
+} RuleLink;
+
+typedef struct Walk {
+    Rewriter rewriter;
+    RuleLink *by_root[IR_OP_COUNT], *by_traits;
+    bool is_forced;
+    uint32_t rewrite_count;
+    IrValueList unused;
+} Walk;
+
+bool may_look_into(Rewriter *rewriter, const IrValue *instruction) {
+    uint16_t exactness = instruction->flags & (IR_PRECISE | IR_EXACT);
+    if (((instruction->flags ^ rewriter->flags) & IR_RELAXED) != 0 ||
+        (exactness != 0 && (rewriter->rule->properties & RULE_INEXACT) != 0))
+        return false;
+    rewriter->flags |= exactness;
+    return true;
+}
+
+static Ledger *ledger_on_trial(Rewriter *rewriter) {
+    if (!rewriter->is_on_trial)
+        rewriter->freed_words = ledger_begin_trial(&rewriter->ledger, rewriter->root);
+    rewriter->is_on_trial = true;
+    return &rewriter->ledger;
+}
+
+bool dies_with_root(Rewriter *rewriter, const IrValue *instruction) {
+    return instruction == rewriter->root || ledger_is_freed(ledger_on_trial(rewriter), instruction);
+}
+
+IrValue *cheaper(Rewriter *rewriter, IrValue *first, IrValue *second) {
+    if (first == NULL || second == NULL || first == second)
+        return first != NULL ? first : second;
+    Ledger *ledger = ledger_on_trial(rewriter);
+    return ledger_price(ledger, second) < ledger_price(ledger, first) ? second : first;
+}
+
+// A higher rank is better, and zero is not worth having.
+static uint32_t rank_proposal(Rewriter *rewriter, IrValue *proposal) {
+    uint8_t properties = rewriter->rule->properties;
+    if ((properties & RULE_ALWAYS) != 0)
+        return UINT32_MAX;
+    uint32_t price = ledger_price(ledger_on_trial(rewriter), proposal);
+    if (price < rewriter->freed_words)
+        return 1 + rewriter->freed_words - price;
+    return price == rewriter->freed_words && (properties & RULE_ON_TIE) != 0;
+}
+
+void offer(Rewriter *rewriter, IrValue *proposal) {
+    if (proposal == NULL || proposal == rewriter->root)
+        return;
+    uint32_t rank = rank_proposal(rewriter, proposal);
+    if (rank > rewriter->best_rank) {
+        rewriter->best = proposal;
+        rewriter->best_rank = rank;
+    }
+}
+
+static void link_rule(Walk *walk, RuleLink **list, const Rule *rule) {
+    RuleLink *link = ARENA_NEW(walk->rewriter.scratch, RuleLink);
+    link->rule = rule;
+    while (*list != NULL)
+        list = &(*list)->next;
+    *list = link;
+}
+
+static void add_rule(Walk *walk, const Rule *rule) {
+    if (rule->root_traits != 0)
+        link_rule(walk, &walk->by_traits, rule);
+    for (uint32_t i = 0; i < MOST_ROOTS && rule->roots[i] != 0; i++)
+        link_rule(walk, &walk->by_root[rule->roots[i]], rule);
+}
+
+static Walk *create_walk(Optimizer *optimizer, RuleTier tier) {
+    Arena *scratch = optimizer->scratch;
+    Walk *walk = ARENA_NEW(scratch, Walk);
+    walk->rewriter = (Rewriter){.module = optimizer->module,
+                                .scratch = scratch,
+                                .tier = tier,
+                                .ledger = {.arena = scratch, .counts = {.arena = scratch}},
+                                .passed = {.arena = scratch}};
+    if (tier >= TIER_COMBINE)
+        ledger_take_census(&walk->rewriter.ledger, optimizer->module);
+    return walk;
+}
+
+static Walk *create_walk_with_rules(Optimizer *optimizer, RuleTier tier) {
+    Walk *walk = create_walk(optimizer, tier);
+    for (const Rule *const *table = rule_tables; *table != NULL; table++) {
+        for (const Rule *rule = *table; rule->rewrite != NULL; rule++) {
+            if (rule->tier <= tier)
+                add_rule(walk, rule);
+        }
+    }
+    return walk;
+}
+
+static void try_rule(Rewriter *rewriter, const Rule *rule, const Root *root) {
+    rewriter->rule = rule;
+    rewriter->flags = root->value->flags;
+    if ((rule->properties & RULE_INEXACT) != 0 && !may_round(rewriter))
+        return;
+    offer(rewriter, rule->rewrite(rewriter, root));
+    if ((rule->properties & RULE_EITHER_ORDER) != 0 && ir_has_trait(root->value, IR_COMMUTES)) {
+        Root exchanged = *root;
+        exchanged.left = root->right;
+        exchanged.right = root->left;
+        offer(rewriter, rule->rewrite(rewriter, &exchanged));
+    }
+}
+
+// NULL if the instruction is best as it is.
+static IrValue *choose_replacement(Walk *walk, IrValue *instruction) {
+    Rewriter *rewriter = &walk->rewriter;
+    rewriter->root = instruction;
+    rewriter->draft_count = rewriter->best_rank = 0;
+    rewriter->best = walk->is_forced ? NULL : fold_instruction(rewriter->module, instruction);
+    if (rewriter->best != NULL)
+        return rewriter->best;
+    uint32_t count = instruction->operand_count;
+    Root root = {.value = instruction,
+                 .op = instruction->op,
+                 .type = instruction->type,
+                 .left = ir_operand(instruction, 0),
+                 .right = count > 1 ? ir_operand(instruction, 1) : NULL,
+                 .third = count > 2 ? ir_operand(instruction, 2) : NULL};
+    for (const RuleLink *link = walk->by_traits; link != NULL && rewriter->best_rank != UINT32_MAX; link = link->next) {
+        if (ir_has_trait(instruction, link->rule->root_traits))
+            try_rule(rewriter, link->rule, &root);
+    }
+    for (const RuleLink *link = walk->by_root[root.op]; link != NULL && rewriter->best_rank != UINT32_MAX;
+         link = link->next)
+        try_rule(rewriter, link->rule, &root);
+    if (rewriter->is_on_trial)
+        ledger_end_trial(&rewriter->ledger);
+    rewriter->is_on_trial = false;
+    return rewriter->best;
+}
+
+// Also removes what only the instruction used, so that the use counts that rules see are true.
+static void dispose(Walk *walk, IrValue *instruction) {
+    LIST_PUSH(walk->rewriter.scratch, walk->unused, instruction);
+    while (walk->unused.count > 0) {
+        IrValue *unused = walk->unused.items[--walk->unused.count];
+        ledger_record_instruction(&walk->rewriter.ledger, unused, -1);
+        for (uint32_t i = 0; i < unused->operand_count; i++) {
+            IrValue *operand = ir_operand(unused, i);
+            ir_set_operand(unused, i, NULL);
+            if (operand->use_count == 0 && is_disposable(operand))
+                LIST_PUSH(walk->rewriter.scratch, walk->unused, operand);
+        }
+        ir_remove(unused);
+    }
+}
+
+// Returns the instruction to look at next.
+static IrValue *replace_root(Walk *walk, IrValue *replacement) {
+    IrValue *root = walk->rewriter.root, *previous = root->previous;
+    replacement = commit_drafts(&walk->rewriter, replacement);
+    IrValue *first_new = previous != NULL ? previous->next : root->region->first;
+    IrValue *next = first_new != root && !walk->is_forced ? first_new : root->next;
+    ledger_record_uses(&walk->rewriter.ledger, replacement, root->use_count);
+    ir_replace_uses(root, replacement);
+    dispose(walk, root);
+    walk->rewrite_count++;
+    return next;
+}
+
+static bool is_root(const IrValue *instruction) {
+    return instruction->operand_count > 0 && instruction->op != IR_VARIABLE &&
+           !ir_has_trait(instruction, IR_EXITS | IR_HAS_REGIONS) &&
+           (instruction->use_count > 0 || !is_disposable(instruction));
+}
+
+static bool rewrite_function(Walk *walk, IrFunction *function) {
+    uint32_t count_before = walk->rewrite_count;
+    uint64_t fuel = (uint64_t)REWRITES_PER_VALUE * walk->rewriter.module->value_count;
+    walk->rewriter.function = function;
+    for (IrValue *instruction = function->body->first; instruction != NULL && fuel > 0;) {
+        IrValue *replacement = is_root(instruction) ? choose_replacement(walk, instruction) : NULL;
+        if (replacement != NULL) {
+            instruction = replace_root(walk, replacement);
+            fuel--;
+        } else {
+            value_cell(&walk->rewriter.passed, instruction)->is_set = true;
+            instruction = ir_next_instruction(instruction, function->body);
+        }
+    }
+    return walk->rewrite_count != count_before;
+}
+
+static bool rewrite_module(Walk *walk) {
+    FOR_EACH(function, walk->rewriter.module->functions) {
+        if (rewrite_function(walk, *function))
+            note_change(*function);
+    }
+    return walk->rewrite_count > 0;
+}
+
+bool fold_constants(Optimizer *optimizer, IrFunction *function) {
+    return rewrite_function(create_walk_with_rules(optimizer, TIER_FOLD), function);
+}
+
+bool simplify_values(Optimizer *optimizer, IrFunction *function) {
+    return rewrite_function(create_walk_with_rules(optimizer, TIER_SIMPLIFY), function);
+}
+
+bool combine_values(Optimizer *optimizer) {
+    return rewrite_module(create_walk_with_rules(optimizer, TIER_COMBINE));
+}
+
+static uint32_t count_fusible_products(const IrModule *module) {
+    uint32_t count = 0;
+    FOR_EACH(function, module->functions) {
+        IR_FOR_EACH_INSTRUCTION(instruction, (*function)->body) {
+            const IrValue *user = instruction->op == IR_FLOAT_MUL ? sole_user(instruction) : NULL;
+            count += user != NULL && user->op == IR_FLOAT_ADD && (user->flags & (IR_PRECISE | IR_EXACT)) == 0;
+        }
+    }
+    return count;
+}
+
+bool fuse_values(Optimizer *optimizer) {
+    Walk *walk = create_walk_with_rules(optimizer, TIER_FUSE);
+    // No single fusion saves as much as the import costs.
+    if (walk->rewriter.ledger.extended_uses == 0)
+        walk->rewriter.ledger.extended_uses = count_fusible_products(optimizer->module) >= FUSIONS_THAT_PAY_THE_IMPORT;
+    return rewrite_module(walk);
+}
+
+uint32_t force_rule(Optimizer *optimizer, IrFunction *function, const Rule *rule) {
+    Rule forced = *rule;
+    forced.properties |= RULE_ALWAYS;
+    Walk *walk = create_walk(optimizer, rule->tier);
+    walk->is_forced = true;
+    add_rule(walk, &forced);
+    rewrite_function(walk, function);
+    return walk->rewrite_count;
+}
