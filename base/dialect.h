@@ -11,6 +11,10 @@ typedef struct Dialect {
     bool loose_declarations;      // unnamed cbuffers, a trailing comma or a missing semicolon after some declarations
     bool glslang_macros;          // predefines glslang's macros in place of DXC's
 
+    // Built-ins
+    bool glslang_intrinsics; // those of sema/builtins/glslang.def; a texture's index may be truncated
+    bool only_pixels_derive; // other stages sample level 0, and never group their threads into quads
+
     // Interface
     bool optional_semantics;   // stage variables need none, and a system value out of its place is an ordinary variable
     bool optional_attributes;  // [numthreads] and SV_OutputControlPointID may be missing

@@ -27,7 +27,7 @@ const Step optimizing_steps[] = {
 };
 
 const Step legalizing_steps[] = {
-    {1, {PASS_NARROW_LOADS, PASS_LEGALIZE}},
+    {1, {PASS_NARROW_LOADS, PASS_LEGALIZE, PASS_PER_VERTEX}},
     {0},
 };
 

@@ -29,8 +29,9 @@ static IrValue *build_input_pointer(IrBuilder *builder, const IrValue *value) {
 
 bool resolve_abstract_pointers(Optimizer *optimizer, IrFunction *function) {
     bool has_changed = false;
+    IrValueList rearranged = {0};
     IR_FOR_EACH_INSTRUCTION(instruction, function->body) {
-        if (!ir_has_trait(instruction, IR_ABSTRACT))
+        if (instruction->op != IR_COUNTER_OF && instruction->op != IR_INPUT_OF)
             continue;
         IrBuilder builder = ir_builder_before(optimizer->module, function, instruction);
         IrValue *pointer = (instruction->op == IR_COUNTER_OF ? build_counter_pointer : build_input_pointer)(
@@ -39,8 +40,12 @@ bool resolve_abstract_pointers(Optimizer *optimizer, IrFunction *function) {
             redirect_pointer(optimizer, instruction, pointer);
             ir_remove(instruction);
             has_changed = true;
+        } else if (instruction->op == IR_INPUT_OF) {
+            LIST_PUSH(optimizer->scratch, rearranged, instruction);
         }
     }
+    FOR_EACH(input_of, rearranged)
+        has_changed |= evaluate_before_rearranging(optimizer, function, *input_of);
     return has_changed;
 }
 

@@ -192,7 +192,7 @@ static Expression *call_name(Checker *checker, const SyntaxName *name, const Loo
             collect_by_arguments(checker, call, &overloads);
     }
     call->is_vulkan = lookup->is_vulkan;
-    bool names_intrinsic = lookup->may_be_builtin && is_intrinsic(name->name, lookup->is_vulkan);
+    bool names_intrinsic = lookup->may_be_builtin && is_intrinsic(checker, name->name, lookup->is_vulkan);
     if (overloads.count == 0) {
         if (names_intrinsic)
             return check_intrinsic_call(checker, call);

@@ -35,6 +35,11 @@ static void declare_typedefs(Checker *checker, const SyntaxDeclaration *syntax) 
         const Type *type = apply_dimensions(checker, base.type, &declarator->dimensions, declarator->location);
         if (type->kind == TYPE_STRUCT && type->record->name == NULL)
             type->record->name = name;
+        if (type->kind == TYPE_OBJECT && syntax->attributes.count > 0) {
+            Attributes attributes = check_attributes(checker, &syntax->attributes);
+            *map_slot(&checker->program->alias_attributes, checker->arena, pointer_key(type)) =
+                arena_copy(checker->arena, &attributes, sizeof attributes);
+        }
         const Symbol *previous = find_own_symbol(checker, checker->scope, name);
         if (previous != NULL && previous->kind == SYMBOL_TYPE && previous->type == type)
             continue;

@@ -82,6 +82,8 @@ void require_address(Expression *target) {
     Variable *root = root_variable(target);
     if (root != NULL && root->storage == STORAGE_PARAMETER)
         root->needs_address = root->is_assigned = true;
+    else if (root != NULL && (root->storage == STORAGE_LOCAL || root->storage == STORAGE_STATIC))
+        root->is_assigned = true;
 }
 
 // ---- Names

@@ -121,7 +121,7 @@ Lookup look_up_name(Checker *checker, const SyntaxName *name, Wanted wanted) {
             Symbol *symbol = find_member_symbol(checker, scope, name->name, wanted);
             if (symbol != NULL)
                 return (Lookup){.symbol = symbol, .scope = scope, .may_be_builtin = true};
-            if (scope == checker->vulkan_scope && is_intrinsic(name->name, true))
+            if (scope == checker->vulkan_scope && is_intrinsic(checker, name->name, true))
                 return (Lookup){.may_be_builtin = true, .is_vulkan = true};
         }
         return (Lookup){.may_be_builtin = true};

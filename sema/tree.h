@@ -138,6 +138,7 @@ typedef struct Program {
     SourceLocation start;   // of the main file
     VariableList globals;   // in order: statics, groupshared, cbuffers and tbuffers, and externals outside those
     FunctionList functions; // in order of first declaration; template instances too
+    Map alias_attributes;   // by inline SPIR-V type: the Attributes of a typedef that names it
 } Program;
 
 // "outer::inner::name", without template arguments.

@@ -13,7 +13,7 @@ typedef struct Call {
     ExpressionList arguments; // checked, but not converted; they may still have literal types
 } Call;
 
-bool is_intrinsic(const Name *name, bool is_vulkan);
+bool is_intrinsic(const Checker *checker, const Name *name, bool is_vulkan);
 // Whether check_intrinsic_call would succeed. Reports and changes nothing.
 bool intrinsic_accepts(Checker *checker, const Call *call);
 Expression *check_intrinsic_call(Checker *checker, const Call *call);

@@ -73,17 +73,13 @@ static Expression *build_call(Checker *checker, Match *match, Expression *object
     return builtin->finish != NULL ? builtin->finish(checker, call, source) : call;
 }
 
-static Overloads intrinsic_overloads(const Call *call) {
-    return find_overloads(call->is_vulkan ? vulkan_table : intrinsic_table, call->name->text);
-}
-
 bool intrinsic_accepts(Checker *checker, const Call *call) {
-    Match match = resolve_overloads(checker, intrinsic_overloads(call), NULL, call);
+    Match match = resolve_overloads(checker, find_intrinsic(checker, call->name, call->is_vulkan), NULL, call);
     return match.builtin != NULL && match.mismatch == MISMATCH_NONE;
 }
 
 Expression *check_intrinsic_call(Checker *checker, const Call *call) {
-    Overloads overloads = intrinsic_overloads(call);
+    Overloads overloads = find_intrinsic(checker, call->name, call->is_vulkan);
     Match match = resolve_overloads(checker, overloads, NULL, call);
     if (match.mismatch != MISMATCH_NONE)
         return report_mismatch(checker, &match, overloads);

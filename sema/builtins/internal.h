@@ -30,6 +30,7 @@ typedef struct Match {
     uint64_t cost;
 } Match;
 
+Overloads find_intrinsic(const Checker *checker, const Name *name, bool is_vulkan);
 // The cheapest overload, or else the one that came closest. Its `builtin` is NULL if the object has none of them.
 Match resolve_overloads(Checker *checker, Overloads overloads, const Type *object, const Call *call);
 // `argument` is NULL for the result.

@@ -176,6 +176,13 @@ static const char *element_fault(const Type *description) {
     return NULL;
 }
 
+static const char *extent_fault(const TemplateArguments *arguments) {
+    int64_t size = arguments->items[1].value, alignment = arguments->items[2].value;
+    if (size < 0 || size > INT32_MAX || alignment < 0 || alignment > INT32_MAX || (alignment & (alignment - 1)) != 0)
+        return "the size must not be negative, and the alignment must be a power of two";
+    return NULL;
+}
+
 static const TemplateArguments *keep_arguments(Checker *checker, const TemplateArguments *arguments) {
     TemplateArguments *kept = ARENA_NEW(checker->arena, TemplateArguments);
     FOR_EACH(argument, *arguments)
@@ -194,7 +201,7 @@ const Type *check_object_type(Checker *checker, ObjectKind object, const Templat
         description.element = vector_type(SCALAR_FLOAT, 4);
     const char *fault = read_arguments(checker, arguments, &description);
     if (fault == NULL)
-        fault = element_fault(&description);
+        fault = object == OBJECT_SPIRV_TYPE ? extent_fault(arguments) : element_fault(&description);
     if (fault != NULL) {
         report_error(checker->context, location, "invalid '%s': %s", object_spelling(object), fault);
         return &error_type;

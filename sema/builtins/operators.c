@@ -18,6 +18,8 @@ static const Builtin heap_conversion = OPERATION("resource", .expansion = EXPAND
 static const Builtin pointer_conversion = OPERATION("pointer_cast", .expansion = EXPAND_POINTER_CAST);
 static const Builtin plain_conversion = OPERATION("cast", .expansion = EXPAND_OPERAND);
 
+static const Builtin new_query = {.name = "RayQuery", .expansion = EXPAND_NEW_QUERY, .traits = POINTS};
+
 // Operands that are NULL are left out.
 static Expression *operate(Checker *checker, const Builtin *builtin, const Type *type, SourceLocation location,
                            Expression *object, Expression *first, Expression *second) {
@@ -51,11 +53,13 @@ static Expression *to_index(Checker *checker, Expression *index) {
     return convert_implicitly(checker, index, scalar_type(SCALAR_UINT));
 }
 
-// A scalar spreads, but a vector is never truncated.
+// A scalar spreads, but DXC truncates no vector here.
 static Expression *to_position(Checker *checker, const Type *image, Expression *index) {
     uint32_t lanes = coordinate_count(image);
     const Type *type = lanes > 1 ? vector_type(SCALAR_UINT, lanes) : scalar_type(SCALAR_UINT);
-    if (!is_numeric(index->type) || (index->type->leaf_count != lanes && index->type->leaf_count != 1))
+    uint32_t given = index->type->leaf_count;
+    bool fits = given == lanes || given == 1 || (given > lanes && checker->options->dialect.glslang_intrinsics);
+    if (!is_numeric(index->type) || !fits)
         return fail_expression(checker, index->location, "'%s' is indexed with '%s', not with '%s'",
                                describe(checker, image), describe(checker, type), describe(checker, index->type));
     return convert_implicitly(checker, index, type);
@@ -143,6 +147,11 @@ Expression *convert_object(Checker *checker, Expression *value, const Type *type
 }
 
 Expression *construct_object(Checker *checker, const Type *type, const Call *call) {
+    if (call->arguments.count == 0 && type->object == OBJECT_RAY_QUERY) {
+        Expression *query = new_expression(checker, EXPRESSION_BUILTIN, type, call->location, 0);
+        query->builtin = &new_query;
+        return query;
+    }
     if (call->arguments.count != 1)
         return fail_expression(checker, call->location, "'%s' can be constructed from one argument only",
                                describe(checker, type));

@@ -52,8 +52,7 @@ enum {
     WAVE(text, SAME, takes, .domain = (scalars), .expansion = EXPAND_WAVE_REDUCE, .detail = SpvGroupOperation##lanes, \
          __VA_ARGS__)
 #define IMPLICIT(text, on, gives, takes, code) \
-    METHOD(text, on, gives, takes, .expansion = EXPAND_SAMPLE, .op = (code), .traits = DERIVES, \
-           .stages = IN(PIXEL) | GROUPED)
+    METHOD(text, on, gives, takes, .expansion = EXPAND_SAMPLE, .op = (code), .traits = DERIVES)
 #define EXPLICIT(text, on, gives, takes, code) METHOD(text, on, gives, takes, .expansion = EXPAND_SAMPLE, .op = (code))
 #define GATHER(text, takes, ...) \
     METHOD(text, FAMILIES_GATHERED, GATHERED, (SPREAD takes, OFFSET, STATUS), .expansion = EXPAND_GATHER, __VA_ARGS__) \
@@ -72,12 +71,17 @@ static const Builtin vulkan_intrinsics[] = {
 #include "sema/builtins/vulkan.def"
 };
 
+static const Builtin glslang_intrinsics[] = {
+#include "sema/builtins/glslang.def"
+};
+
 static const Builtin methods[] = {
 #include "sema/builtins/methods.def"
 };
 
 const Overloads intrinsic_table = {intrinsics, COUNT_OF(intrinsics)};
 const Overloads vulkan_table = {vulkan_intrinsics, COUNT_OF(vulkan_intrinsics)};
+const Overloads glslang_table = {glslang_intrinsics, COUNT_OF(glslang_intrinsics)};
 const Overloads method_table = {methods, COUNT_OF(methods)};
 
 Overloads find_overloads(Overloads table, const char *name) {
@@ -95,8 +99,17 @@ Overloads find_overloads(Overloads table, const char *name) {
     return found;
 }
 
-bool is_intrinsic(const Name *name, bool is_vulkan) {
-    return find_overloads(is_vulkan ? vulkan_table : intrinsic_table, name->text).count > 0;
+Overloads find_intrinsic(const Checker *checker, const Name *name, bool is_vulkan) {
+    if (is_vulkan)
+        return find_overloads(vulkan_table, name->text);
+    Overloads found = {0};
+    if (checker->options->dialect.glslang_intrinsics)
+        found = find_overloads(glslang_table, name->text);
+    return found.count > 0 ? found : find_overloads(intrinsic_table, name->text);
+}
+
+bool is_intrinsic(const Checker *checker, const Name *name, bool is_vulkan) {
+    return find_intrinsic(checker, name, is_vulkan).count > 0;
 }
 
 void suggest_intrinsics(Suggestion *suggestion) {

@@ -117,7 +117,7 @@ typedef struct Overloads {
 } Overloads;
 
 // Each is sorted by name.
-extern const Overloads intrinsic_table, vulkan_table, method_table;
+extern const Overloads intrinsic_table, vulkan_table, glslang_table, method_table;
 
 Overloads find_overloads(Overloads table, const char *name);
 

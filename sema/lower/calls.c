@@ -2,6 +2,7 @@
 // passed by reference only where that cannot be told apart, or where the callee needs the caller's very memory.
 #include "sema/lower/builtins/builtins.h"
 #include "sema/lower/core.h"
+#include "sema/lower/interface/interface.h"
 
 static uint32_t parameter_count(const Function *function) {
     return function->parameters.count + (function->self != NULL);
@@ -165,7 +166,9 @@ static Argument lower_argument(Lowering *lowering, const Expression *call, uint3
 
 Place lower_call(Lowering *lowering, const Expression *call) {
     const Function *function = call->function;
-    if (function->attributes.count > 0 && find_attribute(&function->attributes, "vk::ext_instruction") != NULL)
+    apply_inline_requirements(lowering, &function->attributes);
+    if (find_attribute(&function->attributes, "vk::ext_instruction") != NULL ||
+        find_attribute(&function->attributes, "vk::ext_type_def") != NULL)
         return lower_inline_instruction(lowering, call);
     Place *passed = ARENA_ARRAY(lowering->arena, Place, 2 * call->operand_count),
           *originals = passed + call->operand_count;

@@ -1,5 +1,6 @@
 // HLSL's types as the IR's value types.
 #include "sema/lower/builtins/builtins.h"
+#include "sema/lower/interface/interface.h"
 
 static const IrType *lower_numeric(IrModule *module, const Type *type) {
     const ScalarInfo *info = &scalar_infos[type->scalar];
@@ -14,8 +15,10 @@ static const IrType *lower_numeric(IrModule *module, const Type *type) {
 
 static const IrType *lower_struct(Lowering *lowering, const Record *record) {
     const IrType **members = ARENA_ARRAY(lowering->arena, const IrType *, record->members.count);
-    for (uint32_t i = 0; i < record->members.count; i++)
+    for (uint32_t i = 0; i < record->members.count; i++) {
         members[i] = lower_type(lowering, record->members.items[i]->type);
+        apply_inline_requirements(lowering, &record->members.items[i]->attributes);
+    }
     return ir_struct_type(lowering->module, members, record->members.count);
 }
 

@@ -54,8 +54,10 @@ static IrGlobal *global_for(Lowering *lowering, const Variable *variable) {
     const IrType *type = lower_type(lowering, variable->type);
     bool is_shared = variable->storage == STORAGE_GROUPSHARED;
     bool starts_as_zero = !is_shared && variable->initializer == NULL && !variable->type->holds_objects;
-    global = ir_create_global(lowering->module, name_of(variable),
-                              is_shared ? SpvStorageClassWorkgroup : SpvStorageClassPrivate, type,
+    SpvStorageClass storage = is_shared ? SpvStorageClassWorkgroup : SpvStorageClassPrivate;
+    if (is_shared && (variable->modifiers & MODIFIER_PAYLOAD) && lowering->stage == STAGE_AMPLIFICATION)
+        storage = SpvStorageClassTaskPayloadWorkgroupEXT;
+    global = ir_create_global(lowering->module, name_of(variable), storage, type,
                               starts_as_zero ? ir_constant_zero(lowering->module, type) : NULL);
     global->value->location = variable->location;
     return *map_slot(&lowering->statics, lowering->arena, pointer_key(variable)) = global;
@@ -165,6 +167,7 @@ static void initialize_once(Lowering *lowering, const Variable *variable) {
 
 void lower_variable(Lowering *lowering, const Variable *variable) {
     const Expression *initializer = variable->initializer;
+    apply_inline_requirements(lowering, &variable->attributes);
     if (variable->storage != STORAGE_LOCAL) {
         if (is_initialized_in_place(variable))
             initialize_once(lowering, variable);

@@ -7,9 +7,15 @@ IrValue *element_pointer(Lowering *lowering, IrValue *buffer, IrValue *index) {
     return ir_build_chain(&lowering->builder, elements, index);
 }
 
+// Vulkan cannot tell whether a storage buffer's memory is resident.
+void report_as_mapped(Operation *operation) {
+    Operand *status = find_operand(operation, STATUS);
+    if (status != NULL)
+        status->value = word_constant(operation->lowering, 1);
+}
+
 IrValue *expand_element(Operation *operation) {
-    if (find_operand(operation, STATUS) != NULL)
-        fail_operation(operation, "Vulkan cannot tell whether a load from a structured buffer was mapped");
+    report_as_mapped(operation);
     return element_pointer(operation->lowering, operation->object, input(operation, 0));
 }
 

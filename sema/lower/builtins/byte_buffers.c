@@ -48,22 +48,29 @@ static IrValue *transfer_word(Transfer *transfer, IrValue *value) {
     return NULL;
 }
 
-// Another thread may be writing the other half of the word, so a store flips this half's bits atomically.
+// Another thread may be writing the other half of the word, so a store clears and sets its bits atomically.
+static void store_half_word(Lowering *lowering, IrValue *pointer, IrValue *shift, IrValue *value) {
+    IrValue *ones = combine(lowering, IR_SHIFT_LEFT, resize_integer(lowering, value, 32, false), shift);
+    IrValue *mask = combine(lowering, IR_SHIFT_LEFT, word_constant(lowering, UINT16_MAX), shift);
+    build_atomic(lowering, IR_ATOMIC_AND, pointer,
+                 combine(lowering, IR_BIT_OR, apply(lowering, IR_BIT_NOT, mask), ones));
+    build_atomic(lowering, IR_ATOMIC_OR, pointer, ones);
+}
+
 static IrValue *transfer_half_word(Transfer *transfer, IrValue *value) {
     Lowering *lowering = transfer->lowering;
     IrValue *address = combine_with_bits(lowering, IR_INT_ADD, transfer->address, transfer->offset);
     IrValue *shift = word_constant(lowering, transfer->offset % WORD_BYTES * 8);
     if (!transfer->is_word_aligned)
-        shift = combine_with_bits(lowering, IR_SHIFT_LEFT, combine_with_bits(lowering, IR_BIT_AND, address, 2), 3);
+        shift = combine_with_bits(lowering, IR_SHIFT_LEFT, combine_with_bits(lowering, IR_BIT_AND, address, 3), 3);
     IrValue *pointer = word_pointer(lowering, transfer->buffer, address);
-    IrValue *word = combine(lowering, IR_UNSIGNED_SHIFT_RIGHT, ir_build_load(&lowering->builder, pointer), shift);
-    IrValue *present = resize_integer(lowering, word, 16, false);
     transfer->offset += 2;
     if (transfer->is_store) {
-        IrValue *flips = resize_integer(lowering, combine(lowering, IR_BIT_XOR, present, value), 32, false);
-        build_atomic(lowering, IR_ATOMIC_XOR, pointer, combine(lowering, IR_SHIFT_LEFT, flips, shift));
+        store_half_word(lowering, pointer, shift, value);
+        return NULL;
     }
-    return present;
+    IrValue *word = combine(lowering, IR_UNSIGNED_SHIFT_RIGHT, ir_build_load(&lowering->builder, pointer), shift);
+    return resize_integer(lowering, word, 16, false);
 }
 
 static IrValue *transfer_double_word(Transfer *transfer, IrValue *value) {
@@ -165,8 +172,7 @@ static IrValue *transfer_whole(Operation *operation, const Type *type, IrValue *
 }
 
 IrValue *expand_load_bytes(Operation *operation) {
-    if (find_operand(operation, STATUS) != NULL)
-        return fail_operation(operation, "Vulkan cannot tell whether a load from a byte address buffer was mapped");
+    report_as_mapped(operation);
     return transfer_whole(operation, operation->type, NULL);
 }
 

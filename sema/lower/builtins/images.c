@@ -100,7 +100,8 @@ static IrValue *unless_zero(IrValue *value) {
     return is_zero ? NULL : value;
 }
 
-// With a `status`, the access is sparse, and the residency code goes there.
+// With a `status`, the access is sparse. Vulkan's residency codes are opaque, so a status is 1 or 0 instead, which
+// a buffer can give too.
 static IrValue *build_access(Lowering *lowering, IrOp op, const IrType *type, const Access *access, Operand *status) {
     IrBuilder *builder = &lowering->builder;
     if (status != NULL) {
@@ -114,7 +115,8 @@ static IrValue *build_access(Lowering *lowering, IrOp op, const IrType *type, co
         ir_build_with_literals(builder, op, type, access->operands, access->count, &access->mask, access->mask != 0);
     if (status == NULL)
         return result;
-    status->value = ir_build_extract(builder, result, 0);
+    IrValue *is_mapped = compare(lowering, IR_IS_RESIDENT, ir_build_extract(builder, result, 0), NULL);
+    status->value = convert_value(lowering, is_mapped, scalar_type(SCALAR_BOOL), status->type);
     return ir_build_extract(builder, result, 1);
 }
 
@@ -139,9 +141,17 @@ IrValue *expand_sample(Operation *operation) {
     Lowering *lowering = operation->lowering;
     Access access = begin_sampling(operation);
     IrValue *level = slot_value(operation, LEVEL), *gradient = slot_value(operation, GRADIENT_X);
-    if (operation->op == IR_SAMPLE_COMPARE_LEVEL && level == NULL && gradient == NULL)
-        level = ir_constant_zero(operation->module, operation->result_type);
-    add_operand(&access, SpvImageOperandsBiasMask, unless_zero(slot_value(operation, BIAS)));
+    IrValue *bias = slot_value(operation, BIAS);
+    bool is_implicit = operation->builtin->traits & DERIVES;
+    if (is_implicit && !has_derivatives(lowering)) {
+        if (!lowering->options->dialect.only_pixels_derive || bias != NULL)
+            return fail_in_stage(operation);
+        operation->op = operation->op == IR_SAMPLE ? IR_SAMPLE_LEVEL : IR_SAMPLE_COMPARE_LEVEL;
+        is_implicit = false;
+    }
+    if (!is_implicit && level == NULL && gradient == NULL)
+        level = ir_constant_zero(operation->module, ir_float_type(operation->module, 32));
+    add_operand(&access, SpvImageOperandsBiasMask, unless_zero(bias));
     add_operand(&access, SpvImageOperandsLodMask, level);
     add_operand(&access, SpvImageOperandsGradMask, gradient);
     add_operand(&access, SpvImageOperandsGradMask, slot_value(operation, GRADIENT_Y));
@@ -251,6 +261,10 @@ IrValue *texel_pointer(Lowering *lowering, Place texel) {
     add_operand(&access, 0, sample != NULL ? sample : word_constant(lowering, 0));
     const IrType *type = ir_pointer_type(lowering->module, SpvStorageClassImage, texel.value->type->element);
     return build_access(lowering, IR_TEXEL_POINTER, type, &access, NULL);
+}
+
+IrValue *expand_is_mapped(Operation *operation) {
+    return convert_value(operation->lowering, input(operation, 0), operation->operands[0].type, operation->type);
 }
 
 // The query gives the clamped level and the unclamped one; `detail` chooses.

@@ -1,6 +1,7 @@
 // Inline SPIR-V: instructions, types and execution modes that the shader spells out by their numbers.
 #include "sema/constants.h"
 #include "sema/lower/builtins/operation.h"
+#include "sema/lower/interface/interface.h"
 
 static IrValue *integer_constant(Lowering *lowering, const Type *type, int64_t value) {
     return ir_constant_bits(lowering->module, lower_type(lowering, concrete_type(type)), (uint64_t)value);
@@ -53,8 +54,15 @@ static const IrType *spelled_type(IrModule *module, uint32_t opcode, const IrFor
     return ir_intern_type(module, &foreign);
 }
 
+static bool is_laid_out(uint32_t storage) {
+    return storage == SpvStorageClassPhysicalStorageBuffer || storage == SpvStorageClassStorageBuffer;
+}
+
 // A vk::ext_type that is used before the call that defines it can only be a placeholder, as in DXC.
 const IrType *lower_spirv_type(Lowering *lowering, const Type *type) {
+    const Attributes *attributes = map_find(&lowering->program->alias_attributes, pointer_key(type));
+    if (attributes != NULL)
+        apply_inline_requirements(lowering, attributes);
     if (type->object == OBJECT_SPIRV_DEFINED_TYPE) {
         const IrType *defined = map_find(&builtin_state(lowering)->defined_types, (uint64_t)type->length + 1);
         return defined != NULL ? defined : words_type(lowering, 1);
@@ -63,6 +71,9 @@ const IrType *lower_spirv_type(Lowering *lowering, const Type *type) {
     IrForeignOperand *operands = ARENA_ARRAY(lowering->arena, IrForeignOperand, count);
     for (uint32_t index = 0; index < count; index++)
         operands[index] = type_operand(lowering, &type->arguments->items[first + index]);
+    if (type->length == SpvOpTypePointer && count == 2 && operands[1].type != NULL && is_laid_out(operands[0].literal))
+        operands[1].type =
+            lower_memory_type(lowering, type->arguments->items[first + 1].type, MEMORY_STORAGE_BUFFER, 0);
     return spelled_type(lowering->module, type->length, operands, count);
 }
 
@@ -138,7 +149,8 @@ static IrValue *build_foreign(Lowering *lowering, IrForeign foreign, const IrTyp
     return instruction;
 }
 
-// The instructions that the optimizer must see through, or that cannot stand in a function. NULL for all others.
+// What cannot stand in a function, must convert a layout, or would hide a pointer's origin becomes the IR's own
+// instruction. NULL for all others.
 static IrValue *build_known(Lowering *lowering, IrForeign foreign, const IrType *type, const Spelling *spelling) {
     if (foreign.instruction_set != NULL)
         return NULL;
@@ -146,6 +158,15 @@ static IrValue *build_known(Lowering *lowering, IrForeign foreign, const IrType 
         uint64_t high = spelling->literals.count > 1 ? spelling->literals.items[1] : 0;
         return ir_constant_bits(lowering->module, type, high << 32 | spelling->literals.items[0]);
     }
+    bool is_access = spelling->operands.count > 0 && spelling->operands.items[0]->type->kind == IR_TYPE_POINTER;
+    const IrType *pointee = is_access ? spelling->operands.items[0]->type->element : NULL;
+    if (foreign.opcode == SpvOpLoad && is_access && pointee != type && pointee->value == type)
+        return ir_build_with_literals(&lowering->builder, IR_LOAD, type, spelling->operands.items, 1,
+                                      spelling->literals.items, spelling->literals.count);
+    if (foreign.opcode == SpvOpStore && is_access && spelling->operands.count == 2 && pointee != pointee->value &&
+        pointee->value == spelling->operands.items[1]->type)
+        return ir_build_with_literals(&lowering->builder, IR_STORE, NULL, spelling->operands.items, 2,
+                                      spelling->literals.items, spelling->literals.count);
     if (foreign.opcode == SpvOpCopyObject && spelling->operands.count == 1 && spelling->operands.items[0]->type == type)
         return spelling->operands.items[0];
     return NULL;

@@ -40,6 +40,11 @@ IrValue *fail_operation(Operation *operation, const char *format, ...) {
     return operation->type->kind == TYPE_VOID ? NULL : ir_undefined(operation->module, operation->result_type);
 }
 
+IrValue *fail_in_stage(Operation *operation) {
+    return fail_operation(operation, "'%s' cannot be used in %s shader", operation->builtin->name,
+                          stage_names[operation->lowering->stage]);
+}
+
 IrValue *expand_instruction(Operation *operation) {
     IrValue *operands[MOST_SLOTS + 1] = {operation->object};
     uint32_t count = operation->object != NULL;
@@ -176,7 +181,7 @@ static bool meets_requirements(Operation *operation) {
     if (lowering->entry == NULL)
         return true;
     if (builtin->stages != 0 && !(builtin->stages & 1 << lowering->stage)) {
-        fail_operation(operation, "'%s' cannot be used in %s shader", builtin->name, stage_names[lowering->stage]);
+        fail_in_stage(operation);
         return false;
     }
     if (builtin->traits & DERIVES)

@@ -48,6 +48,7 @@ static inline IrValue *input(const Operation *operation, uint32_t index) {
 Operand *find_operand(const Operation *operation, Slot slot);
 // Reports the error, and gives a stand-in for the result.
 PRINTF_LIKE(2) IrValue *fail_operation(Operation *operation, const char *format, ...);
+IrValue *fail_in_stage(Operation *operation);
 
 // ---- values.c. Each of these works on scalars and vectors.
 
@@ -86,7 +87,9 @@ IrValue *build_atomic(Lowering *lowering, IrOp op, IrValue *pointer, IrValue *va
 IrValue *texel_pointer(Lowering *lowering, Place texel);
 IrValue *element_pointer(Lowering *lowering, IrValue *buffer, IrValue *index);
 IrValue *word_pointer(Lowering *lowering, IrValue *buffer, IrValue *byte_address);
+void report_as_mapped(Operation *operation);
 void build_barrier(Lowering *lowering, uint32_t memory, uint32_t semantics);
+bool has_derivatives(const Lowering *lowering);
 void group_into_quads(Operation *operation);
 void order_pixels(Operation *operation);
 const IrType *lower_pointer_type(Lowering *lowering, const Type *pointer);

@@ -55,6 +55,10 @@ IrValue *expand_report_hit(Operation *operation) {
                     input(operation, 1));
 }
 
+IrValue *expand_new_query(Operation *operation) {
+    return ir_build_variable(operation->builder, operation->result_type, NULL);
+}
+
 IrValue *expand_trace_inline(Operation *operation) {
     Operand *flags = &operation->operands[1];
     uint32_t fixed_flags = operation->object_type->length;

@@ -39,13 +39,19 @@ IrValue *expand_derivative(Operation *operation) {
     return convert_lanes(lowering, IR_FLOAT_RESIZE, value, ir_scalar_type(operation->result_type));
 }
 
+bool has_derivatives(const Lowering *lowering) {
+    Stage stage = lowering->stage;
+    if (stage == STAGE_COMPUTE || stage == STAGE_MESH || stage == STAGE_AMPLIFICATION)
+        return !lowering->options->dialect.only_pixels_derive;
+    return stage == STAGE_PIXEL || stage == STAGE_LIBRARY;
+}
+
 // Outside pixel shaders, an execution mode says which threads make up a quad.
 void group_into_quads(Operation *operation) {
     Lowering *lowering = operation->lowering;
     const Attribute *threads = find_attribute(&lowering->entry_function->attributes, "numthreads");
-    bool has_threads =
-        lowering->stage == STAGE_COMPUTE || lowering->stage == STAGE_MESH || lowering->stage == STAGE_AMPLIFICATION;
-    if (!has_threads || threads == NULL || threads->arguments.count != 3)
+    if (lowering->stage == STAGE_PIXEL || !has_derivatives(lowering) || threads == NULL ||
+        threads->arguments.count != 3)
         return;
     int64_t size[3];
     for (uint32_t axis = 0; axis < 3; axis++)
@@ -68,7 +74,7 @@ static IrValue *snapped_offset(Lowering *lowering, IrValue *sixteenths) {
 
 IrValue *expand_evaluate(Operation *operation) {
     IrValue *value = input(operation, 0);
-    if (!is_float_scalar(operation->scalar))
+    if (!is_float_scalar(operation->scalar) && operation->op != IR_INPUT_AT_VERTEX)
         return value; // integers are never interpolated
     const IrType *pointer = ir_pointer_type(operation->module, SpvStorageClassInput, value->type);
     operation->operands[0].value = IR_BUILD(operation->builder, IR_INPUT_OF, pointer, value);

@@ -7,6 +7,9 @@
 // bindings and locations.
 void lower_interface(Lowering *lowering);
 
+// Adds what [[vk::ext_capability]] and [[vk::ext_extension]] ask for to the module.
+void apply_inline_requirements(Lowering *lowering, const Attributes *attributes);
+
 // ---- Memory
 
 // The options decide which rule each of these follows.

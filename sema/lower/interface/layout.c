@@ -317,6 +317,10 @@ static Layout lay_out_struct(LayoutTask task, const Record *record) {
 // ---- Any type
 
 static Layout lay_out_object(LayoutTask task, const Type *type) {
+    if (is_object(type, OBJECT_SPIRV_TYPE) && type->arguments->items[2].value > 0)
+        return (Layout){.type = lower_type(task.lowering, type),
+                        .size = (uint32_t)type->arguments->items[1].value,
+                        .alignment = (uint32_t)type->arguments->items[2].value};
     if (!is_object(type, OBJECT_BUFFER_POINTER))
         report_error(task.lowering->context, task.location, "a buffer cannot hold a '%s'",
                      type_name(task.lowering->arena, type));

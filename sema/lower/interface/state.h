@@ -32,8 +32,6 @@ bool find_number(Lowering *lowering, const Attributes *attributes, const char *n
 
 // Adds what [[vk::ext_decorate]] and [[vk::ext_decorate_string]] ask for.
 void apply_inline_decorations(Lowering *lowering, const Attributes *attributes, IrDecorations *decorations);
-// Adds what [[vk::ext_capability]] and [[vk::ext_extension]] ask for to the module.
-void apply_inline_requirements(Lowering *lowering, const Attributes *attributes);
 void decorate_with_text(Lowering *lowering, IrDecorations *decorations, SpvDecoration kind, const char *text);
 // Adds RelaxedPrecision if the type's scalars have a minimum precision.
 void decorate_precision(Lowering *lowering, const Type *type, IrDecorations *decorations);

@@ -1,0 +1,43 @@
+// Instructions, types and execution modes that a shader spells out in SPIR-V.
+#include "tests/support/run.h"
+
+Test(inline_spirv, core_and_extended_instructions) {
+    expect_body(
+        "[[vk::ext_instruction(141)]] float modulo(float x, float y);"
+        "[[vk::ext_instruction(1, \"GLSL.std.450\")]] float rounded(float x);"
+        "template <class T> [[vk::ext_instruction(81)]] T lane(vector<T, 2> v, [[vk::ext_literal]] uint index);",
+        "output[0] = modulo(input[0], 2); output[1] = rounded(input[0]); output[2] = lane<float>(float2(0, input[0]), "
+        "1);",
+        FLOATS(-1.25f), FLOATS(0.75f, -1, -1.25f));
+}
+
+Test(inline_spirv, references_are_pointers) {
+    expect_body(
+        "[[vk::ext_instruction(62)]] void store([[vk::ext_reference]] uint target, uint value);"
+        "[[vk::ext_instruction(232)]] uint increment([[vk::ext_reference]] uint target, uint scope, uint order);",
+        "uint local = 0; store(local, input[0]); output[0] = local; increment(output[0], vk::DeviceScope, 0);",
+        UINTS(7), UINTS(8));
+}
+
+Test(inline_spirv, a_type_that_hlsl_has_is_not_declared_twice) {
+    expect_body("template <uint N> using Number = vk::Literal<vk::integral_constant<uint, N> >;"
+                "typedef vk::SpirvType<21, 4, 4, Number<32>, Number<0> > Word;"
+                "template <class To, class From> [[vk::ext_instruction(124)]] To bitcast(From value);",
+                "Word word = bitcast<Word>(input[0]); output[0] = bitcast<float>(word);", FLOATS(2.5f), FLOATS(2.5f));
+}
+
+Test(inline_spirv, execution_modes) {
+    expect_spirv("-T cs_6_0 -fspv-target-env=vulkan1.2",
+                 "[[vk::ext_capability(4465)]] [numthreads(1, 1, 1)] void main() {"
+                 "    vk::ext_execution_mode(4460, 32); vk::ext_execution_mode(4460, 64); }",
+                 "DenormFlushToZero 32", "DenormFlushToZero 64");
+}
+
+Test(inline_spirv, arguments_must_suit_their_attributes) {
+#define USING_LOAD(call) \
+    "[[vk::ext_instruction(61)]] uint load([[vk::ext_reference]] uint source, [[vk::ext_literal]] uint flags);" \
+    "RWStructuredBuffer<uint> data; [numthreads(1, 1, 1)] void main() {\n data[1] = " call "; }"
+    expect_compiles("", USING_LOAD("load(data[0], 1)"));
+    expect_error("", USING_LOAD("load(data[0] + 1, 1)"), 2, "must have an address");
+    expect_error("", USING_LOAD("load(data[0], data[2])"), 2, "must be a constant");
+}

@@ -1,0 +1,54 @@
+// Intrinsics that belong to one kind of stage: rays, meshes and attribute evaluation.
+#include "tests/support/run.h"
+
+#define RAY_FLAGS "-T lib_6_5 -fspv-target-env=vulkan1.2"
+
+Test(stage_intrinsics, rays_with_one_payload_type_share_its_variable) {
+    const char *text = disassembly_of(
+        RAY_FLAGS, "RaytracingAccelerationStructure scene; RWBuffer<float> output; struct Payload { float light; };"
+                   "[shader(\"raygeneration\")] void main() { RayDesc ray = {0, 0, 0, 0, DispatchRaysIndex(), 9};"
+                   "    Payload a = {1}, b = {2}; TraceRay(scene, RAY_FLAG_NONE, 255, 0, 1, 0, ray, a);"
+                   "    TraceRay(scene, RAY_FLAG_CULL_OPAQUE, 255, 0, 1, 0, ray, b); CallShader(3, b);"
+                   "    output[0] = a.light + b.light; }");
+    expect_text(text, "LaunchId", "OpExecuteCallableKHR");
+    cr_expect_eq(count_occurrences(text, "OpTraceRayKHR"), 2);
+    cr_expect_eq(count_occurrences(text, "OpVariable %_ptr_RayPayload"), 1);
+}
+
+Test(stage_intrinsics, hit_shaders) {
+    expect_spirv(
+        RAY_FLAGS,
+        "struct Payload { float3 place; }; struct Hit { float2 uv; };"
+        "[shader(\"intersection\")] void find() { Hit hit = {ObjectRayOrigin().xy}; ReportHit(RayTMin(), 0, hit); }"
+        "[shader(\"anyhit\")] void test(inout Payload payload, Hit hit) {"
+        "    payload.place = mul(ObjectToWorld3x4(), hit.uv.xyxy);"
+        "    if (InstanceID() == 0) IgnoreHit(); AcceptHitAndEndSearch(); }",
+        "OpReportIntersectionKHR", "ObjectToWorld", "OpIgnoreIntersectionKHR", "OpTerminateRayKHR");
+}
+
+Test(stage_intrinsics, the_payload_of_a_mesh_dispatch_is_not_copied) {
+    expect_spirv("-T as_6_5 -fspv-target-env=vulkan1.3",
+                 "struct Payload { uint ids[4]; }; groupshared Payload shared_payload;"
+                 "[numthreads(4, 1, 1)] void main(uint id : SV_GroupIndex) {"
+                 "    shared_payload.ids[id] = id; DispatchMesh(2, 1, 1, shared_payload); }",
+                 "TaskPayloadWorkgroupEXT", "OpEmitMeshTasksEXT", "! Workgroup");
+}
+
+Test(stage_intrinsics, snapped_offsets_count_sixteenths_of_a_pixel) {
+    expect_render("float shifted(float2 uv) { return EvaluateAttributeSnapped(uv.x, int2(-8, 0)); }"
+                  "float4 main(float2 uv : TEXCOORD0) : SV_Target {"
+                  "    return float4(shifted(uv), EvaluateAttributeSnapped(uv, int2(0, 4)).y, "
+                  "EvaluateAttributeCentroid(uv.yx)); }",
+                  .probes = {{1, 2, FLOATS(0.25f, 0.6875f, 0.625f, 0.375f)}});
+}
+
+Test(stage_intrinsics, only_inputs_can_be_evaluated) {
+    expect_error("-T ps_6_0", "float main(float x : X) : SV_Target {\n return EvaluateAttributeCentroid(sin(x)); }", 2,
+                 "input");
+}
+
+Test(stage_intrinsics, printf_and_clocks) {
+    expect_spirv("-T cs_6_0",
+                 "[numthreads(1, 1, 1)] void main() { printf(\"%lu %f\", vk::ReadClock(vk::SubgroupScope), 1.5); }",
+                 "NonSemantic.DebugPrintf", "\"%lu %f\"", "OpReadClockKHR");
+}
