@@ -1,31 +1,19 @@
 // The table of interned names, and the comparison of spellings.
 #include "base/names.h"
 
-#include "base/map.h"
-
 enum { FIRST_CAPACITY = 1024, LONGEST_SUGGESTION = 63 };
 
-static uint64_t load_bytes(const char *text, size_t count) {
-    uint64_t bytes = 0;
-    memcpy(&bytes, text, count);
-    return bytes;
-}
-
-// Overlapping loads cover any length without a loop over single bytes.
 uint32_t hash_text(const char *text, size_t length) {
-    uint64_t hash = length;
-    uint64_t last = 0;
-    if (length >= 8) {
-        for (size_t offset = 0; offset + 8 < length; offset += 8)
-            hash = hash_combine(hash, load_bytes(text + offset, 8));
-        last = load_bytes(text + length - 8, 8);
-    } else if (length >= 4) {
-        last = load_bytes(text, 4) << 32 | load_bytes(text + length - 4, 4);
-    } else if (length > 0) {
-        last =
-            load_bytes(text, 1) << 24 | load_bytes(text + length / 2, 1) << 16 | load_bytes(text + length - 1, 1) << 8;
+    if (length <= SHORT_TEXT) {
+        char padded[SHORT_TEXT] = {0};
+        if (length > 0)
+            memcpy(padded, text, length);
+        return hash_padded_text(padded, length);
     }
-    return (uint32_t)hash_combine(hash, last ^ last >> 29);
+    uint64_t hash = length;
+    for (size_t offset = 0; offset + 8 < length; offset += 8)
+        hash = hash_combine(hash, load_eight_bytes(text + offset));
+    return (uint32_t)hash_combine(hash_combine(hash, load_eight_bytes(text + length - 8)), 0);
 }
 
 static void grow(NameTable *table, Arena *arena) {

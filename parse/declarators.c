@@ -13,6 +13,8 @@ static SyntaxDeclarator parse_declarator_name(Parser *parser) {
     if (at(parser, TOKEN_IDENTIFIER) && parser->token->word->type.is_reserved &&
         !parser->dialect->type_names_as_variables)
         report_expected(parser, "a name");
+    else if (at(parser, TOKEN_IDENTIFIER) && is_whole_name(parser, 0))
+        declarator.name = simple_name(parser, advance(parser));
     else
         declarator.name = parse_name(parser, NAME_IN_DECLARATOR, NULL);
     if (declarator.name != NULL)

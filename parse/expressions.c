@@ -53,6 +53,10 @@ static void set_type(Parser *parser, SyntaxExpression *expression, const SyntaxT
 }
 
 static const SyntaxExpression *with_name(Parser *parser, SyntaxExpression *expression, NameUse use) {
+    if (at(parser, TOKEN_IDENTIFIER) && is_whole_name(parser, 0)) {
+        expression->name = simple_name(parser, advance(parser));
+        return expression;
+    }
     expression->name = parse_name(parser, use, NULL);
     if (expression->name == NULL)
         return create(parser, SYNTAX_ERROR, expression->location);
@@ -157,19 +161,15 @@ static bool construction_is_ahead(Parser *parser) {
 }
 
 static const SyntaxExpression *parse_named(Parser *parser) {
-    Token first = *parser->token;
     TokenKind next = peek(parser, 1).kind;
-    if (next == TOKEN_LEFT_PARENTHESIS || next == TOKEN_LESS || next == TOKEN_SCOPE || first.kind != TOKEN_IDENTIFIER) {
-        if (next == TOKEN_LESS && token_is_keyword(first, KEYWORD_STATIC_CAST))
+    if (next == TOKEN_LEFT_PARENTHESIS || !is_whole_name(parser, 0) || !at(parser, TOKEN_IDENTIFIER)) {
+        if (next == TOKEN_LESS && token_is_keyword(*parser->token, KEYWORD_STATIC_CAST))
             return parse_static_cast(parser);
         if (construction_is_ahead(parser) ||
-            (next == TOKEN_LEFT_PARENTHESIS && token_is_keyword(first, KEYWORD_DECLTYPE)))
+            (next == TOKEN_LEFT_PARENTHESIS && token_is_keyword(*parser->token, KEYWORD_DECLTYPE)))
             return parse_construction(parser);
-        return with_name(parser, create(parser, SYNTAX_NAME, first.location), NAME_IN_EXPRESSION);
     }
-    SyntaxExpression *expression = create(parser, SYNTAX_NAME, first.location);
-    expression->name = simple_name(parser, advance(parser));
-    return expression;
+    return with_name(parser, create(parser, SYNTAX_NAME, here(parser)), NAME_IN_EXPRESSION);
 }
 
 static const SyntaxExpression *parse_primary(Parser *parser) {

@@ -212,8 +212,14 @@ void append_escaped(Text *output, const char *text) {
 }
 
 Literal read_literal(Context *context, Token token) {
-    if (token.kind == TOKEN_NUMBER)
-        return read_number(context, token);
+    if (token.kind == TOKEN_NUMBER) {
+        if (token.word->literal != NULL)
+            return *token.word->literal;
+        Literal literal = read_number(context, token);
+        if (!has_errors(context))
+            token.word->literal = arena_copy(context->arena, &literal, sizeof literal);
+        return literal;
+    }
     Text characters = {.arena = context->arena};
     append_unquoted(&characters, token);
     if (characters.length != 1)

@@ -49,7 +49,10 @@ static bool looks_like_template(Parser *parser, const Word *word, bool is_member
 }
 
 NameAhead look_ahead_at_name(Parser *parser, uint32_t start) {
-    bool is_qualified = peek(parser, start).kind == TOKEN_SCOPE;
+    Token first = peek(parser, start);
+    if (first.kind == TOKEN_IDENTIFIER && is_whole_name(parser, start))
+        return (NameAhead){.symbol = find_symbol(parser, first.word), .last_part = start, .end = start + 1};
+    bool is_qualified = first.kind == TOKEN_SCOPE;
     NameAhead name = {.symbol.members = parser->global_scope, .end = start + is_qualified};
     for (;;) {
         bool is_marked = is_qualified && peek(parser, name.end).kind == KEYWORD_TEMPLATE;

@@ -165,6 +165,12 @@ static inline bool starts_name(Token token) {
     return token.kind == TOKEN_IDENTIFIER || token.kind == TOKEN_SCOPE;
 }
 
+// Whether the identifier there is followed by neither a further part nor possible template arguments.
+static inline bool is_whole_name(Parser *parser, uint32_t start) {
+    TokenKind next = peek(parser, start + 1).kind;
+    return next != TOKEN_SCOPE && next != TOKEN_LESS;
+}
+
 // ---- types.c
 
 // What a declaration has learnt before its type is parsed, and what the type tells it in return.

@@ -66,6 +66,15 @@ static inline char character_at(const char *place, const char *end) {
     return (char)(place < end ? *place : '\0');
 }
 
+// Runs are short: a version with SSE2 measured slower than this loop.
+static inline const char *skip_class(const char *place, const char *end, char class) {
+    while (place < end && class_of(*place) == class)
+        place++;
+    return place;
+}
+
+// ---- Splices and comments
+
 // Like clang, this allows blanks between the backslash and the line break.
 static const char *skip_splices_slowly(const char *place, const char *end) {
     while (character_at(place, end) == '\\') {
@@ -131,6 +140,8 @@ static const char *skip_comment(const char *slash, const char *end) {
     }
 }
 
+// ---- Tokens
+
 // Returns the closing quote, or else the end of the line.
 static const char *find_closing_quote(const char *opening, const char *end) {
     bool is_escaped = false;
@@ -146,8 +157,7 @@ static const char *find_closing_quote(const char *opening, const char *end) {
 static inline const char *scan_identifier(const char *place, const char *end, Lexeme *lexeme) {
     lexeme->kind = TOKEN_IDENTIFIER;
     for (;;) {
-        while (place < end && class_of(*place) == CLASS_WORD)
-            place++;
+        place = skip_class(place, end, CLASS_WORD);
         const char *resumed = skip_splices(place, end);
         if (resumed == place || class_of(character_at(resumed, end)) != CLASS_WORD)
             return place;
@@ -247,32 +257,27 @@ static inline const char *scan_token(const char *place, const char *end, Lexeme 
 }
 
 // Stops at a token, at the end of a directive or at a comment that never ends, and marks the last in the lexeme.
-static inline const char *skip_space(Scanner *scanner, Lexeme *lexeme) {
+static inline __attribute__((always_inline)) const char *skip_space(Scanner *scanner, Lexeme *lexeme) {
     const char *end = scanner->end;
     const char *place = scanner->next;
-    while (place < end) {
-        char class = class_of(*place);
-        if (class == CLASS_SPACE) {
-            place++;
-        } else if (class != CLASS_NOTABLE) {
-            break;
-        } else if (*place == '\n' && !scanner->in_directive) {
+    for (;;) {
+        const char *blanks = place;
+        place = skip_class(place, end, CLASS_SPACE);
+        lexeme->flags |= place != blanks ? TOKEN_AFTER_SPACE : 0;
+        if (place == end || class_of(*place) != CLASS_NOTABLE)
+            return place;
+        const char *after = place + 1;
+        if (*place == '\n' && !scanner->in_directive)
             scanner->starts_line = true;
-            place++;
-        } else {
-            const char *after = *place == '/' ? skip_comment(place, end) : skip_splices(place, end);
-            if (after == NULL)
-                lexeme->kind = TOKEN_OPEN_COMMENT;
-            if (after == NULL || after == place)
-                break;
-            bool was_splice = *place == '\\';
-            place = after;
-            if (was_splice)
-                continue;
-        }
-        lexeme->flags = TOKEN_AFTER_SPACE;
+        else
+            after = *place == '/' ? skip_comment(place, end) : skip_splices(place, end);
+        if (after == NULL)
+            lexeme->kind = TOKEN_OPEN_COMMENT;
+        if (after == NULL || after == place)
+            return place;
+        lexeme->flags |= *place != '\\' ? TOKEN_AFTER_SPACE : 0;
+        place = after;
     }
-    return place;
 }
 
 Lexeme scan_from_text(Scanner *scanner) {
@@ -291,7 +296,8 @@ Lexeme scan_from_text(Scanner *scanner) {
     scanner->next = scan_token(start, end, &lexeme);
     lexeme.length = (uint32_t)(scanner->next - start);
     if (kind_has_word(lexeme.kind))
-        lexeme.hash = hash_text(start, lexeme.length);
+        lexeme.hash =
+            end - start >= SHORT_TEXT ? hash_padded_text(start, lexeme.length) : hash_text(start, lexeme.length);
     if (scanner->starts_line) {
         scanner->starts_line = false;
         lexeme.flags |= TOKEN_STARTS_LINE;
@@ -302,6 +308,8 @@ Lexeme scan_from_text(Scanner *scanner) {
     }
     return lexeme;
 }
+
+// ---- Inactive text
 
 // Returns the line break, or a comment that never ends.
 static const char *skip_rest_of_line(const char *place, const char *end) {
@@ -349,6 +357,8 @@ void skip_to_directive(Scanner *scanner) {
         scanner->next = skip_rest_of_line(first, scanner->end);
     }
 }
+
+// ---- Starting
 
 FileContents without_byte_order_mark(FileContents contents) {
     static const char mark[] = "\xEF\xBB\xBF";

@@ -48,7 +48,10 @@ typedef struct BuiltinType {
 
 typedef struct Word {
     const Name *name;
-    struct Macro *macro;
+    union {
+        struct Macro *macro;           // of an identifier
+        const struct Literal *literal; // of a number, once it has been read
+    };
     Modifiers modifiers;
     uint16_t parameter; // its position from 1, while a macro with such a parameter is being defined
     uint8_t keyword;    // a TokenKind; TOKEN_IDENTIFIER if it is no keyword
