@@ -3,7 +3,10 @@
 
 #include "passes/control.h"
 #include "passes/cost.h"
+#include "passes/fold.h"
 #include "passes/memory.h"
+
+enum { MOST_FOLDED_OPERANDS = 16 };
 
 typedef struct Guess {
     IrValue *value;
@@ -56,6 +59,20 @@ static bool count_once(Estimate *estimate, uint64_t key) {
     return is_new;
 }
 
+static IrValue *fold_with_guesses(const Estimate *estimate, const IrValue *instruction) {
+    IrUse operands[MOST_FOLDED_OPERANDS];
+    if (instruction->operand_count > MOST_FOLDED_OPERANDS || instruction->operand_count == 0)
+        return NULL;
+    for (uint32_t i = 0; i < instruction->operand_count; i++) {
+        operands[i] = (IrUse){.value = estimated_constant(estimate, ir_operand(instruction, i))};
+        if (operands[i].value == NULL)
+            return NULL;
+    }
+    IrValue copy = *instruction;
+    copy.operands = operands;
+    return fold_instruction(estimate->optimizer->module, &copy);
+}
+
 static bool is_zero(const IrValue *constant) {
     return constant->op == IR_CONSTANT_NULL || (constant->op == IR_CONSTANT && constant->bits == 0);
 }
@@ -80,6 +97,11 @@ static int surviving_operand(const IrValue *instruction, int index, const IrValu
 
 // Whether the instruction disappears, in which case its guess is set.
 static bool simplifies_away(Estimate *estimate, const IrValue *instruction) {
+    IrValue *folded = fold_with_guesses(estimate, instruction);
+    if (folded != NULL) {
+        assume_value(estimate, instruction, folded);
+        return true;
+    }
     for (int i = 0; i < 2 && i < (int)instruction->operand_count; i++) {
         const IrValue *constant = estimated_constant(estimate, ir_operand(instruction, i));
         int survivor = constant != NULL ? surviving_operand(instruction, i, constant) : -1;

@@ -3,6 +3,7 @@
 #include "passes/control.h"
 #include "passes/effects.h"
 #include "passes/likeness.h"
+#include "passes/numbering.h"
 
 // The exits passed so far that lead out of the control flow around the walk.
 typedef struct Exits {
@@ -47,12 +48,12 @@ static bool bring_into_view(const Hoister *hoister, IrValue *earlier, const IrVa
 }
 
 static void hoist_instruction(Hoister *hoister, IrValue *instruction) {
-    uint64_t hash = hash_operation(instruction);
+    uint64_t operands = 0; // in any order, for those that commute
     for (uint32_t i = 0; i < instruction->operand_count; i++)
-        hash = hash_combine(hash, ir_operand(instruction, i)->id);
-    void **slot = map_slot(&hoister->latest, hoister->scratch, hash | 1);
+        operands += hash_combine(1, ir_operand(instruction, i)->id);
+    void **slot = map_slot(&hoister->latest, hoister->scratch, hash_combine(hash_likeness(instruction), operands) | 1);
     IrValue *earlier = *slot;
-    if (earlier != NULL && is_same_instruction(earlier, instruction) &&
+    if (earlier != NULL && earlier->flags == instruction->flags && is_same_operation(earlier, instruction) &&
         bring_into_view(hoister, earlier, instruction)) {
         ir_replace(instruction, earlier);
         hoister->has_changed = true;

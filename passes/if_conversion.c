@@ -2,8 +2,8 @@
 // with pure arms, an `if` that holds only another, and two `if`s that leave in the same way.
 #include "passes/control.h"
 #include "passes/cost.h"
-#include "passes/likeness.h"
 #include "passes/memory.h"
+#include "passes/numbering.h"
 
 // How many instructions may run needlessly for the sake of one branch less.
 enum { MOST_SPECULATED = 12, MOST_SPECULATED_FOR_SIZE = 32 };
@@ -136,7 +136,7 @@ static bool merge_exits(Converter *converter, IrValue *first) {
         return false;
     const IrValue *exit = ir_region(first, first_arm)->last;
     bool is_bare_jump = exit->op == IR_BREAK || exit->op == IR_CONTINUE;
-    if (!is_same_instruction(exit, ir_region(second, second_arm)->last) ||
+    if (!is_same_operation(exit, ir_region(second, second_arm)->last) ||
         (is_bare_jump && first_arm != second_arm && exit->operand_count < 2))
         return false;
     join_conditions(converter, first, first_arm, second, second_arm);

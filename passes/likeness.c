@@ -1,7 +1,7 @@
 // Compares and hashes instructions.
 #include "passes/likeness.h"
 
-bool is_same_operation(const IrValue *one, const IrValue *other) {
+bool is_alike(const IrValue *one, const IrValue *other) {
     if (one->op != other->op || one->type != other->type || one->flags != other->flags ||
         one->operand_count != other->operand_count || one->literal_count != other->literal_count)
         return false;
@@ -14,17 +14,7 @@ bool is_same_operation(const IrValue *one, const IrValue *other) {
     return one->op != IR_FOREIGN || one->foreign == other->foreign;
 }
 
-bool is_same_instruction(const IrValue *one, const IrValue *other) {
-    if (!is_same_operation(one, other))
-        return false;
-    for (uint32_t i = 0; i < one->operand_count; i++) {
-        if (ir_operand(one, i) != ir_operand(other, i))
-            return false;
-    }
-    return true;
-}
-
-uint64_t hash_operation(const IrValue *instruction) {
+uint64_t hash_likeness(const IrValue *instruction) {
     uint64_t hash = hash_combine((uint64_t)instruction->op << 32 | instruction->type->id, instruction->operand_count);
     for (uint32_t i = 0; i < instruction->literal_count; i++)
         hash = hash_combine(hash, instruction->literals[i]);

@@ -67,7 +67,7 @@ static bool can_merge(const Merger *merger, bool frees_phi) {
     uint32_t count = merger->edges.count;
     for (uint32_t edge = 0; edge < count; edge++) {
         const IrValue *tail = merger->tails[edge];
-        if (!is_same_operation(model, tail) || tail->use_count != frees_phi ||
+        if (!is_alike(model, tail) || tail->use_count != frees_phi ||
             tail->region != merger->edges.items[edge].source->region)
             return false;
     }

@@ -82,7 +82,7 @@ static bool is_computed_alike(const Rewriter *rewriter, Column column) {
     if (first->region == NULL || first->op == IR_VARIABLE)
         return false;
     for (uint32_t i = 0; i < rewriter->call_count; i++) {
-        if (!is_same_operation(first, column[i]) || (effects_of(column[i]) & ~allowed) != 0)
+        if (!is_alike(first, column[i]) || (effects_of(column[i]) & ~allowed) != 0)
             return false;
         if (first->op == IR_CHAIN && !selects_same_members(first, column[i]))
             return false;
