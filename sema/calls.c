@@ -30,8 +30,9 @@ static Expression *pass_argument(Checker *checker, Expression *argument, const V
     }
     if (parameter->type->kind == TYPE_STRUCT && derives_from(argument->type, parameter->type->record))
         argument = base_part(checker, argument, parameter->type->record);
-    // Shaders pass global resources as `inout`; nothing is copied back.
-    if (argument->type == parameter->type && argument->type->holds_objects && !argument->is_writable)
+    // Nothing is copied back to a global resource, which shaders do pass as `inout`, nor inside decltype.
+    if (argument->type == parameter->type && !argument->is_writable &&
+        (argument->type->holds_objects || checker->is_unevaluated))
         return argument;
     // A local that the callee never changes can stay a plain value.
     bool stays = function->state == BODY_CHECKED && !parameter->is_assigned && argument->type == parameter->type &&
@@ -53,7 +54,7 @@ static Expression *pass_object(Checker *checker, Expression *object, Function *f
                                describe(checker, object->type));
     object = base_part(checker, object, record);
     // A body that is not known yet may do anything to its object.
-    if (function->state != BODY_CHECKED && !function->is_const_method)
+    if (function->state != BODY_CHECKED && !function->is_const_method && !checker->is_unevaluated)
         function->self->is_assigned = true;
     // On an object that cannot be written, the method works on a copy.
     if (function->self->is_assigned && object->is_writable)
@@ -64,7 +65,8 @@ static Expression *pass_object(Checker *checker, Expression *object, Function *f
 }
 
 static Expression *build_call(Checker *checker, Function *function, Expression *object, const Call *call) {
-    prepare_for_call(checker, function, call->location);
+    if (!checker->is_unevaluated)
+        prepare_for_call(checker, function, call->location);
     uint32_t first = function->self != NULL;
     Expression *expression = new_expression(checker, EXPRESSION_CALL, function->result.type, call->location,
                                             first + function->parameters.count);
@@ -112,10 +114,28 @@ static void collect_by_arguments(Checker *checker, const Call *call, Overloads *
     }
 }
 
+// As in C++, a template does not see the functions that are declared after it, except through its arguments' types.
+static void hide_later_functions(Checker *checker, Overloads *overloads) {
+    const Scope *scope = checker->scope;
+    while (scope != NULL && scope->horizon == 0)
+        scope = scope->parent;
+    if (scope == NULL)
+        return;
+    Overloads visible = {0};
+    FOR_EACH(overload, *overloads) {
+        if (overload->order <= scope->horizon)
+            LIST_PUSH(checker->arena, visible, *overload);
+    }
+    *overloads = visible;
+}
+
 // A variable does not hide a function from a call, so that `float length = length(v)` works.
 static void collect_visible(Checker *checker, const Name *name, Scope *scope, Overloads *overloads) {
-    for (; scope != NULL && overloads->count == 0; scope = scope->parent)
+    for (; scope != NULL && overloads->count == 0; scope = scope->parent) {
         collect_overloads(checker, scope, name, overloads);
+        if (scope->kind == SCOPE_NAMESPACE)
+            hide_later_functions(checker, overloads);
+    }
 }
 
 static Expression *call_member(Checker *checker, Expression *object, const Call *call) {
@@ -196,6 +216,8 @@ static Expression *call_name(Checker *checker, const SyntaxName *name, const Loo
     if (overloads.count == 0) {
         if (names_intrinsic)
             return check_intrinsic_call(checker, call);
+        if (symbol != NULL && symbol->kind == SYMBOL_FUNCTIONS)
+            return call_best(checker, &symbol->overloads, NULL, call);
         if (symbol != NULL)
             return call_value(checker, symbol_expression(checker, name, symbol, NULL), call);
         report_undeclared(checker, name, lookup, "identifier");

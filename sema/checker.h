@@ -18,10 +18,13 @@ typedef struct Checker {
     uint32_t first_local; // variables of a lower `order` are not this function's
     Variable *buffer;     // the cbuffer or tbuffer whose members are being declared, or NULL
     uint32_t template_depth;
-    uint32_t depth; // of expressions and statements, through all bodies in progress
+    bool is_unevaluated;     // inside sizeof or decltype
+    Diagnostics hard_errors; // as of the last error that no failed substitution may take back
+    uint32_t depth;          // of expressions and statements, through all bodies in progress
     uint32_t declaration_count, scope_count;
     FunctionList pending;   // bodies to check once the current top-level declaration is complete
     FunctionList undefined; // functions that were called before their definition
+    Map horizons;           // from a template's head to its `Scope.horizon`
     Map instances;          // of all templates
     Map symbols;            // of all scopes
 } Checker;

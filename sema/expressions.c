@@ -306,7 +306,10 @@ Expression *check_expression(Checker *checker, const SyntaxExpression *syntax) {
 
 const Type *check_unevaluated(Checker *checker, const SyntaxExpression *syntax) {
     uint8_t effects = checker->effects;
+    bool was_unevaluated = checker->is_unevaluated;
+    checker->is_unevaluated = true;
     const Type *type = check_expression(checker, syntax)->type;
+    checker->is_unevaluated = was_unevaluated;
     checker->effects = effects;
     return type;
 }

@@ -229,6 +229,8 @@ void prepare_for_call(Checker *checker, Function *function, SourceLocation locat
 }
 
 Expression *default_argument(Checker *checker, Variable *parameter) {
+    if (checker->is_unevaluated)
+        return new_expression(checker, EXPRESSION_CURRENT, parameter->type, parameter->location, 0);
     if (parameter->initializer != NULL)
         return parameter->initializer;
     // Stands in while the argument is checked, in case that calls the function again.
@@ -270,7 +272,7 @@ static Function *add_function(Checker *checker, Scope *home, Function *function)
     check_operator(checker, function);
     check_defaults_are_last(checker, function);
     Symbol *symbol = overload_set(checker, home, function->name, function->location);
-    LIST_PUSH(checker->arena, symbol->overloads, (Overload){.function = function});
+    LIST_PUSH(checker->arena, symbol->overloads, (Overload){.function = function, .order = checker->declaration_count});
     if (!is_instantiated(function)) {
         LIST_PUSH(checker->arena, checker->program->functions, function);
         function->is_listed = true;

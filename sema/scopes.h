@@ -16,10 +16,11 @@ typedef enum SymbolKind {
     SYMBOL_NAMESPACE,
 } SymbolKind;
 
-// Exactly one is set.
+// A function, or else a template.
 typedef struct Overload {
     Function *function;
     Template *template;
+    uint32_t order; // the count of declarations before it
 } Overload;
 
 typedef LIST(Overload) Overloads;
@@ -56,6 +57,7 @@ struct Scope {
     Record *record;
     LIST(Scope *) included; // base classes, and namespaces made visible by `using`
     Symbol *symbols;
+    uint32_t horizon;       // of a template: the count of declarations where it was written; 0 in a struct template
     bool is_being_searched; // two namespaces may each use the other
 };
 

@@ -31,11 +31,19 @@ Instantiation begin_instantiation(Checker *checker, SourceLocation location) {
     return (Instantiation){location, checker->context->diagnostics.error_count};
 }
 
-void end_instantiation(Checker *checker, Instantiation instantiation, const Name *name) {
+static bool end_substitution(Checker *checker, Instantiation instantiation, const Name *name) {
     checker->template_depth--;
-    if (checker->context->diagnostics.error_count > instantiation.error_count)
+    bool has_failed = checker->context->diagnostics.error_count > instantiation.error_count;
+    if (has_failed)
         report_note(checker->context, instantiation.location, "in the instance of '%s' that is needed here",
                     name->text);
+    return has_failed;
+}
+
+// An instance is made once and then kept, so its errors must stand.
+void end_instantiation(Checker *checker, Instantiation instantiation, const Name *name) {
+    if (end_substitution(checker, instantiation, name))
+        checker->hard_errors = checker->context->diagnostics;
 }
 
 static Instance *find_instance(Checker *checker, const Template *template, TemplateArguments arguments) {
@@ -57,6 +65,8 @@ static Instance *find_instance(Checker *checker, const Template *template, Templ
 static bool withdraw_errors(Checker *checker, Diagnostics before) {
     Diagnostics *diagnostics = &checker->context->diagnostics;
     bool had_errors = diagnostics->error_count > before.error_count;
+    if (checker->hard_errors.error_count > before.error_count)
+        before = checker->hard_errors;
     diagnostics->list.count = before.list.count;
     diagnostics->error_count = before.error_count;
     return had_errors;
@@ -113,6 +123,8 @@ static bool take_default(Checker *checker, const SyntaxTemplateParameter *parame
 static Scope *bind_deduction(Deduction *deduction, SourceLocation use) {
     Checker *checker = deduction->checker;
     Scope *outer = checker->scope, *scope = new_scope(checker, SCOPE_TEMPLATE, deduction->scope);
+    const uint32_t *horizon = map_find(&checker->horizons, pointer_key(deduction->head));
+    scope->horizon = horizon != NULL ? *horizon : 0;
     checker->scope = scope;
     for (uint32_t i = 0; scope != NULL && i < deduction->head->parameters.count; i++) {
         const SyntaxTemplateParameter *parameter = &deduction->head->parameters.items[i];
@@ -158,10 +170,9 @@ static bool complete_arguments(Checker *checker, const Template *template, const
     Deduction deduction = with_arguments(checker, template->head, template->scope, arguments);
     *arguments = deduced_arguments(&deduction);
     // A default argument may name the template again.
-    begin_instantiation(checker, name->location);
+    Instantiation instantiation = begin_instantiation(checker, name->location);
     bool is_bound = bind_deduction(&deduction, name->location) != NULL;
-    checker->template_depth--;
-    return is_bound;
+    return !end_substitution(checker, instantiation, template->name) && is_bound;
 }
 
 // ---- Structs, aliases and variables
@@ -300,7 +311,10 @@ static const Instance *instantiate(Checker *checker, Template *template, const S
         instantiate_pattern(checker, template, instance, pattern);
         checker->scope = outer;
     }
-    end_instantiation(checker, instantiation, template->name);
+    if (template->kind == TEMPLATE_ALIAS)
+        end_substitution(checker, instantiation, template->name);
+    else
+        end_instantiation(checker, instantiation, template->name);
     return instance;
 }
 
@@ -351,8 +365,7 @@ static Function *substitute_function(Checker *checker, Template *template, Deduc
     if (instance != NULL)
         function = instance->function != NULL ? instance->function
                                               : build_instance(checker, template, &instance->arguments, use);
-    end_instantiation(checker, instantiation, template->name);
-    if (function == NULL || has_error_type(function)) {
+    if (end_substitution(checker, instantiation, template->name) || function == NULL || has_error_type(function)) {
         withdraw_errors(checker, before);
         return NULL;
     }
@@ -437,6 +450,7 @@ static void specialize_function(Checker *checker, Scope *home, const SyntaxDecla
     const SyntaxName *name = declared_name(syntax);
     Scope *outer = checker->scope;
     checker->scope = new_scope(checker, SCOPE_TEMPLATE, home);
+    checker->scope->horizon = checker->declaration_count;
     const Function *definition = build_function(checker, syntax);
     Function *function = find_specialized(checker, home, definition, name);
     checker->scope = outer;
@@ -501,7 +515,8 @@ static void declare_function_template(Checker *checker, Scope *home, const Synta
     } else {
         Symbol *symbol = overload_set(checker, home, name->name, name->location);
         LIST_PUSH(checker->arena, symbol->overloads,
-                  (Overload){.template = new_template(checker, TEMPLATE_FUNCTION, syntax)});
+                  (Overload){.template = new_template(checker, TEMPLATE_FUNCTION, syntax),
+                             .order = checker->declaration_count});
     }
 }
 
@@ -554,6 +569,10 @@ void declare_template(Checker *checker, const SyntaxDeclaration *syntax) {
     }
     const SyntaxTemplateHead *outermost =
         syntax->template_head->outer ? syntax->template_head->outer : syntax->template_head;
+    checker->declaration_count++;
+    if (checker->template_depth == 0)
+        *map_slot(&checker->horizons, checker->arena, pointer_key(outermost)) =
+            arena_copy(checker->arena, &checker->declaration_count, sizeof(uint32_t));
     if (name->qualifier != NULL && name->qualifier->has_arguments && outermost->parameters.count > 0) {
         add_outside_member(checker, syntax);
         return;

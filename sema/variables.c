@@ -48,11 +48,14 @@ static void check_modifiers(Checker *checker, const Variable *variable) {
 
 static void set_initializer(Checker *checker, Variable *variable, const SyntaxExpression *syntax, bool is_auto) {
     uint8_t outer_effects = checker->effects;
+    bool was_unevaluated = checker->is_unevaluated;
     checker->effects = 0;
+    checker->is_unevaluated = false;
     Expression *value = is_auto ? make_concrete(checker, check_expression(checker, syntax))
                                 : check_initializer(checker, syntax, variable->type);
     variable->initializer_effects = checker->effects;
     checker->effects |= outer_effects;
+    checker->is_unevaluated = was_unevaluated;
     if (is_auto || is_open_array(variable->type))
         variable->type = require_complete(checker, value->type, variable->location);
     Scalar constant;

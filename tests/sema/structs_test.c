@@ -100,3 +100,14 @@ Test(templates, take_templates_as_arguments) {
         "template <template <typename> class Trait, typename T> int inner(Trait<T> t) { return Trait<T[3]>::value; }",
         "Size<int> s; output[0] = Twice<Size, float2>::value; output[1] = inner(s);", INTS(0), INTS(16, 12));
 }
+
+Test(templates, do_not_see_later_functions) {
+    expect_body("namespace n { template <typename T> T inner(T x) { return abs(x); } template <typename T> T abs(T x) "
+                "{ return inner(x) + 1; } }",
+                "output[0] = n::abs(input[0]);", INTS(-4), INTS(5));
+}
+
+Test(templates, are_not_instantiated_by_sizeof) {
+    expect_body("template <typename T> T broken() { return T::missing; }", "output[0] = sizeof(broken<float2>());",
+                INTS(0), INTS(8));
+}
