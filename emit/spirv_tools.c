@@ -34,8 +34,10 @@ typedef struct Verdict {
 static void run_validator(const Options *options, spv_target_env environment, IrWords words, Verdict *verdict) {
     spv_context tools = spvContextCreate(environment);
     spv_validator_options rules = spvValidatorOptionsCreate();
-    spvValidatorOptionsSetScalarBlockLayout(rules, options->layout == LAYOUT_DX || options->layout == LAYOUT_SCALAR ||
-                                                       options->dialect.glslang_layout);
+    spvValidatorOptionsSetScalarBlockLayout(rules, options->layout == LAYOUT_DX || options->layout == LAYOUT_SCALAR);
+    // glslang puts members in the padding of arrays and matrices, which drivers accept and no rule of the validator
+    // does.
+    spvValidatorOptionsSetSkipBlockLayout(rules, options->dialect.glslang_layout);
     spvValidatorOptionsSetRelaxBlockLayout(rules, options->layout == LAYOUT_DEFAULT);
     spvValidatorOptionsSetFriendlyNames(rules, false);
     spv_diagnostic diagnostic = NULL;

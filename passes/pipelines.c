@@ -42,6 +42,6 @@ const Step polishing_steps[] = {
 };
 
 const Step finishing_steps[] = {
-    {1, {PASS_FIT, PASS_EXPAND_MEMORY, PASS_MATRIX_ARGUMENTS}},
+    {1, {PASS_COMBINE_SAMPLERS, PASS_FIT, PASS_EXPAND_MEMORY, PASS_MATRIX_ARGUMENTS}},
     {0},
 };

@@ -207,6 +207,7 @@ static bool evaluate_by_kind(Evaluation *evaluation, const Expression *expressio
     case EXPRESSION_SWIZZLE: return evaluate(evaluation, operands[0], expression->swizzle.lanes[leaf], result);
     case EXPRESSION_UNARY:
     case EXPRESSION_BINARY:
+        return is_numeric(operands[0]->type) && evaluate_lanewise(evaluation, expression, leaf, result);
     case EXPRESSION_LOGICAL:
     case EXPRESSION_BUILTIN: return evaluate_lanewise(evaluation, expression, leaf, result);
     case EXPRESSION_SELECT:

@@ -4,6 +4,7 @@
 #include "sema/builtins/builtins.h"
 #include "sema/conversions.h"
 #include "sema/expressions.h"
+#include "sema/loose_forms.h"
 #include "sema/type_syntax.h"
 
 static bool flatten_list(Checker *checker, const SyntaxExpression *list, ExpressionList *operands) {
@@ -17,6 +18,15 @@ static bool flatten_list(Checker *checker, const SyntaxExpression *list, Express
         }
     }
     return is_sound;
+}
+
+// Gives the flattened operands their braces back. `next` moves past those of this list.
+static ListItem nest_list(Checker *checker, const SyntaxExpression *list, Expression ***next) {
+    ListItem nested = {0};
+    FOR_EACH(item, list->arguments)
+        LIST_PUSH(checker->arena, nested.items,
+                  (*item)->kind == SYNTAX_LIST ? nest_list(checker, *item, next) : (ListItem){.value = *(*next)++});
+    return nested;
 }
 
 static uint64_t count_leaves(const ExpressionList *operands) {
@@ -75,9 +85,22 @@ Expression *check_initializer(Checker *checker, const SyntaxExpression *syntax, 
     }
     if (is_open_array(type)) {
         uint64_t count = count_leaves(&operands), stride = type->element->leaf_count;
+        if (checker->options->dialect.padded_initializers)
+            count = syntax->arguments.count * stride;
         if (count == 0 || stride == 0)
             return fail_expression(checker, syntax->location, "an array needs at least one element");
         type = checked_array_type(checker, type->element, (count + stride - 1) / stride, syntax->location);
+    }
+    if (checker->options->dialect.padded_initializers && count_leaves(&operands) != type->leaf_count) {
+        Expression **next = operands.items;
+        ListItem list = nest_list(checker, syntax, &next);
+        ExpressionList padded = {0};
+        if (pad_list(checker, &list, type, syntax->location, &padded))
+            operands = padded;
+        FOR_EACH(operand, operands) {
+            if (is_error(*operand))
+                return *operand;
+        }
     }
     return type->kind == TYPE_ERROR ? error_expression(checker, syntax->location)
                                     : construct(checker, type, &operands, syntax->location);
@@ -90,6 +113,12 @@ Expression *check_construction(Checker *checker, const Type *type, const SyntaxE
         return error_expression(checker, syntax->location);
     if (type->kind == TYPE_OBJECT)
         return construct_object(checker, type, &call);
+    if (checker->options->dialect.loose_constructors &&
+        (!is_numeric(type) || count_leaves(&call.arguments) != type->leaf_count)) {
+        Expression *loose = construct_loosely(checker, type, &call.arguments, syntax->location);
+        if (loose != NULL)
+            return loose;
+    }
     // With one argument it is a cast, except that `float3(v)` must be given exactly three scalars.
     bool is_spelled_out =
         syntax->kind == SYNTAX_CONSTRUCT && syntax->type->kind == SYNTAX_TYPE_NUMERIC && type->leaf_count > 1;

@@ -16,7 +16,7 @@ static OperatorClass class_of(Operator operation) {
 }
 
 static bool short_circuits(const Checker *checker) {
-    return checker->options->language_version >= 2021;
+    return checker->options->language_version >= 2021 && !checker->options->dialect.eager_logic;
 }
 
 // Arithmetic on bools is done in int.
@@ -108,6 +108,12 @@ static Expression *check_numeric_binary(Checker *checker, Operator operation, Ex
     return build_binary(checker, operation, with_scalar(shape, scalar), left, right, location);
 }
 
+static bool compares_aggregates(const Checker *checker, Operator operation, const Type *left, const Type *right) {
+    return checker->options->dialect.aggregate_equality &&
+           (operation == OPERATOR_EQUAL || operation == OPERATOR_NOT_EQUAL) && left == right && !left->holds_objects &&
+           (left->kind == TYPE_STRUCT || left->kind == TYPE_ARRAY);
+}
+
 Expression *check_binary(Checker *checker, Operator operation, Expression *left, Expression *right,
                          SourceLocation location) {
     if (!is_numeric(left->type) || !is_numeric(right->type) || left->type->kind == TYPE_ENUM) {
@@ -115,13 +121,19 @@ Expression *check_binary(Checker *checker, Operator operation, Expression *left,
         if (call != NULL)
             return call;
     }
+    if (compares_aggregates(checker, operation, left->type, right->type)) {
+        Expression *comparison = new_pair(checker, EXPRESSION_BINARY, scalar_type(SCALAR_BOOL), left, right, location);
+        comparison->operation = operation;
+        return comparison;
+    }
     if (operation != OPERATOR_COMMA)
         return check_numeric_binary(checker, operation, left, right, location);
     return new_pair(checker, EXPRESSION_COMMA, right->type, make_concrete(checker, left), right, location);
 }
 
 // As in C++, the result is the target again, and can be written to.
-static Expression *new_write(Checker *checker, ExpressionKind kind, Expression *target, Expression *value, SourceLocation location) {
+static Expression *new_write(Checker *checker, ExpressionKind kind, Expression *target, Expression *value,
+                             SourceLocation location) {
     Expression *write = new_pair(checker, kind, target->type, target, value, location);
     write->is_writable = true;
     return write;

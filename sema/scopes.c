@@ -66,7 +66,8 @@ Symbol *declare_symbol(Checker *checker, Scope *scope, SymbolKind kind, const Na
     Symbol *symbol = add_symbol(checker, scope, kind, name, location);
     if (previous != NULL && previous->kind == SYMBOL_TYPE && !names_type(kind))
         symbol->hidden = previous;
-    else if (previous != NULL && !previous->may_be_redeclared)
+    else if (previous != NULL && !previous->may_be_redeclared &&
+             !(scope->kind == SCOPE_RECORD && checker->options->dialect.loose_declarations))
         report_redefinition(checker, name, location, previous->location);
     return symbol;
 }

@@ -18,6 +18,12 @@ void describe_variable(Checker *checker, Variable *variable, const SyntaxDeclara
     };
 }
 
+static bool is_constant_global(const Checker *checker, const Variable *variable) {
+    return checker->options->dialect.constant_globals && (variable->modifiers & MODIFIER_CONST) &&
+           checker->scope->kind == SCOPE_NAMESPACE && checker->buffer == NULL && !variable->type->holds_objects &&
+           find_attribute(&variable->attributes, "vk::constant_id") == NULL;
+}
+
 static Storage storage_of(const Checker *checker, const Variable *variable) {
     if (variable->modifiers & MODIFIER_GROUPSHARED)
         return STORAGE_GROUPSHARED;
@@ -26,7 +32,7 @@ static Storage storage_of(const Checker *checker, const Variable *variable) {
         return STORAGE_FIELD;
     if (is_foreign_variable(variable))
         return STORAGE_EXTERNAL;
-    if (is_static || checker->scope->kind == SCOPE_TEMPLATE)
+    if (is_static || checker->scope->kind == SCOPE_TEMPLATE || is_constant_global(checker, variable))
         return STORAGE_STATIC;
     return checker->scope->kind == SCOPE_BLOCK ? STORAGE_LOCAL : STORAGE_EXTERNAL;
 }

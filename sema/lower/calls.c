@@ -36,6 +36,7 @@ static Instance *instance_for(Lowering *lowering, const Function *function, Pass
         ir_create_function(lowering->module, qualified_name(lowering->arena, function->scope, function->name),
                            lower_type(lowering, function->result.type));
     instance->lowered->location = function->location;
+    note_coherence(lowering, &function->result);
     instance->lowered->never_inline = find_attribute(&function->attributes, "noinline") != NULL;
     for (uint32_t i = 0; i < parameter_count(function); i++) {
         const Name *name = parameter_at(function, i)->name;

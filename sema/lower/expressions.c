@@ -76,9 +76,27 @@ static bool reads_target(const Expression *operand) {
            (operand->kind == EXPRESSION_CONVERT && reads_target(operand->operands[0]));
 }
 
+static IrValue *compare_aggregates(Lowering *lowering, const Expression *comparison) {
+    const Type *type = comparison->operands[0]->type;
+    IrValue **leaves = ARENA_ARRAY(lowering->arena, IrValue *, 2 * (size_t)type->leaf_count);
+    split_into_leaves(lowering, lower_value(lowering, comparison->operands[0]), type, leaves);
+    split_into_leaves(lowering, lower_value(lowering, comparison->operands[1]), type, leaves + type->leaf_count);
+    bool tests_equality = comparison->operation == OPERATOR_EQUAL;
+    IrValue *result = ir_constant_bool(lowering->module, tests_equality);
+    for (uint32_t leaf = 0; leaf < type->leaf_count; leaf++) {
+        IrValue *test = lower_binary(lowering, comparison->operation, leaf_type(type, leaf), leaves[leaf],
+                                     leaves[type->leaf_count + leaf]);
+        result = lower_binary(lowering, tests_equality ? OPERATOR_LOGICAL_AND : OPERATOR_LOGICAL_OR, comparison->type,
+                              result, test);
+    }
+    return result;
+}
+
 static IrValue *lower_binary_expression(Lowering *lowering, const Expression *expression) {
     Expression *const *operands = expression->operands;
     const Type *type = operands[0]->type;
+    if (!is_numeric(type))
+        return compare_aggregates(lowering, expression);
     bool scales =
         expression->operation == OPERATOR_MULTIPLY && !spread_scalar(operands[0]) != !spread_scalar(operands[1]);
     // In `a += b`, b is computed before a is read.
@@ -257,8 +275,9 @@ static void leave(Lowering *lowering, Stamp outer) {
 
 Place lower_place(Lowering *lowering, const Expression *expression) {
     Stamp outer = enter(lowering, expression);
-    Place place = designates_place(expression) || expression->is_writable ? designate(lowering, expression)
-                                               : value_place(expression->type, compute(lowering, expression));
+    Place place = designates_place(expression) || expression->is_writable
+                      ? designate(lowering, expression)
+                      : value_place(expression->type, compute(lowering, expression));
     leave(lowering, outer);
     return place;
 }

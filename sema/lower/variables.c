@@ -14,6 +14,7 @@ static Place with_qualifiers(Place place, const Variable *variable) {
 }
 
 void bind_variable(Lowering *lowering, const Variable *variable, Place place) {
+    note_coherence(lowering, variable);
     place = with_qualifiers(place, variable);
     *map_slot(&lowering->frame->places, lowering->arena, pointer_key(variable)) =
         arena_copy(lowering->arena, &place, sizeof place);
@@ -52,6 +53,7 @@ static IrGlobal *global_for(Lowering *lowering, const Variable *variable) {
     if (global != NULL)
         return global;
     const IrType *type = lower_type(lowering, variable->type);
+    note_coherence(lowering, variable);
     bool is_shared = variable->storage == STORAGE_GROUPSHARED;
     bool starts_as_zero = !is_shared && variable->initializer == NULL && !variable->type->holds_objects;
     SpvStorageClass storage = is_shared ? SpvStorageClassWorkgroup : SpvStorageClassPrivate;

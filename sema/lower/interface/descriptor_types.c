@@ -65,6 +65,7 @@ const IrType *buffer_pointer_type(Lowering *lowering, const Type *buffer) {
 }
 
 const IrType *counter_pointer_type(Lowering *lowering) {
+    lowering->interface->uses_counters = true;
     const char *name = lowering->options->dialect.glslang_names ? "@count" : "counter";
     IrMember member = {.type = ir_int_type(lowering->module, 32), .name = name, .has_offset = true};
     IrType block = {
@@ -177,12 +178,12 @@ static const char *declared_format(Lowering *lowering, const Variable *declarati
 }
 
 SpvImageFormat image_format_of(Lowering *lowering, const Type *image, const Variable *declaration) {
-    if (image->element == NULL)
+    if (image->element == NULL || register_class_of(image) != 'u')
         return SpvImageFormatUnknown;
     const char *name = declaration != NULL ? declared_format(lowering, declaration) : NULL;
     if (name != NULL)
         return named_format(lowering, image->element, declaration, name);
-    if (register_class_of(image) != 'u' || lowering->options->unknown_image_format)
+    if (lowering->options->unknown_image_format)
         return SpvImageFormatUnknown;
     return implied_format(&lowering->options->dialect, image->element);
 }

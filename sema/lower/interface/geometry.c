@@ -51,7 +51,7 @@ bool declare_geometry_parameter(Lowering *lowering, const Variable *parameter, A
             continue;
         is_primitive = true;
         add_mode(lowering, primitives[index].mode);
-        if (type->kind != TYPE_ARRAY || type->length != primitives[index].vertex_count)
+        if (type->kind != TYPE_ARRAY || (type->length != primitives[index].vertex_count && type->leaf_count > 0))
             report_error(lowering->context, parameter->location, "this primitive needs an array of %u vertices",
                          primitives[index].vertex_count);
     }

@@ -282,6 +282,12 @@ static Layout place_members(LayoutTask task, const VariableList *variables, IrMe
         whole.size = offset + layout->size > whole.size ? offset + layout->size : whole.size;
         whole.alignment = layout->alignment > whole.alignment ? layout->alignment : whole.alignment;
     }
+    // An empty struct takes no room and moves nothing, but Vulkan still wants it aligned.
+    for (uint32_t index = 0; index < variables->count; index++) {
+        uint32_t alignment = aggregate_alignment(task.rule, 1);
+        if (layouts[index].size == 0 && members[index].offset % alignment != 0)
+            members[index].offset = (uint32_t)round_up(whole.size, alignment);
+    }
     if (has_explicit_offsets)
         report_overlaps(lowering, placements, variables->count);
     return whole;

@@ -133,6 +133,8 @@ void declare_resources(Lowering *lowering) {
 static IrGlobal *add_descriptor(Lowering *lowering, Resource *resource, const char *name, const IrType *pointer,
                                 Descriptor descriptor) {
     descriptor.global = ir_create_global(lowering->module, name, pointer->storage, pointer->element, NULL);
+    descriptor.global->value->location =
+        resource->variable != NULL ? resource->variable->location : lowering->builder.location;
     descriptor.global->is_kept = lowering->options->keep_bindings;
     LIST_PUSH(lowering->arena, resource->descriptors, descriptor);
     return descriptor.global;
@@ -298,6 +300,12 @@ IrValue *heap_resource(Lowering *lowering, const Type *type, IrValue *index) {
     return pointer->type == lower_type(lowering, type) ? pointer : ir_build_load(&lowering->builder, pointer);
 }
 
+void note_coherence(Lowering *lowering, const Variable *variable) {
+    if (variable->modifiers & MODIFIER_GLOBALLY_COHERENT)
+        *map_slot(&lowering->interface->coherent_types, lowering->arena, pointer_key(without_arrays(variable->type))) =
+            lowering;
+}
+
 // ---- Counters
 
 // The id of the first instruction that asks for the buffer's counter, or that passes the buffer on to code that might.
@@ -350,7 +358,8 @@ static void find_counter_needs(Lowering *lowering, const ResourceList *resources
             if (descriptor->type == NULL || !has_counter(without_arrays(descriptor->type)))
                 continue;
             uint32_t order = (*resource)->counter != NULL ? 0 : first_counter_need(descriptor->global->value);
-            if (order != UINT32_MAX)
+            bool is_ignored = lowering->options->dialect.binds_used_resources && !lowering->interface->uses_counters;
+            if (order != UINT32_MAX && !is_ignored)
                 LIST_PUSH(lowering->arena, *needs, (CounterNeed){*resource, *descriptor, order});
         }
     }
@@ -362,6 +371,10 @@ void complete_resources(Lowering *lowering) {
         if ((lowering->options->keep_bindings || lowering->options->reflects) &&
             (*resource)->kind != RESOURCE_COUNTER && (*resource)->descriptors.count == 0)
             create_variables(lowering, *resource);
+    }
+    FOR_EACH(heap, interface->heaps) {
+        if (map_find(&interface->coherent_types, pointer_key((*heap)->type->element)) != NULL)
+            ir_decorate(lowering->module, &(*heap)->descriptors.items[0].global->decorations, SpvDecorationCoherent);
     }
     // As in DXC, the counter of a plain RWStructuredBuffer takes a binding only once it is needed, and in that order.
     CounterNeeds needs = {0};

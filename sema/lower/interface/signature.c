@@ -1,6 +1,8 @@
 // Splits the parameters and the result of an entry point into stage variables, one for each leaf with a semantic.
 #include "sema/lower/interface/signature.h"
 
+#include <stdlib.h>
+
 #include "sema/lower/interface/layout.h"
 
 enum {
@@ -77,7 +79,7 @@ static void create_ordinary(Lowering *lowering, StageVariable *variable, Modifie
     if (variable->port.stream > 0)
         ir_decorate_with(module, &global->decorations, SpvDecorationStream, variable->port.stream);
     decorate_precision(lowering, variable->node->type, &global->decorations);
-    if (is_integer_like(variable->node->type) && (modifiers & INTERPOLATING) && (point & (PIXEL_IN | VERTEX_OUT)) &&
+    if (is_integer_like(variable->node->type) && (modifiers & INTERPOLATING) && point == PIXEL_IN &&
         !lowering->options->dialect.optional_semantics)
         report_error(lowering->context, variable->declaration->location, "an integer cannot be interpolated");
 }
@@ -114,7 +116,7 @@ static void create_builtin(Lowering *lowering, StageVariable *variable, Modifier
     StageNode *node = variable->node;
     const char *required = required_type(variable);
     if (required != NULL && !lowering->options->dialect.optional_semantics)
-        report_error(lowering->context, variable->declaration->location, "%s must be %s, not '%s'", row->name, required,
+        report_error(lowering->context, variable->semantic.location, "%s must be %s, not '%s'", row->name, required,
                      type_name(lowering->arena, node->type));
     node->stored = row->lanes > 1 ? vector_type(row->scalar, row->lanes) : scalar_type(row->scalar);
     node->kind = row->array_length > 0 ? NODE_SLICE : NODE_CONVERTED;
@@ -205,6 +207,7 @@ static void apply_attributes(Lowering *lowering, const StageVariable *variable) 
         report_error(lowering->context, index->location, "vk::index is allowed only on a pixel shader's output");
     if (global == NULL)
         return;
+    global->value->location = variable->declaration->location;
     if (index != NULL)
         ir_decorate_with(lowering->module, &global->decorations, SpvDecorationIndex,
                          attribute_number(lowering, index, 0));
@@ -214,6 +217,18 @@ static void apply_attributes(Lowering *lowering, const StageVariable *variable) 
         decorate_with_text(lowering, &global->decorations, SpvDecorationUserSemantic, variable->semantic.text);
     apply_inline_decorations(lowering, attributes, &global->decorations);
     apply_inline_requirements(lowering, attributes);
+}
+
+// Where semantics are optional, an input that nothing can supply is allowed.
+static StageNode *stand_in_for(Lowering *lowering, const StageVariable *variable) {
+    const IrType *type = lower_type(lowering, variable->node->type);
+    if (lowering->options->dialect.optional_semantics)
+        report_warning(lowering->context, "unsupplied-input", variable->declaration->location,
+                       "nothing supplies %s '%s', so it is zero", describe_point(variable->port.point),
+                       variable_name(variable->declaration));
+    variable->node->global = ir_create_global(lowering->module, variable->path, SpvStorageClassPrivate, type,
+                                              ir_constant_zero(lowering->module, type));
+    return variable->node;
 }
 
 static StageNode *declare_leaf(Lowering *lowering, const Variable *declaration, const Type *type, Heritage heritage) {
@@ -233,6 +248,8 @@ static StageNode *declare_leaf(Lowering *lowering, const Variable *declaration, 
     const SystemValue *row = resolve_meaning(lowering, &variable);
     variable.builtin = row != NULL && row->builtin != SpvBuiltInMax ? row : NULL;
     variable.is_target = row != NULL && row->points == PIXEL_OUT && variable.builtin == NULL;
+    if (row == NULL && !(heritage.port.point & (VARYING_POINTS | PIXEL_OUT)))
+        return stand_in_for(lowering, &variable);
     if (variable.builtin != NULL)
         create_builtin(lowering, &variable, heritage.modifiers);
     else
@@ -272,7 +289,8 @@ static StageNode *declare(Lowering *lowering, const Variable *declaration, const
     const Annotations *annotations = declaration->annotations;
     Semantic semantic;
     uint32_t location = 0;
-    if (heritage.semantic == NULL && annotations->semantic != NULL) {
+    bool keeps_own_semantic = heritage.semantic == NULL || lowering->options->dialect.innermost_semantics;
+    if (keeps_own_semantic && annotations->semantic != NULL) {
         semantic = parse_semantic(lowering->arena, annotations->semantic, annotations->semantic_location);
         heritage.semantic = &semantic;
     }
@@ -296,23 +314,34 @@ static bool is_distance(const StageVariable *variable, SpvBuiltIn builtin, bool 
            ((variable->port.point & OUTPUT_POINTS) != 0) == is_output;
 }
 
+static int compare_indexes(const void *left_pointer, const void *right_pointer) {
+    const StageVariable *left = *(const StageVariable *const *)left_pointer;
+    const StageVariable *right = *(const StageVariable *const *)right_pointer;
+    if (left->semantic.index != right->semantic.index)
+        return left->semantic.index < right->semantic.index ? -1 : 1;
+    return left < right ? -1 : 1;
+}
+
 // The distances of one direction share an array, in the order of their semantics' indexes.
 static void join_distances(Lowering *lowering, SpvBuiltIn builtin, bool is_output) {
     LIST(const StageVariable *) parts = {0};
-    uint32_t length = 0;
     FOR_EACH(variable, lowering->interface->signature->variables) {
-        if (!is_distance(variable, builtin, is_output))
-            continue;
-        LIST_PUSH(lowering->arena, parts, variable);
-        length += variable->node->type->leaf_count;
+        if (is_distance(variable, builtin, is_output))
+            LIST_PUSH(lowering->arena, parts, variable);
+    }
+    if (parts.count > 1)
+        qsort(parts.items, parts.count, sizeof *parts.items, compare_indexes);
+    uint32_t length = 0;
+    FOR_EACH(part, parts) {
+        StageNode *node = (*part)->node;
+        if (lowering->options->dialect.aligned_distances && length % 4 + without_arrays(node->type)->leaf_count > 4)
+            length = (length + 3) / 4 * 4;
+        node->first = length;
+        length += node->type->leaf_count;
     }
     FOR_EACH(part, parts) {
         StageNode *node = (*part)->node;
-        FOR_EACH(other, parts) {
-            uint32_t index = (*part)->semantic.index, other_index = (*other)->semantic.index;
-            if (other_index < index || (other_index == index && other < part))
-                node->first += (*other)->node->type->leaf_count;
-        }
+
         const IrType *type = ir_array_type(lowering->module, lower_type(lowering, node->stored), length);
         node->global = builtin_variable_at(lowering, builtin, (*part)->port, type);
         node->owns_array = parts.count == 1;

@@ -18,7 +18,9 @@ typedef struct Interface {
     Resource *globals;      // the block of loose variables, or NULL
     Map owners;             // the resource that holds each external variable
     Map externals;          // the node of each external variable that has been used
+    Map coherent_types;     // those of the variables that may hold a heap's entry, and are globallycoherent
     bool arrays_take_many_bindings;
+    bool uses_counters;
 
     Map builtins;         // their variables, by built-in, direction, type and stage
     Map inline_builtins;  // how each built-in of inline SPIR-V was declared

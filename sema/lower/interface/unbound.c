@@ -53,8 +53,8 @@ static void check_block(Lowering *lowering, const Variable *variable, const Unbo
         report_error(lowering->context, binding->location, "%s cannot be used together with vk::binding",
                      unbound->attribute);
     if (block_contents(variable)->kind != TYPE_STRUCT)
-        report_error(lowering->context, variable->location, "%s needs a struct or a ConstantBuffer",
-                     unbound->attribute);
+        report_error(lowering->context, find_attribute(&variable->attributes, unbound->attribute)->location,
+                     "%s needs a struct or a ConstantBuffer", unbound->attribute);
 }
 
 static void check_specialization_constant(Lowering *lowering, const Variable *variable) {

@@ -106,7 +106,7 @@ static void bind_the_rest(Binder *binder, const Resource *resource, Request requ
         if (!request.has_number)
             bind_to_free_number(binder, global, is_used(global), register_class, request.set);
         if (global->counter != NULL)
-            bind_to_free_number(binder, global->counter, true, register_class, request.set);
+            bind_to_free_number(binder, global->counter, global->value->use_count > 0, register_class, request.set);
     }
 }
 
