@@ -121,3 +121,11 @@ Test(buffer_methods, buffers_count_as_mapped) {
     expect_body("", "uint status = 0; output[0] = input.Load(0, status); output[1] = CheckAccessFullyMapped(status);",
                 UINTS(7), UINTS(7, 1));
 }
+
+Test(buffer_methods, heap_entries_become_what_they_are_assigned_to) {
+    expect_spirv("-T ps_6_6",
+                 "float4 main(float2 p : P, uint i : I) : SV_Target {"
+                 "    Texture2D t = ResourceDescriptorHeap[NonUniformResourceIndex(i)];"
+                 "    return t.Sample(SamplerDescriptorHeap[1], p); }",
+                 "OpTypeRuntimeArray", "OpTypeSampler", "NonUniform");
+}

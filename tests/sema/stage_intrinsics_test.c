@@ -52,3 +52,23 @@ Test(stage_intrinsics, printf_and_clocks) {
                  "[numthreads(1, 1, 1)] void main() { printf(\"%lu %f\", vk::ReadClock(vk::SubgroupScope), 1.5); }",
                  "NonSemantic.DebugPrintf", "\"%lu %f\"", "OpReadClockKHR");
 }
+
+Test(stage_intrinsics, a_query_adds_its_own_flags) {
+    expect_spirv("-T cs_6_5 -fspv-target-env=vulkan1.2",
+                 "RaytracingAccelerationStructure scene; RWBuffer<float> output;"
+                 "void finish(inout RayQuery<RAY_FLAG_CULL_OPAQUE> query) { while (query.Proceed()) "
+                 "query.CommitNonOpaqueTriangleHit(); }"
+                 "[numthreads(1, 1, 1)] void main() { RayQuery<RAY_FLAG_CULL_OPAQUE> query; RayDesc ray = (RayDesc)1;"
+                 "    query.TraceRayInline(scene, RAY_FLAG_CULL_BACK_FACING_TRIANGLES, 255, ray); finish(query);"
+                 "    if (query.CommittedStatus() == COMMITTED_TRIANGLE_HIT) output[0] = query.CommittedRayT(); }",
+                 "OpRayQueryInitializeKHR", " 80\n", "OpRayQueryConfirmIntersectionKHR",
+                 "OpRayQueryGetIntersectionTKHR");
+}
+
+Test(stage_intrinsics, an_attribute_at_a_vertex_makes_its_input_an_array) {
+    expect_spirv("-T ps_6_1",
+                 "struct Input { nointerpolation float3 colour : COLOR; };"
+                 "float3 edge(Input input) { return GetAttributeAtVertex(input.colour, 2) - input.colour; }"
+                 "float3 main(Input input) : SV_Target { return edge(input); }",
+                 "PerVertexKHR", "OpTypeArray");
+}
