@@ -16,3 +16,9 @@ cc_library(
         "//driver:public_header",
     ],
 )
+
+filegroup(
+    name = "manual",
+    srcs = ["README.md"] + glob(["docs/*.md"]),
+    visibility = ["//tests:__pkg__"],
+)

@@ -1,8 +1,8 @@
 workspace(name = "hlslc")
 
+load("//tools:dependencies.bzl", "hlslc_dependencies")
 load("//tools:offline.bzl", "offline_repositories")
-load("//tools:spirv.bzl", "spirv_repository")
 
 offline_repositories()
 
-spirv_repository(name = "spirv")
+hlslc_dependencies()

@@ -37,6 +37,7 @@ cc_library(
         "//tests:__subpackages__",
     ],
     deps = [":driver"],
+    alwayslink = True,
 )
 
 cc_library(

@@ -1,4 +1,4 @@
-// The operating system's side of system.h, for POSIX.
+// The operating system's side of system.h, for POSIX. Windows gets the reading half, which is all the library uses.
 #define _GNU_SOURCE
 
 #include "driver/system.h"
@@ -11,6 +11,12 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#ifdef _WIN32
+#define READ_FLAGS (O_RDONLY | O_BINARY | O_NOINHERIT)
+#else
+#define READ_FLAGS (O_RDONLY | O_CLOEXEC)
+#endif
 
 enum { FILE_SIZE_LIMIT = 256 << 20, FIRST_PIPE_READ = 64 << 10 };
 
@@ -78,7 +84,7 @@ const char *system_read_file(Arena *arena, const char *path, FileContents *conte
     // Allocated first: exhausted memory does not return, and would leave the file open.
     size_t size = (size_t)status.st_size;
     char *bytes = S_ISREG(status.st_mode) ? arena_allocate(arena, size + 1) : NULL;
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    int descriptor = open(path, READ_FLAGS);
     if (descriptor < 0)
         return strerror(errno);
     const char *problem =
@@ -123,6 +129,8 @@ const char *find_file_in_other_case(void *unused, Arena *arena, const char *path
     }
     return strcmp(corrected, path) != 0 ? corrected : NULL;
 }
+
+#ifndef _WIN32
 
 static const char *write_all(int descriptor, const char *bytes, size_t size) {
     for (size_t done = 0; done < size;) {
@@ -229,3 +237,5 @@ void system_ignore_write_signals(void) {
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
 }
+
+#endif

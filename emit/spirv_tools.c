@@ -1,7 +1,29 @@
 // Validation and disassembly: the only use of SPIRV-Tools, so that a build can do without it.
-#include <spirv-tools/libspirv.h>
-
 #include "emit/emit.h"
+
+#ifdef HLSLC_WITHOUT_VALIDATOR
+
+uint32_t validation_rules(const Options *options) {
+    (void)options;
+    return 0;
+}
+
+bool validate_spirv(Context *context, IrWords words) {
+    (void)context;
+    (void)words;
+    return true;
+}
+
+bool disassemble_spirv(Context *context, IrWords words, Text *output) {
+    (void)words;
+    (void)output;
+    report_error(context, 0, "this build of hlslc has no disassembler; write the module, and use spirv-dis");
+    return false;
+}
+
+#else
+
+#include <spirv-tools/libspirv.h>
 
 enum { HEADER_WORDS = 5, MESSAGE_SIZE = 2048, MOST_EXTENSION_WORDS = 64 };
 
@@ -116,3 +138,5 @@ bool disassemble_spirv(Context *context, IrWords words, Text *output) {
         report_error(context, 0, "the linked SPIRV-Tools cannot disassemble the module: %s", reason);
     return succeeded;
 }
+
+#endif

@@ -6,5 +6,8 @@ hlslc_library(
         "driver",
         "sema/lower",
     ],
-    deps = ["//parse"],
+    deps = [
+        "//parse",
+        "//ssa:enumerations",
+    ],
 )

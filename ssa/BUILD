@@ -12,3 +12,15 @@ hlslc_library(
         "@spirv//:headers",
     ],
 )
+
+# Only names: a row of the table of intrinsics says which operation it becomes.
+cc_library(
+    name = "enumerations",
+    hdrs = [
+        "opcodes.h",
+        "spirv.h",
+    ],
+    textual_hdrs = ["opcodes.def"],
+    visibility = ["//sema:__pkg__"],
+    deps = ["@spirv//:headers"],
+)

@@ -12,7 +12,11 @@ FOLDERS = {file.split("/")[0]: None for file in glob(["*/*.c"])}
     ]),
     args = ["--jobs=2"],
     copts = COPTS,
-    data = ["//:hlslc"] + glob(
+    data = [
+        "//:hlslc",
+        "//:manual",
+        "//examples:shaders",
+    ] + glob(
         [folder + "/**"],
         allow_empty = True,
         exclude = [

@@ -3,3 +3,65 @@ config_setting(
     values = {"compilation_mode": "opt"},
     visibility = ["//:__subpackages__"],
 )
+
+# With --define=validator=off, the program and the library need only libc. They neither validate nor disassemble.
+config_setting(
+    name = "without_validator",
+    define_values = {"validator": "off"},
+    visibility = ["//emit:__pkg__"],
+)
+
+cc_library(
+    name = "validator",
+    visibility = ["//emit:__pkg__"],
+    deps = select({
+        ":without_validator": [],
+        "//conditions:default": ["@spirv//:tools"],
+    }),
+)
+
+# The whole library as one object, in which only hlslc_* is global, so that no name can clash with its user's.
+genrule(
+    name = "library_object",
+    srcs = [
+        "//base",
+        "//driver",
+        "//emit",
+        "//parse",
+        "//passes",
+        "//sema",
+        "//sema/lower",
+        "//ssa",
+    ],
+    outs = ["hlslc.pic.o"],
+    cmd = "$(CC) -r -nostdlib -fPIC -ffunction-sections -flto=auto -flinker-output=nolto-rel -o $@ " +
+          "-Wl,--whole-archive $(SRCS) && $(OBJCOPY) --localize-hidden $@",
+    tags = ["manual"],
+    toolchains = ["@bazel_tools//tools/cpp:current_cc_toolchain"],
+)
+
+genrule(
+    name = "static_library",
+    srcs = ["hlslc.pic.o"],
+    outs = ["libhlslc.a"],
+    cmd = "$(AR) rcsD $@ $<",
+    tags = ["manual"],
+    toolchains = ["@bazel_tools//tools/cpp:current_cc_toolchain"],
+)
+
+cc_binary(
+    name = "libhlslc.so.0",
+    srcs = ["hlslc.pic.o"],
+    linkopts = [
+        "-Wl,-soname,libhlslc.so.0",
+        "-Wl,--version-script=$(location packaging/exports.lds)",
+        "-Wl,--as-needed",
+        "-lm",
+    ],
+    linkshared = True,
+    tags = ["manual"],
+    deps = [
+        "packaging/exports.lds",
+        ":validator",
+    ],
+)

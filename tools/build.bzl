@@ -7,6 +7,7 @@ COPTS = [
     "-Wall",
     "-Wextra",
     "-Werror",
+    "-fPIC",
     "-fvisibility=hidden",
 ] + select({
     _RELEASE: ["-flto=auto"],
@@ -18,15 +19,16 @@ LINKOPTS = select({
     "//conditions:default": [],
 })
 
-def hlslc_library(name, users, deps = [], exclude = [], linkopts = []):
+def hlslc_library(name, users, deps = [], exclude = [], linkopts = [], local_defines = []):
     """One folder, with its subfolders that are no packages, as a library.
 
     Args:
       name: the folder's name.
-      users: the folders that may use it, besides the tests and the benchmark.
+      users: the folders that may use it, besides the tests and the packages.
       deps: the libraries that it uses.
       exclude: files of the folder that are no part of it.
       linkopts: the system's libraries that it needs.
+      local_defines: macros for its own sources.
     """
     native.cc_library(
         name = name,
@@ -34,9 +36,12 @@ def hlslc_library(name, users, deps = [], exclude = [], linkopts = []):
         hdrs = native.glob(["**/*.h"], exclude = exclude),
         textual_hdrs = native.glob(["**/*.def"], allow_empty = True),
         copts = COPTS,
+        features = ["-supports_pic"],  # with -fPIC above, one compilation serves programs and libraries
         linkopts = linkopts + LINKOPTS,
+        alwayslink = True,  # gold loses symbols when it picks link-time objects from a library
         linkstatic = True,
-        visibility = ["//%s:__pkg__" % user for user in users] + ["//bench:__pkg__", "//tests:__subpackages__"],
+        local_defines = local_defines,
+        visibility = ["//%s:__pkg__" % user for user in users] + ["//tests:__subpackages__", "//tools:__pkg__"],
         deps = deps,
     )
 

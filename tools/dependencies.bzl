@@ -28,4 +28,9 @@ def _create_repository(context):
     context.symlink(_package_variable(context, "SPIRV-Tools", "includedir") + "/spirv-tools", "include/spirv-tools")
     context.file("BUILD", _BUILD.format(folder = _package_variable(context, "SPIRV-Tools", "libdir")))
 
-spirv_repository = repository_rule(implementation = _create_repository, environ = ["PKG_CONFIG_PATH"], local = True)
+_spirv_repository = repository_rule(implementation = _create_repository, environ = ["PKG_CONFIG_PATH"], local = True)
+
+# buildifier: disable=unnamed-macro
+def hlslc_dependencies():
+    """Call this in the WORKSPACE of whatever builds hlslc."""
+    _spirv_repository(name = "spirv")

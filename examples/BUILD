@@ -1,0 +1,12 @@
+cc_binary(
+    name = "evaluate",
+    srcs = ["runtime/evaluate.c"],
+    linkopts = ["-lvulkan"],
+    deps = ["//:libhlslc"],
+)
+
+filegroup(
+    name = "shaders",
+    srcs = glob(["*.hlsl"]),
+    visibility = ["//tests:__pkg__"],
+)

@@ -1,0 +1,26 @@
+load("@hlslc//tools:hlsl.bzl", "hlsl_library", "hlsl_shader")
+
+hlsl_library(
+    name = "common",
+    hdrs = ["include/fog.hlsli"],
+    includes = ["include"],
+)
+
+# Four modules, from surface.FOG_-.BANDS_2.spv to surface.FOG_1.BANDS_4.spv.
+hlsl_shader(
+    name = "surface",
+    src = "surface.hlsl",
+    flags = ["-Os"],
+    permutations = {
+        "FOG": [
+            "-",
+            "1",
+        ],
+        "BANDS": [
+            "2",
+            "4",
+        ],
+    },
+    profile = "ps_6_0",
+    deps = [":common"],
+)

@@ -1,0 +1,1 @@
+{ global: hlslc_*; local: *; };
