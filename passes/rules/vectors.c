@@ -31,11 +31,19 @@ static bool is_like(const IrValue *value, const IrValue *model) {
     return true;
 }
 
+// Arithmetic may flush a denormal or change a NaN, and a float that is only moved may hold the bits of an integer.
+static bool may_pass_through_arithmetic(const IrValue *value) {
+    if (!holds(value, IR_TYPE_FLOAT) || is_number(value, 0) || is_number(value, 1))
+        return true;
+    return ir_has_trait(value, IR_ROUNDS) && (value->flags & (IR_PRECISE | IR_EXACT)) == 0;
+}
+
 // The right operand that leaves a lane as it is, or NULL.
 static IrValue *neutral_operand(Rewriter *rewriter, const IrValue *model) {
     const IrType *type = ir_scalar_type(ir_operand(model, model->operand_count - 1)->type);
     switch (lane_operation(model)) {
-    case IR_FLOAT_ADD: return may_round(rewriter) ? ir_constant_zero(rewriter->module, type) : NULL;
+    case IR_FLOAT_ADD:
+        return may_look_into(rewriter, model) && may_round(rewriter) ? ir_constant_zero(rewriter->module, type) : NULL;
     case IR_FLOAT_SUB:
     case IR_INT_ADD:
     case IR_INT_SUB:
@@ -86,7 +94,7 @@ static bool split_operands(Rewriter *rewriter, const Lanes *lanes, const IrValue
             earlier = place;
         } else {
             IrValue *neutral = neutral_operand(rewriter, model);
-            if (neutral == NULL)
+            if (neutral == NULL || !may_pass_through_arithmetic(lane.source))
                 return false;
             operands[0].items[place] = lane;
             operands[1].items[place] = (Lane){.source = neutral};

@@ -43,7 +43,7 @@ const char *print_ir(const IrModule *module) {
     return text_string(&text);
 }
 
-static void run_each_pass(IrModule *module, const char *passes) {
+void run_each_pass(IrModule *module, const char *passes) {
     while (*passes != '\0' && !has_errors(module->context)) {
         size_t length = strcspn(passes, ",");
         run_pass_by_name(module, arena_copy_text(&keeper, passes, length));

@@ -17,6 +17,7 @@ IrModule *parse_ir_with(Options options, const char *text);
 const char *print_ir(const IrModule *module);
 
 // `passes` is a name or a comma-separated list, as for --passes. Errors stay in the module's context.
+void run_each_pass(IrModule *module, const char *passes);
 IrModule *run_passes_with(Options options, const char *passes, const char *text);
 // Ends the test if the passes report an error.
 const char *ir_after_passes(const char *passes, const char *text);

@@ -1,0 +1,130 @@
+// What the rules make of an expression, and what they must leave. Their soundness is checked in rules_test.c.
+#include "tests/passes/expressions.h"
+
+static const char all_tiers[] = "simplify,combine,fuse";
+
+static void expect_kept(uint16_t flags, const char *expression) {
+    expect_rewrite_with(ir_test_options(), flags, all_tiers, expression, expression);
+}
+
+Test(fold, resolves_composites_and_nothing_else) {
+    expect_rewrite("fold", "extract_dynamic:f32(insert(a, g [2]), int_add(1, 1))", "a");
+    expect_rewrite("fold", "select(signed_less(1, 2), a, b)", "a");
+    expect_rewrite("fold", "float_mul(a, 1.0)", "float_mul(a, 1.0)");
+}
+
+Test(simplify, moves_lanes_in_the_fewest_words) {
+    expect_rewrite("simplify", "construct(u.x, u.y, u.z, 1.0)", "construct(u, 1.0)");
+    expect_rewrite("simplify", "construct(x.x, x.y, a, x.w)", "insert(a, x [2])");
+    expect_rewrite("simplify", "construct(x.w, y.x, x.y)", "shuffle(x, y [3, 4, 1])");
+    expect_rewrite("simplify", "shuffle(x.wzyx, y [3, 2, 1, 0])", "x");
+}
+
+Test(simplify, undoes_what_a_front_end_spells_out) {
+    expect_rewrite("simplify", "float_mul(construct(a, a, a), u)", "vector_times_scalar(u, a)");
+    expect_rewrite("simplify", "int_equal(select(float_less(a, b), 1, 0), 0)", "unordered_less_equal(b, a)");
+    expect_rewrite("simplify", "chain:ptr<workgroup, i32>(buffer, unsigned_shift_right(int_mul(i, 4), 2))",
+                   "chain:ptr<workgroup, i32>(buffer, i)");
+}
+
+Test(simplify, keeps_the_wrap_around_of_what_is_no_address) {
+    expect_rewrite("simplify", "unsigned_shift_right(int_mul(i, 4), 2)", "unsigned_shift_right(int_mul(i, 4), 2)");
+}
+
+Test(combine, computes_on_whole_vectors) {
+    expect_rewrite("combine", "construct(float_add(s.x, t.x), float_add(t.y, s.y))", "float_add(s, t)");
+    expect_rewrite("combine", "construct(float_mul(x.xyz, y.xyz), a)", "insert(a, float_mul(x, y) [3])");
+    expect_rewrite("combine", "float_add(float_add(float_mul(u.x, v.x), float_mul(u.z, v.z)), float_mul(v.y, u.y))",
+                   "dot(u, v)");
+    expect_rewrite("combine", "float_add(vector_times_scalar(x, s.x), vector_times_scalar(y, s.y))",
+                   "matrix_times_vector:f32x4(construct:f32x4x2(x, y), s)");
+}
+
+Test(combine, divides_no_spare_lane_of_integers) {
+    const char *division =
+        "unsigned_div(shuffle(bit_not(construct(n, k)), n [0, 1]), shuffle(bit_not(construct(o, i)), n [0, 1]))";
+    expect_rewrite("combine", division, "unsigned_div(bit_not(n), bit_not(o))");
+}
+
+Test(combine, passes_no_stored_bits_through_float_arithmetic) {
+    expect_kept(0, "shuffle(float_mul(x, f32x4(2.0, 3.0, 4.0, 2.0)), x [0, 1, 2, 7])");
+}
+
+Test(combine, counts_the_constants_that_a_form_needs) {
+    expect_rewrite(all_tiers, "construct(int_add(i, -3), int_mul(j, 3))", "construct(int_sub(i, 3), int_mul(j, 3))");
+    expect_kept(0, "construct(int_add(i, -3), int_mul(j, 5))");
+}
+
+Test(fuse, pays_for_the_import_only_if_that_is_worth_it) {
+    expect_kept(0, "float_add(float_mul(a, b), c)");
+    expect_rewrite(all_tiers, "float_add(float_mul(sin(a), b), c)", "fma(sin(a), b, c)");
+}
+
+Test(float_rules, leave_exact_and_precise_values) {
+    static const char *const expressions[] = {
+        "float_add(float_mul(sin(a), b), c)",
+        "float_add(float_mul(a, b), float_mul(a, c))",
+        "float_mul(float_mul(a, 3.0), 5.0)",
+        "float_add(a, 0.0)",
+        "float_mul(a, 0.0)",
+        "float_sub(a, a)",
+        "float_div(a, 3.0)",
+        "sqrt(dot(u, u))",
+        "fma(a, b, 0.0)",
+    };
+    for (size_t i = 0; i < COUNT_OF(expressions); i++) {
+        expect_kept(IR_EXACT, expressions[i]);
+        expect_kept(IR_PRECISE, expressions[i]);
+    }
+}
+
+Test(float_rules, do_not_fuse_a_precise_product_into_its_user) {
+    expect_unchanged(all_tiers, "function @f(%a: f32, %b: f32): f32 {\n"
+                                "  %sine = sin f32 %a\n"
+                                "  %product = float_mul precise f32 %sine, %b\n"
+                                "  %sum = float_add f32 %product, %a\n"
+                                "  return %sum\n"
+                                "}");
+}
+
+Test(float_rules, keep_flags_on_what_they_rebuild) {
+    expect_pass_result("combine",
+                       "function @f(%a: f32x2): f32x2 {\n"
+                       "  %x = extract f32 %a [0]; %y = extract f32 %a [1]\n"
+                       "  %p = float_mul precise f32 %x, %x; %q = float_mul precise f32 %y, %y\n"
+                       "  %r = construct f32x2 %p, %q; return %r }",
+                       "function @f(%a: f32x2): f32x2 { %r = float_mul precise f32x2 %a, %a; return %r }");
+    expect_pass_result("combine",
+                       "function @f(%a: f32): f32 { %p = float_mul relaxed f32 %a, 3.0; %q = float_mul relaxed f32 %p, "
+                       "5.0; return %q }",
+                       "function @f(%a: f32): f32 { %p = float_mul relaxed f32 %a, 15.0; return %p }");
+}
+
+Test(float_rules, keep_rounding_idioms) {
+    expect_kept(0, "float_sub(float_add(a, 12582912.0), 12582912.0)");
+    expect_kept(0, "float_sub(float_add(a, 3.0), 3.0)");
+    expect_kept(0, "float_sub(float_add(a, b), b)");
+    expect_kept(0, "float_sub(float_add(a, 8388608.0), 8388607.0)");
+    expect_kept(0, "floor(float_div(a, 3.0))");
+}
+
+Test(float_rules, keep_tests_for_nan_and_infinity) {
+    expect_kept(0, "unordered_not_equal(a, a)");
+    expect_kept(0, "float_equal(float_sub(a, a), 0.0)");
+    expect_kept(0, "is_nan(float_mul(a, 0.0))");
+    expect_rewrite(all_tiers, "logical_not(float_less(a, 1.0))", "unordered_greater_equal(a, 1.0)");
+}
+
+Test(float_rules, keep_what_min_and_max_do_with_a_nan) {
+    expect_kept(0, "number_max(float_mul(a, a), 0.0)");
+    expect_kept(0, "number_max(number_min(a, 1.0), 0.0)");
+    expect_kept(0, "select(float_less(a, b), a, b)");
+    expect_rewrite(all_tiers, "number_min(number_max(a, 0.0), 1.0)", "number_clamp(a, 0.0, 1.0)");
+}
+
+Test(simplify, gives_a_vector_select_the_condition_that_the_target_needs) {
+    Options options = ir_test_options();
+    expect_kept(0, "select(construct(p, p), s, t)");
+    options.spirv_version = SPIRV_VERSION(1, 4);
+    expect_rewrite_with(options, 0, all_tiers, "select(construct(p, p), s, t)", "select(p, s, t)");
+}
