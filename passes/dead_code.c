@@ -1,5 +1,6 @@
 // Dead-code elimination. Liveness spreads from effects back through operands, phis and enclosing control flow, so
-// cycles of phis, loops without a result and variables that are only written all go.
+// cycles of phis, loops without a result and variables that are only written all go. Vectors live by lanes, so that a
+// shader which only needs an alpha does not compute the colour.
 #include "passes/control.h"
 #include "passes/effects.h"
 
@@ -10,23 +11,35 @@ typedef struct PhiSources {
 } PhiSources;
 
 typedef struct Liveness {
+    IrModule *module;
     Arena *scratch;
-    ValueTable is_live, phi_sources;
+    ValueTable lanes, phi_sources;
     IrValueList pending;
     bool has_changed;
 } Liveness;
 
-static void mark(Liveness *liveness, IrValue *value) {
-    if (value->region == NULL && value->op != IR_PHI)
+enum { ALL_LANES = 0xF };
+
+static void mark_lanes(Liveness *liveness, IrValue *value, uint32_t lanes) {
+    if (lanes == 0 || (value->region == NULL && value->op != IR_PHI))
         return;
-    ValueCell *cell = value_cell(&liveness->is_live, value);
-    if (!cell->is_set)
+    lanes = value->type->kind == IR_TYPE_VECTOR ? lanes : ALL_LANES;
+    ValueCell *cell = value_cell(&liveness->lanes, value);
+    if ((lanes & ~cell->number) != 0)
         LIST_PUSH(liveness->scratch, liveness->pending, value);
-    cell->is_set = true;
+    cell->number |= lanes;
+}
+
+static void mark(Liveness *liveness, IrValue *value) {
+    mark_lanes(liveness, value, ALL_LANES);
+}
+
+static uint32_t live_lanes(const Liveness *liveness, const IrValue *value) {
+    return value_lookup(&liveness->lanes, value).number;
 }
 
 static bool is_live(const Liveness *liveness, const IrValue *value) {
-    return value_lookup(&liveness->is_live, value).is_set;
+    return live_lanes(liveness, value) != 0;
 }
 
 static void mark_join(Liveness *liveness, const IrJoin *join) {
@@ -55,13 +68,13 @@ static void mark_phi(Liveness *liveness, IrValue *phi) {
     IrValue *owner = phi->join->owner;
     if (value_lookup(&liveness->phi_sources, phi).pointer == NULL) {
         LIST_PUSH(liveness->scratch, liveness->pending, phi); // again, once its owner has been seen
-        value_cell(&liveness->is_live, owner)->is_set = true;
+        value_cell(&liveness->lanes, owner)->number = ALL_LANES;
         LIST_PUSH(liveness->scratch, liveness->pending, owner);
         return;
     }
     const PhiSources *sources = value_lookup(&liveness->phi_sources, phi).pointer;
     FOR_EACH(edge, *sources->edges)
-        mark(liveness, ir_edge_value(*edge, sources->index));
+        mark_lanes(liveness, ir_edge_value(*edge, sources->index), live_lanes(liveness, phi));
     if (owner->op != IR_SWITCH || phi->join->region == NULL)
         return;
     // The cases of a switch keep or lose a phi together.
@@ -80,6 +93,37 @@ static void mark_stores(Liveness *liveness, const IrValue *pointer) {
     }
 }
 
+static bool moves_lanes(const IrValue *instruction) {
+    IrOp op = instruction->op;
+    return instruction->type->kind == IR_TYPE_VECTOR && (op == IR_CONSTRUCT || op == IR_SHUFFLE || op == IR_INSERT);
+}
+
+static void mark_moved_lanes(Liveness *liveness, const IrValue *instruction) {
+    uint32_t lanes = live_lanes(liveness, instruction);
+    if (instruction->op == IR_INSERT) {
+        uint32_t inserted = 1u << instruction->literals[0];
+        mark_lanes(liveness, ir_operand(instruction, 0), lanes & inserted);
+        mark_lanes(liveness, ir_operand(instruction, 1), lanes & ~inserted & ((1u << instruction->type->count) - 1));
+        return;
+    }
+    uint32_t sources = instruction->op == IR_CONSTRUCT ? lanes : 0; // the lanes of all operands in a row
+    for (uint32_t i = 0; i < instruction->literal_count; i++)
+        sources |= (lanes >> i & 1) != 0 && instruction->literals[i] != UINT32_MAX ? 1u << instruction->literals[i] : 0;
+    for (uint32_t i = 0; i < instruction->operand_count; i++) {
+        uint32_t count = ir_lane_count(ir_operand(instruction, i)->type);
+        mark_lanes(liveness, ir_operand(instruction, i), sources & ((1u << count) - 1));
+        sources >>= count;
+    }
+}
+
+// A division needs its spare lanes, because a zero there is undefined behaviour.
+static uint32_t lanes_of_operands(const Liveness *liveness, const IrValue *instruction) {
+    if (instruction->op == IR_EXTRACT && ir_operand(instruction, 0)->type->kind == IR_TYPE_VECTOR)
+        return 1u << instruction->literals[0];
+    bool is_lanewise = ir_has_trait(instruction, IR_LANEWISE) || instruction->op == IR_VECTOR_TIMES_SCALAR;
+    return is_lanewise && !ir_has_trait(instruction, IR_GUARDED) ? live_lanes(liveness, instruction) : ALL_LANES;
+}
+
 static void spread_from(Liveness *liveness, IrValue *value) {
     if (value->op == IR_PHI) {
         mark_phi(liveness, value);
@@ -91,10 +135,13 @@ static void spread_from(Liveness *liveness, IrValue *value) {
         mark_control(liveness, value);
     } else if (value->op == IR_VARIABLE) {
         mark_stores(liveness, value);
+    } else if (moves_lanes(value)) {
+        mark_moved_lanes(liveness, value);
     } else {
+        uint32_t lanes = lanes_of_operands(liveness, value);
         uint32_t count = feeds_phis(value) ? value->op == IR_REPEAT_IF : value->operand_count;
         for (uint32_t i = 0; i < count; i++)
-            mark(liveness, ir_operand(value, i));
+            mark_lanes(liveness, ir_operand(value, i), lanes);
     }
 }
 
@@ -123,6 +170,14 @@ static void sweep_join(Liveness *liveness, IrJoin *join) {
     }
 }
 
+static void drop_dead_operands(const Liveness *liveness, IrValue *instruction) {
+    for (uint32_t i = 0; i < instruction->operand_count; i++) {
+        const IrValue *operand = ir_operand(instruction, i);
+        if (!is_live(liveness, operand) && operand->op >= IR_PHI)
+            ir_set_operand(instruction, i, ir_undefined(liveness->module, operand->type));
+    }
+}
+
 static void sweep(Liveness *liveness, IrRegion *region) {
     IR_FOR_EACH(instruction, region) {
         if (ir_has_trait(instruction, IR_EXITS))
@@ -130,6 +185,8 @@ static void sweep(Liveness *liveness, IrRegion *region) {
         if (!is_live(liveness, instruction)) {
             ir_remove(instruction);
             liveness->has_changed = true;
+        } else if (moves_lanes(instruction)) {
+            drop_dead_operands(liveness, instruction);
         } else if (ir_has_trait(instruction, IR_HAS_REGIONS)) {
             sweep_join(liveness, &instruction->control->results);
             FOR_EACH(nested, instruction->control->regions) {
@@ -142,7 +199,7 @@ static void sweep(Liveness *liveness, IrRegion *region) {
 
 bool remove_dead_code(Optimizer *optimizer, IrFunction *function) {
     Arena *scratch = optimizer->scratch;
-    Liveness liveness = {.scratch = scratch, .is_live = {.arena = scratch}, .phi_sources = {.arena = scratch}};
+    Liveness liveness = {optimizer->module, scratch, .lanes = {.arena = scratch}, .phi_sources = {.arena = scratch}};
     IR_FOR_EACH_INSTRUCTION(instruction, function->body) {
         if (is_root(instruction))
             mark(&liveness, instruction);

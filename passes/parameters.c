@@ -132,6 +132,9 @@ static Plan plan_column(const Rewriter *rewriter, Column column, IrValue *const 
     for (uint32_t i = 0; i < column[0]->operand_count && computing.cost < IMPOSSIBLE / 2; i++) {
         computing.operands[i] = plan_column(rewriter, operand_column(rewriter, column, i), column, dies, depth + 1);
         computing.cost += computing.operands[i].cost;
+        // To pass a whole for the sake of a part would undo the splitting of parameters.
+        if (column[0]->op == IR_EXTRACT && computing.operands[i].operands == NULL && computing.operands[i].cost > 0)
+            return passing;
     }
     return computing.cost < passing.cost && computing.cost < IMPOSSIBLE / 2 ? computing : passing;
 }
@@ -235,11 +238,12 @@ static IrValue *find_replacement(Rewriter *rewriter, Passed passed, const bool *
     IrValue *available = find_available(rewriter, passed.column);
     if (available != NULL)
         return available;
-    IrValue *rebuilt = split_parameter(rewriter, passed);
-    if (rebuilt != NULL || rewriter->passed.count > MOST_PARAMETERS)
-        return rebuilt;
     Plan plan = plan_column(rewriter, passed.column, rewriter->node->callers.items, all_true, 0);
-    return plan.operands != NULL ? provide(rewriter, &plan) : NULL;
+    bool is_computed = plan.operands != NULL && rewriter->passed.count < MOST_PARAMETERS;
+    if (is_computed && passed.column[0]->op == IR_LOAD)
+        return provide(rewriter, &plan);
+    IrValue *rebuilt = split_parameter(rewriter, passed);
+    return rebuilt == NULL && is_computed ? provide(rewriter, &plan) : rebuilt;
 }
 
 static void install_parameters(const Rewriter *rewriter) {

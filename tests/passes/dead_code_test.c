@@ -58,3 +58,21 @@ Test(dead_code, unreached_functions_and_unused_pure_calls_go) {
                        "function @main() { call @discards; return }\n"
                        "entry fragment \"main\" @main\n");
 }
+
+Test(dead_code, what_feeds_only_unused_lanes_goes) {
+    expect_pass_result("dce",
+                       "function @f(%colour: f32x3, %alpha: f32): f32 {\n"
+                       "  %lit = normalize f32x3 %colour\n"
+                       "  %all = construct f32x4 %lit, %alpha\n"
+                       "  %root = sqrt f32x4 %all\n"
+                       "  %x = extract f32 %root [3]\n"
+                       "  return %x\n"
+                       "}\n",
+
+                       "function @f(%colour: f32x3, %alpha: f32): f32 {\n"
+                       "  %all = construct f32x4 f32x3(undefined), %alpha\n"
+                       "  %root = sqrt f32x4 %all\n"
+                       "  %x = extract f32 %root [3]\n"
+                       "  return %x\n"
+                       "}\n");
+}
