@@ -36,6 +36,10 @@ typedef struct Dialect {
     bool glslang_layout;        // glslang's offsets
     bool glslang_names;         // $Global, @data, input.position
     bool full_precision_images; // an implied image format has 32 bits a channel, and four channels in place of three
+
+    // Only on request
+    bool direct3d9; // sampler2D and its kin hold their texture, for tex2D; POSITION, VPOS and COLOR are system values
+    bool clamps_nan_away; // clamp and saturate prefer a number to a NaN, as min and max do
 } Dialect;
 
 extern const Dialect glslang_dialect;

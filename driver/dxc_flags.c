@@ -118,6 +118,8 @@ static const Flag rows[] = {
     {ALONE("-Zpr", "Store matrices by rows"), SETS(options.row_major_default)},
     {ALONE("-Zpc", "Store matrices by columns (default)"), CLEARS(options.row_major_default)},
     {ALONE("-Ges", "Refuse legacy syntax"), SETS(options.strict)},
+    {ALONE("-flegacy-macro-expansion", "Expand the operands of ## first, as FXC does"),
+     SETS(options.expands_before_pasting)},
     {ALONE("-Gis", "Keep floating-point arithmetic exactly as written"), SETS(options.ieee_strict)},
     {ALONE("-ffinite-math-only", "Assume that no value is NaN or infinite"), SETS(options.finite_math_only)},
     {ALONE("-fno-finite-math-only", NULL), CLEARS(options.finite_math_only)},
@@ -212,7 +214,6 @@ static const Flag rows[] = {
     // These would change the result, and we cannot honour them.
     {JOINED("-Oconfig=", "PASSES", NULL), REFUSED("it names passes of spirv-opt; see --passes")},
     {ALONE("-fspv-use-descriptor-heap", NULL), REFUSED("heaps are emulated with descriptor arrays")},
-    {ALONE("-flegacy-macro-expansion", NULL), REFUSED("macros expand as in C")},
     {ALONE("-metal", NULL), REFUSED("the only target is SPIR-V")},
     {ALONE("-dumpbin", NULL), REFUSED("the only input is HLSL; see spirv-dis")},
     {ALONE("-link", NULL), REFUSED("the only input is HLSL; see spirv-link")},

@@ -58,6 +58,9 @@ static const Flag rows[] = {
     {ALONE("--stdin", "Read the source from standard input"), CALLS(read_standard_input)},
     {ALONE("--hlsl-enable-16bit-types", "Make half and the min16 types 16 bits wide"),
      SETS(options.enable_16bit_types)},
+    {ALONE("--hlsl-dx9-compatible", "Take Direct3D 9's samplers, tex2D and semantics"),
+     SETS(options.dialect.direct3d9)},
+    {ALONE("--nan-clamp", "Make clamp prefer a number to a NaN"), SETS(options.dialect.clamps_nan_away)},
 
     // Outputs
     {ALONE("-V", "Make a module; without this, the source is only checked"), SETS(glslang.generates_code)},
@@ -129,13 +132,11 @@ static const Flag rows[] = {
     {ALONE("-R", NULL), REFUSED("it concerns GLSL")},
     {JOINED("-P", "TEXT", NULL), REFUSED("use -D or #include")},
     {ALONE("--auto-sampled-textures", NULL), REFUSED("declare [[vk::combinedImageSampler]] resources")},
-    {ALONE("--hlsl-dx9-compatible", NULL), REFUSED("use Direct3D 10's textures and semantics")},
 
     // These always hold for HLSL, or concern only how glslang itself works.
     {ALONE("--auto-map-locations", NULL), IGNORED},
     {ALONE("--aml", NULL), IGNORED},
     {ALONE("--hlsl-offsets", NULL), IGNORED},
-    {ALONE("--nan-clamp", NULL), IGNORED},
     {ALONE("--spirv-val", NULL), IGNORED},
     {ALONE("--quiet", NULL), IGNORED},
     {ALONE("--keep-uncalled", NULL), IGNORED},
@@ -180,6 +181,7 @@ static void finish(FlagReader *reader) {
         options->entry_name = options->entry_point;
         options->entry_point = flags->source_entry_point;
     }
+    options->dialect.direct3d9 &= !reader->command->preprocess_only; // or -E would print its functions
     options->keep_names |= !flags->strips_names;
     options->keep_bindings = options->keep_interface = options->level == LEVEL_NONE;
     route_outputs(reader);

@@ -29,6 +29,7 @@ static const Flag rows[] = {
     {JOINED("-D", "NAME[=VALUE]", "Define a macro"), CALLS(add_macro_definition)},
     {EITHER("-I", "FOLDER", "Look there for included files"), APPENDS(options.include_folders)},
     {ALONE("-fhlsl-16bit-types", "Make half and the min16 types 16 bits wide"), SETS(options.enable_16bit_types)},
+    {ALONE("-fnan-clamp", "Make clamp prefer a number to a NaN"), SETS(options.dialect.clamps_nan_away)},
 
     // Outputs
     {EITHER("-o", "FILE", "Write the result there (default: a.spv); - is standard output"),
@@ -80,7 +81,6 @@ static const Flag rows[] = {
     // These always hold for HLSL, or concern only GLSL.
     {ALONE("-fauto-map-locations", NULL), IGNORED},
     {ALONE("-fhlsl-offsets", NULL), IGNORED},
-    {ALONE("-fnan-clamp", NULL), IGNORED},
     {JOINED("-std=", "VERSION", NULL), IGNORED},
     {JOINED("-flimit=", "SETTINGS", NULL), IGNORED},
     {APART("-flimit-file", "FILE", NULL), IGNORED},

@@ -29,3 +29,19 @@ bool read_builtin_header(const char *path, FileContents *contents) {
     *contents = (FileContents){.bytes = spirv_header, .size = sizeof spirv_header - 1};
     return true;
 }
+
+#define SAMPLING_FUNCTIONS(shape, Location, lanes) \
+    "float4 tex" shape "(sampler" shape " s, " Location " at) { return s.Sample(at); }\n" \
+    "float4 tex" shape "(sampler" shape " s, " Location " at, " Location " x, " Location \
+    " y) { return s.SampleGrad(at, x, y); }\n" \
+    "float4 tex" shape "grad(sampler" shape " s, " Location " at, " Location " x, " Location \
+    " y) { return s.SampleGrad(at, x, y); }\n" \
+    "float4 tex" shape "bias(sampler" shape " s, float4 at) { return s.SampleBias(at." lanes ", at.w); }\n" \
+    "float4 tex" shape "lod(sampler" shape " s, float4 at) { return s.SampleLevel(at." lanes ", at.w); }\n" \
+    "float4 tex" shape "proj(sampler" shape " s, float4 at) { return s.Sample(at." lanes " / at.w); }\n"
+
+FileContents direct3d9_prelude(void) {
+    static const char text[] = SAMPLING_FUNCTIONS("1D", "float", "x") SAMPLING_FUNCTIONS("2D", "float2", "xy")
+        SAMPLING_FUNCTIONS("3D", "float3", "xyz") SAMPLING_FUNCTIONS("CUBE", "float3", "xyz");
+    return (FileContents){.bytes = text, .size = sizeof text - 1};
+}

@@ -196,6 +196,13 @@ static void enter_file(Preprocessor *preprocessor, KnownFile *known, SourceLocat
     mark_warning_rules(preprocessor);
 }
 
+// It is read before what is open already.
+static void enter_own_text(Preprocessor *preprocessor, const char *name, FileContents contents) {
+    KnownFile *file = ARENA_NEW(preprocessor->arena, KnownFile);
+    *file = (KnownFile){.path = name, .contents = contents};
+    enter_file(preprocessor, file, 0);
+}
+
 void open_main_file(Preprocessor *preprocessor) {
     const char *path = preprocessor->context->options->input_path;
     KnownFile *file = find_file(preprocessor, path);
@@ -204,11 +211,10 @@ void open_main_file(Preprocessor *preprocessor) {
     enter_file(preprocessor, file, 0);
     preprocessor->main_start = preprocessor->file.start;
 
-    if (preprocessor->context->options->macros.count > 0) {
-        KnownFile *definitions = ARENA_NEW(preprocessor->arena, KnownFile);
-        *definitions = (KnownFile){.path = "<command line>", .contents = command_line_macros(preprocessor)};
-        enter_file(preprocessor, definitions, 0);
-    }
+    if (preprocessor->context->options->macros.count > 0)
+        enter_own_text(preprocessor, "<command line>", command_line_macros(preprocessor));
+    if (preprocessor->context->options->dialect.direct3d9)
+        enter_own_text(preprocessor, "<built-in>", direct3d9_prelude());
 }
 
 void run_include(Preprocessor *preprocessor, Token directive) {

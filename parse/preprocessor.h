@@ -171,6 +171,8 @@ bool leave_file(Preprocessor *preprocessor);
 // ---- builtin_headers.c
 
 bool read_builtin_header(const char *path, FileContents *contents);
+// tex2D and its kin.
+FileContents direct3d9_prelude(void);
 
 // ---- pragmas.c
 

@@ -99,7 +99,14 @@ static const struct {
     {"uint8_t4_packed", SYNTAX_TYPE_NUMERIC, SCALAR_PACKED_UINT8, false},
 };
 
-static const char *const effect_samplers[] = {"sampler1D", "sampler2D", "sampler3D", "samplerCUBE"};
+static const struct {
+    const char *spelling;
+    ObjectKind in_direct3d9;
+} effect_samplers[] = {
+    {"sampler", OBJECT_SAMPLED_TEXTURE_2D},       {"sampler1D", OBJECT_SAMPLED_TEXTURE_1D},
+    {"sampler2D", OBJECT_SAMPLED_TEXTURE_2D},     {"sampler3D", OBJECT_SAMPLED_TEXTURE_3D},
+    {"samplerCUBE", OBJECT_SAMPLED_TEXTURE_CUBE},
+};
 
 const BinaryOperator binary_operators[TOKEN_KIND_COUNT] = {
     [TOKEN_OR] = {OPERATOR_LOGICAL_OR, 1, false},
@@ -208,6 +215,8 @@ void define_language_words(Context *context) {
     }
     for (ObjectKind object = 0; object < OBJECT_KIND_COUNT; object++)
         define_object(context, object_spelling(object), object);
-    for (size_t index = 0; context->options->dialect.effect_syntax && index < COUNT_OF(effect_samplers); index++)
-        define_object(context, effect_samplers[index], OBJECT_SAMPLER);
+    const Dialect *dialect = &context->options->dialect;
+    for (size_t index = 0; dialect->effect_syntax && index < COUNT_OF(effect_samplers); index++)
+        define_object(context, effect_samplers[index].spelling,
+                      dialect->direct3d9 ? effect_samplers[index].in_direct3d9 : OBJECT_SAMPLER);
 }

@@ -14,7 +14,7 @@ typedef struct Call {
 } Call;
 
 bool is_intrinsic(const Checker *checker, const Name *name, bool is_vulkan);
-// Whether check_intrinsic_call would succeed. Reports and changes nothing.
+// Whether the call fits an intrinsic that can be used. Reports and changes nothing.
 bool intrinsic_accepts(Checker *checker, const Call *call);
 Expression *check_intrinsic_call(Checker *checker, const Call *call);
 // RAY_FLAG_NONE, vk::DeviceScope, ResourceDescriptorHeap and the like. NULL, without a report, if there is none.

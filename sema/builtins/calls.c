@@ -75,7 +75,7 @@ static Expression *build_call(Checker *checker, Match *match, Expression *object
 
 bool intrinsic_accepts(Checker *checker, const Call *call) {
     Match match = resolve_overloads(checker, find_intrinsic(checker, call->name, call->is_vulkan), NULL, call);
-    return match.builtin != NULL && match.mismatch == MISMATCH_NONE;
+    return match.builtin != NULL && match.mismatch == MISMATCH_NONE && match.builtin->refusal == NULL;
 }
 
 Expression *check_intrinsic_call(Checker *checker, const Call *call) {

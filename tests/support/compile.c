@@ -5,12 +5,16 @@
 
 static const char *const levels[] = {"-O0", "-Os"};
 
+static bool starts_with(const char *flags, const char *start) {
+    return flags != NULL && strncmp(flags, start, strlen(start)) == 0;
+}
+
 // Later flags win, so `flags` can override the profile, and `last_flags` the level.
 static hlslc_result *compile_with(const char *flags, const char *last_flags, const char *source) {
     Arena arena = {0};
     const char *line = arena_format(&arena, "-T cs_6_0 --verify-ir %s %s", flags ? flags : "", last_flags);
-    if (flags != NULL && strncmp(flags, "--as=", strlen("--as=")) == 0)
-        line = flags;
+    if (starts_with(flags, "--as="))
+        line = arena_format(&arena, "%s --verify-ir %s", flags, last_flags);
     StringList arguments = {0};
     split_arguments(&arena, line, strlen(line), &arguments);
     hlslc_result *result = hlslc_compile("test.hlsl", source, strlen(source), arguments.items, arguments.count, NULL);
@@ -74,7 +78,8 @@ void expect_warning(const char *flags, const char *source, unsigned line, const 
 const char *disassembly_of(const char *flags, const char *source) {
     static hlslc_result *latest;
     hlslc_result_free(latest);
-    latest = must_compile_with(flags, "-Fc -", source);
+    const char *request = starts_with(flags, "--as=glslang") ? "-H" : starts_with(flags, "--as=glslc") ? "-S" : "-Fc -";
+    latest = must_compile_with(flags, request, source);
     return hlslc_result_text(latest, HLSLC_TEXT_DISASSEMBLY);
 }
 

@@ -24,11 +24,21 @@ IrValue *expand_min_or_max(Operation *operation) {
     return expand_instruction(operation);
 }
 
+static IrOp float_clamp(const Operation *operation) {
+    return operation->lowering->options->dialect.clamps_nan_away ? IR_NUMBER_CLAMP : IR_FLOAT_CLAMP;
+}
+
+IrValue *expand_clamp(Operation *operation) {
+    if (is_float_scalar(operation->scalar))
+        operation->op = float_clamp(operation);
+    return expand_instruction(operation);
+}
+
 IrValue *expand_saturate(Operation *operation) {
     const IrType *type = operation->result_type;
     IrValue *zero = ir_constant_zero(operation->module, type);
     IrValue *one = ir_constant_float(operation->module, type, 1);
-    return IR_BUILD(operation->builder, IR_FLOAT_CLAMP, type, input(operation, 0), zero, one);
+    return IR_BUILD(operation->builder, float_clamp(operation), type, input(operation, 0), zero, one);
 }
 
 IrValue *expand_reciprocal(Operation *operation) {

@@ -69,6 +69,14 @@ static const SystemValue vulkan_builtins[] = {
     {"ViewportMaskNV", MESH_PRIMITIVE_OUT, SpvBuiltInViewportMaskNV, SCALAR_UINT, 1, 1, 0},
 };
 
+static const SystemValue direct3d9_values[] = {
+    {"POSITION", VERTEX_OUT, SpvBuiltInPosition, SCALAR_FLOAT, 4, 0, 0},
+    {"PSIZE", VERTEX_OUT, SpvBuiltInPointSize, SCALAR_FLOAT, 1, 0, 0},
+    {"VPOS", PIXEL_IN, SpvBuiltInFragCoord, SCALAR_FLOAT, 4, 0, 0},
+    {"DEPTH", PIXEL_OUT, SpvBuiltInFragDepth, SCALAR_FLOAT, 1, 0, 0},
+    {.name = "COLOR", .points = PIXEL_OUT, .builtin = ORDINARY},
+};
+
 static const SystemValue *find_row(const SystemValue *rows, size_t count, const char *name, Point point,
                                    bool *is_known) {
     *is_known = false;
@@ -89,6 +97,11 @@ const SystemValue *find_system_value(const char *name, Point point, bool *is_kno
 
 const SystemValue *find_vulkan_builtin(const char *name, Point point, bool *is_known) {
     return find_row(vulkan_builtins, COUNT_OF(vulkan_builtins), name, point, is_known);
+}
+
+const SystemValue *find_direct3d9_value(const char *name, Point point) {
+    bool is_known;
+    return find_row(direct3d9_values, COUNT_OF(direct3d9_values), name, point, &is_known);
 }
 
 Semantic parse_semantic(Arena *arena, const Name *written, SourceLocation location) {

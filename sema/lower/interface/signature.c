@@ -168,6 +168,8 @@ static const SystemValue *resolve_meaning(Lowering *lowering, const StageVariabl
         return NULL;
     }
     const SystemValue *row = find_system_value(semantic->name, point, &is_known);
+    if (row == NULL && lowering->options->dialect.direct3d9 && (semantic->index == 0 || point == PIXEL_OUT))
+        row = find_direct3d9_value(semantic->name, point);
     if (row == NULL && (is_known || !(point & VARYING_POINTS)) && !lowering->options->dialect.optional_semantics)
         report_error(context, semantic->location, "the semantic '%s' cannot be used on %s", semantic->text,
                      describe_point(point));
