@@ -129,6 +129,7 @@ static const Need mode_needs[] = {
     NEEDS(SpvExecutionMode, SignedZeroInfNanPreserve, SignedZeroInfNanPreserve, SignedZeroInfNanPreserve),
     NEEDS(SpvExecutionMode, StencilRefReplacingEXT, StencilRefReplacingEXT, StencilExportEXT),
     NEEDS(SpvExecutionMode, StencilRefUnchangedFrontAMD, StencilRefLessBackAMD, StencilExportEXT),
+    NEEDS(SpvExecutionMode, RequireFullQuadsKHR, RequireFullQuadsKHR, QuadControlKHR),
     NEEDS(SpvExecutionMode, DerivativeGroupQuadsNV, DerivativeGroupQuadsNV, ComputeDerivativeGroupQuadsNV),
     NEEDS(SpvExecutionMode, DerivativeGroupLinearNV, DerivativeGroupLinearNV, ComputeDerivativeGroupLinearNV),
     NEEDS(SpvExecutionMode, PixelInterlockOrderedEXT, PixelInterlockUnorderedEXT, FragmentShaderPixelInterlockEXT),

@@ -16,7 +16,7 @@ bool may_need_constant_operands(const IrValue *instruction);
 // Of the pointers, only whole local variables and lone descriptors are passed; of the resources, none.
 bool is_legal_argument(const IrValue *argument);
 
-// Replaces IR_COUNTER_OF and IR_INPUT_OF wherever their operand is known.
+// Replaces IR_COUNTER_OF, IR_WIDE_VIEW_OF and IR_INPUT_OF wherever their operand is known.
 bool resolve_abstract_pointers(Optimizer *optimizer, IrFunction *function);
 // For an IR_INPUT_OF of a swizzle or a conversion: moves the evaluations that use it to the operands.
 bool evaluate_before_rearranging(Optimizer *optimizer, IrFunction *function, IrValue *input_of);

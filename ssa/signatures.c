@@ -159,6 +159,7 @@ static const char *const signatures[IR_OP_COUNT] = {
     [IR_INPUT_OF] = "**",
     [IR_INPUT_AT_VERTEX] = "**n",
     [IR_COUNTER_OF] = "**",
+    [IR_WIDE_VIEW_OF] = "**",
     [IR_MARK] = "*=",
     [IR_EXTRACT_DYNAMIC] = "**n",
     [IR_INSERT_DYNAMIC] = "*=*n",

@@ -22,7 +22,7 @@ static ScalarKind concrete_scalar(const Match *match) {
         is_unsigned &= is_known && value.integer >= 0;
         is_wide |= is_known && (value.integer < INT32_MIN || value.integer > UINT32_MAX);
     }
-    if (is_wide && match->builtin->domain != WORD)
+    if (is_wide)
         return is_unsigned ? SCALAR_UINT64 : SCALAR_INT64;
     return is_unsigned ? SCALAR_UINT : SCALAR_INT;
 }
@@ -52,7 +52,7 @@ static Expression *build_call(Checker *checker, Match *match, Expression *object
         Expression *literal = fold_literal_call(checker, match);
         if (literal != NULL)
             return literal;
-        match->scalar = concrete_scalar(match);
+        match->scalar = fit_domain(builtin->domain, concrete_scalar(match));
     }
     uint32_t first = object != NULL;
     const Type *type = slot_type(checker, match, builtin->result, NULL);

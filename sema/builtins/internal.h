@@ -33,6 +33,8 @@ typedef struct Match {
 Overloads find_intrinsic(const Checker *checker, const Name *name, bool is_vulkan);
 // The cheapest overload, or else the one that came closest. Its `builtin` is NULL if the object has none of them.
 Match resolve_overloads(Checker *checker, Overloads overloads, const Type *object, const Call *call);
+// SCALAR_KIND_COUNT if the domain refuses it.
+ScalarKind fit_domain(Domain domain, ScalarKind scalar);
 // `argument` is NULL for the result.
 const Type *slot_type(Checker *checker, const Match *match, Slot slot, const Expression *argument);
 Expression *report_mismatch(Checker *checker, const Match *match, Overloads overloads);

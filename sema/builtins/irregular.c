@@ -26,10 +26,17 @@ FINISHER(finish_print) {
     return call;
 }
 
+static bool selects_only_lane(const Expression *part) {
+    int64_t index;
+    bool is_lane = part->kind == EXPRESSION_SWIZZLE ||
+                   (part->kind == EXPRESSION_INDEX && evaluate_integer(part->operands[1], &index));
+    return is_lane && is_numeric(part->operands[0]->type) && part->operands[0]->type->leaf_count == 1;
+}
+
 FINISHER(finish_atomic) {
     // `texture[position].r` is the whole texel if that has one channel.
     Expression *target = call->operands[0];
-    while (target->kind == EXPRESSION_SWIZZLE && target->operands[0]->type->leaf_count == 1)
+    while (selects_only_lane(target))
         target = target->operands[0];
     call->operands[0] = target;
     const Variable *root = root_variable(target);

@@ -27,7 +27,7 @@ static ScalarKind keep_if(bool is_allowed, ScalarKind scalar) {
     return is_allowed ? scalar : NO_SCALAR;
 }
 
-static ScalarKind fit_domain(Domain domain, ScalarKind scalar) {
+ScalarKind fit_domain(Domain domain, ScalarKind scalar) {
     const ScalarInfo *info = &scalar_infos[scalar];
     bool is_wide_integer = is_integer_scalar(scalar) && info->width >= 32;
     switch (domain) {
@@ -40,9 +40,12 @@ static ScalarKind fit_domain(Domain domain, ScalarKind scalar) {
             return SCALAR_LITERAL_FLOAT;
         return info->is_float && (domain == ANY_FLOAT || scalar != SCALAR_DOUBLE) ? scalar : SCALAR_FLOAT;
     case WORD:
+    case DOUBLE_WORD:
         if (scalar == SCALAR_LITERAL_INT)
             return scalar;
-        return info->is_signed && !info->is_float ? SCALAR_INT : SCALAR_UINT;
+        if (info->is_signed && !info->is_float)
+            return domain == WORD ? SCALAR_INT : SCALAR_INT64;
+        return domain == WORD ? SCALAR_UINT : SCALAR_UINT64;
     case SINGLE: return SCALAR_FLOAT;
     case ONLY_16_BITS:
         if (info->is_literal)

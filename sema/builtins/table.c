@@ -21,7 +21,6 @@ enum {
 #define OLD_SAMPLING "Direct3D 9 sampling is not supported; use a texture object and a sampler"
 #define NO_FLOAT_COMPARISON "Vulkan compares only integers atomically; use an RWByteAddressBuffer"
 #define ONLY_RED "Vulkan compares only the red channel"
-#define ONLY_WORDS "a byte address buffer holds 32-bit words in Vulkan; use an RWStructuredBuffer<uint64_t>"
 
 #define SPREAD(...) __VA_ARGS__
 #define ROW(text, gives, takes, ...) {.name = (text), .result = (gives), .parameters = {SPREAD takes}, __VA_ARGS__},

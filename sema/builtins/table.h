@@ -61,6 +61,7 @@ typedef enum __attribute__((packed)) Domain {
     ANY_FLOAT,
     NARROW_FLOAT, // not double
     WORD,         // int or uint
+    DOUBLE_WORD,  // int64_t or uint64_t
     SINGLE,       // float
     // These refuse all others.
     ONLY_16_BITS,

@@ -129,3 +129,13 @@ Test(buffer_methods, heap_entries_become_what_they_are_assigned_to) {
                  "    return t.Sample(SamplerDescriptorHeap[1], p); }",
                  "OpTypeRuntimeArray", "OpTypeSampler", "NonUniform");
 }
+
+Test(buffer_methods, byte_buffers_have_64_bit_atomics) {
+    expect_compute(
+        "RWByteAddressBuffer data; void add(RWByteAddressBuffer to) { to.InterlockedAdd64(0, 1); }"
+        "[numthreads(1, 1, 1)] void main() { data.Store(0, 0xFFFFFFFF); add(data); int64_t old;"
+        "    data.InterlockedMin64(8, -2, old); data.InterlockedMax64(16, old); data.Store(24, data.Load(4)); }",
+        .flags = "-T cs_6_6",
+        .bindings = {
+            {.data = UINT64S(0, 0x500000000, 7, 0), .expect = UINT64S(0x100000000, UINT64_MAX - 1, 0x500000000, 1)}});
+}

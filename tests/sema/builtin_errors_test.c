@@ -57,7 +57,7 @@ Test(builtin_errors, what_vulkan_lacks) {
     expect_refused("abort();", "Vulkan has no equivalent");
     expect_refused("tex2D(s, v.xy);", "Direct3D 9");
 
-    expect_refused("bytes.InterlockedAdd64(0, 1);", "RWStructuredBuffer<uint64_t>");
+    expect_refused("InterlockedCompareStoreFloatBitwise(shared_float, 1, 2);", "only integers");
 }
 
 Test(builtin_errors, stages) {

@@ -41,3 +41,19 @@ Test(inline_spirv, arguments_must_suit_their_attributes) {
     expect_error("", USING_LOAD("load(data[0] + 1, 1)"), 2, "must have an address");
     expect_error("", USING_LOAD("load(data[0], data[2])"), 2, "must be a constant");
 }
+
+Test(inline_spirv, a_decorated_offset_moves_the_member) {
+    expect_compute(
+        "struct Spaced { uint first; [[vk::ext_decorate(35, 12)]] uint second; }; RWStructuredBuffer<Spaced> data;"
+        "[numthreads(1, 1, 1)] void main() { data[0].second = 5; }",
+        .bindings = {{.expect = UINTS(0, 0, 0, 5)}});
+}
+
+Test(inline_spirv, capabilities_come_with_what_is_used) {
+#define DECLARING(body) \
+    "[[vk::ext_capability(4423), vk::ext_extension(\"SPV_KHR_shader_ballot\"), vk::ext_instruction(4422)]] uint " \
+    "first(uint x);" \
+    "RWBuffer<uint> b; [[vk::ext_capability(22)]] [numthreads(1, 1, 1)] void main() { b[0] = " body "; }"
+    expect_spirv("", DECLARING("first(b[1])"), "SubgroupBallotKHR", "SPV_KHR_shader_ballot", "!Int16");
+    expect_spirv("", DECLARING("1"), "!SubgroupBallotKHR", "!SPV_KHR_shader_ballot");
+}

@@ -72,3 +72,9 @@ Test(stage_intrinsics, an_attribute_at_a_vertex_makes_its_input_an_array) {
                  "float3 main(Input input) : SV_Target { return edge(input); }",
                  "PerVertexKHR", "OpTypeArray");
 }
+
+Test(stage_intrinsics, an_untouched_payload_stays) {
+    expect_spirv(RAY_FLAGS " -Os",
+                 "struct Payload { float light; }; [shader(\"miss\")] void main(inout Payload payload) {}",
+                 "IncomingRayPayload");
+}

@@ -14,6 +14,16 @@ typedef struct Transfer {
     uint32_t offset;      // of the next scalar
 } Transfer;
 
+IrValue *double_word_pointer(Lowering *lowering, IrValue *buffer, IrValue *byte_address) {
+    IrModule *module = lowering->module;
+    IrType integers = {.kind = IR_TYPE_ARRAY, .element = ir_int_type(module, 64), .stride = sizeof(uint64_t)};
+    IrMember member = {.type = ir_intern_type(module, &integers), .has_offset = true};
+    IrType block = {.kind = IR_TYPE_STRUCT, .count = 1, .members = &member, .is_block = true};
+    const IrType *pointer = ir_pointer_type(module, buffer->type->storage, ir_intern_type(module, &block));
+    IrValue *view = IR_BUILD(&lowering->builder, IR_WIDE_VIEW_OF, pointer, buffer);
+    return element_pointer(lowering, view, combine_with_bits(lowering, IR_UNSIGNED_SHIFT_RIGHT, byte_address, 3));
+}
+
 IrValue *word_pointer(Lowering *lowering, IrValue *buffer, IrValue *byte_address) {
     return element_pointer(lowering, buffer, combine_with_bits(lowering, IR_UNSIGNED_SHIFT_RIGHT, byte_address, 2));
 }

@@ -87,6 +87,7 @@ IrValue *build_atomic(Lowering *lowering, IrOp op, IrValue *pointer, IrValue *va
 IrValue *texel_pointer(Lowering *lowering, Place texel);
 IrValue *element_pointer(Lowering *lowering, IrValue *buffer, IrValue *index);
 IrValue *word_pointer(Lowering *lowering, IrValue *buffer, IrValue *byte_address);
+IrValue *double_word_pointer(Lowering *lowering, IrValue *buffer, IrValue *byte_address);
 void report_as_mapped(Operation *operation);
 void build_barrier(Lowering *lowering, uint32_t memory, uint32_t semantics);
 bool has_derivatives(const Lowering *lowering);

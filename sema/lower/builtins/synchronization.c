@@ -41,6 +41,8 @@ IrValue *build_atomic(Lowering *lowering, IrOp op, IrValue *pointer, IrValue *va
 
 // NULL after an error.
 static IrValue *atomic_target(Operation *operation) {
+    if (operation->builtin->domain == DOUBLE_WORD)
+        return double_word_pointer(operation->lowering, operation->object, input(operation, 0));
     if (operation->object != NULL)
         return word_pointer(operation->lowering, operation->object, input(operation, 0));
     Place target = operation->operands[0].place;

@@ -35,17 +35,25 @@ void apply_inline_decorations(Lowering *lowering, const Attributes *attributes, 
             IrDecoration decoration = {.kind = (SpvDecoration)attribute_number(lowering, attribute, 0)};
             for (uint32_t index = 1; index < attribute->arguments.count; index++)
                 LIST_PUSH(lowering->arena, decoration.literals, attribute_number(lowering, attribute, index));
-            LIST_PUSH(lowering->arena, *decorations, decoration);
+            if (decoration.kind != SpvDecorationOffset) // that one is part of the layout
+                LIST_PUSH(lowering->arena, *decorations, decoration);
         } else if (name_is(attribute->name, "vk::ext_decorate_id")) {
             report_error(lowering->context, attribute->location, "vk::ext_decorate_id is not supported");
         }
     }
 }
 
+// The emitter declares these exactly if their type is used, and each costs a device feature.
+static bool follows_from_types(uint32_t capability) {
+    return capability == SpvCapabilityInt8 || capability == SpvCapabilityInt16 || capability == SpvCapabilityInt64 ||
+           capability == SpvCapabilityFloat16 || capability == SpvCapabilityFloat64;
+}
+
 void apply_inline_requirements(Lowering *lowering, const Attributes *attributes) {
     IrModule *module = lowering->module;
     FOR_EACH(attribute, *attributes) {
-        if (name_is(attribute->name, "vk::ext_capability"))
+        if (name_is(attribute->name, "vk::ext_capability") &&
+            !follows_from_types(attribute_number(lowering, attribute, 0)))
             LIST_PUSH(lowering->arena, module->capabilities, attribute_number(lowering, attribute, 0));
         else if (name_is(attribute->name, "vk::ext_extension"))
             LIST_PUSH(lowering->arena, module->extensions, attribute_string(lowering->context, attribute, 0));

@@ -185,10 +185,23 @@ static const Register *find_constant_register(const Variable *variable) {
     return NULL;
 }
 
+static bool find_inline_offset(Lowering *lowering, const Variable *variable, uint32_t *offset) {
+    FOR_EACH(attribute, variable->attributes) {
+        if (name_is(attribute->name, "vk::ext_decorate") &&
+            attribute_number(lowering, attribute, 0) == SpvDecorationOffset) {
+            *offset = attribute_number(lowering, attribute, 1);
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool find_explicit_offset(Lowering *lowering, const Variable *variable, uint64_t *offset) {
     uint32_t number = 0;
     const Register *constant_register = find_constant_register(variable);
     if (find_number(lowering, &variable->attributes, "vk::offset", &number))
+        *offset = number;
+    else if (find_inline_offset(lowering, variable, &number))
         *offset = number;
     else if (variable->annotations->has_pack_offset)
         *offset = variable->annotations->pack_offset;

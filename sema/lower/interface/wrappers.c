@@ -49,7 +49,8 @@ const StageNode *declare_payload(Lowering *lowering, const Variable *parameter, 
         report_error(lowering->context, parameter->location, "a payload cannot hold resources");
     node->global = ir_create_global(lowering->module, variable_name(parameter), storage, type, NULL);
     node->global->is_read_only = !(parameter->modifiers & MODIFIER_OUT);
-    node->global->is_kept = lowering->options->keep_interface;
+    // The caller reads its payload back, even from a shader that leaves it alone.
+    node->global->is_kept = lowering->options->keep_interface || !node->global->is_read_only;
     LIST_PUSH(lowering->arena, lowering->entry->interface, node->global);
     return node;
 }
