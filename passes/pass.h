@@ -54,24 +54,29 @@ typedef union ValueCell {
 
 typedef struct ValueTable {
     Arena *arena;
-    ValueCell **pages;
-    uint32_t page_count;
+    ValueCell **
+        *books; // each a list of pages: ids run through the module, and a small function must not pay for them all
+    uint32_t book_count;
 } ValueTable;
 
-enum { VALUE_PAGE_SIZE = 64 };
+enum { VALUE_PAGE_SIZE = 64, VALUE_BOOK_PAGES = 64 };
 
 ValueCell *value_table_add_page(ValueTable *table, uint32_t page);
 
+// NULL if no cell of the page has been written.
+static inline ValueCell *value_page(const ValueTable *table, uint32_t page) {
+    uint32_t book = page / VALUE_BOOK_PAGES;
+    return book < table->book_count && table->books[book] != NULL ? table->books[book][page % VALUE_BOOK_PAGES] : NULL;
+}
+
 static inline ValueCell value_lookup(const ValueTable *table, const IrValue *value) {
-    uint32_t page = value->id / VALUE_PAGE_SIZE;
-    if (page >= table->page_count || table->pages[page] == NULL)
-        return (ValueCell){0};
-    return table->pages[page][value->id % VALUE_PAGE_SIZE];
+    const ValueCell *cells = value_page(table, value->id / VALUE_PAGE_SIZE);
+    return cells != NULL ? cells[value->id % VALUE_PAGE_SIZE] : (ValueCell){0};
 }
 
 // The cell stays where it is as long as the arena lives.
 static inline ValueCell *value_cell(ValueTable *table, const IrValue *value) {
     uint32_t page = value->id / VALUE_PAGE_SIZE;
-    ValueCell *cells = page < table->page_count ? table->pages[page] : NULL;
+    ValueCell *cells = value_page(table, page);
     return &(cells != NULL ? cells : value_table_add_page(table, page))[value->id % VALUE_PAGE_SIZE];
 }

@@ -4,14 +4,16 @@
 #include "passes/pass.h"
 
 ValueCell *value_table_add_page(ValueTable *table, uint32_t page) {
-    if (page >= table->page_count) {
-        uint32_t count = page + page / 2 + 16;
-        ValueCell **pages = ARENA_ARRAY(table->arena, ValueCell *, count);
-        if (table->page_count > 0)
-            memcpy((void *)pages, (const void *)table->pages, table->page_count * sizeof(ValueCell *));
-        table->pages = pages;
-        table->page_count = count;
+    uint32_t book = page / VALUE_BOOK_PAGES;
+    if (book >= table->book_count) {
+        uint32_t count = book + book / 2 + 2;
+        ValueCell ***books = ARENA_ARRAY(table->arena, ValueCell **, count);
+        if (table->book_count > 0)
+            memcpy((void *)books, (const void *)table->books, table->book_count * sizeof *books);
+        table->books = books;
+        table->book_count = count;
     }
-    table->pages[page] = ARENA_ARRAY(table->arena, ValueCell, VALUE_PAGE_SIZE);
-    return table->pages[page];
+    if (table->books[book] == NULL)
+        table->books[book] = ARENA_ARRAY(table->arena, ValueCell *, VALUE_BOOK_PAGES);
+    return table->books[book][page % VALUE_BOOK_PAGES] = ARENA_ARRAY(table->arena, ValueCell, VALUE_PAGE_SIZE);
 }

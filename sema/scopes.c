@@ -100,7 +100,7 @@ void collect_overloads(Checker *checker, Scope *scope, const Name *name, Overloa
             // The usual case shares the symbol's list. Without spare capacity, adding to it makes a copy.
             *overloads = symbol->overloads;
             overloads->capacity = overloads->count;
-        } else {
+        } else if (overloads->items != symbol->overloads.items || overloads->count != symbol->overloads.count) {
             FOR_EACH(overload, symbol->overloads) {
                 if (!has_overload(overloads, *overload))
                     LIST_PUSH(checker->arena, *overloads, *overload);

@@ -158,13 +158,6 @@ bool ir_region_contains(const IrRegion *outer, const IrRegion *inner) {
     return inner != NULL;
 }
 
-uint32_t ir_region_index(const IrRegion *region) {
-    uint32_t index = 0;
-    while (ir_region(region->parent, index) != region)
-        index++;
-    return index;
-}
-
 IrBuilder ir_builder_after(IrModule *module, IrFunction *function, const IrValue *value) {
     IrValue *before = function->body->first;
     if (value->op == IR_PHI)

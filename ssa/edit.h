@@ -54,8 +54,6 @@ void ir_replace(IrValue *instruction, IrValue *replacement);
 IrRegion *ir_defining_region(const IrValue *value);
 // Whether `inner` is `outer` or lies below it.
 bool ir_region_contains(const IrRegion *outer, const IrRegion *inner);
-// Its place among the regions of its parent.
-uint32_t ir_region_index(const IrRegion *region);
 
 // A cursor at the first place where the value is visible and an instruction other than a variable may stand.
 IrBuilder ir_builder_after(IrModule *module, IrFunction *function, const IrValue *value);

@@ -91,7 +91,16 @@ static IrValue *first_instruction_from(const IrValue *control, uint32_t region_i
     return NULL;
 }
 
-IrValue *ir_next_instruction(const IrValue *instruction, const IrRegion *root) {
+uint32_t ir_region_index(const IrRegion *region) {
+    const IrControl *control = region->parent->control;
+    if (region->last_index >= control->regions.count || control->regions.items[region->last_index] != region) {
+        for (uint32_t index = 0; index < control->regions.count; index++)
+            control->regions.items[index]->last_index = index;
+    }
+    return region->last_index;
+}
+
+IrValue *ir_next_across_regions(const IrValue *instruction, const IrRegion *root) {
     IrValue *nested = ir_has_trait(instruction, IR_HAS_REGIONS) ? first_instruction_from(instruction, 0) : NULL;
     if (nested != NULL)
         return nested;
@@ -100,10 +109,7 @@ IrValue *ir_next_instruction(const IrValue *instruction, const IrRegion *root) {
         if (region == root)
             return NULL;
         instruction = region->parent;
-        uint32_t index = 0;
-        while (ir_region(instruction, index) != region)
-            index++;
-        IrValue *sibling = first_instruction_from(instruction, index + 1);
+        IrValue *sibling = first_instruction_from(instruction, ir_region_index(region) + 1);
         if (sibling != NULL)
             return sibling;
     }

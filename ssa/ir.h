@@ -92,7 +92,8 @@ struct IrRegion {
     IrValue *parent; // NULL for a function's body
     IrJoin entry;
     LIST(uint64_t) case_values;
-    bool is_default; // every switch has exactly one default case
+    bool is_default;     // every switch has exactly one default case
+    uint32_t last_index; // among its parent's regions; a hint that ir_region_index checks
 };
 
 typedef struct IrControl {
@@ -189,8 +190,15 @@ static inline bool ir_has_trait(const IrValue *value, IrTrait traits) {
 #define IR_FOR_EACH_BACKWARDS(name, region) \
     for (IrValue *name = (region)->last, *name##_next; name && (name##_next = name->previous, true); name = name##_next)
 
+// Its place among the regions of its parent.
+uint32_t ir_region_index(const IrRegion *region);
+IrValue *ir_next_across_regions(const IrValue *instruction, const IrRegion *root);
+
 // The instruction after this one in `root`, entering nested regions; NULL at the end.
-IrValue *ir_next_instruction(const IrValue *instruction, const IrRegion *root);
+static inline IrValue *ir_next_instruction(const IrValue *instruction, const IrRegion *root) {
+    bool stays_in_region = instruction->next != NULL && !ir_has_trait(instruction, IR_HAS_REGIONS);
+    return stays_in_region ? instruction->next : ir_next_across_regions(instruction, root);
+}
 
 // All instructions in and below a region, in program order. The current one may be removed if it owns no region.
 #define IR_FOR_EACH_INSTRUCTION(name, root) \
