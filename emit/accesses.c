@@ -69,8 +69,19 @@ static bool only_addresses_texels(const IrValue *load) {
     return load->type->kind == IR_TYPE_IMAGE;
 }
 
+// An input that is only handed on to an output of its type needs no value in between.
+static bool is_only_copied(Emitter *emitter, const IrValue *load) {
+    if (load->op != IR_LOAD || load->use_count != 1 || load->uses->user->op != IR_STORE ||
+        emitter->options->level != LEVEL_SIZE)
+        return false;
+    const IrValue *source = ir_operand(load, 0), *target = ir_operand(load->uses->user, 0);
+    return source->type->storage == SpvStorageClassInput && target->type->storage == SpvStorageClassOutput &&
+           !is_marked(source, SpvDecorationVolatile) &&
+           form_of(emitter, source)->element == form_of(emitter, target)->element;
+}
+
 void write_load(Emitter *emitter, const IrValue *load) {
-    if (only_addresses_texels(load))
+    if (only_addresses_texels(load) || is_only_copied(emitter, load))
         return;
     const IrType *stored = stored_form(emitter, load);
     Id pointer = value_id(emitter, ir_operand(load, 0), NULL), loaded;
@@ -82,6 +93,12 @@ void write_load(Emitter *emitter, const IrValue *load) {
 }
 
 void write_store(Emitter *emitter, const IrValue *store) {
+    if (is_only_copied(emitter, ir_operand(store, 1))) {
+        Id target = value_id(emitter, ir_operand(store, 0), NULL);
+        Id source = value_id(emitter, ir_operand(ir_operand(store, 1), 0), NULL);
+        put_ids(begin_instruction(emitter, store, SpvOpCopyMemory), (Id[]){target, source}, 2);
+        return;
+    }
     const Id *operands = operand_ids(emitter, store);
     Section *section = begin_instruction(emitter, store, SpvOpStore);
     put_ids(section, operands, 2);

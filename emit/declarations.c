@@ -250,6 +250,19 @@ static Section *begin_declaration(Emitter *emitter, SpvOp opcode, const IrType *
     return section;
 }
 
+// OpConstantNull is a word shorter, but only OpConstant may select a member, name a scope, and the like.
+static bool needs_literal(const IrValue *zero) {
+    IR_FOR_EACH_USE(use, zero) {
+        const IrValue *user = use->user;
+        bool is_plain = ir_has_trait(user, IR_LANEWISE | IR_EXITS | IR_HAS_REGIONS | IR_IS_CONSTANT) ||
+                        user->op == IR_CALL || user->op == IR_CONSTRUCT || user->op == IR_INSERT ||
+                        user->op == IR_STORE || user->op == IR_FETCH || user->op == IR_IMAGE_LEVEL_SIZE;
+        if (!is_plain)
+            return true;
+    }
+    return zero->use_count == 0;
+}
+
 static void write_constant(Emitter *emitter, const IrValue *constant, const IrType *form, Id id) {
     if (constant->op == IR_CONSTANT_COMPOSITE) {
         Id *parts = ARENA_ARRAY(emitter->arena, Id, form->count);
@@ -258,8 +271,7 @@ static void write_constant(Emitter *emitter, const IrValue *constant, const IrTy
         put_ids(begin_declaration(emitter, SpvOpConstantComposite, form, id), parts, form->count);
     } else if (form->kind == IR_TYPE_BOOL) {
         begin_declaration(emitter, constant->bits != 0 ? SpvOpConstantTrue : SpvOpConstantFalse, form, id);
-    } else if (form->kind == IR_TYPE_INT || constant->bits != 0) {
-        // An integer zero is no null constant, since only OpConstant may select a struct's member.
+    } else if (constant->bits != 0 || (form->kind == IR_TYPE_INT && needs_literal(constant))) {
         put_number(begin_declaration(emitter, SpvOpConstant, form, id), form, constant->bits);
     } else {
         begin_declaration(emitter, SpvOpConstantNull, form, id);

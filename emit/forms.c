@@ -181,11 +181,17 @@ static bool is_foreign_signed(Emitter *emitter, const IrValue *instruction) {
     return false;
 }
 
+// How a block is written depends on the pointer to it.
+static const IrType *pointee_form(Emitter *emitter, const IrValue *pointer) {
+    const IrType *form = form_of(emitter, pointer);
+    return (form->element->is_block ? canonical_type(emitter, form) : form)->element;
+}
+
 // An aggregate is best built in the form that it is stored in.
 static const IrType *wanted_form(Emitter *emitter, const IrValue *construct) {
     IR_FOR_EACH_USE(use, construct) {
         if (use->user->op == IR_STORE)
-            return form_of(emitter, ir_operand(use->user, 0))->element;
+            return pointee_form(emitter, ir_operand(use->user, 0));
         if (use->user->op == IR_CONSTRUCT)
             return ir_part_type(form_of(emitter, use->user), ir_use_index(use));
     }
@@ -193,11 +199,9 @@ static const IrType *wanted_form(Emitter *emitter, const IrValue *construct) {
 }
 
 const IrType *stored_form(Emitter *emitter, const IrValue *instruction) {
-    const IrType *source = form_of(emitter, ir_operand(instruction, 0));
-    if (instruction->op != IR_LOAD)
-        return part_form(source, instruction);
-    // How a block is written depends on the pointer to it.
-    return (source->element->is_block ? canonical_type(emitter, source) : source)->element;
+    const IrValue *source = ir_operand(instruction, 0);
+    return instruction->op == IR_LOAD ? pointee_form(emitter, source)
+                                      : part_form(form_of(emitter, source), instruction);
 }
 
 // Aggregates stay as they are stored. The others are computed with, so they keep no more of that than the sign.
@@ -269,7 +273,7 @@ static const IrType *demanded_form(Emitter *emitter, const IrValue *instruction,
     IrOp op = instruction->op;
     uint32_t first_atomic_value = op == IR_ATOMIC_COMPARE_EXCHANGE ? 4 : 3;
     if ((op == IR_STORE && index == 1) || (is_atomic(instruction) && index >= first_atomic_value))
-        return form_of(emitter, ir_operand(instruction, 0))->element;
+        return pointee_form(emitter, ir_operand(instruction, 0));
     if (op == IR_CONSTRUCT && is_aggregate(instruction->type))
         return ir_part_type(form_of(emitter, instruction), index);
     if (op == IR_INSERT && index == 0 && is_aggregate(instruction->type))

@@ -37,7 +37,7 @@ const Step polishing_steps[] = {
     {3, {PASS_COMBINE, PASS_NUMBER}},
     {1, {PASS_FUSE, PASS_NUMBER, PASS_DEAD_CODE}},
     // Last, since a clean-up would narrow the loads again.
-    {1, {PASS_GATHER_LOADS, PASS_UNUSED_INTERFACE}},
+    {1, {PASS_GATHER, PASS_INITIALIZERS, PASS_UNUSED_INTERFACE}},
     {0},
 };
 

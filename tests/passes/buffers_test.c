@@ -1,4 +1,4 @@
-// The passes on declarations: trim-buffers, gather-loads, expand-memory and unused-interface.
+// The passes on declarations: trim-buffers, gather-accesses, expand-memory and unused-interface.
 #include "tests/support/run.h"
 
 #define PIXEL "-T ps_6_0 -Os"
@@ -45,16 +45,16 @@ Test(trim_buffers, what_remains_is_found_where_it_was) {
                                 {BIND_UNIFORM_BUFFER, .data = FLOATS(1, 2, 3, 4, 5, 6, 7, 8, 0, 1, 0, 0)}});
 }
 
-Test(gather_loads, a_small_block_that_is_all_read_is_loaded_once) {
+Test(gather_accesses, a_small_block_that_is_all_read_is_loaded_once) {
     expect_spirv(PIXEL, "float4 a, b; float4 main() : SV_Target { return a * b; }", "!OpAccessChain");
 }
 
-Test(gather_loads, a_guarded_member_is_not_read_early) {
+Test(gather_accesses, a_guarded_member_is_not_read_early) {
     expect_spirv(PIXEL, "float4 a, b; float4 main() : SV_Target { [branch] if (a.x > 0) return a; return sin(b); }",
                  "OpAccessChain");
 }
 
-Test(gather_loads, a_large_block_is_not_loaded_whole) {
+Test(gather_accesses, a_large_block_is_not_loaded_whole) {
     expect_spirv(PIXEL,
                  "float4x4 a, b, c, d, e;\n"
                  "float4 main(float4 v : V) : SV_Target { return mul(a, mul(b, mul(c, mul(d, mul(e, v))))); }",
@@ -75,4 +75,41 @@ Test(unused_interface, inputs_go_and_outputs_for_the_next_stage_stay) {
     const char *source = "void main(float4 unused : A, out float4 p : SV_Position, out float2 unset : B) { p = 1; }";
     expect_spirv("-T vs_6_0 -Os", source, "!Input", "Location 0");
     expect_spirv("-T vs_6_0 -Os -fspv-preserve-interface", source, "Input");
+}
+
+Test(gather_accesses, the_members_of_an_element_are_stored_together) {
+    const char *source =
+        "struct Pair { int a; float b; }; RWStructuredBuffer<Pair> pairs;\n"
+        "[numthreads(2, 1, 1)] void main(uint i : SV_GroupIndex) { pairs[i].a = -1 - i; pairs[i].b = 0; }";
+    cr_expect_eq(count_occurrences(disassembly_of("-Os", source), "OpStore"), 1);
+    expect_compute(source, .bindings = {{.data = INTS(7, 7, 7, 7), .expect = INTS(-1, 0, -2, 0)}});
+}
+
+Test(gather_accesses, a_store_does_not_pass_a_load_that_may_see_it) {
+    expect_compute("struct Pair { int a, b; }; RWStructuredBuffer<Pair> pairs;\n"
+                   "[numthreads(1, 1, 1)] void main(uint i : SV_GroupIndex, uint j : SV_GroupID) {\n"
+                   "    pairs[i].a = 5; pairs[i].b = pairs[j].a + 1;\n"
+                   "}",
+                   .bindings = {{.data = INTS(1, 2), .expect = INTS(5, 6)}});
+}
+
+Test(gather_accesses, a_whole_storage_block_is_stored_in_its_own_type) {
+    expect_output("RWStructuredBuffer<uint> output;\n"
+                  "[numthreads(1, 1, 1)] void main(uint i : SV_GroupIndex) { output[0] = i + 3; output[1] = 4; }",
+                  UINTS(3, 4));
+}
+
+Test(initializers, a_constant_output_needs_no_store) {
+    const char *source = "float4 main() : SV_Target { return float4(1, 0, 0.5, 1); }";
+    expect_spirv(PIXEL, source, "!OpStore");
+    expect_render(source, .probes = {{1, 2, FLOATS(1, 0, 0.5f, 1)}});
+}
+
+Test(initializers, a_geometry_shader_stores_each_vertex) {
+    expect_spirv("-T gs_6_0 -Os",
+                 "struct V { float4 c : C; };\n"
+                 "[maxvertexcount(3)] void main(point V v[1], inout PointStream<V> s) {\n"
+                 "    V one = {1, 1, 1, 1}; [loop] for (int i = 0; i < v[0].c.x; i++) s.Append(one);\n"
+                 "}",
+                 "OpStore");
 }
