@@ -65,29 +65,30 @@ static uint64_t shape_cost(const Type *from, const Type *to) {
     return fits ? penalty(PENALTY_TRUNCATION) + from->leaf_count - to->leaf_count : COST_IMPOSSIBLE;
 }
 
-static Variable *base_field(const Type *type) {
-    if (type->kind != TYPE_STRUCT || type->record->fields.count == 0 || !type->record->fields.items[0]->is_base)
+// The base class through which a struct inherits from `base`, or NULL.
+static Variable *base_towards(const Type *type, const Record *base) {
+    if (type->kind != TYPE_STRUCT)
         return NULL;
-    return type->record->fields.items[0];
+    FOR_EACH(field, type->record->fields) {
+        if (!(*field)->is_base)
+            break;
+        if (derives_from((*field)->type, base))
+            return *field;
+    }
+    return NULL;
 }
 
 static uint32_t inheritance_distance(const Type *type, const Record *base) {
-    uint32_t distance = 0;
-    for (const Variable *field = base_field(type); field != NULL; field = base_field(field->type)) {
-        distance++;
-        if (field->type == base->type)
-            return distance;
-    }
-    return 0;
+    return type == base->type ? 0 : 1 + inheritance_distance(base_towards(type, base)->type, base);
 }
 
 bool derives_from(const Type *type, const Record *base) {
-    return type == base->type || inheritance_distance(type, base) > 0;
+    return type == base->type || base_towards(type, base) != NULL;
 }
 
 Expression *base_part(Checker *checker, Expression *object, const Record *base) {
-    while (object->type != base->type && base_field(object->type) != NULL)
-        object = field_expression(checker, object, base_field(object->type), object->location);
+    while (object->type != base->type)
+        object = field_expression(checker, object, base_towards(object->type, base), object->location);
     return object;
 }
 

@@ -8,6 +8,10 @@ void check_declaration(Checker *checker, const SyntaxDeclaration *syntax);
 void check_local_declaration(Checker *checker, const SyntaxDeclaration *syntax, VariableList *variables);
 Attributes check_attributes(Checker *checker, const SyntaxAttributes *syntax);
 
+// sema/modifiers.c
+// Reports modifiers that contradict each other, the type or the storage.
+void check_modifiers(Checker *checker, const Variable *variable);
+
 // sema/variables.c
 // Fills in what every kind of variable has. Declares nothing.
 void describe_variable(Checker *checker, Variable *variable, const SyntaxDeclarator *declarator, QualifiedType type,

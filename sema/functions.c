@@ -15,6 +15,7 @@ static Variable *build_parameter(Checker *checker, const SyntaxDeclaration *synt
     parameter->default_argument = declarator->initializer;
     if (!(parameter->modifiers & MODIFIER_OUT))
         parameter->modifiers |= MODIFIER_IN;
+    check_modifiers(checker, parameter);
     if ((parameter->modifiers & MODIFIER_GROUPSHARED) || find_attribute(&parameter->attributes, "vk::ext_reference"))
         parameter->needs_address = true;
     if (parameter->type->kind == TYPE_VOID)
@@ -169,8 +170,10 @@ static void check_body(Checker *checker, Function *function) {
     TypeKind result = function->result.type->kind;
     if (result != TYPE_VOID && result != TYPE_ERROR) {
         require_complete(checker, function->result.type, function->location);
-        if (can_complete(function->body))
-            report_warning(checker->context, "missing-return", function->syntax->body->end,
+        if (!function->has_return && can_complete(function->body) && !checker->options->dialect.loose_declarations)
+            report_error(checker->context, function->syntax->body->end, "'%s' must return a value", function->name->text);
+        else if (can_complete(function->body))
+            report_warning(checker->context, "return-type", function->syntax->body->end,
                            "control may reach the end of '%s', which returns a value", function->name->text);
     }
     function->effects = swap_context(checker, outer).effects & ~EFFECT_READS_LOCALS;

@@ -266,7 +266,8 @@ static Statement *check_switch(Checker *checker, const SyntaxStatement *syntax) 
 
 static Statement *check_return(Checker *checker, const SyntaxStatement *syntax) {
     Statement *statement = new_statement(checker, STATEMENT_RETURN, syntax->location);
-    const Function *function = checker->function;
+    Function *function = checker->function;
+    function->has_return = true;
     const Type *type = function->result.type;
     if (syntax->expression == NULL) {
         if (type->kind != TYPE_VOID && type->kind != TYPE_ERROR)

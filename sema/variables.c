@@ -37,21 +37,6 @@ static Storage storage_of(const Checker *checker, const Variable *variable) {
     return checker->scope->kind == SCOPE_BLOCK ? STORAGE_LOCAL : STORAGE_EXTERNAL;
 }
 
-static void check_modifiers(Checker *checker, const Variable *variable) {
-    Modifiers modifiers = variable->modifiers;
-    const char *fault = NULL;
-    if ((modifiers & MODIFIER_GROUPSHARED) && checker->scope->kind == SCOPE_BLOCK)
-        fault = "'groupshared' is allowed only on globals";
-    else if ((modifiers & (MODIFIER_IN | MODIFIER_OUT)) && variable->storage != STORAGE_FIELD)
-        fault = "'in' and 'out' are allowed only on parameters";
-    else if ((modifiers & MODIFIER_STATIC) && (modifiers & MODIFIER_EXTERN))
-        fault = "a variable cannot be both 'static' and 'extern'";
-    else if ((modifiers & MODIFIER_ROW_MAJOR) && (modifiers & MODIFIER_COLUMN_MAJOR))
-        fault = "a matrix cannot be both 'row_major' and 'column_major'";
-    if (fault != NULL)
-        report_error(checker->context, variable->location, "%s", fault);
-}
-
 static void set_initializer(Checker *checker, Variable *variable, const SyntaxExpression *syntax, bool is_auto) {
     uint8_t outer_effects = checker->effects;
     bool was_unevaluated = checker->is_unevaluated;

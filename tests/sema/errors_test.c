@@ -43,6 +43,12 @@ Test(sema_errors, types) {
         {"struct S { float f : 3; };", "", "must be an integer"}, {"", "float16_t h;", "-enable-16bit-types"});
 }
 
+Test(sema_errors, modifiers) {
+    EXPECT_MISTAKES({"", "row_major float x;", "only to matrices"}, {"", "unorm int x;", "only to floats"},
+                    {"", "groupshared int x;", "only on globals"}, {"void f(const out int x) {}", "", "cannot be 'const'"},
+                    {"void f(out int x = 1) {}", "", "default argument"}, {"globallycoherent Texture2D t;", "", "can be written"});
+}
+
 Test(sema_errors, writes) {
     EXPECT_MISTAKES(
         {"", "const float2 a = 1; a.x = 2;", "const"}, {"float scale;", "scale = 2;", "set by the application"},
@@ -53,7 +59,7 @@ Test(sema_errors, writes) {
 Test(sema_errors, control_flow) {
     EXPECT_MISTAKES({"", "break;", "not in a loop"}, {"", "switch (1) { case 1: continue; }", "not in a loop"},
                     {"", "switch (1) { case 1: case 2 - 1: break; }", "duplicate case"},
-                    {"", "return 1;", "must not return a value"}, {"", "discard;", "only a pixel shader"});
+                    {"", "return 1;", "must not return a value"}, {"int f() {}", "", "must return a value"}, {"", "discard;", "only a pixel shader"});
     expect_error("",
                  "int f(int x);\nint g(int x) { return f(x); }\nint f(int x) { return g(x); }\n"
                  "[numthreads(1, 1, 1)] void main() { f(1); }",

@@ -25,6 +25,11 @@ Test(structs, inherit_fields_and_methods) {
                 INTS(5), INTS(5, 11, -1, 2));
 }
 
+Test(structs, may_have_an_interface_beside_their_base) {
+    expect_body("interface Shape { int area(); }; struct Sized { int side; }; class Square : Shape, Sized { int area() { return side * side; } };",
+                "Square square = {input[0]}; Sized sized = square; output[0] = square.area() + sized.side;", INTS(3), INTS(12));
+}
+
 Test(structs, bit_fields_share_a_word_and_keep_their_sign) {
     expect_body(
         "struct Bits { uint low : 4; int middle : 4; uint next_word : 30; };",

@@ -1,0 +1,193 @@
+// Runs a random program by walking its tree.
+#include <string.h>
+
+#include "tests/random/program.h"
+
+// Well below the number of turns after which lavapipe leaves a shader's loops.
+enum { MOST_STEPS = 5000 };
+
+// A value's leaves, or the numbers of a place's cells.
+typedef struct Leaves {
+    uint32_t at[MOST_LEAVES];
+} Leaves;
+
+typedef struct Machine {
+    uint32_t *memory;
+    uint32_t checksum, steps;
+    Leaves result;
+} Machine;
+
+typedef enum Flow { FLOW_ON, FLOW_BREAK, FLOW_CONTINUE, FLOW_RETURN } Flow;
+
+static Leaves evaluate(Machine *machine, const Term *term);
+static Flow run_block(Machine *machine, const Block *block);
+
+uint32_t convert_leaf(uint32_t value, Kind to) {
+    return to == KIND_BOOL ? value != 0 : value;
+}
+
+static Leaves select_part(Machine *machine, const Term *term, Leaves whole) {
+    const Shape *shape = term->operands[0]->shape;
+    uint32_t first = 0;
+    if (term->kind == TERM_ELEMENT)
+        first = evaluate(machine, term->operands[1]).at[0] % shape->count * term->shape->leaves;
+    for (uint32_t i = 0; term->kind == TERM_FIELD && i < term->values[0]; i++)
+        first += shape->parts[i]->leaves;
+    Leaves part = {0};
+    for (uint32_t leaf = 0; leaf < term->shape->leaves; leaf++)
+        part.at[leaf] = whole.at[term->kind == TERM_SWIZZLE ? term->values[leaf] : first + leaf];
+    return part;
+}
+
+static Leaves cells_of(const Cells *cells) {
+    Leaves place = {0};
+    for (uint32_t leaf = 0; leaf < cells->shape->leaves; leaf++)
+        place.at[leaf] = cells->first + leaf;
+    return place;
+}
+
+static Leaves locate(Machine *machine, const Term *term) {
+    return term->kind == TERM_VARIABLE ? cells_of(term->cells) : select_part(machine, term, locate(machine, term->operands[0]));
+}
+
+static Leaves load(const Machine *machine, Leaves place, const Shape *shape) {
+    for (uint32_t leaf = 0; leaf < shape->leaves; leaf++)
+        place.at[leaf] = machine->memory[place.at[leaf]];
+    return place;
+}
+
+static void store(Machine *machine, Leaves place, const Shape *shape, Leaves value) {
+    for (uint32_t leaf = 0; leaf < shape->leaves; leaf++)
+        machine->memory[place.at[leaf]] = value.at[leaf];
+}
+
+// Arguments are copied in, and afterwards out, from left to right.
+static Leaves call(Machine *machine, const Term *term) {
+    Cells *const *parameters = term->callee->parameters;
+    Leaves places[MOST_OPERANDS] = {0};
+    for (uint32_t i = 0; i < term->operand_count; i++) {
+        if (parameters[i]->direction & DIRECTION_OUT)
+            places[i] = locate(machine, term->operands[i]);
+        store(machine, cells_of(parameters[i]), parameters[i]->shape, evaluate(machine, term->operands[i]));
+    }
+    run_block(machine, &term->callee->body);
+    for (uint32_t i = 0; i < term->operand_count; i++) {
+        if (parameters[i]->direction & DIRECTION_OUT)
+            store(machine, places[i], parameters[i]->shape, load(machine, cells_of(parameters[i]), parameters[i]->shape));
+    }
+    return machine->result;
+}
+
+static uint32_t product_leaf(const Term *term, const Leaves *operands, uint32_t leaf) {
+    const Shape *left = term->operands[0]->shape, *right = term->operands[1]->shape;
+    uint32_t inner = right->count, sum = 0;
+    for (uint32_t k = 0; k < inner; k++) {
+        sum += operands[0].at[left->form == FORM_MATRIX ? leaf * inner + k : k] *
+               operands[1].at[right->form == FORM_MATRIX ? k * term->shape->count + leaf : k];
+    }
+    return sum;
+}
+
+static uint32_t compute_leaf(const Term *term, const Leaves *operands, uint32_t leaf) {
+    uint32_t set_count = 0, part = 0;
+    switch (term->kind) {
+    case TERM_CONSTANT: return term->values[leaf];
+    case TERM_OPERATION:
+        return term->operation->apply((uint32_t[]){operands[0].at[leaf], operands[1].at[leaf], operands[2].at[leaf]},
+                                      term->operands[term->operand_count - 1]->shape->kind != KIND_UINT);
+    case TERM_CONVERT: return convert_leaf(operands[0].at[leaf], term->shape->kind);
+    case TERM_FILL: return convert_leaf(operands[0].at[0], leaf_kind(term->shape, leaf));
+    case TERM_CONSTRUCT:
+        for (; leaf >= term->operands[part]->shape->leaves; part++)
+            leaf -= term->operands[part]->shape->leaves;
+        return operands[part].at[leaf];
+    case TERM_PRODUCT: return product_leaf(term, operands, leaf);
+    case TERM_TRANSPOSE:
+        return operands[0].at[leaf % term->shape->parts[0]->count * term->shape->count + leaf / term->shape->parts[0]->count];
+    default:
+        for (uint32_t lane = 0; lane < term->operands[0]->shape->count; lane++)
+            set_count += operands[0].at[lane];
+        return term->kind == TERM_ANY ? set_count > 0 : set_count == term->operands[0]->shape->count;
+    }
+}
+
+static Leaves evaluate(Machine *machine, const Term *term) {
+    Leaves operands[MOST_OPERANDS] = {0}, result = {0};
+    if (term->is_zeroed)
+        return result;
+    switch (term->kind) {
+    case TERM_VARIABLE: return load(machine, cells_of(term->cells), term->shape);
+    case TERM_FIELD:
+    case TERM_ELEMENT:
+    case TERM_SWIZZLE: return select_part(machine, term, evaluate(machine, term->operands[0]));
+    case TERM_CHOICE: return evaluate(machine, term->operands[evaluate(machine, term->operands[0]).at[0] ? 1 : 2]);
+    case TERM_AND:
+    case TERM_OR:
+        result = evaluate(machine, term->operands[0]);
+        return result.at[0] == (term->kind == TERM_AND) ? evaluate(machine, term->operands[1]) : result;
+    case TERM_CALL: return call(machine, term);
+    default:
+        for (uint32_t i = 0; i < term->operand_count; i++)
+            operands[i] = evaluate(machine, term->operands[i]);
+        for (uint32_t leaf = 0; leaf < term->shape->leaves; leaf++)
+            result.at[leaf] = compute_leaf(term, operands, leaf);
+        return result;
+    }
+}
+
+static Flow run_loop(Machine *machine, const Step *step, uint32_t end) {
+    for (uint32_t turn = 0; turn < end || (turn == 0 && step->kind == STEP_DO); turn++) {
+        machine->memory[step->cells->first] = turn + (step->kind == STEP_WHILE);
+        Flow flow = run_block(machine, &step->blocks[0]);
+        if (flow == FLOW_BREAK || flow == FLOW_RETURN)
+            return flow == FLOW_BREAK ? FLOW_ON : flow;
+    }
+    return FLOW_ON;
+}
+
+static Flow run_switch(Machine *machine, const Step *step, uint32_t selector) {
+    for (uint32_t i = selector < step->block_count ? selector : step->default_block; i < step->block_count; i++) {
+        Flow flow = run_block(machine, &step->blocks[i]);
+        if (flow != FLOW_ON)
+            return flow == FLOW_BREAK ? FLOW_ON : flow;
+    }
+    return FLOW_ON;
+}
+
+static Flow run_step(Machine *machine, const Step *step) {
+    Leaves value = step->value != NULL ? evaluate(machine, step->value) : (Leaves){0};
+    switch (step->kind) {
+    case STEP_DECLARE: store(machine, cells_of(step->cells), step->cells->shape, value); return FLOW_ON;
+    case STEP_ASSIGN:
+    case STEP_ADD:
+        for (uint32_t leaf = 0; step->kind == STEP_ADD && leaf < step->target->shape->leaves; leaf++)
+            value.at[leaf] += evaluate(machine, step->target).at[leaf];
+        store(machine, locate(machine, step->target), step->target->shape, value);
+        return FLOW_ON;
+    case STEP_OBSERVE:
+        for (uint32_t leaf = 0; leaf < step->value->shape->leaves; leaf++)
+            machine->checksum = machine->checksum * 31 + value.at[leaf];
+        return FLOW_ON;
+    case STEP_IF: return run_block(machine, &step->blocks[!value.at[0]]);
+    case STEP_SWITCH: return run_switch(machine, step, value.at[0]);
+    case STEP_BREAK: return FLOW_BREAK;
+    case STEP_CONTINUE: return FLOW_CONTINUE;
+    case STEP_RETURN: machine->result = value; return FLOW_RETURN;
+    default: return run_loop(machine, step, value.at[0]);
+    }
+}
+
+static Flow run_block(Machine *machine, const Block *block) {
+    FOR_EACH(step, *block) {
+        Flow flow = ++machine->steps > MOST_STEPS ? FLOW_RETURN : (*step)->is_removed ? FLOW_ON : run_step(machine, *step);
+        if (flow != FLOW_ON)
+            return flow;
+    }
+    return FLOW_ON;
+}
+
+Outcome evaluate_program(const RandomProgram *program) {
+    Machine machine = {.memory = arena_copy(program->arena, program->memory.items, program->memory.count * sizeof(uint32_t))};
+    run_block(&machine, &LIST_LAST(program->routines)->body);
+    return (Outcome){machine.steps <= MOST_STEPS, machine.checksum, machine.memory};
+}

@@ -1,0 +1,263 @@
+// Generates types, variables, statements and functions.
+#include "tests/random/generator.h"
+
+uint32_t random_below(uint64_t *state, uint32_t limit) {
+    uint64_t mixed = *state += 0x9E3779B97F4A7C15u;
+    mixed = (mixed ^ mixed >> 30) * 0xBF58476D1CE4E5B9u;
+    mixed = (mixed ^ mixed >> 27) * 0x94D049BB133111EBu;
+    return (uint32_t)((mixed ^ mixed >> 31) % limit);
+}
+
+Kind leaf_kind(const Shape *shape, uint32_t leaf) {
+    for (uint32_t part = 0; shape->form >= FORM_ARRAY; part++) {
+        if (leaf < part_of(shape, part)->leaves)
+            return leaf_kind(part_of(shape, part), leaf);
+        leaf -= part_of(shape, part)->leaves;
+    }
+    return shape->kind;
+}
+
+static const char *new_name(Generator *generator, const char *prefix) {
+    return arena_format(generator->arena, "%s%u", prefix, generator->name_count++);
+}
+
+static Shape *copy_shape(Generator *generator, Shape shape) {
+    return arena_copy(generator->arena, &shape, sizeof shape);
+}
+
+static void create_basic_shapes(Generator *generator) {
+    static const char *const names[] = {"int", "uint", "float", "bool"};
+    for (Kind kind = 0; kind < KIND_COUNT; kind++) {
+        for (uint32_t lanes = 1; lanes <= 4; lanes++) {
+            const char *name = lanes == 1 ? names[kind] : arena_format(generator->arena, "%s%u", names[kind], lanes);
+            generator->vectors[kind][lanes] = copy_shape(generator, (Shape){FORM_VECTOR, kind, lanes, lanes, {generator->vectors[kind][1]}, name, false});
+        }
+    }
+    for (uint32_t rows = 2; rows <= 4; rows++) {
+        for (uint32_t columns = 2; columns <= 4; columns++)
+            generator->matrices[rows][columns] =
+                copy_shape(generator, (Shape){FORM_MATRIX, KIND_FLOAT, rows, rows * columns, {generator->vectors[KIND_FLOAT][columns]},
+                                              arena_format(generator->arena, "float%ux%u", rows, columns), false});
+    }
+}
+
+static const Shape *random_shape(Generator *generator, uint32_t most_leaves) {
+    const RandomProgram *program = generator->program;
+    for (;;) {
+        uint32_t form = below(generator, 10), rows = 2 + below(generator, 3), kind = below(generator, 7) % KIND_COUNT;
+        const Shape *shape = generator->vectors[kind][one_in(generator, 2) ? 1 : rows];
+        if (form == 0)
+            shape = generator->matrices[rows][2 + below(generator, 3)];
+        else if (form <= 3 && program->named_shapes.count > 0)
+            shape = program->named_shapes.items[below(generator, program->named_shapes.count)];
+        if (shape->leaves <= most_leaves)
+            return shape;
+    }
+}
+
+static const Shape *add_named_shape(Generator *generator, Form form) {
+    Shape *shape = copy_shape(generator, (Shape){.form = form, .count = 1 + below(generator, 4), .name = new_name(generator, "T")});
+    for (uint32_t i = 0; i < shape->count; i++) {
+        if (i == 0 || form == FORM_STRUCT)
+            shape->parts[i] = random_shape(generator, MOST_LEAVES / shape->count);
+        if (form == FORM_STRUCT && shape->parts[i]->form == FORM_MATRIX && one_in(generator, 2)) {
+            Shape *turned = copy_shape(generator, *shape->parts[i]);
+            turned->is_row_major = true;
+            shape->parts[i] = turned;
+        }
+        shape->leaves += part_of(shape, i)->leaves;
+    }
+    LIST_PUSH(generator->arena, generator->program->named_shapes, shape);
+    return shape;
+}
+
+static Cells *new_cells(Generator *generator, const Shape *shape, Home home) {
+    RandomProgram *program = generator->program;
+    Cells *cells = ARENA_NEW(generator->arena, Cells);
+    *cells = (Cells){.name = new_name(generator, "v"), .shape = shape, .first = program->memory.count, .home = home};
+    for (uint32_t leaf = 0; leaf < shape->leaves; leaf++)
+        LIST_PUSH(generator->arena, program->memory, random_leaf(generator, leaf_kind(shape, leaf)));
+    return cells;
+}
+
+static Cells *add_global(Generator *generator, const Shape *shape, Home home) {
+    Cells *cells = new_cells(generator, shape, home);
+    cells->is_read_only = home == HOME_UNIFORM || (home == HOME_STATIC && one_in(generator, 4));
+    LIST_PUSH(generator->arena, generator->program->globals, cells);
+    LIST_PUSH(generator->arena, generator->visible, cells);
+    return cells;
+}
+
+// ---- Statements
+
+static Step *add_step(Generator *generator, Block *block, StepKind kind, Term *value) {
+    Step *step = ARENA_NEW(generator->arena, Step);
+    *step = (Step){.kind = kind, .value = value, .hint = ""};
+    LIST_PUSH(generator->arena, *block, step);
+    return step;
+}
+
+static Step *add_optional_step(Generator *generator, Block *block, StepKind kind, Term *value) {
+    Step *step = add_step(generator, block, kind, value);
+    LIST_PUSH(generator->arena, generator->program->steps, step);
+    return step;
+}
+
+static void add_declaration(Generator *generator, Block *block) {
+    Term *value = one_in(generator, 2) ? random_call(generator) : NULL;
+    if (value == NULL) {
+        const Shape *shape = random_shape(generator, MOST_LEAVES);
+        value = random_value(generator, shape, below(generator, 4));
+    }
+    Step *step = add_optional_step(generator, block, STEP_DECLARE, value);
+    step->cells = new_cells(generator, value->shape, HOME_LOCAL);
+    LIST_PUSH(generator->arena, generator->visible, step->cells);
+}
+
+static void add_assignment(Generator *generator, Block *block) {
+    Term *target = random_target(generator, NULL);
+    if (target == NULL)
+        return;
+    bool adds = target->shape->form == FORM_VECTOR && target->shape->kind <= KIND_UINT && one_in(generator, 3);
+    add_optional_step(generator, block, adds ? STEP_ADD : STEP_ASSIGN, random_value(generator, target->shape, below(generator, 4)))->target = target;
+}
+
+static void add_observation(Generator *generator, Block *block) {
+    const Shape *const *vectors = generator->vectors[below(generator, KIND_COUNT)];
+    const Shape *shape = vectors[1 + below(generator, 4)];
+    add_optional_step(generator, block, STEP_OBSERVE, random_value(generator, shape, below(generator, 3)));
+}
+
+static void add_return(Generator *generator, Block *block, bool is_optional) {
+    const Shape *result = generator->routine->result;
+    (is_optional ? add_optional_step : add_step)(generator, block, STEP_RETURN, result != NULL ? random_value(generator, result, 2) : NULL);
+}
+
+static void add_exit(Generator *generator, Block *block) {
+    if (generator->loop_depth > 0 && one_in(generator, 3))
+        add_optional_step(generator, block, STEP_CONTINUE, NULL);
+    else if (generator->loop_depth + generator->switch_depth > 0 && !one_in(generator, 4))
+        add_optional_step(generator, block, STEP_BREAK, NULL);
+    else if (generator->routine->result != NULL || one_in(generator, 6))
+        add_return(generator, block, true);
+}
+
+static void fill_block(Generator *generator, Block *block, uint32_t count, uint32_t depth);
+
+// One block in `exit_chances` ends in an exit.
+static void fill_inner_block(Generator *generator, Block *block, uint32_t depth, uint32_t exit_chances) {
+    uint32_t visible = generator->visible.count;
+    fill_block(generator, block, below(generator, 4), depth + 1);
+    if (one_in(generator, exit_chances))
+        add_exit(generator, block);
+    generator->visible.count = visible;
+}
+
+static void add_if(Generator *generator, Block *block, uint32_t depth) {
+    static const char *const hints[] = {"", "", "", "", "[branch] ", "[flatten] "};
+    Step *step = add_optional_step(generator, block, STEP_IF, random_condition(generator));
+    step->hint = hints[below(generator, COUNT_OF(hints))];
+    step->block_count = 1 + below(generator, 2);
+    for (uint32_t i = 0; i < step->block_count; i++)
+        fill_inner_block(generator, &step->blocks[i], depth, 3);
+}
+
+static void add_loop(Generator *generator, Block *block, uint32_t depth) {
+    static const char *const hints[] = {"", "", "[unroll] ", "[loop] "};
+    StepKind kind = (StepKind)(STEP_FOR + below(generator, 4) % 3);
+    Step *step = add_optional_step(generator, block, kind, random_count(generator));
+    Cells *counter = new_cells(generator, generator->vectors[KIND_INT][1], HOME_LOCAL);
+    counter->is_read_only = true;
+    step->cells = counter;
+    step->hint = hints[below(generator, COUNT_OF(hints))];
+    step->block_count = 1;
+    LIST_PUSH(generator->arena, generator->visible, counter);
+    generator->loop_depth++;
+    add_assignment(generator, &step->blocks[0]);
+    fill_inner_block(generator, &step->blocks[0], depth, 10);
+    generator->loop_depth--;
+    generator->visible.count--;
+}
+
+static void add_switch(Generator *generator, Block *block, uint32_t depth) {
+    Step *step = add_optional_step(generator, block, STEP_SWITCH, random_count(generator));
+    step->block_count = 1 + below(generator, 4);
+    step->default_block = below(generator, 6);
+    generator->switch_depth++;
+    for (uint32_t i = 0; i < step->block_count; i++)
+        fill_inner_block(generator, &step->blocks[i], depth, 1 + below(generator, 2));
+    generator->switch_depth--;
+}
+
+static void fill_block(Generator *generator, Block *block, uint32_t count, uint32_t depth) {
+    for (; count > 0 && generator->steps_left-- > 0; count--) {
+        uint32_t choice = below(generator, depth < 4 ? 16 : 10);
+        if (choice < 3)
+            add_declaration(generator, block);
+        else if (choice < 8)
+            add_assignment(generator, block);
+        else if (choice < 10)
+            add_observation(generator, block);
+        else if (choice < 13)
+            add_if(generator, block, depth);
+        else if (choice < 15)
+            add_loop(generator, block, depth);
+        else
+            add_switch(generator, block, depth);
+    }
+}
+
+// ---- Functions
+
+static void add_parameters(Generator *generator, Routine *routine) {
+    static const Direction directions[] = {DIRECTION_IN, DIRECTION_IN, DIRECTION_IN, DIRECTION_BOTH, DIRECTION_BOTH, DIRECTION_OUT};
+    for (uint32_t count = below(generator, MOST_OPERANDS + 1); routine->parameter_count < count; routine->parameter_count++) {
+        Cells *parameter = new_cells(generator, random_shape(generator, MOST_LEAVES), HOME_LOCAL);
+        parameter->direction = directions[below(generator, COUNT_OF(directions))];
+        if (parameter->direction == DIRECTION_OUT)
+            add_step(generator, &routine->body, STEP_ASSIGN, random_value(generator, parameter->shape, 1))->target = variable_term(generator, parameter);
+        routine->parameters[routine->parameter_count] = parameter;
+        LIST_PUSH(generator->arena, generator->visible, parameter);
+    }
+}
+
+static void add_routine(Generator *generator, bool is_main) {
+    uint32_t visible = generator->visible.count;
+    Routine *routine = ARENA_NEW(generator->arena, Routine);
+    generator->routine = routine;
+    generator->steps_left = is_main ? 30 : 3 + (int)below(generator, 14);
+    routine->name = is_main ? "main" : new_name(generator, "f");
+    if (!is_main) {
+        routine->result = random_shape(generator, MOST_LEAVES);
+        add_parameters(generator, routine);
+    }
+    for (uint32_t i = 0; is_main && i < 3; i++)
+        add_declaration(generator, &routine->body);
+    fill_block(generator, &routine->body, is_main ? 12 : below(generator, 7), 0);
+    for (uint32_t i = 0; is_main && i < 6; i++)
+        add_observation(generator, &routine->body);
+    if (!is_main)
+        add_return(generator, &routine->body, false);
+    generator->visible.count = visible;
+    LIST_PUSH(generator->arena, generator->program->routines, routine);
+}
+
+RandomProgram *generate_program(Arena *arena, uint64_t seed) {
+    RandomProgram *program = ARENA_NEW(arena, RandomProgram);
+    Generator *generator = &(Generator){.program = program, .arena = arena, .random = seed * 0x2545F4914F6CDD1Du};
+    program->arena = arena;
+    program->packing = (Packing)below(generator, PACKING_COUNT);
+    create_basic_shapes(generator);
+    for (uint32_t count = below(generator, 5); count > 0; count--)
+        add_named_shape(generator, one_in(generator, 2) ? FORM_STRUCT : FORM_ARRAY);
+    for (uint32_t count = below(generator, 4); count > 0; count--) {
+        Home home = one_in(generator, 4) ? HOME_SHARED : HOME_STATIC;
+        add_global(generator, random_shape(generator, MOST_LEAVES), home);
+    }
+    program->storage = add_global(generator, add_named_shape(generator, FORM_STRUCT), HOME_STORAGE);
+    program->uniform = add_global(generator, add_named_shape(generator, FORM_STRUCT), HOME_UNIFORM);
+    for (uint32_t count = below(generator, 5); count > 0; count--)
+        add_routine(generator, false);
+    add_routine(generator, true);
+    return program;
+}

@@ -1,0 +1,215 @@
+// Writes a random program as HLSL, without what the reducer has dropped.
+#include <string.h>
+
+#include "tests/random/program.h"
+
+static void print_term(Text *text, const Term *term);
+
+static void print_leaf(Text *text, Kind kind, uint32_t value) {
+    if (kind == KIND_BOOL)
+        text_append(text, value ? "true" : "false");
+    else
+        text_format(text, kind == KIND_UINT ? "%lldu" : "%lld", kind == KIND_UINT ? (long long)value : (long long)(int32_t)value);
+}
+
+static void print_leaves(Text *text, const Shape *shape, const uint32_t *values) {
+    for (uint32_t leaf = 0; leaf < shape->leaves; leaf++) {
+        text_append(text, leaf > 0 ? ", " : "");
+        print_leaf(text, leaf_kind(shape, leaf), values[leaf]);
+    }
+}
+
+static void print_template(Text *text, const char *template, const Term *term) {
+    for (; *template != '\0'; template ++) {
+        if (*template == '$')
+            print_term(text, term->operands[*++template - '1']);
+        else
+            text_append_bytes(text, template, 1);
+    }
+}
+
+static void print_call(Text *text, const char *name, const Term *term) {
+    text_format(text, "%s(", name);
+    for (uint32_t i = 0; i < term->operand_count; i++) {
+        text_append(text, i > 0 ? ", " : "");
+        print_term(text, term->operands[i]);
+    }
+    text_append(text, ")");
+}
+
+static void print_element(Text *text, const Term *term) {
+    const Term *index = term->operands[1];
+    uint32_t count = term->operands[0]->shape->count;
+    print_term(text, term->operands[0]);
+    if (index->kind == TERM_CONSTANT || index->is_zeroed) {
+        text_format(text, "[%u]", index->is_zeroed ? 0 : index->values[0] % count);
+    } else {
+        print_template(text, "[$2", term);
+        text_format(text, " %% %u]", count);
+    }
+}
+
+static void print_term(Text *text, const Term *term) {
+    static const char *const templates[] = {
+        [TERM_CHOICE] = "($1 ? $2 : $3)", [TERM_AND] = "($1 && $2)",      [TERM_OR] = "($1 || $2)",          [TERM_ANY] = "any($1)",
+        [TERM_ALL] = "all($1)",           [TERM_PRODUCT] = "mul($1, $2)", [TERM_TRANSPOSE] = "transpose($1)",
+    };
+    if (term->is_zeroed) {
+        text_format(text, "((%s)0)", term->shape->name);
+        return;
+    }
+    switch (term->kind) {
+    case TERM_CONSTANT:
+        text_format(text, "%s(", term->shape->name);
+        print_leaves(text, term->shape, term->values);
+        text_append(text, ")");
+        break;
+    case TERM_VARIABLE: text_format(text, term->cells->home == HOME_STORAGE ? "%s[0]" : "%s", term->cells->name); break;
+    case TERM_FIELD:
+        print_term(text, term->operands[0]);
+        text_format(text, ".m%u", term->values[0]);
+        break;
+    case TERM_ELEMENT: print_element(text, term); break;
+    case TERM_SWIZZLE:
+        print_template(text, "$1.", term);
+        for (uint32_t lane = 0; lane < term->shape->count; lane++)
+            text_append_bytes(text, &"xyzw"[term->values[lane]], 1);
+        break;
+    case TERM_OPERATION: print_template(text, term->operation->text, term); break;
+    case TERM_CONVERT:
+    case TERM_FILL:
+        text_format(text, "((%s)", term->shape->name);
+        print_template(text, "$1)", term);
+        break;
+    case TERM_CONSTRUCT: print_call(text, term->shape->name, term); break;
+    case TERM_CALL: print_call(text, term->callee->name, term); break;
+    default: print_template(text, templates[term->kind], term);
+    }
+}
+
+static void print_block(Text *text, const Block *block, int depth);
+
+static void print_braced(Text *text, const Block *block, int depth) {
+    text_append(text, "{\n");
+    print_block(text, block, depth + 1);
+    text_format(text, "%*s}", 4 * depth, "");
+}
+
+static void print_loop(Text *text, const Step *step, int depth) {
+    const char *counter = step->cells->name;
+    text_format(text, "int %s_end = ", counter);
+    print_term(text, step->value);
+    if (step->kind == STEP_FOR)
+        text_format(text, "; %sfor (int %s = 0; %s < %s_end; %s++) ", step->hint, counter, counter, counter, counter);
+    else if (step->kind == STEP_WHILE)
+        text_format(text, ", %s = 0; %swhile (%s++ < %s_end) ", counter, step->hint, counter, counter);
+    else
+        text_format(text, ", %s = 0; %sdo ", counter, step->hint);
+    print_braced(text, &step->blocks[0], depth);
+    if (step->kind == STEP_DO)
+        text_format(text, " while (++%s < %s_end);", counter, counter);
+}
+
+static void print_branches(Text *text, const Step *step, int depth) {
+    bool is_switch = step->kind == STEP_SWITCH;
+    text_format(text, "%s%s (", step->hint, is_switch ? "switch" : "if");
+    print_term(text, step->value);
+    text_append(text, is_switch ? ") {" : ") ");
+    for (uint32_t i = 0; i < step->block_count; i++) {
+        if (is_switch)
+            text_format(text, i == step->default_block ? " default: " : " case %u: ", i);
+        else
+            text_append(text, i > 0 ? " else " : "");
+        print_braced(text, &step->blocks[i], depth);
+    }
+    text_append(text, is_switch ? " }" : "");
+}
+
+static void print_simple_step(Text *text, const Step *step) {
+    static const char *const words[] = {[STEP_DECLARE] = " = ",     [STEP_ASSIGN] = " = ",  [STEP_ADD] = " += ",
+                                        [STEP_OBSERVE] = "observe(", [STEP_BREAK] = "break", [STEP_CONTINUE] = "continue",
+                                        [STEP_RETURN] = "return "};
+    if (step->kind == STEP_DECLARE)
+        text_format(text, "%s %s", step->cells->shape->name, step->cells->name);
+    if (step->target != NULL)
+        print_term(text, step->target);
+    text_append(text, words[step->kind]);
+    if (step->kind == STEP_OBSERVE)
+        text_format(text, "(int%u)", step->value->shape->count);
+    if (step->value != NULL)
+        print_term(text, step->value);
+    text_append(text, step->kind == STEP_OBSERVE ? ");" : ";");
+}
+
+static void print_block(Text *text, const Block *block, int depth) {
+    FOR_EACH(each, *block) {
+        const Step *step = *each;
+        if (step->is_removed)
+            continue;
+        text_format(text, "%*s", 4 * depth, "");
+        if (step->kind == STEP_IF || step->kind == STEP_SWITCH)
+            print_branches(text, step, depth);
+        else if (step->block_count > 0)
+            print_loop(text, step, depth);
+        else
+            print_simple_step(text, step);
+        text_append(text, "\n");
+    }
+}
+
+static void print_shape(Text *text, const Shape *shape) {
+    if (shape->form == FORM_ARRAY) {
+        text_format(text, "typedef %s %s[%u];\n", shape->parts[0]->name, shape->name, shape->count);
+        return;
+    }
+    text_format(text, "struct %s {", shape->name);
+    for (uint32_t i = 0; i < shape->count; i++)
+        text_format(text, " %s%s m%u;", shape->parts[i]->is_row_major ? "row_major " : "", shape->parts[i]->name, i);
+    text_append(text, " };\n");
+}
+
+static void print_global(Text *text, const RandomProgram *program, const Cells *global) {
+    const char *shape = global->shape->name, *name = global->name;
+    if (global->home == HOME_STORAGE) {
+        text_format(text, "[[vk::binding(1)]] RWStructuredBuffer<%s> %s;\n", shape, name);
+    } else if (global->home == HOME_UNIFORM) {
+        text_format(text, "[[vk::binding(2)]] cbuffer Uniforms { %s %s; };\n", shape, name);
+    } else {
+        bool is_shared = global->home == HOME_SHARED;
+        if (is_shared)
+            text_format(text, "groupshared %s %s; ", shape, name);
+        text_format(text, "static %s%s %s%s = {", global->is_read_only ? "const " : "", shape, name, is_shared ? "_start" : "");
+        print_leaves(text, global->shape, program->memory.items + global->first);
+        text_append(text, "};\n");
+    }
+}
+
+static void print_routine(Text *text, const RandomProgram *program, const Routine *routine) {
+    static const char *const directions[] = {[DIRECTION_IN] = "", [DIRECTION_OUT] = "out ", [DIRECTION_BOTH] = "inout "};
+    text_format(text, "%s %s(", routine->result != NULL ? routine->result->name : "[numthreads(1, 1, 1)] void", routine->name);
+    for (uint32_t i = 0; i < routine->parameter_count; i++) {
+        const Cells *parameter = routine->parameters[i];
+        text_format(text, "%s%s%s %s", i > 0 ? ", " : "", directions[parameter->direction], parameter->shape->name, parameter->name);
+    }
+    text_append(text, ") {\n");
+    FOR_EACH(global, program->globals) {
+        if (routine->result == NULL && (*global)->home == HOME_SHARED)
+            text_format(text, "    %s = %s_start;\n", (*global)->name, (*global)->name);
+    }
+    print_block(text, &routine->body, 1);
+    text_append(text, "}\n");
+}
+
+const char *print_program(const RandomProgram *program) {
+    Text text = {.arena = program->arena};
+    text_append(&text, "[[vk::binding(0)]] RWStructuredBuffer<uint> checksum;\n"
+                       "template <int N> void observe(vector<int, N> v) {"
+                       " for (int i = 0; i < N; i++) checksum[0] = checksum[0] * 31 + v[i]; }\n");
+    FOR_EACH(shape, program->named_shapes)
+        print_shape(&text, *shape);
+    FOR_EACH(global, program->globals)
+        print_global(&text, program, *global);
+    FOR_EACH(routine, program->routines)
+        print_routine(&text, program, *routine);
+    return text_string(&text);
+}

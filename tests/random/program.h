@@ -1,0 +1,164 @@
+// Random HLSL programs whose results are well defined, and known without the compiler.
+//
+// Floats only ever hold small integers, so that no reassociation can change them; the evaluator keeps them as
+// integers. Indexes are reduced into range, divisors are positive, and only declarations and conditions call functions.
+#pragma once
+
+#include <stdbool.h>
+
+#include "base/list.h"
+#include "base/text.h"
+
+enum { MOST_LEAVES = 48, LARGEST_STORED_FLOAT = 100 };
+
+typedef enum Kind { KIND_INT, KIND_UINT, KIND_FLOAT, KIND_BOOL, KIND_COUNT } Kind;
+typedef enum Form { FORM_VECTOR, FORM_MATRIX, FORM_ARRAY, FORM_STRUCT } Form; // a scalar is a vector of one
+
+typedef struct Shape {
+    Form form;
+    Kind kind;
+    uint32_t count; // of lanes, rows, elements or fields
+    uint32_t leaves;
+    const struct Shape *parts[4]; // a struct's fields; otherwise the first is the element or the row
+    const char *name;
+    bool is_row_major;
+} Shape;
+
+typedef enum Home { HOME_LOCAL, HOME_STATIC, HOME_SHARED, HOME_STORAGE, HOME_UNIFORM } Home;
+typedef enum Direction { DIRECTION_IN = 1, DIRECTION_OUT = 2, DIRECTION_BOTH = 3 } Direction;
+
+// Nothing recurses, so each variable has fixed cells in one memory.
+typedef struct Cells {
+    const char *name;
+    const Shape *shape;
+    uint32_t first;
+    Home home;
+    Direction direction; // of a parameter
+    bool is_read_only;
+} Cells;
+
+// Works lane by lane. `result` and `operands` name kinds: i, u, f, b, or `=` for that of the row's own choosing.
+typedef struct Operation {
+    const char *text; // with $1, $2 and $3 for the operands
+    const char *kinds;
+    const char *operands;
+    char result;
+    uint32_t (*apply)(const uint32_t *operands, bool is_signed);
+    double (*bound)(const double *operands); // of a float result's magnitude, and of all on the way to it
+} Operation;
+
+extern const Operation operations[];
+extern const uint32_t operation_count;
+
+typedef enum TermKind {
+    TERM_CONSTANT,  // `values`
+    TERM_VARIABLE,  // `cells`
+    TERM_FIELD,     // struct; the number is values[0]
+    TERM_ELEMENT,   // array, matrix or vector; index
+    TERM_SWIZZLE,   // vector; the lanes are `values`
+    TERM_OPERATION, // `operation`
+    TERM_CONVERT,
+    TERM_CONSTRUCT, // vectors, one after the other
+    TERM_FILL,      // a scalar
+    TERM_CHOICE,    // condition, then, else
+    TERM_AND,       // short-circuiting
+    TERM_OR,
+    TERM_ANY,
+    TERM_ALL,
+    TERM_PRODUCT, // mul() of any vectors and matrices that fit
+    TERM_TRANSPOSE,
+    TERM_CALL, // `callee`
+} TermKind;
+
+enum { MOST_OPERANDS = 4 };
+
+typedef struct Term {
+    TermKind kind;
+    const Shape *shape;
+    double bound;
+    uint32_t values[4];
+    const Cells *cells;
+    const Operation *operation;
+    const struct Routine *callee;
+    uint32_t operand_count;
+    struct Term *operands[MOST_OPERANDS];
+    bool is_zeroed; // by the reducer
+} Term;
+
+typedef enum StepKind {
+    STEP_DECLARE, // `cells` = `value`
+    STEP_ASSIGN,  // `target` = `value`
+    STEP_ADD,     // `target` += `value`
+    STEP_OBSERVE, // mixes the vector `value` into the checksum
+    STEP_IF,      // `value`; two blocks
+    STEP_FOR,     // `cells` counts up to `value`, which is evaluated once
+    STEP_WHILE,   // likewise, but counts before the body
+    STEP_DO,      // likewise, but tests after the body
+    STEP_SWITCH,  // `value`; block N has the label N, or is the default if N is `default_block`
+    STEP_BREAK,
+    STEP_CONTINUE,
+    STEP_RETURN, // `value`, or NULL in main
+} StepKind;
+
+typedef struct Step Step;
+typedef LIST(Step *) Block;
+
+struct Step {
+    StepKind kind;
+    const char *hint;
+    const Cells *cells;
+    Term *target, *value;
+    uint32_t block_count, default_block;
+    Block blocks[4];
+    bool is_removed; // by the reducer
+};
+
+typedef struct Routine {
+    const char *name;
+    const Shape *result; // NULL for main
+    uint32_t parameter_count;
+    Cells *parameters[MOST_OPERANDS];
+    Block body;
+} Routine;
+
+typedef enum Packing { PACKING_DEFAULT, PACKING_GL, PACKING_DX, PACKING_SCALAR, PACKING_COUNT } Packing;
+
+typedef struct RandomProgram {
+    Arena *arena;
+    Packing packing;
+    LIST(const Shape *) named_shapes; // structs and arrays, each after its parts
+    LIST(Cells *) globals;
+    Cells *storage, *uniform; // the two buffers, at bindings 1 and 2
+    LIST(Routine *) routines; // main is the last
+    LIST(uint32_t) memory;    // as it is at the start
+    // All that the reducer may drop
+    LIST(Step *) steps;
+    LIST(Term *) terms;
+} RandomProgram;
+
+// A generator of numbers (SplitMix64).
+uint32_t random_below(uint64_t *state, uint32_t limit);
+
+RandomProgram *generate_program(Arena *arena, uint64_t seed);
+const char *print_program(const RandomProgram *program);
+
+typedef struct Outcome {
+    bool is_finished; // within the limit of steps
+    uint32_t checksum;
+    const uint32_t *memory;
+} Outcome;
+
+Outcome evaluate_program(const RandomProgram *program);
+
+typedef LIST(uint32_t) Words;
+
+// A buffer's bytes, laid out by the program's packing. Padding is zero.
+Words pack_buffer(const RandomProgram *program, const Cells *buffer, const uint32_t *memory);
+
+static inline const Shape *part_of(const Shape *shape, uint32_t index) {
+    return shape->parts[shape->form == FORM_STRUCT ? index : 0];
+}
+
+// Of any leaf.
+Kind leaf_kind(const Shape *shape, uint32_t leaf);
+uint32_t convert_leaf(uint32_t value, Kind to);
