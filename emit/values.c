@@ -24,6 +24,9 @@ static bool match_logically(const IrType *from, const IrType *to) {
         return false;
     uint32_t distinct_parts = from->kind == IR_TYPE_ARRAY ? 1 : from->count;
     for (uint32_t index = 0; index < distinct_parts; index++) {
+        // Mesa 22 refuses the copy if the members' names differ.
+        if (from->kind == IR_TYPE_STRUCT && from->members[index].name != to->members[index].name)
+            return false;
         if (!match_logically(ir_part_type(from, index), ir_part_type(to, index)))
             return false;
     }
