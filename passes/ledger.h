@@ -36,6 +36,8 @@ void ledger_record_uses(Ledger *ledger, IrValue *value, uint32_t count);
 uint32_t ledger_begin_trial(Ledger *ledger, const IrValue *instruction);
 // The words that it takes to have the value, in the trial's state.
 uint32_t ledger_price(Ledger *ledger, IrValue *value);
+// The words that would be freed if the instruction were gone too.
+uint32_t ledger_worth(Ledger *ledger, const IrValue *instruction);
 // Whether nothing but the trial's instruction needs this one.
 bool ledger_is_freed(const Ledger *ledger, const IrValue *instruction);
 void ledger_end_trial(Ledger *ledger);

@@ -52,24 +52,33 @@ IrValue *cheaper(Rewriter *rewriter, IrValue *first, IrValue *second) {
 }
 
 // A higher rank is better, and zero is not worth having.
-static uint32_t rank_proposal(Rewriter *rewriter, IrValue *proposal) {
+static uint32_t rank_proposal(Rewriter *rewriter, IrValue *proposal, uint32_t credit) {
     uint8_t properties = rewriter->rule->properties;
     if ((properties & RULE_ALWAYS) != 0)
         return UINT32_MAX;
     uint32_t price = ledger_price(ledger_on_trial(rewriter), proposal);
-    if (price < rewriter->freed_words)
-        return 1 + rewriter->freed_words - price;
-    return price == rewriter->freed_words && (properties & RULE_ON_TIE) != 0;
+    uint32_t saving = rewriter->freed_words + credit;
+    return price < saving ? 1 + saving - price : price == saving && (properties & RULE_ON_TIE) != 0;
 }
 
-void offer(Rewriter *rewriter, IrValue *proposal) {
+static void offer_with_credit(Rewriter *rewriter, IrValue *proposal, uint32_t credit) {
     if (proposal == NULL || proposal == rewriter->root)
         return;
-    uint32_t rank = rank_proposal(rewriter, proposal);
+    uint32_t rank = rank_proposal(rewriter, proposal, credit);
     if (rank > rewriter->best_rank) {
         rewriter->best = proposal;
         rewriter->best_rank = rank;
     }
+}
+
+void offer(Rewriter *rewriter, IrValue *proposal) {
+    offer_with_credit(rewriter, proposal, 0);
+}
+
+void offer_as_one_of_all_users(Rewriter *rewriter, IrValue *proposal, const IrValue *shared) {
+    bool has_other_users = proposal != NULL && !dies_with_root(rewriter, shared);
+    offer_with_credit(rewriter, proposal,
+                      has_other_users ? ledger_worth(&rewriter->ledger, shared) / shared->use_count : 0);
 }
 
 static void link_rule(Walk *walk, RuleLink **list, const Rule *rule) {

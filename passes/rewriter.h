@@ -106,6 +106,9 @@ static inline IrValue *sole_user(const IrValue *value) {
 
 // A rule with several proposals offers them one by one. Takes NULL.
 void offer(Rewriter *rewriter, IrValue *proposal);
+// For a proposal that does without `shared`, where the rule will do the same for all its other users: each is credited
+// with its share of what is then saved.
+void offer_as_one_of_all_users(Rewriter *rewriter, IrValue *proposal, const IrValue *shared);
 // The first on a tie. Either may be NULL.
 IrValue *cheaper(Rewriter *rewriter, IrValue *first, IrValue *second);
 // Whether only the root needs the instruction.

@@ -141,10 +141,9 @@ static IrValue *reduce_as_vector(Rewriter *rewriter, const Root *root) {
 static IrValue *reduce_as_scalars(Rewriter *rewriter, const Root *root) {
     if (!moves_lanes(root->left))
         return NULL;
-    Lanes lanes = trace_lanes(rewriter, root->left);
     IrValue *result = bits_like(rewriter, root->value, root->op == IR_ALL);
-    for (uint32_t i = 0; i < lanes.count; i++) {
-        IrValue *lane = gather_lanes(rewriter, &(Lanes){root->type, 1, {lanes.items[i]}});
+    for (uint32_t i = 0; i < root->left->type->count; i++) {
+        IrValue *lane = draft_lane(rewriter, root->left, i);
         result = draft_binary(rewriter, root->op == IR_ALL ? IR_LOGICAL_AND : IR_LOGICAL_OR, result, lane);
     }
     return result;
@@ -262,6 +261,15 @@ static IrValue *compare_without_difference(Rewriter *rewriter, const Root *root)
     return DRAFT(rewriter, root->op, root->type, ir_operand(difference, 0), ir_operand(difference, 1));
 }
 
+// all(v) && all(w)  =>  all(v && w)
+static IrValue *join_reductions(Rewriter *rewriter, const Root *root) {
+    IrOp reduction = root->op == IR_LOGICAL_AND ? IR_ALL : IR_ANY;
+    IrValue *left = operand_of(rewriter, root->left, reduction), *right = operand_of(rewriter, root->right, reduction);
+    if (left == NULL || right == NULL || left->type != right->type)
+        return NULL;
+    return DRAFT(rewriter, reduction, root->type, draft_binary(rewriter, root->op, left, right));
+}
+
 const Rule boolean_rules[] = {
     RULE(push_negation_inwards, TIER_SIMPLIFY, 0, IR_LOGICAL_NOT),
     RULE(pull_negation_outwards, TIER_SIMPLIFY, RULE_EITHER_ORDER, IR_LOGICAL_AND, IR_LOGICAL_OR),
@@ -279,5 +287,6 @@ const Rule boolean_rules[] = {
     RULE_FOR_TRAITS(compare_without_negation, TIER_COMBINE, 0, IR_LANEWISE),
     RULE(compare_without_difference, TIER_COMBINE, RULE_INEXACT, IR_FLOAT_LESS, IR_FLOAT_LESS_EQUAL, IR_FLOAT_GREATER,
          IR_FLOAT_GREATER_EQUAL),
+    RULE(join_reductions, TIER_COMBINE, 0, IR_LOGICAL_AND, IR_LOGICAL_OR),
     {0},
 };

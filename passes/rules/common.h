@@ -60,6 +60,10 @@ static inline bool is_from_vector(Lane lane) {
     return lane.source != NULL && is_vector(lane.source);
 }
 
+static inline bool is_same_lane(Lane left, Lane right) {
+    return left.source == right.source && left.index == right.index;
+}
+
 // A scalar is its own lane at every index.
 Lane trace_lane(Rewriter *rewriter, IrValue *value, uint32_t index);
 Lanes trace_lanes(Rewriter *rewriter, IrValue *value);
@@ -69,6 +73,7 @@ IrValue *gather_lanes(Rewriter *rewriter, const Lanes *lanes);
 IrValue *splatted_scalar(Rewriter *rewriter, IrValue *value);
 // A vector is returned as it is.
 IrValue *draft_splat(Rewriter *rewriter, IrValue *scalar, uint32_t count);
+IrValue *draft_lane(Rewriter *rewriter, IrValue *value, uint32_t index);
 IrValue *draft_extract(Rewriter *rewriter, IrValue *composite, uint32_t index);
 // Like gather_lanes, but it may also redo the operations behind the lanes, as operations on whole vectors (vectors.c).
 IrValue *compute_lanes(Rewriter *rewriter, const Lanes *lanes);

@@ -41,10 +41,8 @@ static IrValue *forward_part(Rewriter *rewriter, const Root *root) {
         return draft_with_literals(rewriter, IR_INSERT, root->type, operands, 2, composite->literals + length,
                                    composite->literal_count - length);
     }
-    if (is_vector(composite) && (composite->op == IR_CONSTRUCT || composite->op == IR_SHUFFLE)) {
-        Lanes lane = {root->type, 1, {trace_lane(rewriter, composite, *path)}};
-        return gather_lanes(rewriter, &lane);
-    }
+    if (is_vector(composite) && (composite->op == IR_CONSTRUCT || composite->op == IR_SHUFFLE))
+        return draft_lane(rewriter, composite, *path);
     if (composite->op == IR_CONSTRUCT)
         return draft_path(rewriter, root->type, ir_operand(composite, *path), path + 1, length - 1);
     return composite != root->left ? draft_path(rewriter, root->type, composite, path, length) : NULL;

@@ -5,13 +5,34 @@
 
 enum { DEEPEST_NEGATION = 2, DEEPEST_RANGE = 4 };
 
+// The operation that gives the negated result from the negated operands, or zero.
+static IrOp mirrored_operation(IrOp op) {
+    switch (op) {
+    case IR_NUMBER_MIN: return IR_NUMBER_MAX;
+    case IR_NUMBER_MAX: return IR_NUMBER_MIN;
+    case IR_FLOAT_MIN: return IR_FLOAT_MAX;
+    case IR_FLOAT_MAX: return IR_FLOAT_MIN;
+    case IR_NORMALIZE:
+    case IR_SIN: return op;
+    default: return 0;
+    }
+}
+
 static IrValue *negate(Rewriter *rewriter, IrValue *value, uint32_t depth) {
     if (value == NULL || value->op == IR_FLOAT_NEGATE)
         return value != NULL ? ir_operand(value, 0) : NULL;
     IrValue *best = draft_unary(rewriter, IR_FLOAT_NEGATE, value);
-    if (depth == DEEPEST_NEGATION || !is_draft(best) || !ir_has_trait(value, IR_ROUNDS) ||
+    IrOp mirrored = may_round(rewriter) ? mirrored_operation(value->op) : 0;
+    if (depth == DEEPEST_NEGATION || !is_draft(best) || !(ir_has_trait(value, IR_ROUNDS) || mirrored != 0) ||
         !may_look_into(rewriter, value))
         return best;
+    if (mirrored != 0) {
+        IrValue *operands[2];
+        for (uint32_t i = 0; i < value->operand_count; i++)
+            operands[i] = negate(rewriter, ir_operand(value, i), depth + 1);
+        return cheaper(rewriter, best,
+                       draft_with_literals(rewriter, mirrored, value->type, operands, value->operand_count, NULL, 0));
+    }
     // When a equals b, -(a - b) is -0 and b - a is +0.
     if (value->op == IR_FLOAT_SUB && may_round(rewriter))
         return cheaper(rewriter, best,
@@ -34,7 +55,7 @@ IrValue *draft_negation(Rewriter *rewriter, IrValue *value) {
 
 // -(a * c)  =>  a * -c, and -(a - b)  =>  b - a where that may round
 static IrValue *absorb_negation(Rewriter *rewriter, const Root *root) {
-    return ir_has_trait(root->left, IR_ROUNDS) ? draft_negation(rewriter, root->left) : NULL;
+    return ir_has_trait(root->left, IR_ROUNDS | IR_EXTENDED) ? draft_negation(rewriter, root->left) : NULL;
 }
 
 static bool has_negated_operand(const IrValue *value) {
@@ -42,9 +63,9 @@ static bool has_negated_operand(const IrValue *value) {
                                               ir_operand(value, value->operand_count - 1)->op == IR_FLOAT_NEGATE);
 }
 
-// a + -b  =>  a - b, and a + b * -c  =>  a - b * c
+// a + b * -c  =>  a - b * c
 static IrValue *subtract_negation(Rewriter *rewriter, const Root *root) {
-    if (root->right->op != IR_FLOAT_NEGATE && !has_negated_operand(root->right))
+    if (!has_negated_operand(root->right))
         return NULL;
     IrValue *negated = draft_negation(rewriter, root->right);
     return draft_binary(rewriter, root->op == IR_FLOAT_ADD ? IR_FLOAT_SUB : IR_FLOAT_ADD, root->left, negated);
@@ -379,6 +400,12 @@ static IrValue *split_fma(Rewriter *rewriter, const Root *root) {
     return draft_binary(rewriter, IR_FLOAT_ADD, draft_product(rewriter, root->left, root->right), root->third);
 }
 
+// a + -b  =>  a - b, even while the negation has other uses
+static IrValue *bypass_negation(Rewriter *rewriter, const Root *root) {
+    IrOp op = root->op == IR_FLOAT_ADD ? IR_FLOAT_SUB : IR_FLOAT_ADD;
+    return draft_binary(rewriter, op, root->left, operand_of(rewriter, root->right, IR_FLOAT_NEGATE));
+}
+
 const Rule float_rules[] = {
     RULE(absorb_negation, TIER_SIMPLIFY, 0, IR_FLOAT_NEGATE),
     RULE(subtract_negation, TIER_SIMPLIFY, RULE_EITHER_ORDER, IR_FLOAT_ADD, IR_FLOAT_SUB),
@@ -405,5 +432,6 @@ const Rule float_rules[] = {
     RULE(find_exponential, TIER_COMBINE, RULE_INEXACT, IR_EXP2),
     RULE(reverse_mix, TIER_COMBINE, RULE_INEXACT, IR_MIX),
     RULE(find_scaled_function, TIER_FUSE, RULE_INEXACT, IR_FLOAT_MUL, IR_VECTOR_TIMES_SCALAR),
+    RULE(bypass_negation, TIER_SIMPLIFY, RULE_ALWAYS | RULE_EITHER_ORDER, IR_FLOAT_ADD, IR_FLOAT_SUB),
     {0},
 };

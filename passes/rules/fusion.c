@@ -1,11 +1,14 @@
 // Fuses products and sums. Fma takes 8 words where the two take 10.
 #include "passes/rules/arithmetic.h"
 
+static bool is_fusible(const IrValue *value) {
+    return (value->op == IR_FLOAT_MUL || value->op == IR_VECTOR_TIMES_SCALAR) && value->use_count <= 1;
+}
+
 // `product + addend` or `addend - product` as one Fma, or NULL.
 static IrValue *draft_fma(Rewriter *rewriter, Summand product, IrValue *addend) {
     IrValue *value = product.value;
-    if ((value->op != IR_FLOAT_MUL && value->op != IR_VECTOR_TIMES_SCALAR) || value->use_count != 1 ||
-        !may_look_into(rewriter, value))
+    if (!is_fusible(value) || !may_look_into(rewriter, value))
         return NULL;
     IrValue *best = NULL;
     for (uint32_t negated = 0; negated < (product.is_negative ? 2 : 1); negated++) {
@@ -40,13 +43,34 @@ static IrValue *fuse_scaled_product(Rewriter *rewriter, const Root *root) {
     return DRAFT(rewriter, IR_FMA, root->type, scaled, ir_operand(product, 1), root->right);
 }
 
-// fma(a, b, c * d) + e  =>  fma(a, b, fma(c, d, e))
-static IrValue *fuse_deeper(Rewriter *rewriter, const Root *root) {
-    const IrValue *outer = defined_by(rewriter, root->left, IR_FMA);
-    if (outer == NULL || outer->use_count != 1 || ir_is_constant(root->right))
+// Adds the plain summands first, so that every product has something to be fused with.
+static IrValue *fuse_sum(Rewriter *rewriter, const Root *root) {
+    Sum sum = flatten_sum(rewriter, root), plain = {.type = root->type}, products = plain;
+    for (uint32_t i = 0; i < sum.count; i++) {
+        Sum *group = is_fusible(sum.items[i].value) ? &products : &plain;
+        group->items[group->count++] = sum.items[i];
+    }
+    if (sum.count < 3 || products.count == 0)
         return NULL;
-    return draft_with_operand(rewriter, outer, 2,
-                              draft_fma(rewriter, (Summand){ir_operand(outer, 2), false}, root->right));
+    // What is added, and what is subtracted from it in the end.
+    IrValue *totals[2] = {plain.count > 0 ? draft_flat_sum(rewriter, &plain) : NULL, NULL};
+    for (uint32_t i = 0; i < products.count; i++) {
+        Summand product = products.items[i];
+        bool is_apart = product.is_negative && !ir_is_constant(ir_operand(product.value, 1));
+        IrValue **total = &totals[is_apart];
+        product.is_negative &= !is_apart;
+        if (*total == NULL) {
+            *total = product.is_negative ? draft_negation(rewriter, product.value) : product.value;
+            continue;
+        }
+        IrValue *separate =
+            draft_binary(rewriter, product.is_negative ? IR_FLOAT_SUB : IR_FLOAT_ADD, *total, product.value);
+        *total = cheaper(rewriter, separate, draft_fma(rewriter, product, *total));
+    }
+    if (totals[1] == NULL)
+        return totals[0];
+    return totals[0] != NULL ? draft_binary(rewriter, IR_FLOAT_SUB, totals[0], totals[1])
+                             : draft_negation(rewriter, totals[1]);
 }
 
 // (x + b) * c  =>  fma(x, c, b * c) for constants whose product is exact
@@ -66,7 +90,7 @@ static IrValue *fuse_shifted_product(Rewriter *rewriter, const Root *root) {
 const Rule fusion_rules[] = {
     RULE(fuse_product, TIER_FUSE, RULE_INEXACT, IR_FLOAT_ADD, IR_FLOAT_SUB),
     RULE(fuse_scaled_product, TIER_FUSE, RULE_INEXACT | RULE_EITHER_ORDER, IR_FLOAT_ADD),
-    RULE(fuse_deeper, TIER_FUSE, RULE_INEXACT | RULE_EITHER_ORDER, IR_FLOAT_ADD),
+    RULE(fuse_sum, TIER_FUSE, RULE_INEXACT, IR_FLOAT_ADD, IR_FLOAT_SUB),
     RULE(fuse_shifted_product, TIER_FUSE, RULE_INEXACT, IR_FLOAT_MUL, IR_VECTOR_TIMES_SCALAR),
     {0},
 };

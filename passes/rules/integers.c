@@ -1,4 +1,5 @@
 // Rules for integer arithmetic. Sums wrap around, so a sum of multiples may be regrouped at will.
+#include "passes/effects.h"
 #include "passes/rules/common.h"
 
 enum { MOST_TERMS = 8, DEEPEST_TERM = 6 };
@@ -124,20 +125,40 @@ static bool is_only_an_index(const IrValue *value, uint32_t depth) {
     return true;
 }
 
-// (i * 16 + 8) >> 2  =>  i * 4 + 2. The two differ only where a byte address wraps around, which is far outside any
-// buffer; so this is done for indices alone.
+// Whether the value numbers invocations or vertices, of which there are too few for an address to wrap around.
+static bool is_invocation_number(const IrValue *value) {
+    if (value->op == IR_EXTRACT)
+        value = ir_operand(value, 0);
+    const IrValue *variable = value->op == IR_LOAD ? pointer_root(ir_operand(value, 0)) : value;
+    return variable->op == IR_GLOBAL && variable->type->storage == SpvStorageClassInput &&
+           ir_find_decoration(&variable->global->decorations, SpvDecorationBuiltIn) != NULL;
+}
+
+static bool cannot_wrap(const LinearForm *form, bool is_index) {
+    uint64_t largest = (uint32_t)form->constant;
+    for (uint32_t i = 0; i < form->count && largest <= UINT32_MAX; i++) {
+        const IrValue *value = form->terms[i].value;
+        largest +=
+            (uint32_t)form->terms[i].factor * (is_index && is_invocation_number(value) ? 1 : possible_bits(value));
+    }
+    return largest <= UINT32_MAX;
+}
+
+// (i * 16 + 8) >> 2  =>  i * 4 + 2, as for the address of a word. A mask stands for the bits that the product loses.
 static IrValue *divide_address(Rewriter *rewriter, const Root *root) {
     LinearForm form = {.root = root->left, .expands_shared = true};
     if (!is_number(root->right, 2) || !is_linear(root->left) || width_of(root->value) != 32 ||
-        !is_only_an_index(root->value, 2) || !expand(&form, root->left, 1, 0) || form.constant % 4 != 0)
+        !expand(&form, root->left, 1, 0) || form.constant % 4 != 0)
         return NULL;
+    uint32_t mask = cannot_wrap(&form, is_only_an_index(root->value, 2)) ? UINT32_MAX : UINT32_MAX / 4;
     form.constant = (uint64_t)((int32_t)form.constant / 4);
     for (uint32_t i = 0; i < form.count; i++) {
         if (form.terms[i].factor % 4 != 0)
             return NULL;
         form.terms[i].factor = (uint64_t)((int32_t)form.terms[i].factor / 4);
     }
-    return draft_linear_form(rewriter, form);
+    return draft_binary(rewriter, IR_BIT_AND, draft_linear_form(rewriter, form),
+                        bits_like(rewriter, root->value, mask));
 }
 
 // x - x / d * d  =>  x % d
@@ -155,7 +176,7 @@ static IrValue *find_remainder(Rewriter *rewriter, const Root *root) {
 }
 
 const Rule integer_rules[] = {
-    RULE(divide_address, TIER_SIMPLIFY, RULE_ON_TIE, IR_UNSIGNED_SHIFT_RIGHT),
+    RULE(divide_address, TIER_COMBINE, 0, IR_UNSIGNED_SHIFT_RIGHT),
     RULE(regroup_multiples, TIER_COMBINE, 0, IR_INT_ADD, IR_INT_SUB, IR_INT_MUL, IR_INT_NEGATE, IR_SHIFT_LEFT),
     RULE(find_remainder, TIER_COMBINE, 0, IR_INT_SUB),
     {0},

@@ -216,6 +216,10 @@ IrValue *gather_lanes(Rewriter *rewriter, const Lanes *lanes) {
     return best;
 }
 
+IrValue *draft_lane(Rewriter *rewriter, IrValue *value, uint32_t index) {
+    return scalar_at(rewriter, &(Lanes){ir_scalar_type(value->type), 1, {trace_lane(rewriter, value, index)}}, 0);
+}
+
 IrValue *splatted_scalar(Rewriter *rewriter, IrValue *value) {
     if (value == NULL || !is_vector(value))
         return value;
@@ -223,8 +227,7 @@ IrValue *splatted_scalar(Rewriter *rewriter, IrValue *value) {
         return NULL;
     Lane first = trace_lane(rewriter, value, 0);
     for (uint32_t i = 1; i < value->type->count; i++) {
-        Lane lane = trace_lane(rewriter, value, i);
-        if (lane.source != first.source || lane.index != first.index)
+        if (!is_same_lane(trace_lane(rewriter, value, i), first))
             return NULL;
     }
     return scalar_of(rewriter, first);
@@ -249,22 +252,7 @@ static IrValue *regather_lanes(Rewriter *rewriter, const Root *root) {
     return has_depth ? gather_lanes(rewriter, &lanes) : whole_source(lanes.items, lanes.count);
 }
 
-// An image instruction ignores the lanes of its coordinate that it has no use for.
-static IrValue *widen_coordinate(Rewriter *rewriter, const Root *root) {
-    if (!moves_lanes(root->right))
-        return NULL;
-    Lanes lanes = trace_lanes(rewriter, root->right);
-    for (uint32_t i = 0; i < lanes.count; i++) {
-        if (!is_from_vector(lanes.items[i]) || lanes.items[i].source != lanes.items[0].source ||
-            lanes.items[i].index != i)
-            return NULL;
-    }
-    return draft_with_operand(rewriter, root->value, 1, lanes.items[0].source);
-}
-
 const Rule lane_rules[] = {
     RULE(regather_lanes, TIER_SIMPLIFY, 0, IR_CONSTRUCT, IR_INSERT, IR_SHUFFLE),
-    RULE(widen_coordinate, TIER_FUSE, RULE_ALWAYS, IR_SAMPLE, IR_SAMPLE_LEVEL, IR_SAMPLE_COMPARE,
-         IR_SAMPLE_COMPARE_LEVEL, IR_FETCH, IR_GATHER, IR_GATHER_COMPARE, IR_IMAGE_READ, IR_IMAGE_WRITE),
     {0},
 };

@@ -184,7 +184,13 @@ static IrValue *multiply_untruncated(Rewriter *rewriter, const Root *root) {
     IrValue *product = is_matrix_first
                            ? DRAFT(rewriter, root->op, column, whole, resize_vector(rewriter, root->right, row->count))
                            : DRAFT(rewriter, root->op, row, resize_vector(rewriter, root->left, column->count), whole);
-    return resize_vector(rewriter, product, root->type->count);
+    product = resize_vector(rewriter, product, root->type->count);
+    IR_FOR_EACH_USE(use, construct) {
+        if (use->user->op != root->op || use->user->flags != root->value->flags)
+            return product;
+    }
+    offer_as_one_of_all_users(rewriter, product, construct);
+    return NULL;
 }
 
 // matrix(m[0] * s, m[1] * s)  =>  m * s

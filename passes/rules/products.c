@@ -80,15 +80,23 @@ static IrValue *over(Rewriter *rewriter, IrValue *dividend, IrValue *divisor) {
     return draft_binary(rewriter, IR_FLOAT_DIV, dividend, draft_splat(rewriter, divisor, count));
 }
 
+// Whether the last bit of the value may decide a whole number or a test.
+static bool is_near_a_step(const IrValue *value) {
+    IR_FOR_EACH_USE(use, value) {
+        IrOp op = use->user->op;
+        if (!holds(use->user, IR_TYPE_FLOAT) || op == IR_FLOOR || op == IR_CEIL || op == IR_TRUNC || op == IR_FRACT ||
+            op == IR_STEP)
+            return true;
+    }
+    return false;
+}
+
 static Groups group_factors(Rewriter *rewriter, const Product *product) {
     Groups groups = {0};
-    uint32_t constant_count = 0;
-    for (uint32_t i = 0; i < product->count; i++)
-        constant_count += ir_is_constant(product->factors[i].value);
     for (uint32_t i = 0; i < product->count; i++) {
         Factor factor = product->factors[i];
-        // The reciprocal of a lone divisor would round a quotient that is exact, as in floor(x / 3).
-        if (ir_is_constant(factor.value) && (constant_count > 1 || !factor.divides) &&
+        // A reciprocal would round a quotient that is exact, as in floor(x / 3).
+        if (ir_is_constant(factor.value) && !(factor.divides && is_near_a_step(rewriter->root)) &&
             is_moderate(rewriter, factor.value)) {
             IrValue *joined = (factor.divides ? over : times)(rewriter, groups.constant, factor.value);
             if (is_moderate(rewriter, joined)) {
@@ -156,7 +164,7 @@ static IrValue *draft_signed_product(Rewriter *rewriter, const Product *product,
 // (v * 2) * splat(s) / 4  =>  v * (s * 0.5)
 static IrValue *regroup_product(Rewriter *rewriter, const Root *root) {
     Product product = flatten_product(rewriter, root->value);
-    if (product.count < 2 || (product.count == 2 && (root->op != IR_FLOAT_DIV || !is_vector(root->value))))
+    if (product.count < 2 || (product.count == 2 && root->op != IR_FLOAT_DIV))
         return NULL;
     offer(rewriter, draft_signed_product(rewriter, &product, root->type));
     bool has_pair = false;
@@ -178,6 +186,10 @@ static IrValue *multiply_scalars_first(Rewriter *rewriter, const Root *root) {
 static IrValue *simplify_dot(Rewriter *rewriter, const Root *root) {
     if (!ir_is_constant(root->right))
         return NULL;
+    IrValue *scalar = splatted_scalar(rewriter, root->left);
+    if (scalar != NULL)
+        return draft_product(rewriter, scalar,
+                             DRAFT(rewriter, IR_DOT, root->type, root->right, number_like(rewriter, root->right, 1)));
     if (is_number(root->right, 1) && defined_by(rewriter, root->left, IR_FLOAT_MUL) != NULL)
         return DRAFT(rewriter, IR_DOT, root->type, ir_operand(root->left, 0), ir_operand(root->left, 1));
     IrValue *vector = operand_of(rewriter, root->left, IR_VECTOR_TIMES_SCALAR);
@@ -189,7 +201,7 @@ static IrValue *simplify_dot(Rewriter *rewriter, const Root *root) {
         IrValue *weight = constant_lane(rewriter->module, root->right, i);
         if (is_number(weight, 0))
             continue;
-        IrValue *lane = gather_lanes(rewriter, &(Lanes){root->type, 1, {trace_lane(rewriter, root->left, i)}});
+        IrValue *lane = draft_lane(rewriter, root->left, i);
         sum.items[sum.count++] = (Summand){draft_product(rewriter, lane, weight), false};
     }
     return sum.count <= 2 ? draft_flat_sum(rewriter, &sum) : NULL;

@@ -198,6 +198,44 @@ static IrValue *select_equal(Rewriter *rewriter, const Root *root) {
     return is_equal ? root->third : root->right;
 }
 
+// c ? insert(x, v) : v  =>  insert(c ? x : v[i], v), which later accesses to the lanes see through
+static IrValue *select_one_lane(Rewriter *rewriter, const Root *root) {
+    if (!is_vector(root->value) || (!moves_lanes(root->right) && !moves_lanes(root->third)))
+        return NULL;
+    Lanes lanes = trace_lanes(rewriter, root->right), others = trace_lanes(rewriter, root->third);
+    uint32_t differing = 0, count = 0;
+    for (uint32_t i = 0; i < lanes.count; i++) {
+        if (!is_same_lane(lanes.items[i], others.items[i])) {
+            differing = i;
+            count++;
+        }
+    }
+    if (count != 1)
+        return NULL;
+    IrValue *condition = draft_lane(rewriter, root->left, differing);
+    IrValue *if_true = draft_lane(rewriter, root->right, differing);
+    IrValue *chosen = draft_select(rewriter, condition, if_true, draft_lane(rewriter, root->third, differing));
+    lanes.items[differing] = trace_lane(rewriter, chosen, 0);
+    return gather_lanes(rewriter, &lanes);
+}
+
+// c ? v * s : v  =>  v * (c ? s : 1), which needs no vector of conditions
+static IrValue *select_scale(Rewriter *rewriter, const Root *root) {
+    for (uint32_t arm = 1; arm <= 2; arm++) {
+        IrValue *scaled = ir_operand(root->value, arm), *plain = ir_operand(root->value, 3 - arm);
+        if (operand_of(rewriter, scaled, IR_VECTOR_TIMES_SCALAR) != plain &&
+            operand_of(rewriter, scaled, IR_FLOAT_NEGATE) != plain)
+            continue;
+        IrValue *scales[3];
+        scales[3 - arm] = ir_constant_float(rewriter->module, ir_scalar_type(root->type), 1);
+        scales[arm] =
+            scaled->op == IR_FLOAT_NEGATE ? number_like(rewriter, scales[3 - arm], -1) : ir_operand(scaled, 1);
+        return draft_product(rewriter, plain,
+                             draft_select(rewriter, splatted_scalar(rewriter, root->left), scales[1], scales[2]));
+    }
+    return NULL;
+}
+
 const Rule select_rules[] = {
     RULE(decide_select, TIER_FOLD, RULE_ALWAYS, IR_SELECT),
     RULE(exchange_arms, TIER_SIMPLIFY, RULE_ALWAYS, IR_SELECT),
@@ -210,5 +248,7 @@ const Rule select_rules[] = {
     RULE(select_extreme, TIER_COMBINE, RULE_INEXACT, IR_SELECT),
     RULE(select_magnitude, TIER_COMBINE, RULE_INEXACT, IR_SELECT),
     RULE(select_step, TIER_COMBINE, 0, IR_SELECT),
+    RULE(select_one_lane, TIER_SIMPLIFY, RULE_ON_TIE, IR_SELECT),
+    RULE(select_scale, TIER_COMBINE, RULE_INEXACT, IR_SELECT),
     {0},
 };

@@ -10,6 +10,12 @@ static bool is_sum(const IrValue *value) {
 // `room` is how many summands this value may add.
 static void add_summands(Rewriter *rewriter, Sum *sum, IrValue *value, bool is_negative, uint32_t room) {
     bool is_open = (value == rewriter->root || value->use_count == 1) && room >= 2;
+    if (is_open && defined_by(rewriter, value, IR_FMA) != NULL) {
+        sum->items[sum->count++] =
+            (Summand){draft_product(rewriter, ir_operand(value, 0), ir_operand(value, 1)), is_negative};
+        add_summands(rewriter, sum, ir_operand(value, 2), is_negative, room - 1);
+        return;
+    }
     if (!is_open || !(is_sum(value) || value->op == IR_FLOAT_NEGATE) || !may_look_into(rewriter, value)) {
         sum->items[sum->count++] = (Summand){value, is_negative};
         return;
@@ -44,10 +50,15 @@ static bool may_round_on_purpose(Rewriter *rewriter, const Sum *sum) {
     return false;
 }
 
+// Two sums that are compared may be equal by construction, as long as both are rounded in the same way.
+static bool compares_sums(const IrValue *user) {
+    return mirrored_comparison(user->op) != 0 && is_sum(ir_operand(user, 0)) && is_sum(ir_operand(user, 1));
+}
+
 Sum flatten_sum(Rewriter *rewriter, const Root *root) {
     Sum sum = {.type = root->type};
     const IrValue *user = sole_user(root->value);
-    if (user != NULL && is_sum(user) && user->flags == root->value->flags)
+    if (user != NULL && (compares_sums(user) || (is_sum(user) && user->flags == root->value->flags)))
         return sum;
     add_summands(rewriter, &sum, root->value, false, MOST_SUMMANDS);
     if (may_round_on_purpose(rewriter, &sum))

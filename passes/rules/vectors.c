@@ -112,7 +112,7 @@ static bool reduce_to_scalar(Lanes *lanes) {
         Lane lane = lanes->items[i];
         if (common.source == NULL)
             common = lane;
-        else if (lane.source != NULL && (lane.source != common.source || lane.index != common.index))
+        else if (lane.source != NULL && !is_same_lane(lane, common))
             return false;
     }
     *lanes = (Lanes){lanes->scalar_type, 1, {common}};
@@ -271,9 +271,80 @@ static IrValue *compute_before_splat(Rewriter *rewriter, const Root *root) {
     return draft_splat(rewriter, scalar, root->type->count);
 }
 
+// What one lane of the operation gives if that takes no instruction, or NULL.
+static IrValue *trivial_lane(Rewriter *rewriter, const IrValue *operation, uint32_t index) {
+    IrValue *scalars[MOST_OPERANDS];
+    for (uint32_t i = 0; i < operation->operand_count; i++)
+        scalars[i] = draft_lane(rewriter, ir_operand(operation, i), index);
+    IrValue *result = draft_with_literals(rewriter, lane_operation(operation), operation->type->element, scalars,
+                                          operation->operand_count, NULL, 0);
+    return ir_is_constant(result) || result == scalars[0] || result == scalars[operation->operand_count - 1] ? result
+                                                                                                             : NULL;
+}
+
+static bool have_same_operands(Rewriter *rewriter, const IrValue *operation, uint32_t first, uint32_t second) {
+    for (uint32_t i = 0; i < operation->operand_count; i++) {
+        IrValue *operand = ir_operand(operation, i);
+        if (!is_same_lane(trace_lane(rewriter, operand, first), trace_lane(rewriter, operand, second)))
+            return false;
+    }
+    return true;
+}
+
+// construct(v, 1) * construct(w, 2)  =>  construct(v * w, 2): lanes that fold or repeat are not computed.
+static IrValue *compute_needed_lanes(Rewriter *rewriter, const Root *root) {
+    if (!is_vector(root->value) || lane_operation(root->value) == 0 ||
+        !(moves_lanes(root->left) || (root->right != NULL && moves_lanes(root->right))) ||
+        (root->left->use_count > 1 && (root->right == NULL || root->right->use_count > 1)))
+        return NULL;
+    Lanes result = {.scalar_type = root->type->element, .count = root->type->count};
+    Lanes needed = {.scalar_type = result.scalar_type};
+    uint32_t places[MOST_LANES];
+    for (uint32_t i = 0; i < result.count; i++) {
+        IrValue *trivial = trivial_lane(rewriter, root->value, i);
+        places[i] = trivial != NULL ? MOST_LANES : 0;
+        if (trivial != NULL)
+            result.items[i] = trace_lane(rewriter, trivial, 0);
+        while (places[i] < needed.count && !have_same_operands(rewriter, root->value, needed.items[places[i]].index, i))
+            places[i]++;
+        if (places[i] == needed.count)
+            needed.items[needed.count++] = (Lane){.source = root->value, .index = i};
+    }
+    if (needed.count == result.count)
+        return NULL;
+    IrValue *computed = redo_operation(&(Search){rewriter, MOST_STEPS}, &needed, root->value, 1);
+    for (uint32_t i = 0; i < result.count; i++) {
+        if (places[i] == MOST_LANES)
+            continue;
+        if (computed == NULL)
+            return NULL;
+        result.items[i] = trace_lane(rewriter, computed, places[i]);
+    }
+    return gather_lanes(rewriter, &result);
+}
+
+// An image instruction ignores the lanes of a coordinate or a texel that it has no use for.
+static IrValue *pass_spare_lanes(Rewriter *rewriter, const Root *root) {
+    for (uint32_t index = 1; index <= (root->op == IR_IMAGE_WRITE ? 2 : 1); index++) {
+        IrValue *operand = ir_operand(root->value, index);
+        const IrValue *swizzle = operand->op == IR_SHUFFLE ? operand : NULL;
+        if (is_vector(operand) && lane_operation(operand) != 0 && operand->use_count == 1)
+            swizzle = find_swizzle(rewriter, operand, DEEPEST_SEARCH - 1);
+        if (swizzle == NULL || ir_operand(swizzle, 0)->type->count <= operand->type->count)
+            continue;
+        Lanes lanes = trace_lanes(rewriter, operand);
+        lanes.count = ir_operand(swizzle, 0)->type->count;
+        offer(rewriter, draft_with_operand(rewriter, root->value, index, compute_lanes(rewriter, &lanes)));
+    }
+    return NULL;
+}
+
 const Rule vector_rules[] = {
     RULE_FOR_TRAITS(compute_before_splat, TIER_SIMPLIFY, RULE_ON_TIE, IR_LANEWISE | IR_ROUNDS),
     RULE(compute_in_result_shape, TIER_COMBINE, 0, IR_CONSTRUCT, IR_INSERT, IR_SHUFFLE, IR_EXTRACT),
     RULE_FOR_TRAITS(compute_wide, TIER_COMBINE, 0, IR_LANEWISE | IR_ROUNDS),
+    RULE_FOR_TRAITS(compute_needed_lanes, TIER_COMBINE, 0, IR_LANEWISE | IR_ROUNDS),
+    RULE(pass_spare_lanes, TIER_COMBINE, RULE_ON_TIE, IR_SAMPLE, IR_SAMPLE_LEVEL, IR_SAMPLE_COMPARE,
+         IR_SAMPLE_COMPARE_LEVEL, IR_FETCH, IR_GATHER, IR_GATHER_COMPARE, IR_IMAGE_READ, IR_IMAGE_WRITE),
     {0},
 };

@@ -160,10 +160,10 @@ static IrValue *random_constant(IrModule *module, const IrType *type, Inputs inp
                            : ir_constant_float(module, type, floats[choice / 4 % COUNT_OF(floats)]);
 }
 
-// An access stands for its address: an index into at most 4 GB of words, or the two lanes of a coordinate.
+// An access stands for its address: an index, or the two lanes of a coordinate.
 static IrValue *evaluate_instruction(IrModule *module, const IrValue *instruction) {
     if (instruction->op == IR_CHAIN)
-        return ir_constant_int32(module, (uint32_t)ir_operand(instruction, 1)->bits & UINT32_MAX >> 2);
+        return ir_operand(instruction, 1);
     if (instruction->op != IR_FETCH)
         return fold_instruction(module, instruction);
     IrValue *coordinate = ir_operand(instruction, 1);

@@ -23,12 +23,12 @@ Test(simplify, moves_lanes_in_the_fewest_words) {
 Test(simplify, undoes_what_a_front_end_spells_out) {
     expect_rewrite("simplify", "float_mul(construct(a, a, a), u)", "vector_times_scalar(u, a)");
     expect_rewrite("simplify", "int_equal(select(float_less(a, b), 1, 0), 0)", "unordered_less_equal(b, a)");
-    expect_rewrite("simplify", "chain:ptr<workgroup, i32>(buffer, unsigned_shift_right(int_mul(i, 4), 2))",
-                   "chain:ptr<workgroup, i32>(buffer, i)");
 }
 
-Test(simplify, keeps_the_wrap_around_of_what_is_no_address) {
-    expect_rewrite("simplify", "unsigned_shift_right(int_mul(i, 4), 2)", "unsigned_shift_right(int_mul(i, 4), 2)");
+Test(combine, turns_byte_addresses_into_indices_that_wrap_alike) {
+    expect_rewrite("combine", "unsigned_shift_right(int_mul(bit_and(i, 255), 4), 2)", "bit_and(i, 255)");
+    expect_rewrite("combine", "chain:ptr<workgroup, i32>(buffer, unsigned_shift_right(int_mul(i, 4), 2))",
+                   "chain:ptr<workgroup, i32>(buffer, bit_and(i, 0x3fffffff))");
 }
 
 Test(combine, computes_on_whole_vectors) {
