@@ -12,7 +12,7 @@ from pathlib import Path
 from bench.batch import measure_batches
 from bench.compare import compare_compilers, find_tools, pipelines_of
 from bench.growth import measure_growth
-from bench.harness import CommandFailed, Harness, run
+from bench.harness import CommandFailed, Harness, version_of
 from bench.lavapipe import measure_driver
 from bench.page import page_of
 from bench.passes import measure_passes
@@ -48,9 +48,7 @@ def measure(harness: Harness, source: Path, parts: list[str]) -> Results:
     shaders, tools = load_shaders(source), find_tools(harness)
     if "peers" not in parts and "driver" not in parts:
         tools = {"hlslc": tools["hlslc"]}
-    results = Results(
-        describe_machine(), {name: run([path, "--version"]).splitlines()[0] for name, path in tools.items()}
-    )
+    results = Results(describe_machine(), {name: version_of(path) for name, path in tools.items()})
     results.shaders = compare_compilers(harness, pipelines_of(tools), shaders)
     compiled = {
         shader: result for shader, result in zip(shaders, results.shaders, strict=True) if OURS in result.modules

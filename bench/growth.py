@@ -46,11 +46,11 @@ def call_depth(count: int) -> str:
 
 # The counts give modules about as large as those of the largest real shaders. SPIR-V allows 16,383 members.
 GENERATORS: dict[str, tuple[Callable[[int], str], int]] = {
-    "statements": (statements, 2000),
+    "statements": (statements, 1400),
     "branches": (branches, 1000),
     "functions": (functions, 1000),
-    "locals": (local_variables, 2000),
-    "macros": (macros, 2000),
+    "locals": (local_variables, 1500),
+    "macros": (macros, 1200),
     "struct members": (struct_members, 1500),
     "call depth": (call_depth, 1000),
 }

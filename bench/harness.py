@@ -26,6 +26,13 @@ def run(command: Command, folder: Path | None = None) -> str:
     return done.stdout
 
 
+def version_of(program: Path) -> str:
+    done = subprocess.run(
+        [program, "--version"], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False
+    )
+    return done.stdout.partition("\n")[0]
+
+
 def progress(title: str, items: Sequence[Item]) -> Iterator[Item]:
     for index, item in enumerate(items):
         if sys.stderr.isatty():

@@ -33,7 +33,11 @@ int main(int argument_count, char **arguments) {
         int status;
         struct rusage usage;
         if (posix_spawn(&child, arguments[2], &redirection, NULL, arguments + 2, environ) != 0 ||
-            wait4(child, &status, 0, &usage) != child || status != 0)
+            wait4(child, &status, 0, &usage) != child)
+            return EXIT_FAILURE;
+        if (WIFSIGNALED(status))
+            fprintf(stderr, "error: ended by signal %d\n", WTERMSIG(status));
+        if (status != 0)
             return EXIT_FAILURE;
         double seconds = seconds_now() - start;
         if (run == 0 || seconds < least_seconds)

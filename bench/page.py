@@ -13,6 +13,7 @@ p { margin: .3rem 0 .8rem; opacity: .75; }
 section { overflow-x: auto; }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
 th, td { padding: .2rem .6rem; border-bottom: 1px solid var(--rule); text-align: right; white-space: nowrap; }
+th { white-space: normal; vertical-align: bottom; }
 th:first-child, td:first-child, .chart { text-align: left; }
 .chart span { display: inline-block; width: 3.8rem; margin-right: .5rem; text-align: right; }
 .chart svg { width: 8rem; height: .8rem; fill: var(--ours); }
