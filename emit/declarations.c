@@ -263,23 +263,11 @@ static bool needs_literal(const IrValue *zero) {
     return zero->use_count == 0;
 }
 
-// Mesa 22 refuses OpConstantNull of such a type.
-static bool holds_empty_struct(const IrType *type) {
-    while (type->kind == IR_TYPE_ARRAY)
-        type = type->element;
-    for (uint32_t index = 0; type->kind == IR_TYPE_STRUCT && index < type->count; index++) {
-        if (holds_empty_struct(type->members[index].type))
-            return true;
-    }
-    return type->kind == IR_TYPE_STRUCT && type->count == 0;
-}
-
 static void write_constant(Emitter *emitter, const IrValue *constant, const IrType *form, Id id) {
-    if (constant->op == IR_CONSTANT_COMPOSITE || holds_empty_struct(form)) {
+    if (constant->op == IR_CONSTANT_COMPOSITE) {
         Id *parts = ARENA_ARRAY(emitter->arena, Id, form->count);
         for (uint32_t index = 0; index < form->count; index++)
-            parts[index] =
-                constant_id(emitter, ir_constant_part(emitter->module, constant, index), ir_part_type(form, index));
+            parts[index] = constant_id(emitter, ir_operand(constant, index), ir_part_type(form, index));
         put_ids(begin_declaration(emitter, SpvOpConstantComposite, form, id), parts, form->count);
     } else if (form->kind == IR_TYPE_BOOL) {
         begin_declaration(emitter, constant->bits != 0 ? SpvOpConstantTrue : SpvOpConstantFalse, form, id);

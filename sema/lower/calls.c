@@ -51,6 +51,11 @@ static bool is_bound(Place place) {
     return place.kind == PLACE_STAGE && place.index == NULL;
 }
 
+// There is nothing to pass, and Mesa 22 refuses a constant of such a type.
+static bool is_empty_struct(const Type *type) {
+    return type->kind == TYPE_STRUCT && type->leaf_count == 0 && !type->holds_objects;
+}
+
 // A pointer place is passed by reference, a stage place is bound, and any other is passed by value.
 static IrValue *build_call(Lowering *lowering, const Function *function, const Place *arguments) {
     if (function->body == NULL) {
@@ -65,6 +70,9 @@ static IrValue *build_call(Lowering *lowering, const Function *function, const P
     for (uint32_t i = 0; i < count; i++) {
         if (is_bound(arguments[i])) {
             passings[i].bound = arguments[i];
+        } else if (is_empty_struct(arguments[i].type)) {
+            passings[i].bound = value_place(
+                arguments[i].type, ir_constant_zero(lowering->module, lower_type(lowering, arguments[i].type)));
         } else {
             passings[i] =
                 (Passing){.type = arguments[i].value->type, .is_reference = arguments[i].kind == PLACE_POINTER};
@@ -211,7 +219,8 @@ static void bind_parameters(Lowering *lowering, const Instance *instance) {
             bind_variable(lowering, parameter, pointer_place(parameter->type, *value++));
         else if (passing->type != NULL)
             bind_value(lowering, parameter, *value++);
-        else if (parameter->is_assigned && !(parameter->modifiers & MODIFIER_OUT))
+        else if (passing->bound.kind == PLACE_VALUE ||
+                 (parameter->is_assigned && !(parameter->modifiers & MODIFIER_OUT)))
             bind_value(lowering, parameter, load_place(lowering, passing->bound));
         else
             bind_variable(lowering, parameter, passing->bound);
