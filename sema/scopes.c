@@ -1,6 +1,7 @@
 // Declares names and looks them up.
 #include "sema/scopes.h"
 
+#include "base/limits.h"
 #include "sema/builtins/builtins.h"
 #include "sema/type_syntax.h"
 
@@ -72,17 +73,31 @@ Symbol *declare_symbol(Checker *checker, Scope *scope, SymbolKind kind, const Na
     return symbol;
 }
 
-Symbol *find_member_symbol(const Checker *checker, Scope *scope, const Name *name, Wanted wanted) {
+// Returns whether a search should go on into the scopes that this one includes. Depth zero starts a new search.
+static bool enter_included(const Checker *checker, Scope *scope, uint32_t depth) {
+    if (scope->included.count == 0)
+        return false;
+    if (depth > LIMIT_NESTING)
+        report_fatal(checker->context, 0, "using directives are chained deeper than the limit of %d", LIMIT_NESTING);
+    checker->global_scope->search_count += depth == 0;
+    bool is_new = scope->last_search != checker->global_scope->search_count;
+    scope->last_search = checker->global_scope->search_count;
+    return is_new;
+}
+
+static Symbol *search_symbol(const Checker *checker, Scope *scope, const Name *name, Wanted wanted, uint32_t depth) {
     Symbol *symbol = find_own_symbol(checker, scope, name);
     if (symbol != NULL && wanted == WANT_TYPE && !names_type(symbol->kind))
         symbol = symbol->hidden;
-    if (symbol != NULL || scope->included.count == 0 || scope->is_being_searched)
+    if (symbol != NULL || !enter_included(checker, scope, depth))
         return symbol;
-    scope->is_being_searched = true;
     for (uint32_t i = 0; i < scope->included.count && symbol == NULL; i++)
-        symbol = find_member_symbol(checker, scope->included.items[i], name, wanted);
-    scope->is_being_searched = false;
+        symbol = search_symbol(checker, scope->included.items[i], name, wanted, depth + 1);
     return symbol;
+}
+
+Symbol *find_member_symbol(const Checker *checker, Scope *scope, const Name *name, Wanted wanted) {
+    return search_symbol(checker, scope, name, wanted, 0);
 }
 
 static bool has_overload(const Overloads *overloads, Overload wanted) {
@@ -93,7 +108,7 @@ static bool has_overload(const Overloads *overloads, Overload wanted) {
     return false;
 }
 
-void collect_overloads(Checker *checker, Scope *scope, const Name *name, Overloads *overloads) {
+static void search_overloads(Checker *checker, Scope *scope, const Name *name, Overloads *overloads, uint32_t depth) {
     const Symbol *symbol = find_own_symbol(checker, scope, name);
     if (symbol != NULL && symbol->kind == SYMBOL_FUNCTIONS) {
         if (overloads->count == 0) {
@@ -108,12 +123,14 @@ void collect_overloads(Checker *checker, Scope *scope, const Name *name, Overloa
         }
     }
     // A method hides those of the base classes.
-    if ((symbol != NULL && scope->kind == SCOPE_RECORD) || scope->is_being_searched)
+    if ((symbol != NULL && scope->kind == SCOPE_RECORD) || !enter_included(checker, scope, depth))
         return;
-    scope->is_being_searched = true;
     FOR_EACH(included, scope->included)
-        collect_overloads(checker, *included, name, overloads);
-    scope->is_being_searched = false;
+        search_overloads(checker, *included, name, overloads, depth + 1);
+}
+
+void collect_overloads(Checker *checker, Scope *scope, const Name *name, Overloads *overloads) {
+    search_overloads(checker, scope, name, overloads, 0);
 }
 
 Lookup look_up_name(Checker *checker, const SyntaxName *name, Wanted wanted) {

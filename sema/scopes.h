@@ -57,8 +57,9 @@ struct Scope {
     Record *record;
     LIST(Scope *) included; // base classes, and namespaces made visible by `using`
     Symbol *symbols;
-    uint32_t horizon;       // of a template: the count of declarations where it was written; 0 in a struct template
-    bool is_being_searched; // two namespaces may each use the other
+    uint32_t horizon;      // of a template: the count of declarations where it was written; 0 in a struct template
+    uint32_t last_search;  // a search visits a scope once, though `using` may lead to it by many routes
+    uint32_t search_count; // of the global scope: numbers the searches
 };
 
 Scope *new_scope(Checker *checker, ScopeKind kind, Scope *parent);

@@ -1,0 +1,112 @@
+// The limits of docs/limits.md that lie beyond the parser. The program runs with a 1 MB stack and 2 GB of memory.
+#include "base/limits.h"
+#include "base/text.h"
+#include "tests/support/shell.h"
+
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define CONFINE "" // a sanitizer needs far more of both
+#else
+#define CONFINE "ulimit -s 1024; ulimit -v 2097152; "
+#endif
+
+TestSuite(limits, IN_SCRATCH_FOLDER);
+
+static Arena arena;
+
+#define FORMAT(...) arena_format(&arena, __VA_ARGS__)
+
+// `pattern`, `count` times, with the turn's number from 1 in place of each '#', and the one before in place of '@'.
+static const char *series(const char *pattern, int count) {
+    Text text = {.arena = &arena};
+    for (int turn = 1; turn <= count; turn++) {
+        for (const char *next = pattern; *next != '\0'; next++) {
+            if (*next == '#' || *next == '@')
+                text_format(&text, "%d", *next == '#' ? turn : turn - 1);
+            else
+                text_append_bytes(&text, next, 1);
+        }
+    }
+    return text_string(&text);
+}
+
+static ShellResult compile_confined(const char *flags, const char *declarations, const char *body) {
+    write_file(
+        "a.hlsl",
+        FORMAT("RWStructuredBuffer<float> data;\n%s\n[numthreads(1, 1, 1)] void main(uint id : SV_DispatchThreadID) {\n"
+               "float x = data[id];\n%s\ndata[id] = x; }\n",
+               declarations, body));
+    return run_shell(CONFINE "hlslc -T cs_6_0 -Os %s a.hlsl -Fo a.spv", flags);
+}
+
+static void expect_within(const char *flags, const char *declarations, const char *body) {
+    ShellResult result = compile_confined(flags, declarations, body);
+    cr_expect(result.status == 0, "status %d: %.300s", result.status, result.errors);
+}
+
+static void expect_beyond(const char *flags, const char *declarations, const char *body, const char *message) {
+    ShellResult result = compile_confined(flags, declarations, body);
+    cr_expect(result.status == 1 && strstr(result.errors, message) != NULL, "no '%s'; status %d: %.300s", message,
+              result.status, result.errors);
+}
+
+Test(limits, the_deepest_expressions_compile) {
+    expect_within("", "", FORMAT("x = %s x;", series("data[#] + ", LIMIT_EXPRESSION_DEPTH - 4)));
+    expect_within("", "", FORMAT("%s x;", series("x += ", LIMIT_EXPRESSION_DEPTH - 4)));
+    expect_within("", "", FORMAT("x = %s x %s;", series("sin(", LIMIT_NESTING - 1), series(")", LIMIT_NESTING - 1)));
+    expect_beyond("", "", FORMAT("x = %s x;", series("x + ", 500000)), "deeper than the limit");
+}
+
+Test(limits, the_deepest_statements_compile) {
+    expect_within("-Vd", "",
+                  FORMAT("%s ;", series("if (data[#] > 0) data[id + #] = 0; else ", LIMIT_STATEMENT_DEPTH - 1)));
+}
+
+Test(limits, templates_and_namespaces) {
+    const char *countdown = "template <int N> float f() { return f<N - 1>(); } template <> float f<0>() { return 1; }";
+    expect_within("", countdown, FORMAT("x = f<%d>();", LIMIT_TEMPLATE_DEPTH - 1));
+    expect_beyond("", countdown, "x = f<-1>();", "templates are nested deeper");
+    expect_beyond(
+        "",
+        "template <int N, int M> struct S { static const int v = S<N - 1, 2 * M>::v + S<N - 1, 2 * M + 1>::v; };"
+        "template <int M> struct S<0, M> { static const int v = 1; };",
+        "x = S<30, 0>::v;", "template instances");
+    const char *diamond =
+        "namespace L# { using namespace N@; } namespace N# { using namespace N@; using namespace L#; }";
+    expect_beyond("", FORMAT("namespace N0 {} %s", series(diamond, 100)), "x = N100::absent;", "'absent'");
+    expect_beyond("", FORMAT("namespace N0 {} %s", series(diamond, 1000)), "x = N1000::absent;", "chained deeper");
+}
+
+Test(limits, types_and_values) {
+    const char *doubled = FORMAT("struct S0 { float a; }; %s", series("struct S# { S@ a, b; };", 26));
+    expect_within("", doubled, FORMAT("S26 s = (S26)0; x = s%s;", series(".a", 27)));
+    expect_beyond("", doubled, "S26 s = (S26)x;", "is built from more than the limit");
+    expect_within("", "", "float a[100000000]; a[id] = x; x = a[id / 2];");
+    expect_beyond("", "", "float a[2000000000][2000000000];", "array holds more than the limit");
+    expect_beyond("", FORMAT("struct S0 { float a; }; %s", series("struct S# : S@ {};", 1000)), "",
+                  "types are nested deeper");
+    expect_beyond("", "struct S { float a[70000]; }; ByteAddressBuffer b;", "x = b.Load<S>(0).a[id];",
+                  "can move at most 65536");
+    expect_beyond("", "struct S { Texture2D t[70000]; SamplerState s; } r;", "x = r.t[0].SampleLevel(r.s, x, 0).x;",
+                  "too many parts");
+    write_file("wide.hlsl", FORMAT("void main(%s float last : B) {}", series("float a# : A#, ", 5000)));
+    expect_text(run_shell("hlslc -T vs_6_0 wide.hlsl").errors, "more than 4096 stage variables");
+}
+
+Test(limits, calls_that_double_stay_calls_unless_they_must_be_inlined) {
+    const char *functions =
+        FORMAT("float f0(float v) { return sin(v); } %s", series("float f#(float v) { return f@(f@(v)); }", 50));
+    expect_within("", functions, "x = f50(x);");
+    expect_beyond("--inline=always", functions, "x = f50(x);", "would take more than");
+}
+
+Test(limits, a_long_loop_stays_a_loop_unless_it_must_be_unrolled) {
+    expect_within("", "", "[unroll] for (uint i = 0; i < 2000000000; i++) x = sin(x);");
+    const char *loop = "[unroll] for (int i = 0; i < %d; i++) x += t.Load(id, int2(i & 3, 0));";
+    expect_within("", "Texture2D<float> t;", FORMAT(loop, LIMIT_UNROLLED_TURNS));
+    expect_beyond("", "Texture2D<float> t;", FORMAT(loop, 2000000000), "must be a constant");
+}
+
+Test(limits, a_response_file_may_not_name_itself) {
+    write_file("flags", "@flags");
+    expect_text(run_shell("hlslc @flags").errors, "more than 256 response files");
+}
