@@ -18,10 +18,14 @@ static const char *const pass_names[] = {
 
 static const char *const packing_flags[] = {"", "-fvk-use-gl-layout", "-fvk-use-dx-layout", "-fvk-use-scalar-layout"};
 
-typedef enum Verdict { AGREES, CRASHES, IS_REFUSED, IS_INVALID, DIFFERS } Verdict;
+// The reducer makes a program lack a declaration whenever it drops one too many.
+typedef enum Verdict { AGREES, CRASHES, LACKS_DECLARATION, IS_REFUSED, IS_INVALID, DIFFERS } Verdict;
 
-static const char *const verdict_texts[] = {[CRASHES] = "crashes the compiler or the driver", [IS_REFUSED] = "is refused",
-                                            [IS_INVALID] = "gives an invalid module", [DIFFERS] = "computes a wrong result"};
+static const char *const verdict_texts[] = {[CRASHES] = "crashes the compiler or the driver",
+                                            [LACKS_DECLARATION] = "lacks a declaration",
+                                            [IS_REFUSED] = "is refused",
+                                            [IS_INVALID] = "gives an invalid module",
+                                            [DIFFERS] = "computes a wrong result"};
 
 enum { CONFIGURATIONS = 4, SEEDS_IN_A_BATCH = 20 };
 
@@ -62,7 +66,9 @@ static Verdict judge(const RandomProgram *program, const char *flags, bool shows
     hlslc_result *result = try_compile(flags, print_program(program));
     const char *messages = hlslc_result_text(result, HLSLC_TEXT_DIAGNOSTICS);
     (void)fputs(shows_messages ? messages : "", stderr);
-    Verdict verdict = strstr(messages, "bug") != NULL ? IS_INVALID : IS_REFUSED;
+    Verdict verdict = strstr(messages, "bug") != NULL          ? IS_INVALID
+                      : strstr(messages, "undeclared") != NULL ? LACKS_DECLARATION
+                                                               : IS_REFUSED;
     if (hlslc_result_status(result) == HLSLC_SUCCESS)
         verdict = runs_as_evaluated(program, result) ? AGREES : DIFFERS;
     hlslc_result_free(result);
@@ -110,7 +116,8 @@ static void reduce(const RandomProgram *program, const char *flags, Verdict verd
 static const char *random_passes(Arena *arena, uint64_t *random) {
     Text text = {.arena = arena};
     for (uint32_t i = 0, count = 5 + random_below(random, 40); i < count; i++)
-        text_format(&text, "%s%s", i == 0 ? "-Os --passes=" : ",", pass_names[random_below(random, COUNT_OF(pass_names))]);
+        text_format(&text, "%s%s", i == 0 ? "-Os --passes=" : ",",
+                    pass_names[random_below(random, COUNT_OF(pass_names))]);
     return text_string(&text);
 }
 
@@ -121,8 +128,9 @@ static void abort_on_exhaustion(void *owner) {
 
 static const char *flags_for(const RandomProgram *program, uint64_t seed, int configuration) {
     static const char *const levels[] = {"-Os", "-O3", "-O0"};
-    return arena_format(program->arena, "-fspv-target-env=vulkan1.%d %s %s", seed % 2 == 0 ? 1 : 3, packing_flags[program->packing],
-                        configuration < (int)COUNT_OF(levels) ? levels[configuration] : random_passes(program->arena, &seed));
+    return arena_format(
+        program->arena, "-fspv-target-env=vulkan1.%d %s %s", seed % 2 == 0 ? 1 : 3, packing_flags[program->packing],
+        configuration < (int)COUNT_OF(levels) ? levels[configuration] : random_passes(program->arena, &seed));
 }
 
 static bool all_agree(Arena *arena, uint64_t first, uint64_t end) {
@@ -160,7 +168,8 @@ static uint64_t number_from_environment(const char *name, uint64_t otherwise) {
 }
 
 Test(differential, random_programs_compute_what_the_evaluator_does) {
-    uint64_t first = number_from_environment("HLSLC_FIRST_SEED", 1), count = number_from_environment("HLSLC_SEEDS", 100);
+    uint64_t first = number_from_environment("HLSLC_FIRST_SEED", 1),
+             count = number_from_environment("HLSLC_SEEDS", 100);
     Arena arena = {.on_exhausted = abort_on_exhaustion};
     for (uint64_t start = first; start < first + count; start += SEEDS_IN_A_BATCH) {
         uint64_t end = start + SEEDS_IN_A_BATCH < first + count ? start + SEEDS_IN_A_BATCH : first + count;

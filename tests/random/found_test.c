@@ -8,3 +8,13 @@ Test(found, a_named_buffer_struct_is_returned_under_vulkan_1_3) {
         .flags = "-fspv-target-env=vulkan1.3",
         .bindings = {{.data = UINTS(0, 0, 0, 0, 5, 6, 0, 0), .expect = UINTS(5, 6)}});
 }
+
+Test(found, a_swizzle_goes_to_an_inout_parameter_that_is_only_read) {
+    expect_body("int first(inout int2 v) { return v.x; }", "int3 v = input[0]; output[0] = first(v.zy);", INTS(7),
+                INTS(7));
+}
+
+Test(found, an_unchanged_inout_argument_is_still_copied_back) {
+    expect_body("void f(inout int a, inout int b) { a = 5; }", "int x = input[0]; f(x, x); output[0] = x;", INTS(7),
+                INTS(7));
+}
