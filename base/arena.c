@@ -2,9 +2,19 @@
 #include "base/arena.h"
 
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+// AddressSanitizer sees an overrun only if it leaves a block of malloc's, so under it nothing shares a chunk.
+#if defined(__SANITIZE_ADDRESS__)
+#define SHARES_CHUNKS 0
+#elif defined(__has_feature)
+#define SHARES_CHUNKS (!__has_feature(address_sanitizer))
+#else
+#define SHARES_CHUNKS 1
+#endif
 
 enum {
     CHUNK_SIZE = 64 * 1024,
@@ -36,12 +46,13 @@ static ArenaChunk *take_shared_chunk(Arena *arena) {
 }
 
 void *arena_allocate_in_new_chunk(Arena *arena, size_t size) {
-    ArenaChunk *chunk = size > LARGE_REQUEST ? create_chunk(arena, size) : take_shared_chunk(arena);
+    bool is_shared = SHARES_CHUNKS && size <= LARGE_REQUEST;
+    ArenaChunk *chunk = is_shared ? take_shared_chunk(arena) : create_chunk(arena, size);
     if (chunk == NULL)
         return NULL;
     chunk->next = arena->chunks;
     arena->chunks = chunk;
-    if (size <= LARGE_REQUEST) {
+    if (is_shared) {
         arena->next = chunk->bytes + size;
         arena->end = chunk->bytes + CHUNK_SIZE;
     }
@@ -84,7 +95,7 @@ char *arena_format(Arena *arena, const char *format, ...) {
 void arena_reset(Arena *arena) {
     for (ArenaChunk *chunk = arena->chunks, *next = NULL; chunk != NULL; chunk = next) {
         next = chunk->next;
-        if (chunk->size != CHUNK_SIZE) {
+        if (chunk->size != CHUNK_SIZE || !SHARES_CHUNKS) {
             free(chunk);
             continue;
         }
