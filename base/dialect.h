@@ -9,6 +9,7 @@ typedef struct Dialect {
     bool effect_syntax;           // state blocks and annotations get no warning; sampler2D and its kin are samplers
     bool type_names_as_variables; // float float;
     bool loose_declarations;      // unnamed cbuffers, repeated field names, a stray comma or a missing semicolon
+    bool expands_before_pasting;  // the operands of ##, as FXC does; also on request
     bool glslang_macros;          // predefines glslang's macros in place of DXC's
 
     // Built-ins
@@ -24,7 +25,7 @@ typedef struct Dialect {
 
     // Stage variables
     bool optional_semantics;   // they need none, and a system value out of its place is an ordinary variable
-    bool innermost_semantics;  // a field's semantic wins over its struct's
+    bool fields_keep_builtins; // a field's built-in semantic wins over its struct's semantic
     bool optional_attributes;  // [numthreads] and SV_OutputControlPointID may be missing
     bool domain_repeats_modes; // a domain shader takes [partitioning] and [outputtopology] too
     bool counted_locations;    // locations count up in order of declaration, whatever others have been given

@@ -70,7 +70,6 @@ typedef struct Options {
     bool strict;            // -Ges
     bool ieee_strict;       // -Gis
     bool finite_math_only;
-    bool expands_before_pasting; // the operands of ##, as FXC does
 
     // The target
     Stage stage;

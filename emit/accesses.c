@@ -92,6 +92,15 @@ void write_load(Emitter *emitter, const IrValue *load) {
     emitter->values[load->id].id = convert_form(emitter, loaded, stored, form_of(emitter, load));
 }
 
+static bool holds_bools(const IrType *type) {
+    for (uint32_t index = 0; type->kind == IR_TYPE_STRUCT && index < type->count; index++) {
+        if (holds_bools(type->members[index].type))
+            return true;
+    }
+    return type->kind == IR_TYPE_BOOL ||
+           (ir_is_composite(type) && type->kind != IR_TYPE_STRUCT && holds_bools(type->element));
+}
+
 void write_store(Emitter *emitter, const IrValue *store) {
     if (is_only_copied(emitter, ir_operand(store, 1))) {
         Id target = value_id(emitter, ir_operand(store, 0), NULL);
@@ -99,7 +108,14 @@ void write_store(Emitter *emitter, const IrValue *store) {
         put_ids(begin_instruction(emitter, store, SpvOpCopyMemory), (Id[]){target, source}, 2);
         return;
     }
-    const Id *operands = operand_ids(emitter, store);
+    Id *operands = operand_ids(emitter, store);
+    // A stored bool is 0 or 1, even inside an aggregate that is copied from a buffer where it was any other number.
+    const IrValue *value = ir_operand(store, 1);
+    const IrType *target = form_of(emitter, ir_operand(store, 0))->element;
+    if ((target->kind == IR_TYPE_STRUCT || target->kind == IR_TYPE_ARRAY) && form_of(emitter, value) == target &&
+        !ir_is_constant(value) && value->op != IR_CONSTRUCT && holds_bools(value->type))
+        operands[1] = convert_form(emitter, value_id(emitter, value, value->type), value->type, target);
+
     Section *section = begin_instruction(emitter, store, SpvOpStore);
     put_ids(section, operands, 2);
     put_memory_operands(emitter, section, store);

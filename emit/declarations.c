@@ -397,6 +397,8 @@ Id global_id(Emitter *emitter, const IrValue *global) {
     const EmittedValue *emitted = &emitter->values[global->id];
     if (emitted->id != 0)
         return emitted->id;
+    SourceLocation use = emitter->location;
+    emitter->location = global->location != 0 ? global->location : use;
     if (global->op == IR_SPECIALIZATION_CONSTANT) {
         write_specialization_constant(emitter, global);
     } else {
@@ -404,6 +406,7 @@ Id global_id(Emitter *emitter, const IrValue *global) {
         write_variable(emitter, SECTION_DECLARATIONS, global, global->global->name);
     }
     write_decorations(emitter, emitted->id, NULL, &global->global->decorations);
+    emitter->location = use;
     if (emitter->options->reflect_decorations && global->global->counter != NULL) {
         Id counter = global_id(emitter, global->global->counter->value);
         put_id(begin_decoration(emitter, emitted->id, SpvDecorationCounterBuffer), counter);

@@ -206,7 +206,7 @@ static TokenRange read_operand(Preprocessor *preprocessor, Invocation *invocatio
         return (TokenRange){.first = single, .count = 1};
     bool is_pasted = (token > macro->body && token[-1].kind == TOKEN_PASTE) ||
                      (*cursor < macro->body + macro->body_length && token[1].kind == TOKEN_PASTE);
-    bool is_kept = is_pasted && !preprocessor->context->options->expands_before_pasting;
+    bool is_kept = is_pasted && !preprocessor->context->options->dialect.expands_before_pasting;
     return is_kept ? written_argument(invocation, token->parameter)
                    : expanded_argument(preprocessor, invocation, token->parameter);
 }

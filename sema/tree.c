@@ -70,12 +70,12 @@ Variable *add_plain_field(Context *context, Record *record, const Name *name, co
     return field;
 }
 
-// A bit-field joins the one before it if both are declared equally wide and the integer has room.
+// A bit-field joins the one before it if both have one type and the integer has room.
 static bool shares_integer(const Variable *previous, const Variable *field) {
     if (previous == NULL || !previous->is_bit_field || !field->is_bit_field)
         return false;
     uint32_t width = scalar_infos[field->type->scalar].width;
-    return width == scalar_infos[previous->type->scalar].width && field->bit_width > 0 &&
+    return field->type->scalar == previous->type->scalar && field->bit_width > 0 &&
            (uint32_t)(previous->bit_offset + previous->bit_width + field->bit_width) <= width;
 }
 

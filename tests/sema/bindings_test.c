@@ -144,3 +144,10 @@ Test(bindings, glslang_takes_layout_qualifiers_and_uniform_parameters) {
         "float4 main(uniform float4 y) : SV_Target { return a[0] + x + y; }",
         "descriptor_set 2, binding 3", "$Global, descriptor_set 1, binding 5", "y: float32x4, offset 16");
 }
+
+Test(bindings, a_coherent_variable_makes_the_heap_coherent) {
+    expect_interface(
+        PIXEL,
+        "float4 main() : SV_Target { globallycoherent RWBuffer<float> b = ResourceDescriptorHeap[0]; return b[0]; }",
+        "storage image buffer of float32, coherent");
+}

@@ -51,3 +51,8 @@ Test(dialect, none_of_this_is_accepted_otherwise) {
     expect_error("", SHADER("", "float4 v = {x};"), 3, "too few elements");
     expect_error("", SHADER("struct S { float a; };", "S s = {x}; o[0] = s == s;"), 3, "invalid operands");
 }
+
+Test(dialect, arguments_are_expanded_before_they_are_pasted) {
+    expect_values("#define NAME two\n#define SCALED(a) a##_times\nstatic float two_times = 7;", "o[0] = SCALED(NAME);",
+                  7);
+}

@@ -94,3 +94,40 @@ Test(layout, glslang_sizes_a_struct_as_if_it_were_not_packed) {
     expect_interface("--dialect=glslang", "struct S { float a; float3 b; }; StructuredBuffer<S> s;" USE_DATA("s[0].a"),
                      "@data: [] (stride 32) S", "b: float32x3, offset 4");
 }
+
+Test(layout, dx_layout_fills_the_last_row_of_a_matrix) {
+    expect_compute(
+        "RWStructuredBuffer<float> o; cbuffer C { row_major float2x2 m; float z; };"
+        "[numthreads(1, 1, 1)] void main() { o[0] = mul(m, float2(z, 1)).y; o[1] = m[1][0]; }",
+        .flags = "-fvk-use-dx-layout",
+        .bindings = {{.expect = FLOATS(41, 5)}, {BIND_UNIFORM_BUFFER, .data = FLOATS(1, 2, 3, 4, 5, 6, 7, 8)}});
+}
+
+Test(layout, an_empty_struct_moves_nothing) {
+    expect_interface("", "struct Empty {}; cbuffer C { float a; Empty e; float b; };" USE_DATA("b"),
+                     "b: float32, offset 4");
+}
+
+Test(layout, the_order_of_a_matrix_element_belongs_to_the_declaration) {
+    expect_compute(
+        "RWStructuredBuffer<float> o; StructuredBuffer<row_major float2x2> rows; StructuredBuffer<float2x2> columns;"
+        "float corner(StructuredBuffer<float2x2> b) { return b[0]._12; }"
+        "[numthreads(1, 1, 1)] void main() { o[0] = rows[0]._12; o[1] = corner(columns); o[2] = corner(rows); }",
+        .bindings = {{.expect = FLOATS(2, 3, 2)}, {.data = FLOATS(1, 2, 3, 4)}, {.data = FLOATS(1, 2, 3, 4)}});
+}
+
+Test(layout, a_matrix_of_integers_must_be_row_major) {
+    expect_interface("", "cbuffer C { row_major int2x3 m; };" USE_DATA("m._11"), "m: [2] (stride 16) int32x3");
+    expect_error("", "cbuffer C { int2x3 m; };" USE_DATA("m._11"), 1, "must be row_major");
+}
+
+Test(layout, bit_fields_of_different_types_share_nothing) {
+    expect_interface("", "struct S { uint a : 1; uint b : 1; int c : 1; }; StructuredBuffer<S> s;" USE_DATA("s[0].c"),
+                     "c: int32, offset 4");
+}
+
+Test(layout, a_copied_bool_becomes_zero_or_one) {
+    expect_compute(
+        "struct S { bool a; uint b; }; RWStructuredBuffer<S> o; [numthreads(1, 1, 1)] void main() { o[1] = o[0]; }",
+        .bindings = {{.data = UINTS(7, 9, 0, 0), .expect = UINTS(7, 9, 1, 9)}});
+}

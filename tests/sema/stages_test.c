@@ -5,9 +5,10 @@
 Test(stages, locations_follow_the_declarations_with_the_result_first) {
     const char *source = "struct V { float4 p : SV_Position; float2x3 z : Z; double4 d : D; };"
                          "V main(out int a : A, bool b : B) { a = b; return (V)0; }";
-    expect_interface("-T vs_6_0", source, "out.var.Z: float32x3x2, location 0", "out.var.D: float64x4, location 2",
-                     "out.var.A: int32, location 4", "in.var.B: uint32, location 0", "built_in Position");
-    expect_interface("-T vs_6_0 -fvk-stage-io-order=alpha", source, "out.var.A: int32, location 0",
+    expect_interface("-T vs_6_0", source, "out.var.Z: float32x3x2, location 0",
+                     "out.var.D: float64x4, flat, location 2", "out.var.A: int32, flat, location 4",
+                     "in.var.B: uint32, location 0", "built_in Position");
+    expect_interface("-T vs_6_0 -fvk-stage-io-order=alpha", source, "out.var.A: int32, flat, location 0",
                      "out.var.Z: float32x3x2, location 3");
 }
 
@@ -168,4 +169,20 @@ Test(stages, glslang_puts_patch_constants_after_control_points) {
                      "[domain(\"tri\")] [partitioning(\"integer\")] float4 main(K c, OutputPatch<V, 3> v) : "
                      "SV_Position { return v[0].p * c.k; }",
                      "v.p: [3] float32x4, location 0", "c.k: float32, patch, location 1", "mode SpacingEqual");
+}
+
+Test(stages, an_output_that_is_never_written_is_not_stored) {
+    expect_spirv("-T ps_6_0 -Os",
+                 "void main(out float4 a : SV_Target0, out float4 b : SV_Target1, out uint c : SV_Coverage) { a = 1; }",
+                 "!Location 1", "!SampleMask");
+}
+
+Test(stages, an_unused_payload_stays) {
+    expect_spirv("-T lib_6_3 -fspv-target-env=vulkan1.2 -Os",
+                 "struct P { float4 c; }; [shader(\"miss\")] void sky(inout P p) {}", "IncomingRayPayload");
+}
+
+Test(stages, a_forbidden_extension_is_reported_at_its_variable) {
+    expect_error("-T vs_6_1 -fspv-extension=SPV_KHR_device_group",
+                 "float main(\nuint view : SV_ViewID) : A { return view; }", 2, "SPV_KHR_multiview");
 }

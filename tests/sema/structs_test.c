@@ -26,16 +26,18 @@ Test(structs, inherit_fields_and_methods) {
 }
 
 Test(structs, may_have_an_interface_beside_their_base) {
-    expect_body("interface Shape { int area(); }; struct Sized { int side; }; class Square : Shape, Sized { int area() { return side * side; } };",
-                "Square square = {input[0]}; Sized sized = square; output[0] = square.area() + sized.side;", INTS(3), INTS(12));
+    expect_body("interface Shape { int area(); }; struct Sized { int side; }; class Square : Shape, Sized { int area() "
+                "{ return side * side; } };",
+                "Square square = {input[0]}; Sized sized = square; output[0] = square.area() + sized.side;", INTS(3),
+                INTS(12));
 }
 
 Test(structs, bit_fields_share_a_word_and_keep_their_sign) {
     expect_body(
-        "struct Bits { uint low : 4; int middle : 4; uint next_word : 30; };",
+        "struct Bits { int low : 6; int middle : 4; uint next_word : 30; };",
         "Bits b = {input[0], -1, 3}; b.middle -= 1; output[0] = b.low; output[1] = b.middle; output[2] = b.next_word;"
         "output[3] = sizeof(Bits);",
-        INTS(0x1F), INTS(15, -2, 3, 8));
+        INTS(0x4F), INTS(15, -2, 3, 8));
 }
 
 Test(structs, wide_bit_fields_shift_and_mask) {

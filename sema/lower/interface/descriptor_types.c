@@ -40,10 +40,11 @@ static const char *element_name(Lowering *lowering, const Type *type) {
     return type->kind == TYPE_VECTOR ? arena_format(lowering->arena, "v%u%s", type->columns, scalar) : scalar;
 }
 
-static const IrType *buffer_block(Lowering *lowering, const Type *buffer) {
+static const IrType *buffer_block(Lowering *lowering, const Type *buffer, Modifiers order) {
     const Type *element = buffer->element;
     bool has_bytes = buffer->object >= OBJECT_BYTE_BUFFER && buffer->object <= OBJECT_ORDERED_BYTE_BUFFER;
-    BlockDescription block = {.memory = MEMORY_STORAGE_BUFFER, .is_read_only = register_class_of(buffer) == 't'};
+    BlockDescription block = {
+        .memory = MEMORY_STORAGE_BUFFER, .order = order, .is_read_only = register_class_of(buffer) == 't'};
     block.name = arena_format(lowering->arena, "type.%s%s%s", object_spelling(buffer->object), has_bytes ? "" : ".",
                               has_bytes ? "" : element_name(lowering, element));
     if (buffer->object != OBJECT_CONSTANT_BUFFER && buffer->object != OBJECT_TEXTURE_BUFFER)
@@ -59,7 +60,7 @@ const IrType *buffer_pointer_type(Lowering *lowering, const Type *buffer) {
         return pointer;
     SpvStorageClass storage =
         buffer->object == OBJECT_CONSTANT_BUFFER ? SpvStorageClassUniform : SpvStorageClassStorageBuffer;
-    pointer = ir_pointer_type(lowering->module, storage, buffer_block(lowering, buffer));
+    pointer = ir_pointer_type(lowering->module, storage, buffer_block(lowering, buffer, 0));
     *map_slot(known, lowering->arena, pointer_key(buffer)) = (void *)pointer;
     return pointer;
 }
@@ -191,8 +192,10 @@ SpvImageFormat image_format_of(Lowering *lowering, const Type *image, const Vari
 const IrType *descriptor_pointer_type(Lowering *lowering, const Type *object, const Variable *declaration) {
     IrModule *module = lowering->module;
     const IrType *type = lower_type(lowering, object);
+    // An element's order belongs to the declaration, so this block may differ from that of the buffer's type.
+    Modifiers order = declaration != NULL ? declaration->modifiers & (MODIFIER_ROW_MAJOR | MODIFIER_COLUMN_MAJOR) : 0;
     if (type->kind == IR_TYPE_POINTER)
-        return type;
+        return order == 0 ? type : ir_pointer_type(module, type->storage, buffer_block(lowering, object, order));
     if (type->kind == IR_TYPE_IMAGE) {
         IrType description = *type;
         description.image.format = image_format_of(lowering, object, declaration);

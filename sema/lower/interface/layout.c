@@ -75,6 +75,7 @@ typedef struct LayoutTask {
     Lowering *lowering;
     const LayoutRule *rule;
     bool is_row_major;       // in HLSL's sense
+    bool keeps_rows_apart;   // a row-major matrix is an array of rows
     SourceLocation location; // of the declaration being laid out
 } LayoutTask;
 
@@ -156,13 +157,18 @@ static Layout repeat(LayoutTask task, Layout element, uint32_t length, const IrT
 
 static Layout lay_out_matrix(LayoutTask task, const Type *type) {
     // A matrix of integers is an array of rows in SPIR-V, which has no way to say that it is stored by columns.
-    bool by_rows = task.is_row_major || (has_rows(type) && !is_float_scalar(type->scalar));
+    if (has_rows(type) && !is_float_scalar(type->scalar) && !task.is_row_major)
+        report_error(task.lowering->context, task.location,
+                     "a '%s' in a buffer must be row_major, since only a matrix of floats can be stored by columns",
+                     type_name(task.lowering->arena, type));
+    bool by_rows = task.is_row_major;
     uint32_t lanes = by_rows ? type->columns : type->rows, count = by_rows ? type->rows : type->columns;
     const IrType *value = lower_type(task.lowering, type);
     if (!has_rows(type) && (count == 1 || !task.rule->spreads_thin_matrices))
         return lay_out_vector(task, type->scalar, lanes * count);
-    Layout layout = repeat(task, lay_out_vector(task, type->scalar, lanes), count, has_rows(type) ? NULL : value);
-    if (value->kind == IR_TYPE_MATRIX) {
+    bool is_matrix = value->kind == IR_TYPE_MATRIX && !(by_rows && task.keeps_rows_apart);
+    Layout layout = repeat(task, lay_out_vector(task, type->scalar, lanes), count, is_matrix ? NULL : value);
+    if (is_matrix) {
         layout.matrix_stride = layout.type->stride;
         layout.type = value;
     }
@@ -269,6 +275,33 @@ static uint64_t end_of_registers(Lowering *lowering, const VariableList *variabl
     return end;
 }
 
+static bool ends_in_row_major_matrix(const IrMember *member) {
+    const IrType *type = member->type;
+    while (type->kind == IR_TYPE_ARRAY)
+        type = type->element;
+    if (type->kind == IR_TYPE_STRUCT)
+        return type->count > 0 && ends_in_row_major_matrix(&type->members[type->count - 1]);
+    return member->matrix_stride != 0 && !member->is_row_major;
+}
+
+// Direct3D puts a member in the padding of a matrix's last row. Vulkan allows that only after an array.
+static void uncover_padding(LayoutTask task, const Placement *before, const Placement *after, IrMember *member) {
+    uint64_t end = before->offset + before->size;
+    if (task.rule != &rules[RULE_REGISTERS] || after->offset >= round_up(end, REGISTER_SIZE) || after->offset < end ||
+        !ends_in_row_major_matrix(member))
+        return;
+    task.keeps_rows_apart = true;
+    lay_out_declaration(task, before->variable, member);
+    member->offset = (uint32_t)before->offset;
+}
+
+// An empty struct takes no room and moves nothing, but Vulkan still wants it aligned.
+static void align_if_empty(const LayoutRule *rule, const Placement *placement, uint64_t end, IrMember *member) {
+    uint32_t alignment = aggregate_alignment(rule, 1);
+    if (placement->size == 0 && placement->offset % alignment != 0)
+        member->offset = (uint32_t)round_up(end, alignment);
+}
+
 // Fills in `members`. The result has no type yet.
 static Layout place_members(LayoutTask task, const VariableList *variables, IrMember *members) {
     Lowering *lowering = task.lowering;
@@ -295,11 +328,10 @@ static Layout place_members(LayoutTask task, const VariableList *variables, IrMe
         whole.size = offset + layout->size > whole.size ? offset + layout->size : whole.size;
         whole.alignment = layout->alignment > whole.alignment ? layout->alignment : whole.alignment;
     }
-    // An empty struct takes no room and moves nothing, but Vulkan still wants it aligned.
     for (uint32_t index = 0; index < variables->count; index++) {
-        uint32_t alignment = aggregate_alignment(task.rule, 1);
-        if (layouts[index].size == 0 && members[index].offset % alignment != 0)
-            members[index].offset = (uint32_t)round_up(whole.size, alignment);
+        align_if_empty(task.rule, &placements[index], whole.size, &members[index]);
+        if (index > 0)
+            uncover_padding(task, &placements[index - 1], &placements[index], &members[index - 1]);
     }
     if (has_explicit_offsets)
         report_overlaps(lowering, placements, variables->count);
@@ -364,7 +396,8 @@ static Layout compute_layout(LayoutTask task, const Type *type) {
 static Layout lay_out(LayoutTask task, const Type *type) {
     Lowering *lowering = task.lowering;
     bool by_rows = task.is_row_major && without_arrays(type)->kind == TYPE_MATRIX;
-    uint64_t key = pointer_key(type) << 5 | (uint64_t)(task.rule - rules) << 1 | by_rows;
+    uint64_t key =
+        pointer_key(type) << 6 | (uint64_t)(task.rule - rules) << 2 | (uint64_t)task.keeps_rows_apart << 1 | by_rows;
     const Layout *known = map_find(&lowering->interface->layouts, key);
     if (known != NULL)
         return *known;
@@ -402,7 +435,7 @@ const IrType *lay_out_block(Lowering *lowering, BlockDescription block, const Va
 }
 
 const IrType *lay_out_element_block(Lowering *lowering, BlockDescription block, const Type *element) {
-    LayoutTask task = start_task(lowering, block.memory, 0);
+    LayoutTask task = start_task(lowering, block.memory, block.order);
     Layout layout = repeat(task, lay_out(task, element), 0, NULL);
     IrMember member = {.type = layout.type,
                        .name = lowering->options->dialect.glslang_names ? "@data" : NULL,

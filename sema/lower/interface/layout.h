@@ -6,6 +6,7 @@
 typedef struct BlockDescription {
     const char *name;
     MemoryKind memory;
+    Modifiers order;   // of a matrix that is itself the element
     bool is_read_only; // a storage buffer that is decorated NonWritable
 } BlockDescription;
 

@@ -151,7 +151,7 @@ static IrValue *adjust(Lowering *lowering, const StageNode *node, IrValue *value
     return IR_BUILD(&lowering->builder, IR_INT_SUB, value->type, value, base);
 }
 
-// Scalar by scalar: extra ones are dropped, and missing ones are zero.
+// Scalar by scalar: extra ones are dropped, and missing ones are undefined.
 static IrValue *refit(Lowering *lowering, IrValue *value, const Type *from, const Type *to) {
     if (is_numeric(from) && is_numeric(to) && from->rows == to->rows && from->columns >= to->columns)
         return convert_value(lowering, value, from, to);
@@ -161,7 +161,7 @@ static IrValue *refit(Lowering *lowering, IrValue *value, const Type *from, cons
     split_into_leaves(lowering, value, from, leaves);
     for (uint32_t leaf = 0; leaf < to->leaf_count; leaf++) {
         leaves[leaf] = leaf < from->leaf_count ? convert_value(lowering, leaves[leaf], from_scalar, to_scalar)
-                                               : ir_constant_zero(lowering->module, lower_type(lowering, to_scalar));
+                                               : ir_undefined(lowering->module, lower_type(lowering, to_scalar));
     }
     return join_leaves(lowering, to, leaves);
 }

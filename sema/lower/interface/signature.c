@@ -41,7 +41,7 @@ static void decorate_interpolation(Lowering *lowering, IrGlobal *global, Modifie
 
 // ---- Ordinary variables
 
-static void decorate_pixel_input(Lowering *lowering, const StageVariable *variable, Modifiers modifiers) {
+static void decorate_varying(Lowering *lowering, const StageVariable *variable, Modifiers modifiers) {
     IrGlobal *global = variable->node->global;
     const Type *type = without_arrays(variable->node->type);
     if (is_integer_like(type) || type->scalar == SCALAR_DOUBLE || (modifiers & MODIFIER_NO_INTERPOLATION)) {
@@ -74,8 +74,9 @@ static void create_ordinary(Lowering *lowering, StageVariable *variable, Modifie
         ir_decorate(module, &global->decorations, SpvDecorationPatch);
     if (point == MESH_PRIMITIVE_OUT)
         ir_decorate(module, &global->decorations, SpvDecorationPerPrimitiveEXT);
-    if (point == PIXEL_IN)
-        decorate_pixel_input(lowering, variable, modifiers);
+    // Vulkan ignores interpolation on outputs, but shaders that are translated to GLSL need it on both sides.
+    if (point == PIXEL_IN || (point == VERTEX_OUT && lowering->options->level != LEVEL_SIZE))
+        decorate_varying(lowering, variable, modifiers);
     if (variable->port.stream > 0)
         ir_decorate_with(module, &global->decorations, SpvDecorationStream, variable->port.stream);
     decorate_precision(lowering, variable->node->type, &global->decorations);
@@ -287,14 +288,20 @@ static StageNode *declare_parts(Lowering *lowering, const Variable *declaration,
     return group;
 }
 
+static bool overrides_struct(const Lowering *lowering, const Semantic *semantic, Point point) {
+    bool is_known = false;
+    const SystemValue *row = find_system_value(semantic->name, point, &is_known);
+    return lowering->options->dialect.fields_keep_builtins && row != NULL && row->builtin != SpvBuiltInMax;
+}
+
 static StageNode *declare(Lowering *lowering, const Variable *declaration, const Type *type, Heritage heritage) {
     const Annotations *annotations = declaration->annotations;
     Semantic semantic;
     uint32_t location = 0;
-    bool keeps_own_semantic = heritage.semantic == NULL || lowering->options->dialect.innermost_semantics;
-    if (keeps_own_semantic && annotations->semantic != NULL) {
+    if (annotations->semantic != NULL) {
         semantic = parse_semantic(lowering->arena, annotations->semantic, annotations->semantic_location);
-        heritage.semantic = &semantic;
+        if (heritage.semantic == NULL || overrides_struct(lowering, &semantic, heritage.port.point))
+            heritage.semantic = &semantic;
     }
     if (find_number(lowering, &declaration->attributes, "vk::location", &location))
         heritage.location = &location;
