@@ -99,9 +99,21 @@ static void find_constant_demands(const Optimizer *optimizer, Demands *demands, 
 }
 
 // The opcodes from images onwards, with barriers and atomics for their scopes.
-bool may_need_constant_operands(const IrValue *instruction) {
+static bool may_need_constant_operands(const IrValue *instruction) {
     IrOp op = instruction->op;
     return op >= IR_SAMPLE || (op >= IR_ATOMIC_LOAD && op <= IR_MEMORY_BARRIER) || op == IR_FOREIGN;
+}
+
+bool must_stay_constant(const IrValue *instruction, uint32_t index) {
+    if (instruction->op == IR_CHAIN) {
+        const IrType *type = ir_operand(instruction, 0)->type->element;
+        for (uint32_t i = 1; i < index; i++)
+            type = type->kind == IR_TYPE_STRUCT ? ir_part_type(type, constant_index(ir_operand(instruction, i)))
+                                                : type->element;
+        return index > 0 && type->kind == IR_TYPE_STRUCT;
+    }
+    return may_need_constant_operands(instruction) &&
+           ir_scalar_type(ir_operand(instruction, index)->type)->kind != IR_TYPE_FLOAT;
 }
 
 Demands find_demands(const Optimizer *optimizer, const IrFunction *function) {

@@ -12,7 +12,8 @@ typedef struct Demand {
 typedef LIST(Demand) Demands;
 
 Demands find_demands(const Optimizer *optimizer, const IrFunction *function);
-bool may_need_constant_operands(const IrValue *instruction);
+// Whether a constant in this operand may not give way to a phi or a parameter. Errs towards yes.
+bool must_stay_constant(const IrValue *instruction, uint32_t index);
 // Of the pointers, only whole local variables and lone descriptors are passed; of the resources, none.
 bool is_legal_argument(const IrValue *argument);
 

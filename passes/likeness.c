@@ -18,5 +18,5 @@ uint64_t hash_likeness(const IrValue *instruction) {
     uint64_t hash = hash_combine((uint64_t)instruction->op << 32 | instruction->type->id, instruction->operand_count);
     for (uint32_t i = 0; i < instruction->literal_count; i++)
         hash = hash_combine(hash, instruction->literals[i]);
-    return instruction->op == IR_CALL ? hash_combine(hash, pointer_key(instruction->callee)) : hash;
+    return instruction->op == IR_CALL ? hash_combine(hash, instruction->callee->body->last->id) : hash;
 }

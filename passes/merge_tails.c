@@ -39,7 +39,7 @@ static bool can_vary(const Merger *merger, uint32_t index) {
     const IrType *type = ir_operand(model, index)->type;
     for (uint32_t edge = 0; edge < merger->edges.count; edge++) {
         const IrValue *operand = ir_operand(merger->tails[edge], index);
-        if (operand->type != type || (ir_is_constant(operand) && may_need_constant_operands(model)))
+        if (operand->type != type || (ir_is_constant(operand) && must_stay_constant(model, index)))
             return false;
     }
     return !type->is_opaque && type->kind != IR_TYPE_POINTER;

@@ -65,13 +65,10 @@ static int32_t cost_to_pass(const Rewriter *rewriter, Column column) {
     return (int32_t)cost_of_parameter(type, rewriter->call_count);
 }
 
-// Only an index into an array can be a parameter.
-static bool selects_same_members(const IrValue *chain, const IrValue *other) {
-    const IrType *type = ir_operand(chain, 0)->type->element;
-    for (uint32_t i = 1; i < chain->operand_count; i++) {
-        if (type->kind == IR_TYPE_STRUCT && ir_operand(chain, i) != ir_operand(other, i))
+static bool has_same_rigid_operands(const IrValue *one, const IrValue *other) {
+    for (uint32_t i = 0; i < one->operand_count; i++) {
+        if (ir_operand(one, i) != ir_operand(other, i) && must_stay_constant(one, i))
             return false;
-        type = ir_part_type(type, constant_index(ir_operand(chain, i)));
     }
     return true;
 }
@@ -84,7 +81,7 @@ static bool is_computed_alike(const Rewriter *rewriter, Column column) {
     for (uint32_t i = 0; i < rewriter->call_count; i++) {
         if (!is_alike(first, column[i]) || (effects_of(column[i]) & ~allowed) != 0)
             return false;
-        if (first->op == IR_CHAIN && !selects_same_members(first, column[i]))
+        if (!has_same_rigid_operands(first, column[i]))
             return false;
     }
     return true;

@@ -38,6 +38,7 @@ const Step polishing_steps[] = {
     {1, {PASS_FUSE, PASS_NUMBER, PASS_DEAD_CODE}},
     // Last, since a clean-up would narrow the loads again.
     {1, {PASS_GATHER, PASS_INITIALIZERS, PASS_UNUSED_INTERFACE}},
+    {2, {PASS_OUTLINE, PASS_DEAD_CODE}},
     {0},
 };
 

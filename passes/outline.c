@@ -1,0 +1,126 @@
+// Outlining, at -Os: an expression that recurs becomes a function, which the driver inlines again. This catches what
+// macros, copied code and inlined functions repeat.
+#include <stdlib.h>
+
+#include "passes/likeness.h"
+#include "passes/patterns.h"
+
+// A function that saves less is not worth the driver's time.
+enum { LEAST_GAIN = 8 };
+
+typedef struct Outliner {
+    Optimizer *optimizer;
+    ValueTable claims;     // the number of the attempt that took the instruction
+    LIST(bool) is_applied; // by that number
+} Outliner;
+
+static bool is_taken(const Outliner *outliner, const IrValue *instruction) {
+    uint32_t attempt = value_lookup(&outliner->claims, instruction).number;
+    return attempt == outliner->is_applied.count || (attempt > 0 && outliner->is_applied.items[attempt - 1]);
+}
+
+// The search compared hashes, so this also makes sure that the occurrence is what the pattern says.
+static bool claim(Outliner *outliner, const Pattern *pattern, Occurrence occurrence, Occurrence model) {
+    for (uint32_t slot = 0; slot < pattern->slot_count; slot++) {
+        if (occurrence[slot]->type != model[slot]->type)
+            return false;
+        if (pattern->slots[slot].kind == SLOT_OPERATION &&
+            (is_taken(outliner, occurrence[slot]) || !is_alike(occurrence[slot], model[slot])))
+            return false;
+    }
+    // Resources are made anew in the function, and stay for their other users.
+    for (uint32_t slot = 0; slot < pattern->slot_count; slot++) {
+        if (pattern->slots[slot].kind == SLOT_OPERATION && !occurrence[slot]->type->is_opaque)
+            value_cell(&outliner->claims, occurrence[slot])->number = outliner->is_applied.count;
+    }
+    return true;
+}
+
+static IrValue *build_slot(IrBuilder *builder, const Pattern *pattern, IrValue **built, uint32_t slot) {
+    PatternSlot description = pattern->slots[slot];
+    IrValue *model = pattern->occurrences[0][slot];
+    if (description.kind == SLOT_FIXED)
+        return model;
+    if (built[slot] != NULL)
+        return built[slot];
+    if (description.kind == SLOT_REPEATED)
+        return built[slot] = build_slot(builder, pattern, built, description.link);
+    for (uint32_t i = 0; i < model->operand_count; i++)
+        built[description.link + i] = build_slot(builder, pattern, built, description.link + i);
+    builder->flags = model->flags;
+    builder->location = model->location;
+    built[slot] = ir_build_with_literals(builder, model->op, model->type, built + description.link,
+                                         model->operand_count, model->literals, model->literal_count);
+    built[slot]->callee = model->callee;
+    return built[slot];
+}
+
+static IrFunction *build_function(IrModule *module, const Pattern *pattern) {
+    Occurrence model = pattern->occurrences[0];
+    IrFunction *function = ir_create_function(module, "outlined", model[0]->type);
+    function->location = model[0]->location;
+    IrValue *built[MOST_SLOTS] = {0};
+    for (uint32_t slot = 0; slot < pattern->slot_count; slot++) {
+        if (pattern->slots[slot].kind == SLOT_OPEN)
+            built[slot] = ir_add_parameter(module, function, model[slot]->type, NULL);
+    }
+    IrBuilder builder = ir_builder_at_end(module, function, function->body);
+    IrValue *result = build_slot(&builder, pattern, built, 0);
+    builder.flags = 0;
+    ir_build(&builder, IR_RETURN, NULL, &result, result->type->kind != IR_TYPE_VOID);
+    return function;
+}
+
+// The root itself becomes the call, since other patterns may have it as an argument.
+static void turn_into_call(IrModule *module, const Pattern *pattern, Occurrence occurrence, IrFunction *function) {
+    IrValue *arguments[MOST_SLOTS];
+    uint32_t count = 0;
+    for (uint32_t slot = 0; slot < pattern->slot_count; slot++) {
+        if (pattern->slots[slot].kind == SLOT_OPEN)
+            arguments[count++] = occurrence[slot];
+    }
+    IrValue *call = occurrence[0];
+    call->op = IR_CALL;
+    call->callee = function;
+    call->flags = 0;
+    call->literal_count = 0;
+    ir_set_operands(module, call, arguments, count);
+}
+
+static bool outline_pattern(Outliner *outliner, Pattern *pattern) {
+    LIST_PUSH(outliner->optimizer->scratch, outliner->is_applied, false);
+    uint32_t count = 0;
+    for (uint32_t at = 0; at < pattern->occurrence_count; at++) {
+        Occurrence occurrence = pattern->occurrences[at];
+        if (claim(outliner, pattern, occurrence, count > 0 ? pattern->occurrences[0] : occurrence))
+            pattern->occurrences[count++] = occurrence;
+    }
+    if (pattern_gain(pattern, count) < LEAST_GAIN)
+        return false;
+    IrFunction *function = build_function(outliner->optimizer->module, pattern);
+    for (uint32_t at = 0; at < count; at++)
+        turn_into_call(outliner->optimizer->module, pattern, pattern->occurrences[at], function);
+    LIST_LAST(outliner->is_applied) = true;
+    return true;
+}
+
+static int compare_gains(const void *left, const void *right) {
+    const Pattern *one = *(Pattern *const *)left;
+    const Pattern *other = *(Pattern *const *)right;
+    int32_t lead = pattern_gain(other, other->occurrence_count) - pattern_gain(one, one->occurrence_count);
+    return lead != 0 ? lead : (int32_t)one->order - (int32_t)other->order;
+}
+
+bool outline_expressions(Optimizer *optimizer) {
+    if (optimizer->options->level != LEVEL_SIZE || optimizer->options->inline_always)
+        return false;
+    Patterns patterns = find_patterns(optimizer, LEAST_GAIN);
+    if (patterns.count == 0)
+        return false;
+    qsort((void *)patterns.items, patterns.count, sizeof(Pattern *), compare_gains);
+    Outliner outliner = {.optimizer = optimizer, .claims = {.arena = optimizer->scratch}};
+    bool has_changed = false;
+    FOR_EACH(pattern, patterns)
+        has_changed |= outline_pattern(&outliner, *pattern);
+    return has_changed;
+}

@@ -1,0 +1,44 @@
+// Outlining of recurring expressions.
+#include "tests/support/ir_text.h"
+
+#define THRICE \
+    "function @f(%x: f32): f32 exported {\n" \
+    "  %a1 = sin f32 %x; %a2 = pow f32 %a1, 2.0; %a3 = mix f32 %a2, %a1, 0.5; %a = exp f32 %a3\n" \
+    "  %b1 = sin f32 %a; %b2 = pow f32 %b1, 3.0; %b3 = mix f32 %b2, %b1, 0.5; %b = exp f32 %b3\n" \
+    "  %c1 = sin f32 %b; %c2 = pow f32 %c1, 4.0; %c3 = mix f32 %c2, %c1, 0.5; %c = exp f32 %c3\n" \
+    "  return %c\n" \
+    "}\n"
+
+Test(outline, what_differs_becomes_a_parameter) {
+    expect_pass_result("outline,dce", THRICE,
+                       "function @f(%x: f32): f32 exported {\n"
+                       "  %a = call f32 @outlined, 2.0, %x\n"
+                       "  %b = call f32 @outlined, 3.0, %a\n"
+                       "  %c = call f32 @outlined, 4.0, %b\n"
+                       "  return %c\n"
+                       "}\n"
+                       "function @outlined(%k: f32, %x: f32): f32 {\n"
+                       "  %a1 = sin f32 %x; %a2 = pow f32 %a1, %k; %a3 = mix f32 %a2, %a1, 0.5; %a = exp f32 %a3\n"
+                       "  return %a\n"
+                       "}\n");
+}
+
+Test(outline, inline_always_leaves_no_call) {
+    Options options = ir_test_options();
+    options.inline_always = true;
+    expect_pass_result_with(options, "outline", THRICE, THRICE);
+}
+
+Test(outline, a_derivative_does_not_move_past_a_discard) {
+    expect_unchanged("outline", "function @f(%x: f32): f32 exported {\n"
+                                "  %a1 = ddx f32 %x; demote; %a = exp f32 %a1\n"
+                                "  %b1 = ddx f32 %a; demote; %b = exp f32 %b1\n"
+                                "  %c1 = ddx f32 %b; demote; %c = exp f32 %c1\n"
+                                "  %d1 = ddx f32 %c; demote; %d = exp f32 %d1\n"
+                                "  %e1 = ddx f32 %d; demote; %e = exp f32 %e1\n"
+                                "  %f1 = ddx f32 %e; demote; %f = exp f32 %f1\n"
+                                "  %g1 = ddx f32 %f; demote; %g = exp f32 %g1\n"
+                                "  %h1 = ddx f32 %g; demote; %h = exp f32 %h1\n"
+                                "  return %h\n"
+                                "}\n");
+}
