@@ -5,17 +5,12 @@
 
 enum {
     COST_IMPORT = 6,
-    DEEPEST_RELEASE = 8, // what lies further from the root is taken to stay, which bounds the work of a trial
+    DEEPEST_RELEASE = 6, // what lies further from the root is taken to stay, which bounds the work of a trial
     MOST_NEW_TYPES = 64, // rules make only vectors and matrices
 };
 
-bool is_disposable(const IrValue *value) {
-    return value->op > IR_PHI && value->op != IR_VARIABLE &&
-           !ir_has_trait(value, IR_WRITES | IR_EXITS | IR_HAS_REGIONS);
-}
-
 // Returns whether the count passes between zero and one.
-static bool count(Ledger *ledger, uint32_t *counter, uint32_t base, int change) {
+static inline bool count(Ledger *ledger, uint32_t *counter, uint32_t base, int change) {
     uint32_t before = base + *counter;
     *counter += (uint32_t)change;
     LIST_PUSH(ledger->arena, ledger->trial, (LedgerEntry){counter, (uint32_t)change});
@@ -63,6 +58,8 @@ static uint32_t count_contents(Ledger *ledger, const IrValue *value, int change,
 // Returns the words that come to life, or die.
 static uint32_t count_value(Ledger *ledger, IrValue *value, int change, uint32_t depth) {
     bool passes_zero = false;
+    if (ledger->counts_only_moves && !moves_lanes(value) && !ir_is_constant(value))
+        return 0;
     if (is_draft(value)) {
         passes_zero = count(ledger, &value->use_count, 0, change);
     } else if (ir_is_constant(value)) {
@@ -115,6 +112,13 @@ uint32_t ledger_price(Ledger *ledger, IrValue *value) {
     uint32_t length = ledger->trial.count;
     uint32_t words = count_value(ledger, value, 1, 0);
     undo_to(ledger, length);
+    return words;
+}
+
+uint32_t ledger_price_of_moves(Ledger *ledger, IrValue *value) {
+    ledger->counts_only_moves = true;
+    uint32_t words = ledger_price(ledger, value);
+    ledger->counts_only_moves = false;
     return words;
 }
 

@@ -16,6 +16,7 @@ typedef struct Ledger {
     uint32_t *type_uses;
     uint32_t type_capacity;
     uint32_t extended_uses;
+    bool counts_only_moves;
     LIST(LedgerEntry) trial; // the changes that are to be undone
 } Ledger;
 
@@ -25,7 +26,14 @@ static inline bool is_draft(const IrValue *value) {
 }
 
 // Whether the instruction may go once nothing uses it.
-bool is_disposable(const IrValue *value);
+static inline bool is_disposable(const IrValue *value) {
+    return value->op > IR_PHI && value->op != IR_VARIABLE &&
+           !ir_has_trait(value, IR_WRITES | IR_EXITS | IR_HAS_REGIONS);
+}
+
+static inline bool moves_lanes(const IrValue *value) {
+    return value->op == IR_CONSTRUCT || value->op == IR_EXTRACT || value->op == IR_INSERT || value->op == IR_SHUFFLE;
+}
 
 void ledger_take_census(Ledger *ledger, const IrModule *module);
 // Keeps the census right when an instruction comes (1) or goes (-1), and when a constant gains uses.
@@ -36,6 +44,9 @@ void ledger_record_uses(Ledger *ledger, IrValue *value, uint32_t count);
 uint32_t ledger_begin_trial(Ledger *ledger, const IrValue *instruction);
 // The words that it takes to have the value, in the trial's state.
 uint32_t ledger_price(Ledger *ledger, IrValue *value);
+// The same, but taking all other instructions than extracts, inserts, shuffles and constructs as paid for. That is
+// quicker, and enough to compare ways of moving the same lanes.
+uint32_t ledger_price_of_moves(Ledger *ledger, IrValue *value);
 // The words that would be freed if the instruction were gone too.
 uint32_t ledger_worth(Ledger *ledger, const IrValue *instruction);
 // Whether nothing but the trial's instruction needs this one.

@@ -34,7 +34,7 @@ const Step legalizing_steps[] = {
 const Step polishing_steps[] = {
     {4, {PASS_CLEAN_UP, PASS_MERGE_TAILS}},
     {1, {PASS_TRIM_BUFFERS, PASS_CLEAN_UP}},
-    {3, {PASS_COMBINE, PASS_NUMBER}},
+    {1, {PASS_COMBINE, PASS_CLEAN_UP}},
     {1, {PASS_FUSE, PASS_NUMBER, PASS_DEAD_CODE}},
     // Last, since a clean-up would narrow the loads again.
     {1, {PASS_GATHER, PASS_INITIALIZERS, PASS_UNUSED_INTERFACE}},

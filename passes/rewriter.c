@@ -1,5 +1,5 @@
-// Applies the rewrite rules. One walk in program order sees every operand before its users, and steps back over what a
-// rule has just built, so a rewrite that makes way for another needs no second walk.
+// Applies the rewrite rules. A sweep in program order sees every operand before its users, and steps back over what a
+// rule has just built. Further sweeps look only at the instructions whose operands have lost other users since.
 #include "passes/rewriter.h"
 
 const Rule *const rule_tables[] = {
@@ -9,7 +9,7 @@ const Rule *const rule_tables[] = {
 };
 
 // Every rewrite shrinks the code or leads to a canonical form, so the walk ends. The fuel bounds it if rules disagree.
-enum { REWRITES_PER_VALUE = 4, FUSIONS_THAT_PAY_THE_IMPORT = 4 };
+enum { REWRITES_PER_VALUE = 4, MOST_SWEEPS = 4, FEW_USES = 3, REVISITED_DEPTH = 4, FUSIONS_THAT_PAY_THE_IMPORT = 4 };
 
 typedef struct RuleLink {
     const Rule *rule;
@@ -22,6 +22,8 @@ typedef struct Walk {
     bool is_forced;
     uint32_t rewrite_count;
     IrValueList unused;
+    ValueTable to_revisit;
+    bool needs_another_sweep;
 } Walk;
 
 bool may_look_into(Rewriter *rewriter, const IrValue *instruction) {
@@ -33,7 +35,7 @@ bool may_look_into(Rewriter *rewriter, const IrValue *instruction) {
     return true;
 }
 
-static Ledger *ledger_on_trial(Rewriter *rewriter) {
+Ledger *ledger_on_trial(Rewriter *rewriter) {
     if (!rewriter->is_on_trial)
         rewriter->freed_words = ledger_begin_trial(&rewriter->ledger, rewriter->root);
     rewriter->is_on_trial = true;
@@ -104,6 +106,7 @@ static Walk *create_walk(Optimizer *optimizer, RuleTier tier) {
                                 .tier = tier,
                                 .ledger = {.arena = scratch, .counts = {.arena = scratch}},
                                 .passed = {.arena = scratch}};
+    walk->to_revisit.arena = scratch;
     if (tier >= TIER_COMBINE)
         ledger_take_census(&walk->rewriter.ledger, optimizer->module);
     return walk;
@@ -113,7 +116,7 @@ static Walk *create_walk_with_rules(Optimizer *optimizer, RuleTier tier) {
     Walk *walk = create_walk(optimizer, tier);
     for (const Rule *const *table = rule_tables; *table != NULL; table++) {
         for (const Rule *rule = *table; rule->rewrite != NULL; rule++) {
-            if (rule->tier <= tier)
+            if (rule->tier == tier || (rule->tier < tier && rule->tier != TIER_COMBINE))
                 add_rule(walk, rule);
         }
     }
@@ -162,6 +165,17 @@ static IrValue *choose_replacement(Walk *walk, IrValue *instruction) {
     return rewriter->best;
 }
 
+// A rule looks some way into its root's operands, so a change to a value concerns the users of its users too.
+static void revisit_users(Walk *walk, const IrValue *value) {
+    IR_FOR_EACH_USE(use, value) {
+        const IrValue *user = use->user;
+        for (uint32_t depth = 0; user != NULL && depth < REVISITED_DEPTH; depth++, user = sole_user(user)) {
+            value_cell(&walk->to_revisit, user)->is_set = true;
+            walk->needs_another_sweep |= value_lookup(&walk->rewriter.passed, user).number == walk->rewriter.sweep;
+        }
+    }
+}
+
 // Also removes what only the instruction used, so that the use counts that rules see are true.
 static void dispose(Walk *walk, IrValue *instruction) {
     LIST_PUSH(walk->rewriter.scratch, walk->unused, instruction);
@@ -173,6 +187,8 @@ static void dispose(Walk *walk, IrValue *instruction) {
             ir_set_operand(unused, i, NULL);
             if (operand->use_count == 0 && is_disposable(operand))
                 LIST_PUSH(walk->rewriter.scratch, walk->unused, operand);
+            else if (operand->use_count <= FEW_USES && is_disposable(operand))
+                revisit_users(walk, operand);
         }
         ir_remove(unused);
     }
@@ -185,6 +201,8 @@ static IrValue *replace_root(Walk *walk, IrValue *replacement) {
     IrValue *first_new = previous != NULL ? previous->next : root->region->first;
     IrValue *next = first_new != root && !walk->is_forced ? first_new : root->next;
     ledger_record_uses(&walk->rewriter.ledger, replacement, root->use_count);
+    if (walk->rewriter.sweep > 1)
+        revisit_users(walk, root);
     ir_replace_uses(root, replacement);
     dispose(walk, root);
     walk->rewrite_count++;
@@ -197,20 +215,38 @@ static bool is_root(const IrValue *instruction) {
            (instruction->use_count > 0 || !is_disposable(instruction));
 }
 
-static bool rewrite_function(Walk *walk, IrFunction *function) {
-    uint32_t count_before = walk->rewrite_count;
+// Whether the instruction is new, or something near it has changed since it was looked at.
+static bool take_from_worklist(Walk *walk, const IrValue *instruction) {
+    bool is_listed = value_lookup(&walk->to_revisit, instruction).is_set;
+    if (is_listed)
+        value_cell(&walk->to_revisit, instruction)->is_set = false;
+    return is_listed || value_lookup(&walk->rewriter.passed, instruction).number == 0;
+}
+
+static void sweep(Walk *walk, const IrRegion *body) {
     uint64_t fuel = (uint64_t)REWRITES_PER_VALUE * walk->rewriter.module->value_count;
-    walk->rewriter.function = function;
-    for (IrValue *instruction = function->body->first; instruction != NULL && fuel > 0;) {
-        IrValue *replacement = is_root(instruction) ? choose_replacement(walk, instruction) : NULL;
+    for (IrValue *instruction = body->first; instruction != NULL && fuel > 0;) {
+        bool is_due = is_root(instruction) && take_from_worklist(walk, instruction);
+        IrValue *replacement = is_due ? choose_replacement(walk, instruction) : NULL;
         if (replacement != NULL) {
             instruction = replace_root(walk, replacement);
             fuel--;
         } else {
-            value_cell(&walk->rewriter.passed, instruction)->is_set = true;
-            instruction = ir_next_instruction(instruction, function->body);
+            value_cell(&walk->rewriter.passed, instruction)->number = walk->rewriter.sweep;
+            instruction = ir_next_instruction(instruction, body);
         }
     }
+}
+
+static bool rewrite_function(Walk *walk, IrFunction *function) {
+    uint32_t count_before = walk->rewrite_count;
+    walk->rewriter.function = function;
+    walk->rewriter.sweep = 0;
+    do {
+        walk->rewriter.sweep++;
+        walk->needs_another_sweep = false;
+        sweep(walk, function->body);
+    } while (walk->needs_another_sweep && walk->rewriter.sweep < MOST_SWEEPS && !walk->is_forced);
     return walk->rewrite_count != count_before;
 }
 

@@ -18,7 +18,7 @@ typedef struct Root {
     IrValue *left, *right, *third;
 } Root;
 
-// Each pass applies the rules of its tier and of those before it.
+// Each pass applies the rules of its tier, and those of the first two if they come before it.
 typedef enum RuleTier {
     TIER_FOLD,     // what legalization needs
     TIER_SIMPLIFY, // cheap, and a help to other passes
@@ -69,7 +69,8 @@ struct Rewriter {
     Arena *scratch;
     RuleTier tier;
     Ledger ledger;
-    ValueTable passed; // the instructions before the root
+    ValueTable passed; // for each instruction, the last sweep that has left it behind
+    uint32_t sweep;
 
     IrValue *root;
     const Rule *rule;
@@ -111,6 +112,8 @@ void offer(Rewriter *rewriter, IrValue *proposal);
 void offer_as_one_of_all_users(Rewriter *rewriter, IrValue *proposal, const IrValue *shared);
 // The first on a tie. Either may be NULL.
 IrValue *cheaper(Rewriter *rewriter, IrValue *first, IrValue *second);
+// What pricing needs; the root is supposed gone in it.
+Ledger *ledger_on_trial(Rewriter *rewriter);
 // Whether only the root needs the instruction.
 bool dies_with_root(Rewriter *rewriter, const IrValue *instruction);
 

@@ -23,7 +23,8 @@ static uint64_t bits_of_binary(const IrValue *value, uint64_t left, uint64_t rig
     case IR_SHIFT_LEFT: return has_count ? left << count : ~low_bits(trailing_zeros(left));
     case IR_SIGNED_SHIFT_RIGHT: return left >> (width_of(value) - 1) == 0 && has_count ? left >> count : UINT64_MAX;
     case IR_UNSIGNED_SHIFT_RIGHT: return has_count ? left >> count : smear(left);
-    case IR_UNSIGNED_DIV: return ir_is_constant(ir_operand(value, 1)) ? smear(left) : UINT64_MAX;
+    case IR_UNSIGNED_DIV:
+        return uniform_bits(ir_operand(value, 1), &bound) && bound != 0 ? smear(left / bound) : UINT64_MAX;
     case IR_UNSIGNED_REM: return uniform_bits(ir_operand(value, 1), &bound) ? smear(bound - 1) : UINT64_MAX;
     case IR_INT_ADD:
         if ((left & right) == 0)
@@ -45,6 +46,18 @@ static uint64_t bits_of_operands(const IrValue *value, uint32_t first, uint32_t 
     return bits;
 }
 
+// Vulkan's subgroups have at most 128 invocations.
+static uint64_t bits_of_input(const IrValue *load) {
+    const IrValue *variable = ir_operand(load, 0);
+    const IrDecoration *built_in =
+        variable->op == IR_GLOBAL ? ir_find_decoration(&variable->global->decorations, SpvDecorationBuiltIn) : NULL;
+    switch (built_in != NULL && built_in->literals.count > 0 ? built_in->literals.items[0] : SpvBuiltInMax) {
+    case SpvBuiltInSubgroupLocalInvocationId: return 127;
+    case SpvBuiltInSubgroupSize: return 255;
+    default: return UINT64_MAX;
+    }
+}
+
 static uint64_t bits_of_instruction(const IrValue *value, uint32_t depth) {
     uint64_t count = 0;
     switch (value->op) {
@@ -64,6 +77,7 @@ static uint64_t bits_of_instruction(const IrValue *value, uint32_t depth) {
         return bits_of_binary(value, possible_bits_within(ir_operand(value, 0), depth),
                               possible_bits_within(ir_operand(value, 1), depth));
     case IR_UNSIGNED_BIT_FIELD: return uniform_bits(ir_operand(value, 2), &count) ? low_bits(count) : UINT64_MAX;
+    case IR_LOAD: return bits_of_input(value);
     case IR_BIT_COUNT: return smear(width_of(ir_operand(value, 0)));
     case IR_SELECT: return bits_of_operands(value, 1, depth);
     case IR_PACK_HALVES: {
@@ -98,8 +112,25 @@ static bool is_shift(const IrValue *value, IrOp op, uint64_t *count) {
     return value->op == op && uniform_bits(ir_operand(value, 1), count) && *count < width_of(value);
 }
 
+// Also takes a product or an unsigned quotient with a power of two for a shift.
+static bool shifts_by_constant(const IrValue *value, IrOp op, uint64_t *count) {
+    uint64_t power = 0;
+    if (value->op != (op == IR_SHIFT_LEFT ? IR_INT_MUL : IR_UNSIGNED_DIV))
+        return is_shift(value, op, count);
+    if (!uniform_bits(ir_operand(value, 1), &power) || __builtin_popcountll(power) != 1)
+        return false;
+    *count = trailing_zeros(power);
+    return true;
+}
+
 static bool is_masked(const IrValue *value, uint64_t *mask) {
-    return value->op == IR_BIT_AND && uniform_bits(ir_operand(value, 1), mask);
+    uint64_t divisor = 0;
+    if (value->op != IR_UNSIGNED_REM)
+        return value->op == IR_BIT_AND && uniform_bits(ir_operand(value, 1), mask);
+    if (!uniform_bits(ir_operand(value, 1), &divisor) || __builtin_popcountll(divisor) != 1)
+        return false;
+    *mask = divisor - 1;
+    return true;
 }
 
 static IrValue *with_constant(Rewriter *rewriter, IrOp op, IrValue *value, uint64_t bits) {
@@ -176,8 +207,8 @@ static IrValue *draft_bit_field(Rewriter *rewriter, IrOp op, IrValue *base, uint
 // (x >> a) & mask, (x & mask) >> a and (x << a) >> b  =>  a bit field of x
 static IrValue *extract_bit_field(Rewriter *rewriter, const Root *root) {
     uint64_t mask = 0, offset = 0, raised = 0;
-    if (root->op == IR_BIT_AND) {
-        if (!is_masked(root->value, &mask) || !(is_shift(root->left, IR_UNSIGNED_SHIFT_RIGHT, &offset) ||
+    if (root->op == IR_BIT_AND || root->op == IR_UNSIGNED_REM) {
+        if (!is_masked(root->value, &mask) || !(shifts_by_constant(root->left, IR_UNSIGNED_SHIFT_RIGHT, &offset) ||
                                                 is_shift(root->left, IR_SIGNED_SHIFT_RIGHT, &offset)))
             return NULL;
     } else if (!is_shift(root->value, root->op, &offset)) {
@@ -205,7 +236,7 @@ static IrValue *insert_bit_field(Rewriter *rewriter, const Root *root) {
         return NULL;
     if (is_masked(part, &field))
         part = ir_operand(part, 0);
-    if (is_shift(part, IR_SHIFT_LEFT, &offset))
+    if (shifts_by_constant(part, IR_SHIFT_LEFT, &offset))
         part = ir_operand(part, 0);
     else
         offset = 0;
@@ -268,6 +299,29 @@ static IrValue *unpack_half_in_place(Rewriter *rewriter, const Root *root) {
     return draft_extract(rewriter, draft_with_operand(rewriter, root->left, 0, ir_operand(packed, 0)), is_high);
 }
 
+// -(x >> 31)  =>  x >> 31 with the sign
+static IrValue *spread_sign_bit(Rewriter *rewriter, const Root *root) {
+    uint64_t count = 0;
+    if (!is_shift(root->left, IR_UNSIGNED_SHIFT_RIGHT, &count) || count != width_of(root->value) - 1)
+        return NULL;
+    return draft_binary(rewriter, IR_SIGNED_SHIFT_RIGHT, ir_operand(root->left, 0), ir_operand(root->left, 1));
+}
+
+// (x >> a & mask) << b  =>  x >> (a - b) & mask << b, and likewise a quotient by 2^a that is multiplied by 2^b
+static IrValue *move_field_once(Rewriter *rewriter, const Root *root) {
+    uint64_t raised = 0, lowered = 0, mask = low_bits(width_of(root->value));
+    if (!shifts_by_constant(root->value, IR_SHIFT_LEFT, &raised))
+        return NULL;
+    const IrValue *field = is_masked(root->left, &mask) ? ir_operand(root->left, 0) : root->left;
+    if (!shifts_by_constant(field, IR_UNSIGNED_SHIFT_RIGHT, &lowered))
+        return NULL;
+    IrValue *moved = lowered > raised
+                         ? with_constant(rewriter, IR_UNSIGNED_SHIFT_RIGHT, ir_operand(field, 0), lowered - raised)
+                         : with_constant(rewriter, IR_SHIFT_LEFT, ir_operand(field, 0), raised - lowered);
+    mask = (mask & low_bits(width_of(field) - lowered)) << raised;
+    return with_constant(rewriter, IR_BIT_AND, moved, mask);
+}
+
 const Rule bit_rules[] = {
     RULE(drop_idle_limit, TIER_SIMPLIFY, RULE_ALWAYS, IR_BIT_AND, IR_UNSIGNED_MIN, IR_UNSIGNED_REM, IR_SIGNED_MAX,
          IR_UNSIGNED_SHIFT_RIGHT),
@@ -277,7 +331,9 @@ const Rule bit_rules[] = {
     RULE(pack_both_halves, TIER_SIMPLIFY, RULE_EITHER_ORDER, IR_BIT_OR, IR_INT_ADD),
     RULE(join_shifts, TIER_COMBINE, 0, IR_SHIFT_LEFT, IR_UNSIGNED_SHIFT_RIGHT, IR_SIGNED_SHIFT_RIGHT),
     RULE(test_bits_in_place, TIER_COMBINE, 0, IR_INT_EQUAL, IR_INT_NOT_EQUAL),
-    RULE(extract_bit_field, TIER_FUSE, 0, IR_BIT_AND, IR_UNSIGNED_SHIFT_RIGHT, IR_SIGNED_SHIFT_RIGHT),
+    RULE(extract_bit_field, TIER_FUSE, 0, IR_BIT_AND, IR_UNSIGNED_REM, IR_UNSIGNED_SHIFT_RIGHT, IR_SIGNED_SHIFT_RIGHT),
     RULE(insert_bit_field, TIER_FUSE, RULE_EITHER_ORDER, IR_BIT_OR, IR_INT_ADD),
+    RULE(spread_sign_bit, TIER_COMBINE, 0, IR_INT_NEGATE),
+    RULE(move_field_once, TIER_COMBINE, 0, IR_SHIFT_LEFT, IR_INT_MUL),
     {0},
 };

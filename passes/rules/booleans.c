@@ -270,6 +270,17 @@ static IrValue *join_reductions(Rewriter *rewriter, const Root *root) {
     return DRAFT(rewriter, reduction, root->type, draft_binary(rewriter, root->op, left, right));
 }
 
+// a >= b  =>  !(a < b) where that is known already; a branch or a select then drops the negation.
+static IrValue *reuse_opposite_test(Rewriter *rewriter, const Root *root) {
+    IrOp opposite = comparisons[root->op].negated;
+    if (opposite == 0 || root->left->use_count < 2)
+        return NULL;
+    if (!ir_is_constant(root->right) && comparisons[opposite].mirrored < opposite)
+        return draft_unary(rewriter, IR_LOGICAL_NOT,
+                           DRAFT(rewriter, comparisons[opposite].mirrored, root->type, root->right, root->left));
+    return draft_unary(rewriter, IR_LOGICAL_NOT, DRAFT(rewriter, opposite, root->type, root->left, root->right));
+}
+
 const Rule boolean_rules[] = {
     RULE(push_negation_inwards, TIER_SIMPLIFY, 0, IR_LOGICAL_NOT),
     RULE(pull_negation_outwards, TIER_SIMPLIFY, RULE_EITHER_ORDER, IR_LOGICAL_AND, IR_LOGICAL_OR),
@@ -288,5 +299,6 @@ const Rule boolean_rules[] = {
     RULE(compare_without_difference, TIER_COMBINE, RULE_INEXACT, IR_FLOAT_LESS, IR_FLOAT_LESS_EQUAL, IR_FLOAT_GREATER,
          IR_FLOAT_GREATER_EQUAL),
     RULE(join_reductions, TIER_COMBINE, 0, IR_LOGICAL_AND, IR_LOGICAL_OR),
+    RULE_FOR_TRAITS(reuse_opposite_test, TIER_COMBINE, 0, IR_LANEWISE),
     {0},
 };

@@ -52,10 +52,6 @@ typedef struct Lanes {
     Lane items[MOST_LANES];
 } Lanes;
 
-static inline bool moves_lanes(const IrValue *value) {
-    return value->op == IR_CONSTRUCT || value->op == IR_EXTRACT || value->op == IR_INSERT || value->op == IR_SHUFFLE;
-}
-
 static inline bool is_from_vector(Lane lane) {
     return lane.source != NULL && is_vector(lane.source);
 }

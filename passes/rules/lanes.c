@@ -192,27 +192,38 @@ static IrValue *encode_as_inserts(Rewriter *rewriter, const Lanes *lanes, uint32
     return vector;
 }
 
+// The first on a tie. The second may be NULL.
+static IrValue *shorter(Rewriter *rewriter, IrValue *first, IrValue *second) {
+    if (second == NULL || second == first)
+        return first;
+    Ledger *ledger = ledger_on_trial(rewriter);
+    return ledger_price_of_moves(ledger, second) < ledger_price_of_moves(ledger, first) ? second : first;
+}
+
 IrValue *gather_lanes(Rewriter *rewriter, const Lanes *lanes) {
-    uint32_t vector_lanes = 0, computed_scalars = 0;
-    for (uint32_t i = 0; i < lanes->count; i++) {
-        Lane lane = lanes->items[i];
-        vector_lanes += is_from_vector(lane);
-        computed_scalars += lane.source != NULL && !is_from_vector(lane) && !is_constant_lane(lane);
-    }
     if (lanes->count == 1)
         return scalar_at(rewriter, lanes, 0);
     IrValue *best = whole_source(lanes->items, lanes->count);
     if (best != NULL)
         return best;
+    uint32_t vector_lanes = 0, unextracted_lanes = 0;
+    for (uint32_t i = 0; i < lanes->count; i++) {
+        vector_lanes += is_from_vector(lanes->items[i]);
+        unextracted_lanes += is_from_vector(lanes->items[i]) && lanes->items[i].scalar == NULL;
+    }
+    IrValue *shuffle = vector_lanes > 0 ? encode_as_shuffle(rewriter, lanes) : NULL;
+    // A construct could beat a narrowing shuffle only with scalars that are there already.
+    if (shuffle != NULL && shuffle->op == IR_SHUFFLE && unextracted_lanes == lanes->count &&
+        ir_operand(shuffle, 0)->type->count > lanes->count)
+        return shuffle;
     best = encode_as_construct(rewriter, lanes, false);
     if (vector_lanes == 0)
         return best;
-    if (computed_scalars == 0)
-        best = cheaper(rewriter, best, encode_as_shuffle(rewriter, lanes));
-    if (vector_lanes >= 2 && lanes->count > 2)
-        best = cheaper(rewriter, best, encode_as_construct(rewriter, lanes, true));
+    best = shorter(rewriter, best, shuffle);
+    if (vector_lanes >= 2 && lanes->count > 2 && shuffle == NULL)
+        best = shorter(rewriter, best, encode_as_construct(rewriter, lanes, true));
     for (uint32_t i = 0; i < lanes->count; i++)
-        best = cheaper(rewriter, best, encode_as_inserts(rewriter, lanes, i));
+        best = shorter(rewriter, best, encode_as_inserts(rewriter, lanes, i));
     return best;
 }
 

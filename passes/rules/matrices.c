@@ -208,7 +208,8 @@ static IrValue *scale_whole_matrix(Rewriter *rewriter, const Root *root) {
 
 // A matrix that is put together lane by lane from the columns of another is its transpose.
 static IrValue *find_transpose(Rewriter *rewriter, const Root *root) {
-    if (root->type->kind != IR_TYPE_MATRIX)
+    if (root->type->kind != IR_TYPE_MATRIX || !moves_lanes(root->left) ||
+        trace_lane(rewriter, root->left, 0).source == trace_lane(rewriter, root->left, 1).source)
         return NULL;
     IrValue *rows[MOST_LANES] = {0};
     uint32_t row_count = root->type->element->count;

@@ -218,7 +218,7 @@ static IrValue *compute_in_result_shape(Rewriter *rewriter, const Root *root) {
     Lanes lanes = trace_lanes(rewriter, root->value);
     bool has_operation = false;
     for (uint32_t i = 0; i < lanes.count; i++)
-        has_operation |= lane_operation(lanes.items[i].source) != 0;
+        has_operation |= lane_operation(lanes.items[i].source) != 0 && lanes.items[i].source->use_count <= lanes.count;
     return has_operation ? search_lanes(&(Search){rewriter, MOST_STEPS}, &lanes, 0) : NULL;
 }
 
@@ -342,7 +342,7 @@ static IrValue *pass_spare_lanes(Rewriter *rewriter, const Root *root) {
 const Rule vector_rules[] = {
     RULE_FOR_TRAITS(compute_before_splat, TIER_SIMPLIFY, RULE_ON_TIE, IR_LANEWISE | IR_ROUNDS),
     RULE(compute_in_result_shape, TIER_COMBINE, 0, IR_CONSTRUCT, IR_INSERT, IR_SHUFFLE, IR_EXTRACT),
-    RULE_FOR_TRAITS(compute_wide, TIER_COMBINE, 0, IR_LANEWISE | IR_ROUNDS),
+    RULE_FOR_TRAITS(compute_wide, TIER_COMBINE, RULE_ON_TIE, IR_LANEWISE | IR_ROUNDS),
     RULE_FOR_TRAITS(compute_needed_lanes, TIER_COMBINE, 0, IR_LANEWISE | IR_ROUNDS),
     RULE(pass_spare_lanes, TIER_COMBINE, RULE_ON_TIE, IR_SAMPLE, IR_SAMPLE_LEVEL, IR_SAMPLE_COMPARE,
          IR_SAMPLE_COMPARE_LEVEL, IR_FETCH, IR_GATHER, IR_GATHER_COMPARE, IR_IMAGE_READ, IR_IMAGE_WRITE),
