@@ -14,6 +14,7 @@ const Dialect glslang_dialect = {
     .loose_constructors = true,
     .padded_initializers = true,
     .aggregate_equality = true,
+    .warns_of_matrix_products = true,
     .constant_globals = true,
     .optional_semantics = true,
     .fields_keep_builtins = true,

@@ -17,11 +17,12 @@ typedef struct Dialect {
     bool only_pixels_derive; // other stages sample level 0, and never group their threads into quads
 
     // Language
-    bool eager_logic;         // &&, || and ?: evaluate all their operands, and work on vectors
-    bool loose_constructors;  // float4(1), float2(v), float3x3(m), Light(a, b)
-    bool padded_initializers; // a list's items go to the members in turn, and what is missing is zero
-    bool aggregate_equality;  // == and != on structs and arrays
-    bool constant_globals;    // a `const` global outside a cbuffer is `static const`
+    bool eager_logic;              // &&, || and ?: evaluate all their operands, and work on vectors
+    bool loose_constructors;       // float4(1), float2(v), float3x3(m), Light(a, b)
+    bool padded_initializers;      // a list's items go to the members in turn, and what is missing is zero
+    bool aggregate_equality;       // == and != on structs and arrays
+    bool warns_of_matrix_products; // glslang takes `*` between matrices for mul, against HLSL's rule
+    bool constant_globals;         // a `const` global outside a cbuffer is `static const`
 
     // Stage variables
     bool optional_semantics;   // they need none, and a system value out of its place is an ordinary variable

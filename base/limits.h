@@ -14,6 +14,8 @@ enum {
     LIMIT_TEMPLATE_INSTANCES = 100000,
     LIMIT_TYPE_SCALARS = 1 << 28,        // in one array or struct
     LIMIT_CONSTRUCTED_SCALARS = 1 << 20, // in a value that a cast or an initializer list builds piece by piece
+    LIMIT_STAGE_VARIABLES = 4096,        // and the structs and arrays around them
+    LIMIT_SPLIT_PARTS = 1 << 16,         // of an array or a struct whose parts are separate variables or descriptors
     LIMIT_INLINED_WORDS = 1 << 20,       // that the copies of one function may take, where inlining cannot be avoided
     LIMIT_INLINED_NESTING = 512,         // of control flow, once functions are inlined
     LIMIT_UNROLLED_TURNS = 1024,         // of a loop that must be unrolled; others just stay loops

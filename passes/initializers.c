@@ -9,7 +9,7 @@ static bool owns_its_outputs(const IrEntryPoint *entry) {
 
 static bool stores_constant(const IrValue *instruction) {
     return instruction->op == IR_STORE && ir_is_constant(ir_operand(instruction, 1)) &&
-           ir_operand(instruction, 0)->operand_count == 0;
+           ir_operand(instruction, 1)->op != IR_UNDEFINED && ir_operand(instruction, 0)->operand_count == 0;
 }
 
 // Before its first store a variable holds anything, so it may as well hold the value of its only one. A store that

@@ -97,6 +97,11 @@ static Expression *check_numeric_binary(Checker *checker, Operator operation, Ex
         return fail_expression(checker, location, "invalid operands to '%s': '%s' and '%s'",
                                operator_spelling(operation), describe(checker, left->type),
                                describe(checker, right->type));
+    if (checker->options->dialect.warns_of_matrix_products && operation == OPERATOR_MULTIPLY &&
+        left->type->kind == TYPE_MATRIX && right->type->kind == TYPE_MATRIX)
+        report_warning(
+            checker->context, "matrix-product", location,
+            "'*' multiplies matrices element by element, where glslang computed their product; for that, use 'mul'");
     OperatorClass class = class_of(operation);
     if (class == LOGICAL)
         return check_logical(checker, operation, shape, left, right, location);

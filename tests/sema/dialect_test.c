@@ -56,3 +56,7 @@ Test(dialect, arguments_are_expanded_before_they_are_pasted) {
     expect_values("#define NAME two\n#define SCALED(a) a##_times\nstatic float two_times = 7;", "o[0] = SCALED(NAME);",
                   7);
 }
+
+Test(dialect, a_star_between_matrices_gets_a_warning) {
+    expect_warning("--dialect=glslang", SHADER("", "float2x2 m = x; o[0] = (m * m)._11;"), 3, "use 'mul'");
+}

@@ -186,3 +186,9 @@ Test(stages, a_forbidden_extension_is_reported_at_its_variable) {
     expect_error("-T vs_6_1 -fspv-extension=SPV_KHR_device_group",
                  "float main(\nuint view : SV_ViewID) : A { return view; }", 2, "SPV_KHR_multiview");
 }
+
+Test(stages, oversized_signatures_are_refused) {
+    expect_error("-T vs_6_0", "void main(out float c[1000000] : SV_ClipDistance) {}", 1, "at most 32");
+    expect_error("-T ds_6_0", "[domain(\"quad\")] void main(float e[5] : SV_TessFactor) {}", 1, "at most 4");
+    expect_error("-T vs_6_0", "struct E {}; struct S { E e[4000]; }; void main(S s[4000]) {}", 1, "more than 4096");
+}

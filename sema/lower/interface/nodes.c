@@ -4,6 +4,8 @@
 // the first descriptor within an array of them, or the lane of a position.
 #include "sema/lower/interface/nodes.h"
 
+#include "base/limits.h"
+
 StageNode *create_node(Lowering *lowering, NodeKind kind, const Type *type, uint32_t child_count) {
     StageNode *node = ARENA_NEW(lowering->arena, StageNode);
     node->kind = kind;
@@ -237,6 +239,10 @@ static IrValue *load_parts(Lowering *lowering, Place place) {
     const IrType *type = lower_type(lowering, place.type);
     if (count == 0 && place.type->kind == TYPE_ARRAY)
         report_error(lowering->context, lowering->builder.location, "an unbounded array of '%s' can only be indexed",
+                     type_name(lowering->arena, place.type->element));
+    if (count > LIMIT_SPLIT_PARTS)
+        report_fatal(lowering->context, lowering->builder.location,
+                     "an array of more than %d elements of '%s' can only be indexed", LIMIT_SPLIT_PARTS,
                      type_name(lowering->arena, place.type->element));
     if (count == 0)
         return ir_undefined(lowering->module, type);

@@ -3,25 +3,34 @@
 
 #include <stdlib.h>
 
+#include "base/limits.h"
 #include "base/text.h"
 #include "sema/lower/interface/layout.h"
 #include "sema/lower/interface/nodes.h"
 #include "sema/lower/interface/unbound.h"
 
-enum { LIMIT_SPLIT_DESCRIPTORS = 1 << 16 };
-
 // ---- Declarations
 
-typedef enum Contents { HOLDS_DATA = 1 << 0, HOLDS_RESOURCES = 1 << 1 } Contents;
+typedef struct Contents {
+    bool has_data, has_resources;
+} Contents;
 
-static unsigned contents_of(const Type *type) {
+static Contents contents_of(Lowering *lowering, const Type *type) {
     type = without_arrays(type);
     if (type->kind != TYPE_STRUCT || !type->holds_objects)
-        return register_class_of(type) != 0 ? HOLDS_RESOURCES : type->leaf_count > 0 ? HOLDS_DATA : 0;
-    unsigned contents = 0;
-    FOR_EACH(member, type->record->members)
-        contents |= contents_of((*member)->type);
-    return contents;
+        return register_class_of(type) != 0 ? (Contents){.has_resources = true}
+                                            : (Contents){.has_data = type->leaf_count > 0};
+    Contents *contents = map_find(&lowering->interface->contents, pointer_key(type));
+    if (contents != NULL)
+        return *contents;
+    contents = ARENA_NEW(lowering->arena, Contents);
+    FOR_EACH(member, type->record->members) {
+        Contents inner = contents_of(lowering, (*member)->type);
+        contents->has_data |= inner.has_data;
+        contents->has_resources |= inner.has_resources;
+    }
+    *map_slot(&lowering->interface->contents, lowering->arena, pointer_key(type)) = contents;
+    return *contents;
 }
 
 // One for each object; an unbounded array counts as one element.
@@ -60,13 +69,13 @@ static void declare_objects(Lowering *lowering, const Variable *variable) {
 
 // Returns false if the variable is data, which belongs in a block.
 static bool declare_if_resource(Lowering *lowering, const Variable *variable) {
-    unsigned contents = contents_of(variable->type);
-    if (contents == (HOLDS_DATA | HOLDS_RESOURCES))
+    Contents contents = contents_of(lowering, variable->type);
+    if (contents.has_data && contents.has_resources)
         report_error(lowering->context, variable->location,
                      "the global '%s' holds both resources and data; declare them apart", variable_name(variable));
-    if (contents & HOLDS_RESOURCES)
+    if (contents.has_resources)
         declare_objects(lowering, variable);
-    return (contents & HOLDS_RESOURCES) != 0;
+    return contents.has_resources;
 }
 
 static void add_member(Lowering *lowering, Resource *block, Variable *member) {
@@ -201,7 +210,8 @@ static StageNode *create_object_node(Lowering *lowering, Resource *resource, con
         node->global = create_objects(lowering, resource, declaration, name, descriptor);
         return node;
     }
-    if (type->leaf_count > LIMIT_SPLIT_DESCRIPTORS || (type->kind == TYPE_ARRAY && type->length == 0))
+    resource->part_count += part_count(type);
+    if (resource->part_count > LIMIT_SPLIT_PARTS || (type->kind == TYPE_ARRAY && type->length == 0))
         report_fatal(lowering->context, declaration->location, "'%s' has too many parts to give each a binding", name);
     StageNode *group = create_node(lowering, NODE_GROUP, type, part_count(type));
     for (uint32_t part = 0; part < part_count(type); part++) {
@@ -260,7 +270,10 @@ static void create_variables(Lowering *lowering, Resource *resource) {
         return;
     }
     Descriptor whole = {.type = variable->type};
-    set_node(lowering, variable, create_object_node(lowering, resource, variable, variable_name(variable), whole));
+    const char *name = lowering->options->dialect.glslang_names && variable->storage == STORAGE_EXTERNAL
+                           ? qualified_name(lowering->arena, variable->scope, variable->name)
+                           : variable_name(variable);
+    set_node(lowering, variable, create_object_node(lowering, resource, variable, name, whole));
 }
 
 Place external_place(Lowering *lowering, const Variable *variable) {

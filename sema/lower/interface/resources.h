@@ -22,6 +22,7 @@ struct Resource {
     const Variable *variable; // NULL for $Globals and for what belongs to a heap; a counter has its buffer's
     const Type *type;         // NULL for a block
     uint32_t binding_count;
+    uint32_t part_count;  // of all structs and arrays that were split
     VariableList members; // of a block
     Resource *counter;
     LIST(Descriptor) descriptors;

@@ -3,10 +3,11 @@
 
 #include <stdlib.h>
 
+#include "base/limits.h"
 #include "sema/lower/interface/layout.h"
 
 enum {
-    LIMIT_STAGE_VARIABLES = 4096,
+    LIMIT_BUILTIN_SCALARS = 32,
     INTERPOLATING = MODIFIER_LINEAR | MODIFIER_CENTROID | MODIFIER_NO_PERSPECTIVE | MODIFIER_SAMPLE,
     INHERITED_MODIFIERS = INTERPOLATING | MODIFIER_NO_INTERPOLATION | MODIFIER_PRECISE,
 };
@@ -107,14 +108,17 @@ static const char *required_type(const StageVariable *variable) {
         return type->kind == TYPE_VECTOR && type->columns == 4 && !is_integer_like(type) ? NULL : "a float4";
     if (row->builtin == SpvBuiltInFullyCoveredEXT)
         return type == scalar_type(SCALAR_UINT) ? NULL : "a uint";
-    if (row->array_length == SHARED_ARRAY)
-        return is_integer_like(type) ? "made of floats" : NULL;
-    return row->array_length > 0 && type->leaf_count > row->array_length ? "shorter" : NULL;
+    return row->array_length == SHARED_ARRAY && is_integer_like(type) ? "made of floats" : NULL;
 }
 
 static void create_builtin(Lowering *lowering, StageVariable *variable, Modifiers modifiers) {
     const SystemValue *row = variable->builtin;
     StageNode *node = variable->node;
+    uint32_t most_scalars =
+        row->array_length > 0 && row->array_length != SHARED_ARRAY ? row->array_length : LIMIT_BUILTIN_SCALARS;
+    if (node->type->leaf_count > most_scalars)
+        report_error(lowering->context, variable->declaration->location, "%s holds at most %u numbers", row->name,
+                     most_scalars);
     const char *required = required_type(variable);
     if (required != NULL && !lowering->options->dialect.optional_semantics)
         report_error(lowering->context, variable->semantic.location, "%s must be %s, not '%s'", row->name, required,
@@ -269,7 +273,8 @@ static StageNode *declare(Lowering *lowering, const Variable *declaration, const
 static StageNode *declare_parts(Lowering *lowering, const Variable *declaration, const Type *type, Heritage heritage) {
     if (without_arrays(type)->kind != TYPE_STRUCT)
         return declare_leaf(lowering, declaration, type, heritage);
-    if (lowering->interface->signature->variables.count + part_count(type) > LIMIT_STAGE_VARIABLES)
+    lowering->interface->signature->part_count += part_count(type);
+    if (lowering->interface->signature->part_count > LIMIT_STAGE_VARIABLES)
         report_fatal(lowering->context, declaration->location, "the entry point has more than %d stage variables",
                      LIMIT_STAGE_VARIABLES);
     const char *path = heritage.path;

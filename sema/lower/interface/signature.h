@@ -27,6 +27,7 @@ typedef struct StageVariable {
 struct Signature {
     LIST(StageVariable) variables;
     LIST(StageNode *) streams; // a geometry shader's outputs, by stream number
+    uint32_t part_count;       // of all structs and arrays that were split
     Map semantics;             // those in use
 };
 

@@ -16,6 +16,7 @@ typedef struct Interface {
     ResourceList resources; // in the order in which they take free binding numbers
     ResourceList heaps;     // one for each type that is read from a heap
     Resource *globals;      // the block of loose variables, or NULL
+    Map contents;           // whether each struct holds resources, data or both
     Map owners;             // the resource that holds each external variable
     Map externals;          // the node of each external variable that has been used
     Map coherent_types;     // those of the variables that may hold a heap's entry, and are globallycoherent

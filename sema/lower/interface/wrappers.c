@@ -2,6 +2,8 @@
 // outputs.
 #include "sema/lower/interface/entry_points.h"
 
+#include "base/limits.h"
+
 // A call of the entry point or of a patch-constant function.
 typedef struct WrappedCall {
     const Function *function;
@@ -36,8 +38,9 @@ static const StageNode *over_vertices(Lowering *lowering, const Type *type, cons
 
 const StageNode *declare_arrayed(Lowering *lowering, const Variable *parameter, Point point) {
     const Type *type = parameter->type;
-    if (type->length == 0)
-        report_fatal(lowering->context, parameter->location, "'%s' needs a length", variable_name(parameter));
+    if (type->length == 0 || type->length > LIMIT_STAGE_VARIABLES)
+        report_fatal(lowering->context, parameter->location, "'%s' needs a length from 1 to %d",
+                     variable_name(parameter), LIMIT_STAGE_VARIABLES);
     Port port = {.point = point, .vertex_count = type->length};
     return over_vertices(lowering, type, declare_stage_variables(lowering, parameter, type->element, port));
 }
@@ -138,7 +141,7 @@ static void declare_parameter(Lowering *lowering, const WrappedCall *call, uint3
 
 static bool has_tessellation_factors(const Variable *declaration) {
     const Type *type = declaration->type;
-    if (type->kind == TYPE_STRUCT) {
+    if (type->kind == TYPE_STRUCT && type->leaf_count > 0 && type->leaf_count <= LIMIT_SPLIT_PARTS) {
         FOR_EACH(member, type->record->members) {
             if (has_tessellation_factors(*member))
                 return true;
