@@ -121,6 +121,11 @@ void write_store(Emitter *emitter, const IrValue *store) {
     put_memory_operands(emitter, section, store);
 }
 
+static bool suits_atomics(SpvImageFormat format) {
+    return format == SpvImageFormatR32i || format == SpvImageFormatR32ui || format == SpvImageFormatR32f ||
+           format == SpvImageFormatR64i || format == SpvImageFormatR64ui;
+}
+
 void write_texel_pointer(Emitter *emitter, const IrValue *instruction) {
     const IrValue *image = ir_operand(instruction, 0);
     while (image->op == IR_MARK)
@@ -129,6 +134,9 @@ void write_texel_pointer(Emitter *emitter, const IrValue *instruction) {
         report_error(emitter->context, emitter->location, "cannot tell which texture this atomic operation is on");
         return;
     }
+    if (!suits_atomics(ir_operand(image, 0)->type->element->image.format) && !emitter->options->universal_environment)
+        report_error(emitter->context, emitter->location,
+                     "an atomic operation needs the image format r32i, r32ui, r32f, r64i or r64ui");
     Id *operands = operand_ids(emitter, instruction);
     operands[0] = value_id(emitter, ir_operand(image, 0), NULL);
     put_ids(begin_instruction(emitter, instruction, SpvOpImageTexelPointer), operands, instruction->operand_count);

@@ -71,6 +71,7 @@ static void list_reached_variables(Emitter *emitter, Interface *interface, Emitt
     if (function->last_visitor == interface->entry)
         return;
     function->last_visitor = interface->entry;
+    check_stage_limits(emitter, interface->entry, function);
     FOR_EACH(global, function->globals) {
         // One that only unreachable code names has not been written.
         if (emitter->values[(*global)->id].id != 0)

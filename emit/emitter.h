@@ -22,6 +22,8 @@ typedef struct EmittedType {
     Id function_type; // of a struct that lists a result and parameters
 } EmittedType;
 
+typedef enum StageLimit { LIMIT_TO_QUADS, LIMIT_TO_SYNCHRONIZED, LIMIT_TO_SHARING, STAGE_LIMIT_COUNT } StageLimit;
+
 typedef struct EmittedFunction {
     const IrFunction *function;
     IrValue *result;     // stands for what it returns, to carry that value's form
@@ -30,6 +32,7 @@ typedef struct EmittedFunction {
     Id id;
     uint32_t words;
     const IrEntryPoint *last_visitor;
+    const IrValue *limited[STAGE_LIMIT_COUNT]; // its first instruction under each limit
 } EmittedFunction;
 
 typedef struct Import {
@@ -79,6 +82,12 @@ static inline bool targets_at_least(const Emitter *emitter, uint32_t minor) {
 static inline EmittedFunction *emitted_function(const Emitter *emitter, const IrFunction *function) {
     return map_find(&emitter->function_index, pointer_key(function));
 }
+
+// stage_limits.c
+
+void note_stage_limit(Emitter *emitter, const IrValue *instruction);
+// For each function that the entry point reaches, once it is written.
+void check_stage_limits(Emitter *emitter, const IrEntryPoint *entry, const EmittedFunction *function);
 
 // features.c
 

@@ -101,6 +101,7 @@ static void write_regular(Emitter *emitter, const IrValue *instruction) {
 void write_instruction(Emitter *emitter, const IrValue *instruction) {
     EmittedValue *emitted = &emitter->values[instruction->id];
     uint32_t start = writer_size(&emitter->writer, SECTION_BLOCKS);
+    note_stage_limit(emitter, instruction);
     if (instruction->op != IR_VARIABLE)
         write_line(emitter, instruction->location);
     switch (instruction->op) {

@@ -118,7 +118,9 @@ bool validate_spirv(Context *context, IrWords words) {
         report_note(context, 0, "the module was not validated: %s is newer than the linked validator", extension);
         return true;
     }
-    report_error(context, 0, "the generated SPIR-V is invalid, which is a bug in hlslc: %s", verdict.message);
+    const char *cause =
+        context->inline_spirv != 0 ? "perhaps through inline SPIR-V such as this" : "which is a bug in hlslc";
+    report_error(context, context->inline_spirv, "the generated SPIR-V is invalid, %s: %s", cause, verdict.message);
     return false;
 }
 

@@ -168,6 +168,11 @@ static Literal read_number(Context *context, Token token) {
     bool is_long = !literal.is_real && strchr(suffix->spelling, 'l') != NULL && strstr(suffix->spelling, "ll") == NULL;
     if (is_long && context->options->language_version < HLSL_202X)
         literal.scalar = scalar_of_long(&number, &literal);
+    // From 202x on, as in C, a decimal literal that is too large for an int is never made unsigned.
+    bool is_decimal = literal.scalar == SCALAR_LITERAL_INT && number.base == 10 && number.digits[0] != '0';
+    if (is_decimal && context->options->language_version >= HLSL_202X && literal.integer > INT32_MAX &&
+        literal.integer <= INT64_MAX)
+        literal.scalar = SCALAR_INT64;
     return literal;
 }
 

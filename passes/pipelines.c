@@ -37,7 +37,7 @@ const Step polishing_steps[] = {
     {1, {PASS_COMBINE, PASS_CLEAN_UP}},
     {1, {PASS_FUSE, PASS_NUMBER, PASS_DEAD_CODE}},
     // Last, since a clean-up would narrow the loads again.
-    {1, {PASS_GATHER, PASS_INITIALIZERS, PASS_UNUSED_INTERFACE}},
+    {1, {PASS_INTERLOCK, PASS_GATHER, PASS_INITIALIZERS, PASS_UNUSED_INTERFACE}},
     {2, {PASS_OUTLINE, PASS_DEAD_CODE}},
     {0},
 };

@@ -53,5 +53,6 @@ FINISHER(finish_pointee);
 FINISHER(finish_pointer_cast);
 FINISHER(finish_print);
 FINISHER(finish_raw_access);
+FINISHER(finish_read_clock);
 FINISHER(finish_select);
 FINISHER(finish_static_pointer_cast);

@@ -1,6 +1,7 @@
 // The checks of those built-ins whose rules do not fit in a row.
 #include "sema/builtins/internal.h"
 #include "sema/constants.h"
+#include "ssa/spirv.h"
 
 FINISHER(finish_select) {
     (void)checker, (void)source;
@@ -65,11 +66,22 @@ FINISHER(finish_barrier) {
 
 // Vulkan keeps the payload in a storage class of its own, so the groupshared variable is marked to go there.
 FINISHER(finish_dispatch_mesh) {
-    (void)checker, (void)source;
     Expression *payload = call->operands[3];
+    const Variable *root = root_variable(payload);
+    if (root != NULL && root->storage == STORAGE_LOCAL)
+        return fail_expression(checker, payload->location, "the payload of '%s' must be groupshared",
+                               source->name->text);
     if (payload->kind == EXPRESSION_VARIABLE && payload->variable->storage == STORAGE_GROUPSHARED)
         payload->variable->modifiers |= MODIFIER_PAYLOAD;
     require_address(payload);
+    return call;
+}
+
+FINISHER(finish_read_clock) {
+    int64_t scope = call->operands[0]->constant.integer;
+    if (scope != SpvScopeSubgroup && scope != SpvScopeDevice)
+        return fail_expression(checker, source->location,
+                               "a clock's scope is 'vk::SubgroupScope' or 'vk::DeviceScope'");
     return call;
 }
 

@@ -41,8 +41,8 @@ const ObjectInfo object_infos[OBJECT_KIND_COUNT] = {
     [OBJECT_ORDERED_TEXTURE_2D_ARRAY] = {.family = FAMILY_STORAGE_IMAGE, .axes = 2, ARRAYED, ORDERED},
     [OBJECT_ORDERED_TEXTURE_3D] = {.family = FAMILY_STORAGE_IMAGE, .axes = 3, ORDERED},
     [OBJECT_ORDERED_BUFFER] = {.family = FAMILY_STORAGE_IMAGE, .axes = 1, .is_texel_buffer = true, ORDERED},
-    [OBJECT_FEEDBACK_TEXTURE_2D] = {.family = FAMILY_FEEDBACK},
-    [OBJECT_FEEDBACK_TEXTURE_2D_ARRAY] = {.family = FAMILY_FEEDBACK},
+    [OBJECT_FEEDBACK_TEXTURE_2D] = {.family = FAMILY_FEEDBACK, .axes = 2},
+    [OBJECT_FEEDBACK_TEXTURE_2D_ARRAY] = {.family = FAMILY_FEEDBACK, .axes = 2, ARRAYED},
     [OBJECT_SUBPASS_INPUT] = {.family = FAMILY_SUBPASS, .axes = 2},
     [OBJECT_SUBPASS_INPUT_MS] = {.family = FAMILY_SUBPASS_MULTISAMPLED, .axes = 2},
     [OBJECT_STRUCTURED_BUFFER] = {.family = FAMILY_STRUCTURED},
@@ -197,7 +197,7 @@ const Type *check_object_type(Checker *checker, ObjectKind object, const Templat
             return &error_type;
     }
     Type description = {.kind = TYPE_OBJECT, .object = object};
-    if (is_in_family(&description, FAMILIES_IMAGE))
+    if (is_in_family(&description, FAMILIES_IMAGE | FAMILY_FEEDBACK))
         description.element = vector_type(SCALAR_FLOAT, 4);
     const char *fault = read_arguments(checker, arguments, &description);
     if (fault == NULL)

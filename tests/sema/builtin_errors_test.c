@@ -60,10 +60,39 @@ Test(builtin_errors, what_vulkan_lacks) {
     expect_refused("InterlockedCompareStoreFloatBitwise(shared_float, 1, 2);", "only integers");
 }
 
+Test(builtin_errors, an_unusable_texture_may_be_declared) {
+    expect_compiles("-T ps_6_5", "FeedbackTexture2D<SAMPLER_FEEDBACK_MIN_MIP> a; Buffer<double> b; void main() {}");
+}
+
 Test(builtin_errors, stages) {
     expect_refused_in("-T vs_6_0", "t.Sample(s, v.xy);", "cannot be used in a vertex shader");
     expect_refused_in("-T vs_6_0", "clip(v);", "cannot be used in a vertex shader");
+    expect_refused("DispatchMesh(1, 1, 1, local);", "must be groupshared");
     expect_refused("WorldRayOrigin();", "cannot be used in a pixel shader");
+    expect_refused("GroupMemoryBarrierWithGroupSync();", "can wait for their group");
+    expect_refused("InterlockedExchange(shared_float, 1, v.x);", "have groupshared memory");
+    expect_refused_in("-T vs_6_0", "bytes.Store(0, ddx(v.x));", "have derivatives");
+}
+
+Test(builtin_errors, a_derivative_that_never_runs_suits_any_stage) {
+    expect_spirv("-T vs_6_0",
+                 "float f(float x, bool steep) { return steep ? ddx(x) : x; }"
+                 "float main(float x : X) : Y { return f(x, false); }",
+                 "!OpDPdx");
+}
+
+Test(builtin_errors, image_atomics_need_a_32_bit_format) {
+    expect_error("",
+                 "[[vk::image_format(\"r16ui\")]] RWBuffer<uint> b; [numthreads(1, 1, 1)] void main() {\n "
+                 "InterlockedAdd(b[0], 1); }",
+                 2, "needs the image format");
+}
+
+Test(builtin_errors, wrong_inline_spirv_is_not_called_a_compiler_bug) {
+    expect_error("",
+                 "[[vk::ext_instruction(129)]] uint add(uint x, uint y); RWBuffer<uint> b;"
+                 "[numthreads(1, 1, 1)] void main() {\n b[0] = add(b[1], 2); }",
+                 2, "inline SPIR-V");
 }
 
 Test(builtin_errors, template_arguments_of_objects) {

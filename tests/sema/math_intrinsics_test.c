@@ -133,3 +133,9 @@ Test(math_intrinsics, derivatives_in_pixels) {
                   "    return float4(ddx(uv.x), ddy_fine(uv.x), ddy_coarse(2 * uv.y), fwidth(uv.x - uv.y)); }",
                   .probes = {{1, 1, FLOATS(0.25f, 0, 0.5f, 0.5f)}});
 }
+
+Test(math_intrinsics, the_lowest_int_is_negative_in_hlsl_202x) {
+    expect_compute(
+        "RWStructuredBuffer<int64_t> data; [numthreads(1, 1, 1)] void main() { data[0] = max(data[0], -2147483648); }",
+        .flags = "-HV 202x", .bindings = {{.data = UINT64S(5), .expect = UINT64S(5)}});
+}

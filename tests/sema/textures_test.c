@@ -1,5 +1,6 @@
 // The methods and operators of textures and typed buffers.
 #include <stdio.h>
+#include <string.h>
 
 #include "tests/support/run.h"
 
@@ -155,4 +156,17 @@ Test(textures, glslang_samples_level_zero_outside_pixel_shaders) {
     const char *source =
         "Texture2D t; SamplerState s; float4 main(float2 p : P) : SV_Position { return t.Sample(s, p); }";
     expect_spirv("--dialect=glslang -T vs_6_0", source, "OpImageSampleExplicitLod");
+}
+
+Test(textures, the_critical_section_leaves_out_shading) {
+    const char *text =
+        disassembly_of("-T ps_6_0", "RasterizerOrderedTexture2D<float> layer; Texture2D<float> t; SamplerState s;"
+                                    "float main(float2 p : P) : SV_Target { float shade = t.Sample(s, p);"
+                                    "    float below = layer[p]; layer[p] = below + shade; return sqrt(below); }");
+    const char *const order[] = {"OpImageSample", "OpBeginInvocationInterlock", "OpImageRead",
+                                 "OpImageWrite",  "OpEndInvocationInterlock",   "Sqrt"};
+    for (size_t index = 0; index < sizeof order / sizeof *order; index++) {
+        text = strstr(text, order[index]);
+        cr_assert_not_null(text, "%s is missing or out of order", order[index]);
+    }
 }

@@ -136,7 +136,7 @@ IrValue *expand_dst(Operation *operation) {
 }
 
 IrValue *expand_colour_to_bytes(Operation *operation) {
-    const double scale = 255.001953; // a little over 255, so that truncation undoes a division by 255
+    const double scale = 255.002; // a little over 255, so that truncation undoes a division by 255
     IrValue *colour = ir_build_swizzle(operation->builder, input(operation, 0), (const uint32_t[]){2, 1, 0, 3}, 4);
     IrValue *factor = ir_constant_float(operation->module, colour->type->element, scale);
     IrValue *scaled = combine(operation->lowering, IR_VECTOR_TIMES_SCALAR, colour, factor);

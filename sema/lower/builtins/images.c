@@ -27,7 +27,7 @@ static const struct {
 static ScalarKind channel_scalar(const Lowering *lowering, const Type *image) {
     ScalarKind scalar = image->element->scalar;
     const ScalarInfo *info = &scalar_infos[scalar];
-    if (info->width == 64 || (info->width == 16 && lowering->options->universal_environment))
+    if ((info->width == 64 && !info->is_float) || (info->width == 16 && lowering->options->universal_environment))
         return scalar;
     if (info->is_float)
         return SCALAR_FLOAT;
@@ -120,12 +120,16 @@ static IrValue *build_access(Lowering *lowering, IrOp op, const IrType *type, co
     return ir_build_extract(builder, result, 1);
 }
 
+static void refuse_doubles(Lowering *lowering, const Type *image) {
+    if (image->element->scalar == SCALAR_DOUBLE)
+        report_error(lowering->context, lowering->builder.location, "Vulkan has no images of 'double'");
+}
+
 // Reads all four channels, and gives those that `type` has.
 static IrValue *read_channels(Lowering *lowering, IrOp op, const Type *image, const Type *type, const Access *access,
                               Operand *status) {
     ScalarKind channel = channel_scalar(lowering, image);
-    if (channel == SCALAR_DOUBLE)
-        report_error(lowering->context, lowering->builder.location, "Vulkan has no images of 'double'");
+    refuse_doubles(lowering, image);
     const Type *texel = vector_type(channel, CHANNELS);
     IrValue *channels = build_access(lowering, op, lower_type(lowering, texel), access, status);
     return convert_value(lowering, first_lanes(lowering, channels, type->leaf_count), with_scalar(type, channel), type);
@@ -248,6 +252,7 @@ IrValue *load_texel(Lowering *lowering, Place texel) {
 }
 
 void store_texel(Lowering *lowering, Place texel, IrValue *value) {
+    refuse_doubles(lowering, texel.image_type);
     const Type *channels = with_scalar(texel.type, channel_scalar(lowering, texel.image_type));
     Access access = begin_texel_access(lowering, texel);
     add_operand(&access, 0, convert_value(lowering, value, texel.type, channels));

@@ -33,7 +33,9 @@ static bool is_width(uint32_t bits) {
 }
 
 // SPIR-V forbids declaring a scalar or a vector twice, so what the IR has a type for becomes that type.
-static const IrType *spelled_type(IrModule *module, uint32_t opcode, const IrForeignOperand *operands, uint32_t count) {
+static const IrType *spelled_type(Lowering *lowering, uint32_t opcode, const IrForeignOperand *operands,
+                                  uint32_t count) {
+    IrModule *module = lowering->module;
     IrForeignOperand none = {0};
     const IrForeignOperand *first = count > 0 ? &operands[0] : &none, *second = count > 1 ? &operands[1] : &none;
     if (opcode == SpvOpTypeInt && is_width(first->literal))
@@ -50,6 +52,7 @@ static const IrType *spelled_type(IrModule *module, uint32_t opcode, const IrFor
         return ir_pointer_type(module, (SpvStorageClass)first->literal, second->type);
     if (opcode == SpvOpTypeAccelerationStructureKHR)
         return ir_intern_type(module, &(IrType){.kind = IR_TYPE_ACCELERATION_STRUCTURE});
+    lowering->context->inline_spirv = lowering->builder.location;
     IrType foreign = {.kind = IR_TYPE_FOREIGN, .foreign_opcode = opcode, .foreign_operands = operands, .count = count};
     return ir_intern_type(module, &foreign);
 }
@@ -74,7 +77,7 @@ const IrType *lower_spirv_type(Lowering *lowering, const Type *type) {
     if (type->length == SpvOpTypePointer && count == 2 && operands[1].type != NULL && is_laid_out(operands[0].literal))
         operands[1].type =
             lower_memory_type(lowering, type->arguments->items[first + 1].type, MEMORY_STORAGE_BUFFER, 0);
-    return spelled_type(lowering->module, type->length, operands, count);
+    return spelled_type(lowering, type->length, operands, count);
 }
 
 // ---- Instructions
@@ -136,7 +139,7 @@ static void define_type(Lowering *lowering, const Attribute *definition, const E
     }
     uint32_t number = (uint32_t)attribute_integer(lowering->context, definition, 0);
     uint32_t opcode = (uint32_t)attribute_integer(lowering->context, definition, 1);
-    const IrType *type = spelled_type(lowering->module, opcode, operands, parameters->count);
+    const IrType *type = spelled_type(lowering, opcode, operands, parameters->count);
     *map_slot(&builtin_state(lowering)->defined_types, lowering->arena, (uint64_t)number + 1) = (void *)type;
 }
 
@@ -179,6 +182,7 @@ Place lower_inline_instruction(Lowering *lowering, const Expression *call) {
         define_type(lowering, find_attribute(&function->attributes, "vk::ext_type_def"), call);
         return value_place(call->type, NULL);
     }
+    lowering->context->inline_spirv = call->location;
     IrForeign foreign = {.opcode = (uint32_t)attribute_integer(lowering->context, instruction, 0)};
     const char *set = instruction->arguments.count > 1 ? attribute_string(lowering->context, instruction, 1) : "";
     foreign.instruction_set = set[0] != '\0' ? set : NULL;
@@ -202,6 +206,7 @@ IrValue *expand_debug_break(Operation *operation) {
 // `detail` is the instruction that declares the mode: with literals, or with the ids of constants.
 IrValue *expand_execution_mode(Operation *operation) {
     Lowering *lowering = operation->lowering;
+    lowering->context->inline_spirv = operation->location;
     IrExecutionMode mode = {.mode = (SpvExecutionMode)input(operation, 0)->bits};
     for (uint32_t index = 1; index < operation->count; index++) {
         IrValue *value = input(operation, index);

@@ -222,7 +222,7 @@ Place lower_builtin(Lowering *lowering, const Expression *call) {
 
 const IrType *lower_object_type(Lowering *lowering, const Type *type) {
     IrModule *module = lowering->module;
-    if (is_in_family(type, FAMILIES_IMAGE))
+    if (is_in_family(type, FAMILIES_IMAGE | FAMILY_FEEDBACK))
         return lower_image_type(lowering, type);
     if (is_in_family(type, FAMILIES_BUFFER))
         return buffer_pointer_type(lowering, type);

@@ -91,7 +91,8 @@ static SpvExecutionMode interlock_mode(const IrEntryPoint *entry) {
     return SpvExecutionModePixelInterlockOrderedEXT;
 }
 
-// The critical section must begin and end exactly once, outside all control flow, so it spans the whole entry point.
+// The critical section must begin and end exactly once, outside all control flow, so it spans the whole entry
+// point until a pass narrows it.
 void order_pixels(Operation *operation) {
     Lowering *lowering = operation->lowering;
     IrEntryPoint *entry = lowering->entry;
