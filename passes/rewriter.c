@@ -3,9 +3,9 @@
 #include "passes/rewriter.h"
 
 const Rule *const rule_tables[] = {
-    composite_rules, identity_rules, lane_rules,    vector_rules,   matrix_rules,
-    boolean_rules,   select_rules,   integer_rules, bit_rules,      float_rules,
-    product_rules,   sum_rules,      fusion_rules,  constant_rules, NULL,
+    composite_rules, identity_rules, lane_rules,     vector_rules, matrix_rules, boolean_rules,
+    select_rules,    integer_rules,  bit_rules,      float_rules,  bound_rules,  product_rules,
+    sum_rules,       fusion_rules,   constant_rules, NULL,
 };
 
 // Every rewrite shrinks the code or leads to a canonical form, so the walk ends. The fuel bounds it if rules disagree.

@@ -53,8 +53,8 @@ typedef struct Rule {
 // Each table ends with an empty row, and this list with NULL.
 extern const Rule *const rule_tables[];
 extern const Rule composite_rules[], identity_rules[], lane_rules[], vector_rules[], matrix_rules[], boolean_rules[],
-    select_rules[], integer_rules[], bit_rules[], float_rules[], product_rules[], sum_rules[], fusion_rules[],
-    constant_rules[];
+    select_rules[], integer_rules[], bit_rules[], float_rules[], bound_rules[], product_rules[], sum_rules[],
+    fusion_rules[], constant_rules[];
 
 // Applies one rule wherever it proposes something, whatever the price, and returns how often. This tests a rule alone.
 uint32_t force_rule(Optimizer *optimizer, IrFunction *function, const Rule *rule);

@@ -1,9 +1,9 @@
-// Rules for negations, for ranges of floats, and for the patterns that GLSL.std.450 has one instruction for.
+// Rules for the signs of floats, and for the patterns that GLSL.std.450 has one instruction for.
 #include <math.h>
 
 #include "passes/rules/common.h"
 
-enum { DEEPEST_NEGATION = 2, DEEPEST_RANGE = 4 };
+enum { DEEPEST_NEGATION = 2 };
 
 // The operation that gives the negated result from the negated operands, or zero.
 static IrOp mirrored_operation(IrOp op) {
@@ -122,136 +122,6 @@ static IrValue *convert_without_rounding(Rewriter *rewriter, const Root *root) {
 static IrValue *keep_sign_as_float(Rewriter *rewriter, const Root *root) {
     IrValue *sign = defined_by(rewriter, operand_of(rewriter, root->left, IR_FLOAT_TO_SIGNED), IR_FLOAT_SIGN);
     return sign != NULL && sign->type == root->type ? sign : NULL;
-}
-
-// What is known of all lanes of a value that are numbers.
-typedef struct Range {
-    double least, greatest;
-    bool may_be_nan;
-} Range;
-
-static const Range any_float = {-INFINITY, INFINITY, true};
-
-static Range range_of(const IrValue *value, uint32_t depth);
-
-static Range range_of_operands(const IrValue *value, uint32_t first, uint32_t depth) {
-    Range all = {INFINITY, -INFINITY, false};
-    for (uint32_t i = first; i < value->operand_count; i++) {
-        Range range = range_of(ir_operand(value, i), depth);
-        all = (Range){fmin(all.least, range.least), fmax(all.greatest, range.greatest),
-                      all.may_be_nan || range.may_be_nan};
-    }
-    return all;
-}
-
-static Range range_of_binary(const IrValue *value, Range left, Range right) {
-    bool may_be_nan = left.may_be_nan || right.may_be_nan;
-    bool is_finite = !may_be_nan && isfinite(left.least + left.greatest + right.least + right.greatest);
-    switch (value->op) {
-    case IR_NUMBER_MAX:
-    case IR_FLOAT_MAX:
-        return (Range){right.may_be_nan ? -INFINITY : right.least, fmax(left.greatest, right.greatest),
-                       value->op == IR_NUMBER_MAX ? right.may_be_nan : may_be_nan};
-    case IR_NUMBER_MIN:
-    case IR_FLOAT_MIN:
-        return (Range){fmin(left.least, right.least), right.may_be_nan ? INFINITY : right.greatest,
-                       value->op == IR_NUMBER_MIN ? right.may_be_nan : may_be_nan};
-    case IR_FLOAT_ADD: return left.least >= 0 && right.least >= 0 ? (Range){0, INFINITY, may_be_nan} : any_float;
-    case IR_FLOAT_SUB:
-        return left.least == 1 && left.greatest == 1 && right.least >= 0 && right.greatest <= 1
-                   ? (Range){0, 1, may_be_nan}
-                   : any_float;
-    default:
-        if (left.least >= 0 && right.least >= 0)
-            return (Range){0, left.greatest <= 1 && right.greatest <= 1 ? 1 : INFINITY, !is_finite};
-        return ir_operand(value, 0) == ir_operand(value, 1) ? (Range){0, INFINITY, may_be_nan} : any_float;
-    }
-}
-
-static Range range_of(const IrValue *value, uint32_t depth) {
-    double number = 0;
-    if (uniform_number(value, &number))
-        return isnan(number) ? any_float : (Range){number, number, false};
-    if (depth-- == 0)
-        return any_float;
-    switch (value->op) {
-    case IR_CONSTANT_COMPOSITE:
-    case IR_CONSTRUCT: return range_of_operands(value, 0, depth);
-    case IR_SELECT: return range_of_operands(value, 1, depth);
-    case IR_EXTRACT:
-    case IR_SHUFFLE: return is_vector(ir_operand(value, 0)) ? range_of_operands(value, 0, depth) : any_float;
-    case IR_FLOAT_CLAMP:
-    case IR_NUMBER_CLAMP: {
-        Range bounds = range_of_operands(value, 1, depth);
-        return bounds.may_be_nan ? any_float : (Range){bounds.least, bounds.greatest, value->op == IR_FLOAT_CLAMP};
-    }
-    case IR_STEP: return (Range){0, 1, false};
-    case IR_FRACT:
-    case IR_SMOOTH_STEP: return (Range){0, 1, true};
-    case IR_UNSIGNED_TO_FLOAT: return (Range){0, INFINITY, false};
-    case IR_FLOAT_ABS:
-    case IR_SQRT:
-    case IR_EXP:
-    case IR_EXP2:
-    case IR_LENGTH:
-    case IR_DISTANCE: return (Range){0, INFINITY, true};
-    case IR_DOT: return ir_operand(value, 0) == ir_operand(value, 1) ? (Range){0, INFINITY, true} : any_float;
-    case IR_FLOAT_MIN:
-    case IR_FLOAT_MAX:
-    case IR_NUMBER_MIN:
-    case IR_NUMBER_MAX:
-    case IR_FLOAT_ADD:
-    case IR_FLOAT_SUB:
-    case IR_FLOAT_MUL:
-    case IR_VECTOR_TIMES_SCALAR:
-        return range_of_binary(value, range_of(ir_operand(value, 0), depth), range_of(ir_operand(value, 1), depth));
-    default: return any_float;
-    }
-}
-
-// A bound that the value is known to keep does nothing, unless it is there to replace a NaN. Inexact in the sign of a
-// zero.
-static IrValue *drop_idle_bound(Rewriter *rewriter, const Root *root) {
-    (void)rewriter;
-    Range range = range_of(root->left, DEEPEST_RANGE);
-    if (root->op == IR_FLOAT_ABS)
-        return range.least >= 0 ? root->left : NULL;
-    double low = -INFINITY, high = INFINITY;
-    bool has_low = root->op != IR_FLOAT_MIN && root->op != IR_NUMBER_MIN;
-    bool has_high = root->op != IR_FLOAT_MAX && root->op != IR_NUMBER_MAX;
-    if (range.may_be_nan || (has_low && !uniform_number(root->right, &low)) ||
-        (has_high && !uniform_number(has_low ? root->third : root->right, &high)))
-        return NULL;
-    return range.least >= low && range.greatest <= high ? root->left : NULL;
-}
-
-typedef struct ClampForm {
-    IrOp minimum, maximum, clamp, at_most;
-} ClampForm;
-
-static const ClampForm clamp_forms[] = {
-    {IR_FLOAT_MIN, IR_FLOAT_MAX, IR_FLOAT_CLAMP, IR_FLOAT_LESS_EQUAL},
-    {IR_NUMBER_MIN, IR_NUMBER_MAX, IR_NUMBER_CLAMP, IR_FLOAT_LESS_EQUAL},
-    {IR_SIGNED_MIN, IR_SIGNED_MAX, IR_SIGNED_CLAMP, IR_SIGNED_LESS_EQUAL},
-    {IR_UNSIGNED_MIN, IR_UNSIGNED_MAX, IR_UNSIGNED_CLAMP, IR_UNSIGNED_LESS_EQUAL},
-};
-
-// min(max(x, low), high)  =>  clamp(x, low, high), which is defined only for low <= high. In the other order a NaN
-// would become the other bound.
-static IrValue *find_clamp(Rewriter *rewriter, const Root *root) {
-    const ClampForm *form = clamp_forms;
-    while (root->op != form->minimum && root->op != form->maximum)
-        form++;
-    bool is_minimum = root->op == form->minimum;
-    const IrValue *inner = defined_by(rewriter, root->left, is_minimum ? form->maximum : form->minimum);
-    if (inner == NULL || !ir_is_constant(root->right) || !ir_is_constant(ir_operand(inner, 1)))
-        return NULL;
-    IrValue *low = is_minimum ? ir_operand(inner, 1) : root->right,
-            *high = is_minimum ? root->right : ir_operand(inner, 1);
-    const IrType *bools = ir_vector_type(rewriter->module, ir_bool_type(rewriter->module), ir_lane_count(root->type));
-    if (!is_number(DRAFT(rewriter, form->at_most, bools, low, high), 1))
-        return NULL;
-    return DRAFT(rewriter, form->clamp, root->type, ir_operand(inner, 0), low, high);
 }
 
 // The vector of which the value is the squared length, or NULL.
@@ -406,6 +276,16 @@ static IrValue *bypass_negation(Rewriter *rewriter, const Root *root) {
     return draft_binary(rewriter, op, root->left, operand_of(rewriter, root->right, IR_FLOAT_NEGATE));
 }
 
+// exp2(log2(x) * y)  =>  pow(x, y), which is defined as that
+static IrValue *find_power(Rewriter *rewriter, const Root *root) {
+    for (uint32_t i = 0; i < 2 && defined_by(rewriter, root->left, IR_FLOAT_MUL) != NULL; i++) {
+        IrValue *base = operand_of(rewriter, ir_operand(root->left, i), IR_LOG2);
+        if (base != NULL)
+            return draft_binary(rewriter, IR_POW, base, ir_operand(root->left, 1 - i));
+    }
+    return NULL;
+}
+
 const Rule float_rules[] = {
     RULE(absorb_negation, TIER_SIMPLIFY, 0, IR_FLOAT_NEGATE),
     RULE(subtract_negation, TIER_SIMPLIFY, RULE_EITHER_ORDER, IR_FLOAT_ADD, IR_FLOAT_SUB),
@@ -418,10 +298,6 @@ const Rule float_rules[] = {
     RULE(expand_mix, TIER_SIMPLIFY, RULE_ALWAYS | RULE_INEXACT, IR_MIX),
     RULE(expand_power, TIER_SIMPLIFY, RULE_INEXACT, IR_POW),
     RULE(split_fma, TIER_COMBINE, RULE_ALWAYS | RULE_INEXACT, IR_FMA),
-    RULE(drop_idle_bound, TIER_COMBINE, RULE_ALWAYS | RULE_INEXACT, IR_FLOAT_ABS, IR_FLOAT_MIN, IR_FLOAT_MAX,
-         IR_NUMBER_MIN, IR_NUMBER_MAX, IR_FLOAT_CLAMP, IR_NUMBER_CLAMP),
-    RULE(find_clamp, TIER_COMBINE, 0, IR_NUMBER_MIN, IR_SIGNED_MIN, IR_SIGNED_MAX, IR_UNSIGNED_MIN, IR_UNSIGNED_MAX,
-         IR_FLOAT_MIN),
     RULE(find_length, TIER_COMBINE, RULE_INEXACT, IR_SQRT),
     RULE(find_distance, TIER_COMBINE, RULE_INEXACT, IR_LENGTH),
     RULE(reuse_difference, TIER_COMBINE, RULE_INEXACT, IR_DISTANCE),
@@ -433,5 +309,6 @@ const Rule float_rules[] = {
     RULE(reverse_mix, TIER_COMBINE, RULE_INEXACT, IR_MIX),
     RULE(find_scaled_function, TIER_FUSE, RULE_INEXACT, IR_FLOAT_MUL, IR_VECTOR_TIMES_SCALAR),
     RULE(bypass_negation, TIER_SIMPLIFY, RULE_ALWAYS | RULE_EITHER_ORDER, IR_FLOAT_ADD, IR_FLOAT_SUB),
+    RULE(find_power, TIER_COMBINE, RULE_INEXACT, IR_EXP2),
     {0},
 };

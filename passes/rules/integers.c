@@ -175,9 +175,15 @@ static IrValue *find_remainder(Rewriter *rewriter, const Root *root) {
     return NULL;
 }
 
+// clamp(x, 0, high)  =>  min(x, high) for unsigned integers
+static IrValue *clamp_from_zero(Rewriter *rewriter, const Root *root) {
+    return is_number(root->right, 0) ? draft_binary(rewriter, IR_UNSIGNED_MIN, root->left, root->third) : NULL;
+}
+
 const Rule integer_rules[] = {
     RULE(divide_address, TIER_COMBINE, 0, IR_UNSIGNED_SHIFT_RIGHT),
     RULE(regroup_multiples, TIER_COMBINE, 0, IR_INT_ADD, IR_INT_SUB, IR_INT_MUL, IR_INT_NEGATE, IR_SHIFT_LEFT),
-    RULE(find_remainder, TIER_COMBINE, 0, IR_INT_SUB),
+    RULE(find_remainder, TIER_SIMPLIFY, RULE_ON_TIE, IR_INT_SUB),
+    RULE(clamp_from_zero, TIER_SIMPLIFY, RULE_ALWAYS, IR_UNSIGNED_CLAMP),
     {0},
 };

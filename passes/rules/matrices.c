@@ -193,15 +193,21 @@ static IrValue *multiply_untruncated(Rewriter *rewriter, const Root *root) {
     return NULL;
 }
 
+// The scalar that a vector is multiplied with, or NULL.
+static IrValue *scale_of(Rewriter *rewriter, IrValue *column) {
+    if (defined_by(rewriter, column, IR_FLOAT_NEGATE) != NULL)
+        return ir_constant_float(rewriter->module, column->type->element, -1);
+    return defined_by(rewriter, column, IR_VECTOR_TIMES_SCALAR) != NULL ? ir_operand(column, 1) : NULL;
+}
+
 // matrix(m[0] * s, m[1] * s)  =>  m * s
 static IrValue *scale_whole_matrix(Rewriter *rewriter, const Root *root) {
-    if (root->type->kind != IR_TYPE_MATRIX || root->left->op != IR_VECTOR_TIMES_SCALAR)
-        return NULL;
-    IrValue *scalar = ir_operand(root->left, 1), *columns[MOST_LANES];
+    IrValue *scalar = root->type->kind == IR_TYPE_MATRIX ? scale_of(rewriter, root->left) : NULL;
+    IrValue *columns[MOST_LANES];
     for (uint32_t i = 0; i < root->type->count; i++) {
-        columns[i] = operand_of(rewriter, ir_operand(root->value, i), IR_VECTOR_TIMES_SCALAR);
-        if (columns[i] == NULL || ir_operand(ir_operand(root->value, i), 1) != scalar)
+        if (scalar == NULL || scale_of(rewriter, ir_operand(root->value, i)) != scalar)
             return NULL;
+        columns[i] = ir_operand(ir_operand(root->value, i), 0);
     }
     return DRAFT(rewriter, IR_MATRIX_TIMES_SCALAR, root->type, draft_matrix(rewriter, root->type, columns), scalar);
 }
@@ -223,6 +229,26 @@ static IrValue *find_transpose(Rewriter *rewriter, const Root *root) {
     return DRAFT(rewriter, IR_TRANSPOSE, root->type, matrix);
 }
 
+// a.x * b.y - a.y * b.x  =>  determinant(matrix(a, b))
+static IrValue *find_determinant(Rewriter *rewriter, const Root *root) {
+    const IrValue *diagonal = defined_by(rewriter, root->left, IR_FLOAT_MUL);
+    const IrValue *other = defined_by(rewriter, root->right, IR_FLOAT_MUL);
+    if (is_vector(root->value) || diagonal == NULL || other == NULL || !moves_lanes(ir_operand(diagonal, 0)))
+        return NULL;
+    for (uint32_t order = 0; order < 4; order++) {
+        IrValue *columns[2];
+        for (uint32_t i = 0; i < 2; i++) {
+            Lanes lanes = {.scalar_type = root->type, .count = 2};
+            lanes.items[i] = trace_lane(rewriter, ir_operand(diagonal, i ^ order % 2), 0);
+            lanes.items[1 - i] = trace_lane(rewriter, ir_operand(other, i ^ order / 2), 0);
+            columns[i] = gather_lanes(rewriter, &lanes);
+        }
+        IrValue *matrix = draft_matrix(rewriter, ir_matrix_type(rewriter->module, columns[0]->type, 2), columns);
+        offer(rewriter, DRAFT(rewriter, IR_DETERMINANT, root->type, matrix));
+    }
+    return NULL;
+}
+
 const Rule matrix_rules[] = {
     RULE(multiply_untransposed, TIER_SIMPLIFY, RULE_ON_TIE | RULE_INEXACT, IR_MATRIX_TIMES_VECTOR,
          IR_VECTOR_TIMES_MATRIX),
@@ -231,5 +257,6 @@ const Rule matrix_rules[] = {
     RULE(find_contraction, TIER_COMBINE, RULE_INEXACT, IR_FLOAT_ADD, IR_FLOAT_SUB),
     RULE(join_dots, TIER_COMBINE, RULE_INEXACT, IR_CONSTRUCT, IR_INSERT),
     RULE(multiply_untruncated, TIER_COMBINE, RULE_INEXACT, IR_MATRIX_TIMES_VECTOR, IR_VECTOR_TIMES_MATRIX),
+    RULE(find_determinant, TIER_COMBINE, RULE_INEXACT, IR_FLOAT_SUB),
     {0},
 };

@@ -207,10 +207,35 @@ static IrValue *simplify_dot(Rewriter *rewriter, const Root *root) {
     return sum.count <= 2 ? draft_flat_sum(rewriter, &sum) : NULL;
 }
 
+// Whether the value is 3 - 2 * t.
+static bool is_smoothing_factor(Rewriter *rewriter, IrValue *value, const IrValue *t) {
+    if (!is_number(operand_of(rewriter, value, IR_FLOAT_SUB), 3))
+        return false;
+    IrValue *twice = ir_operand(value, 1);
+    return operand_of(rewriter, twice, is_vector(t) ? IR_VECTOR_TIMES_SCALAR : IR_FLOAT_MUL) == t &&
+           is_number(ir_operand(twice, 1), 2);
+}
+
+// t * t * (3 - 2 * t)  =>  smoothstep(0, 1, t) for a t that lies in that range
+static IrValue *find_smooth_step(Rewriter *rewriter, const Root *root) {
+    const IrValue *square = defined_by(rewriter, root->left, IR_FLOAT_MUL);
+    IrValue *t = square != NULL ? ir_operand(square, 0) : NULL;
+    if (t == NULL || t != ir_operand(square, 1) || !is_smoothing_factor(rewriter, root->right, t))
+        return NULL;
+    bool is_saturated = defined_by(rewriter, t, IR_FLOAT_CLAMP) != NULL && is_number(ir_operand(t, 1), 0) &&
+                        is_number(ir_operand(t, 2), 1);
+    if (!is_saturated && t->op != IR_FRACT)
+        return NULL;
+    IrValue *zero = number_like(rewriter, t, 0);
+    return DRAFT(rewriter, IR_SMOOTH_STEP, root->type, zero, number_like(rewriter, t, 1),
+                 is_saturated ? ir_operand(t, 0) : t);
+}
+
 const Rule product_rules[] = {
     RULE(scale_by_scalar, TIER_SIMPLIFY, RULE_ON_TIE | RULE_EITHER_ORDER, IR_FLOAT_MUL),
     RULE(regroup_product, TIER_COMBINE, RULE_INEXACT, IR_FLOAT_MUL, IR_FLOAT_DIV, IR_VECTOR_TIMES_SCALAR),
     RULE(multiply_scalars_first, TIER_COMBINE, RULE_INEXACT | RULE_ON_TIE, IR_VECTOR_TIMES_SCALAR),
     RULE(simplify_dot, TIER_COMBINE, RULE_INEXACT, IR_DOT),
+    RULE(find_smooth_step, TIER_COMBINE, RULE_INEXACT | RULE_EITHER_ORDER, IR_FLOAT_MUL),
     {0},
 };

@@ -31,6 +31,24 @@ Test(combine, turns_byte_addresses_into_indices_that_wrap_alike) {
                    "chain:ptr<workgroup, i32>(buffer, bit_and(i, 0x3fffffff))");
 }
 
+static const char *masked_counter(const char *bound, const char *mask) {
+    return arena_format(create_test_context(ir_test_options())->arena,
+                        "global @out: ptr<private, i32>\n"
+                        "function @f() {\n"
+                        "  loop 0 with (%%i: i32) {\n"
+                        "    %%goes_on = unsigned_less bool %%i, %s; if %%goes_on { yield } else { break }\n"
+                        "    %s; store @out, %%i; continue\n"
+                        "  } continuing { %%next = int_add i32 %%i, 1; repeat %%next }\n"
+                        "  return }",
+                        bound, mask);
+}
+
+Test(simplify, knows_how_far_a_loop_counts) {
+    const char *mask = "%masked = bit_and i32 %i, 31; store @out, %masked";
+    expect_pass_result("simplify", masked_counter("10", mask), masked_counter("10", "store @out, %i"));
+    expect_unchanged("simplify", masked_counter("33", mask));
+}
+
 Test(combine, computes_on_whole_vectors) {
     expect_rewrite("combine", "construct(float_add(s.x, t.x), float_add(t.y, s.y))", "float_add(s, t)");
     expect_rewrite("combine", "construct(float_mul(x.xyz, y.xyz), a)", "insert(a, float_mul(x, y) [3])");
