@@ -69,6 +69,15 @@ static bool only_addresses_texels(const IrValue *load) {
     return load->type->kind == IR_TYPE_IMAGE;
 }
 
+static bool holds_bools(const IrType *type) {
+    for (uint32_t index = 0; type->kind == IR_TYPE_STRUCT && index < type->count; index++) {
+        if (holds_bools(type->members[index].type))
+            return true;
+    }
+    return type->kind == IR_TYPE_BOOL ||
+           (ir_is_composite(type) && type->kind != IR_TYPE_STRUCT && holds_bools(type->element));
+}
+
 // An input that is only handed on to an output of its type needs no value in between.
 static bool is_only_copied(Emitter *emitter, const IrValue *load) {
     if (load->op != IR_LOAD || load->use_count != 1 || load->uses->user->op != IR_STORE ||
@@ -76,7 +85,7 @@ static bool is_only_copied(Emitter *emitter, const IrValue *load) {
         return false;
     const IrValue *source = ir_operand(load, 0), *target = ir_operand(load->uses->user, 0);
     return source->type->storage == SpvStorageClassInput && target->type->storage == SpvStorageClassOutput &&
-           !is_marked(source, SpvDecorationVolatile) &&
+           !is_marked(source, SpvDecorationVolatile) && !holds_bools(load->type) &&
            form_of(emitter, source)->element == form_of(emitter, target)->element;
 }
 
@@ -90,15 +99,6 @@ void write_load(Emitter *emitter, const IrValue *load) {
     put_memory_operands(emitter, section, load);
     decorate_value(emitter, load, loaded);
     emitter->values[load->id].id = convert_form(emitter, loaded, stored, form_of(emitter, load));
-}
-
-static bool holds_bools(const IrType *type) {
-    for (uint32_t index = 0; type->kind == IR_TYPE_STRUCT && index < type->count; index++) {
-        if (holds_bools(type->members[index].type))
-            return true;
-    }
-    return type->kind == IR_TYPE_BOOL ||
-           (ir_is_composite(type) && type->kind != IR_TYPE_STRUCT && holds_bools(type->element));
 }
 
 void write_store(Emitter *emitter, const IrValue *store) {

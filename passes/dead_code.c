@@ -12,6 +12,7 @@ typedef struct PhiSources {
 
 typedef struct Liveness {
     IrModule *module;
+    const IrFunction *function;
     Arena *scratch;
     ValueTable lanes, phi_sources;
     IrValueList pending;
@@ -148,8 +149,6 @@ static void spread_from(Liveness *liveness, IrValue *value) {
 static bool is_root(const IrValue *instruction) {
     if (ir_has_trait(instruction, IR_EXITS))
         return !feeds_phis(instruction);
-    if (ir_has_trait(instruction, IR_HAS_REGIONS))
-        return instruction->next->op == IR_UNREACHABLE; // a loop that never ends
     if (instruction->op == IR_STORE)
         return pointer_root(ir_operand(instruction, 0))->op != IR_VARIABLE;
     return ir_has_trait(instruction, IR_WRITES) && (effects_of(instruction) & IR_WRITES) != 0;
@@ -178,11 +177,21 @@ static void drop_dead_operands(const Liveness *liveness, IrValue *instruction) {
     }
 }
 
+// As in C++ and under DXC, a loop without effects may be taken to end. One that has no exit ends its function.
+static void return_instead(const Liveness *liveness, IrValue *unreachable) {
+    const IrType *type = liveness->function->result_type;
+    unreachable->op = IR_RETURN;
+    if (type->kind != IR_TYPE_VOID)
+        ir_append_operand(liveness->module, unreachable, ir_undefined(liveness->module, type));
+}
+
 static void sweep(Liveness *liveness, IrRegion *region) {
     IR_FOR_EACH(instruction, region) {
         if (ir_has_trait(instruction, IR_EXITS))
             return;
         if (!is_live(liveness, instruction)) {
+            if (ir_has_trait(instruction, IR_HAS_REGIONS) && instruction->next->op == IR_UNREACHABLE)
+                return_instead(liveness, instruction->next);
             ir_remove(instruction);
             liveness->has_changed = true;
         } else if (moves_lanes(instruction)) {
@@ -199,7 +208,8 @@ static void sweep(Liveness *liveness, IrRegion *region) {
 
 bool remove_dead_code(Optimizer *optimizer, IrFunction *function) {
     Arena *scratch = optimizer->scratch;
-    Liveness liveness = {optimizer->module, scratch, .lanes = {.arena = scratch}, .phi_sources = {.arena = scratch}};
+    Liveness liveness = {optimizer->module, function, scratch, .lanes = {.arena = scratch},
+                         .phi_sources = {.arena = scratch}};
     IR_FOR_EACH_INSTRUCTION(instruction, function->body) {
         if (is_root(instruction))
             mark(&liveness, instruction);

@@ -134,6 +134,28 @@ static bool inline_obstacles(Optimizer *optimizer, IrFunction *function, IrValue
     return has_changed;
 }
 
+// DXC compiles an access to a resource that was never assigned, so here too it only has an undefined result.
+static bool drop_unassigned_accesses(Optimizer *optimizer, IrFunction *function) {
+    bool has_changed = false;
+    IR_FOR_EACH_INSTRUCTION(instruction, function->body) {
+        bool accesses = instruction->op == IR_CHAIN || instruction->op == IR_SAMPLED_IMAGE ||
+                        ir_has_trait(instruction, IR_GUARDED | IR_WRITES);
+        if (!accesses || instruction->op == IR_CALL || instruction->operand_count == 0)
+            continue;
+        const IrValue *resource = ir_operand(instruction, 0);
+        if (resource->op != IR_UNDEFINED || !resource->type->is_opaque)
+            continue;
+        if (!instruction->type->is_opaque)
+            report_warning(optimizer->context, "uninitialized", instruction->location,
+                           "a resource is used before one is assigned");
+        if (instruction->use_count > 0)
+            ir_replace_uses(instruction, ir_undefined(optimizer->module, instruction->type));
+        ir_remove(instruction);
+        has_changed = true;
+    }
+    return has_changed;
+}
+
 // Takes the mildest step that makes progress, and returns whether there was one.
 static bool meet_demands(Optimizer *optimizer, const CallGraph *graph, CallNode *node, bool *wants_statics) {
     IrFunction *function = node->function;
@@ -148,7 +170,8 @@ static bool meet_demands(Optimizer *optimizer, const CallGraph *graph, CallNode 
     bool has_progressed = unroll_obstacles(optimizer, function, obstacles.loops) ||
                           inline_obstacles(optimizer, function, obstacles.calls) ||
                           (obstacles.has_parameter && is_internal(node) && inline_everywhere(optimizer, graph, node)) ||
-                          resolve_resource_choices(optimizer, function);
+                          resolve_resource_choices(optimizer, function) ||
+                          drop_unassigned_accesses(optimizer, function);
     if (has_progressed)
         note_change(function);
     return has_changed || has_progressed;

@@ -338,7 +338,7 @@ static IrValueList survey_module(Spreader *spreader) {
                 LIST_PUSH(spreader->arena, sites->returns, instruction);
                 spreader->owners[instruction->id] = *function;
             } else if (spreader->module->context->options->ieee_strict && computes_with_floats(instruction)) {
-                instruction->flags |= IR_EXACT;
+                instruction->flags |= IR_PRECISE | IR_EXACT;
             }
         }
     }

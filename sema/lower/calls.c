@@ -23,6 +23,13 @@ static bool same_passings(const Passing *left, const Passing *right, uint32_t co
     return true;
 }
 
+// A ray query cannot be copied, so the variable that holds it is returned. Legalization inlines such a function.
+static const IrType *result_type_of(Lowering *lowering, const Function *function) {
+    const IrType *type = lower_type(lowering, function->result.type);
+    return holds_ray_query(function->result.type) ? ir_pointer_type(lowering->module, SpvStorageClassFunction, type)
+                                                  : type;
+}
+
 static Instance *instance_for(Lowering *lowering, const Function *function, Passing *passings) {
     void **first = map_slot(&lowering->reach->instances_by_function, lowering->arena, pointer_key(function));
     for (Instance *instance = *first; instance != NULL; instance = instance->next) {
@@ -34,7 +41,7 @@ static Instance *instance_for(Lowering *lowering, const Function *function, Pass
     *first = instance;
     instance->lowered =
         ir_create_function(lowering->module, qualified_name(lowering->arena, function->scope, function->name),
-                           lower_type(lowering, function->result.type));
+                           result_type_of(lowering, function));
     instance->lowered->location = function->location;
     note_coherence(lowering, &function->result);
     instance->lowered->never_inline = find_attribute(&function->attributes, "noinline") != NULL;
@@ -62,7 +69,7 @@ static IrValue *build_call(Lowering *lowering, const Function *function, const P
         report_error(lowering->context, lowering->builder.location, "'%s' is declared but never defined",
                      function->name->text);
         const Type *result = function->result.type;
-        return result->kind == TYPE_VOID ? NULL : ir_undefined(lowering->module, lower_type(lowering, result));
+        return result->kind == TYPE_VOID ? NULL : ir_undefined(lowering->module, result_type_of(lowering, function));
     }
     uint32_t count = parameter_count(function), passed = 0;
     Passing *passings = ARENA_ARRAY(lowering->arena, Passing, count);
@@ -195,6 +202,8 @@ Place lower_call(Lowering *lowering, const Expression *call) {
             store_place(lowering, originals[i],
                         convert_value(lowering, load_place(lowering, passed[i]), passed[i].type, originals[i].type));
     }
+    if (holds_ray_query(call->type))
+        return pointer_place(call->type, result);
     return value_place(call->type, call->type->kind == TYPE_VOID ? NULL : result);
 }
 

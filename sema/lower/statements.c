@@ -131,9 +131,19 @@ static void lower_switch(Lowering *lowering, const Statement *statement) {
     *builder = outer;
 }
 
+static IrValue *lower_result(Lowering *lowering, const Expression *result) {
+    if (!holds_ray_query(result->type))
+        return lower_value(lowering, result);
+    Place query = lower_place(lowering, result);
+    if (query.kind == PLACE_POINTER && query.value->type->storage == SpvStorageClassFunction)
+        return query.value;
+    report_error(lowering->context, result->location, "only a local RayQuery can be returned");
+    return query.value;
+}
+
 static void lower_return(Lowering *lowering, const Statement *statement) {
     const Variable *result = &lowering->frame->instance->function->result;
-    IrValue *value = statement->expression != NULL ? lower_value(lowering, statement->expression) : NULL;
+    IrValue *value = statement->expression != NULL ? lower_result(lowering, statement->expression) : NULL;
     bool has_value = result->type->kind != TYPE_VOID;
     if (has_value && (result->modifiers & MODIFIER_PRECISE))
         value = mark_precise(lowering, value);

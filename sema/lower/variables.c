@@ -183,6 +183,9 @@ void lower_variable(Lowering *lowering, const Variable *variable) {
         Place query = lower_place(lowering, initializer);
         if (query.kind == PLACE_POINTER)
             bind_variable(lowering, variable, query);
+        else if (!is_object(variable->type, OBJECT_RAY_QUERY))
+            report_error(lowering->context, variable->location,
+                         "a struct or array that holds a RayQuery cannot be initialized");
         else
             bind_new_variable(lowering, variable, lower_type(lowering, variable->type));
     } else {

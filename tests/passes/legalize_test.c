@@ -72,15 +72,16 @@ Test(legalize, a_choice_of_texture_becomes_a_switch_around_its_use) {
                  "}\n");
 }
 
-Test(legalize, an_unassigned_texture_is_an_error) {
-    expect_pass_error("legalize",
-                      TEXTURES "function @f(): i32 exported {\n"
-                               "  %v = variable ptr<function, $image>\n"
-                               "  %t = load $image %v\n"
-                               "  %x = image_levels i32 %t\n"
-                               "  return %x\n"
-                               "}\n",
-                      "a resource is used before one is assigned");
+Test(legalize, an_unassigned_texture_gives_an_undefined_result_and_a_warning) {
+    IrModule *module = run_passes_with(ir_test_options(), "legalize",
+                                       TEXTURES "function @f(): i32 exported {\n"
+                                                "  %v = variable ptr<function, $image>\n"
+                                                "  %t = load $image %v\n"
+                                                "  %x = image_levels i32 %t\n"
+                                                "  return %x\n"
+                                                "}\n");
+    cr_expect_eq(ir_operand(module->functions.items[0]->body->last, 0)->op, IR_UNDEFINED);
+    cr_expect_not_null(strstr(diagnostics_of(module->context), "warning: a resource is used before one is assigned"));
 }
 
 Test(legalize, a_varying_offset_is_an_error) {

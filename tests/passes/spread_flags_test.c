@@ -60,7 +60,7 @@ Test(spread_flags, only_the_member_that_is_the_position_is_exact) {
                   "  %p = extract f32x4 %out [1]; store @position, %p; return }");
 }
 
-Test(spread_flags, strict_ieee_makes_all_float_arithmetic_exact) {
+Test(spread_flags, strict_ieee_makes_all_float_arithmetic_precise) {
     Options options = ir_test_options();
     options.ieee_strict = true;
     expect_spread_with(

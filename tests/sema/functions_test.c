@@ -122,3 +122,19 @@ Test(calls, a_prototype_in_a_method_declares_a_free_function) {
     expect_body("struct S { int f() { int g(int); return g(2); } }; int g(int x) { return 3 * x; }",
                 "S s; output[0] = s.f();", INTS(0), INTS(6));
 }
+
+Test(calls, may_return_a_ray_query) {
+    const char *source = "RaytracingAccelerationStructure scene; RWStructuredBuffer<float> output;"
+                         "RayQuery<0> trace(RayDesc ray) { RayQuery<0> query; query.TraceRayInline(scene, 0, 255, "
+                         "ray); query.Proceed(); return query; }"
+                         "[numthreads(1, 1, 1)] void main() { RayQuery<0> query = trace((RayDesc)1); output[0] = "
+                         "query.CommittedRayT(); }";
+    expect_spirv("-T cs_6_5 -fspv-target-env=vulkan1.2 -O0", source, "OpRayQueryInitializeKHR %query",
+                 "OpRayQueryGetIntersectionTKHR %float %query");
+}
+
+Test(statements, an_endless_loop_stays_only_if_it_has_an_effect) {
+    expect_spirv("-Os", "[numthreads(1, 1, 1)] void main() { for (int i = 0;; i++) {} }", "!OpLoopMerge", "OpReturn");
+    expect_spirv("-Os", "RWBuffer<int> b; [numthreads(1, 1, 1)] void main() { for (int i = 0;; i++) b[0] = i; }",
+                 "OpLoopMerge");
+}
