@@ -57,3 +57,24 @@ def hlslc_program(name, srcs, deps):
         }),
         deps = deps,
     )
+
+def criterion_test(name, folder):
+    """The tests in one folder. They find the program in $HLSLC, and their other files at their paths from the root."""
+    native.cc_library(
+        name = name + "_headers",
+        testonly = True,
+        textual_hdrs = native.glob([folder + "/*.h", folder + "/*.def"], allow_empty = True),
+    )
+    native.cc_test(
+        name = name,
+        timeout = "long",
+        srcs = native.glob([folder + "/*.c"]),
+        args = ["--jobs=2"],
+        copts = COPTS,
+        data = ["//:hlslc", "//:manual", "//examples:shaders"] + native.glob([folder + "/**"]),
+        env = {"HLSLC": "$(rootpath //:hlslc)"},
+        linkstatic = True,
+        # Criterion names a socket in /tmp after its process id, which is the same in every sandbox.
+        tags = ["no-sandbox"],
+        deps = [name + "_headers", "//tests/support"],
+    )
