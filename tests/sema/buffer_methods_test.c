@@ -139,3 +139,9 @@ Test(buffer_methods, byte_buffers_have_64_bit_atomics) {
         .bindings = {
             {.data = UINT64S(0, 0x500000000, 7, 0), .expect = UINT64S(0x100000000, UINT64_MAX - 1, 0x500000000, 1)}});
 }
+
+Test(buffer_methods, the_address_of_a_member_wraps_around) {
+    expect_compute("struct Pair { uint first, second; }; RWByteAddressBuffer data;"
+                   "[numthreads(1, 1, 1)] void main() { data.Store(4, data.Load<Pair>(data.Load(4)).second); }",
+                   .bindings = {{.data = INTS(7, -4), .expect = INTS(7, 7)}});
+}

@@ -1,4 +1,6 @@
 // Intrinsics that belong to one kind of stage: rays, meshes and attribute evaluation.
+#include <string.h>
+
 #include "tests/support/run.h"
 
 #define RAY_FLAGS "-T lib_6_5 -fspv-target-env=vulkan1.2"
@@ -77,4 +79,15 @@ Test(stage_intrinsics, an_untouched_payload_stays) {
     expect_spirv(RAY_FLAGS " -Os",
                  "struct Payload { float light; }; [shader(\"miss\")] void main(inout Payload payload) {}",
                  "IncomingRayPayload");
+}
+
+Test(stage_intrinsics, a_mesh_dispatch_reads_its_arguments_after_the_barrier) {
+    const char *text =
+        disassembly_of("-T as_6_5 -fspv-target-env=vulkan1.3",
+                       "struct Payload { uint count; }; groupshared Payload payload;"
+                       "[numthreads(4, 1, 1)] void main(uint id : SV_GroupIndex) {"
+                       "    if (id == 3) payload.count = 2; DispatchMesh(payload.count, 1, 1, payload); }");
+    const char *barrier = strstr(text, "OpControlBarrier");
+    cr_assert_not_null(barrier);
+    expect_text(barrier, "OpLoad");
 }

@@ -8,7 +8,9 @@ enum { WORD_BYTES = 4, MOST_SCALARS = 1 << 16, MOST_MATRIX_SCALARS = 16 };
 
 typedef struct Transfer {
     Lowering *lowering;
-    IrValue *buffer, *address, *first_word;
+    IrValue *buffer, *address;
+    IrValue *base_word; // the index of the word at `base_offset`
+    uint32_t base_offset;
     bool is_store;
     bool is_word_aligned; // the address is known to be a multiple of four
     uint32_t offset;      // of the next scalar
@@ -49,7 +51,13 @@ static void align(Transfer *transfer, uint32_t alignment) {
 // Each transfer function stores `value`, or else loads and gives one, and moves past it.
 static IrValue *transfer_word(Transfer *transfer, IrValue *value) {
     Lowering *lowering = transfer->lowering;
-    IrValue *index = combine_with_bits(lowering, IR_INT_ADD, transfer->first_word, transfer->offset / WORD_BYTES);
+    if (transfer->base_word == NULL) {
+        IrValue *address = combine_with_bits(lowering, IR_INT_ADD, transfer->address, transfer->offset);
+        transfer->base_word = combine_with_bits(lowering, IR_UNSIGNED_SHIFT_RIGHT, address, 2);
+        transfer->base_offset = transfer->offset;
+    }
+    uint32_t words_on = (transfer->offset - transfer->base_offset) / WORD_BYTES;
+    IrValue *index = combine_with_bits(lowering, IR_INT_ADD, transfer->base_word, words_on);
     IrValue *pointer = element_pointer(lowering, transfer->buffer, index);
     transfer->offset += WORD_BYTES;
     if (!transfer->is_store)
@@ -161,6 +169,9 @@ static IrValue *transfer_value(Transfer *transfer, const Type *type, IrValue *va
     IrValue **parts = ARENA_ARRAY(lowering->arena, IrValue *, count);
     for (uint32_t index = 0; index < count; index++) {
         const Type *part = type->kind == TYPE_ARRAY ? type->element : type->record->members.items[index]->type;
+        // As under DXC, a member has a byte address of its own, which wraps around at 32 bits.
+        if (type->kind == TYPE_STRUCT)
+            transfer->base_word = NULL;
         parts[index] = transfer_value(transfer, part, transfer->is_store ? lane_of(lowering, value, index) : NULL);
     }
     align(transfer, alignment);
@@ -174,7 +185,7 @@ static IrValue *transfer_whole(Operation *operation, const Type *type, IrValue *
     Transfer transfer = {.lowering = operation->lowering,
                          .buffer = operation->object,
                          .address = address,
-                         .first_word = combine_with_bits(operation->lowering, IR_UNSIGNED_SHIFT_RIGHT, address, 2),
+
                          .is_store = value != NULL,
                          .is_word_aligned = packed_alignment(type) >= WORD_BYTES ||
                                             (address->op == IR_CONSTANT && address->bits % WORD_BYTES == 0)};

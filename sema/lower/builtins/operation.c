@@ -201,6 +201,9 @@ Place lower_builtin(Lowering *lowering, const Expression *call) {
                            .scalar = SCALAR_FLOAT,
                            .type = call->type,
                            .result_type = lower_type(lowering, call->type)};
+    // As under DXC, the group meets before the arguments are read, which often come from groupshared memory.
+    if (call->builtin->expansion == EXPAND_DISPATCH_MESH)
+        build_barrier(lowering, GROUP_SHARED_MEMORY, GROUP_SCOPE | GROUP_SYNC);
     lower_operands(&operation, call);
     operation.op = builtin_op(call->builtin, operation.scalar);
     bool is_void = call->type->kind == TYPE_VOID;

@@ -105,7 +105,7 @@ IrValue *expand_dispatch_mesh(Operation *operation) {
     SpvStorageClass storage = payload.kind == PLACE_POINTER ? payload.value->type->storage : SpvStorageClassFunction;
     if (storage != SpvStorageClassTaskPayloadWorkgroupEXT && storage != SpvStorageClassWorkgroup)
         return fail_operation(operation, "the payload of 'DispatchMesh' must be groupshared");
-    build_barrier(lowering, GROUP_SHARED_MEMORY, GROUP_SCOPE | GROUP_SYNC);
+
     IrValue *pointer = payload.value;
     if (storage == SpvStorageClassWorkgroup || pointer->op != IR_GLOBAL) {
         const IrType *type = lower_type(lowering, payload.type);
