@@ -186,7 +186,7 @@ static const char *read_quoted_character(const char *text, char *character) {
 
     bool is_hexadecimal = *text == 'x' && digit_value(text[1]) < 16;
     if (!is_hexadecimal && digit_value(*text) >= 8) {
-        const char *letter = memchr(letters, *text, strlen(letters));
+        const char *letter = *text != '\0' ? strchr(letters, *text) : NULL;
         *character = (char)(letter != NULL ? meanings[letter - letters] : *text);
         return text + 1;
     }

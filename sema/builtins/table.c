@@ -87,7 +87,8 @@ Overloads find_overloads(Overloads table, const char *name) {
     uint32_t first = 0;
     for (uint32_t end = table.count; first < end;) {
         uint32_t middle = (first + end) / 2;
-        if (strcmp(table.rows[middle].name, name) < 0)
+        const char *candidate = table.rows[middle].name;
+        if (candidate[0] != name[0] ? candidate[0] < name[0] : strcmp(candidate, name) < 0)
             first = middle + 1;
         else
             end = middle;
