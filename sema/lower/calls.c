@@ -245,6 +245,12 @@ void lower_instance(Lowering *lowering, Instance *instance) {
     lowering->builder.location = lowered->location;
     lowering->frame = ARENA_NEW(lowering->arena, struct Frame);
     lowering->frame->instance = instance;
+    // The interface reads those of a function that a wrapper calls.
+    if (instance->caller_count > 0) {
+        warn_of_decorations(lowering, &instance->function->attributes);
+        FOR_EACH(parameter, instance->function->parameters)
+            warn_of_decorations(lowering, &(*parameter)->attributes);
+    }
     bind_parameters(lowering, instance);
     lower_statement(lowering, instance->function->body);
     if (lowered->result_type->kind == IR_TYPE_VOID)

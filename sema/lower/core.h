@@ -75,6 +75,7 @@ IrValue *fill(Lowering *lowering, const Type *type, const Expression *scalar);
 
 // variables.c
 Place variable_place(Lowering *lowering, const Variable *variable);
+void warn_of_decorations(Lowering *lowering, const Attributes *attributes);
 void bind_variable(Lowering *lowering, const Variable *variable, Place place);
 // Binds the variable to this value itself, or to a copy if it is ever assigned.
 void bind_value(Lowering *lowering, const Variable *variable, IrValue *value);

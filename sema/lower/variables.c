@@ -13,6 +13,15 @@ static Place with_qualifiers(Place place, const Variable *variable) {
     return place;
 }
 
+void warn_of_decorations(Lowering *lowering, const Attributes *attributes) {
+    FOR_EACH(attribute, *attributes) {
+        if (strncmp(attribute->name->text, "vk::ext_decorate", strlen("vk::ext_decorate")) == 0)
+            report_warning(lowering->context, "ignored-attributes", attribute->location,
+                           "'%s' is ignored on functions, parameters and locals, which optimization may remove",
+                           attribute->name->text);
+    }
+}
+
 void bind_variable(Lowering *lowering, const Variable *variable, Place place) {
     note_coherence(lowering, variable);
     place = with_qualifiers(place, variable);
@@ -169,6 +178,8 @@ static void initialize_once(Lowering *lowering, const Variable *variable) {
 
 void lower_variable(Lowering *lowering, const Variable *variable) {
     const Expression *initializer = variable->initializer;
+    if (variable->storage == STORAGE_LOCAL)
+        warn_of_decorations(lowering, &variable->attributes);
     apply_inline_requirements(lowering, &variable->attributes);
     if (variable->storage != STORAGE_LOCAL) {
         if (is_initialized_in_place(variable))

@@ -64,7 +64,8 @@ Test(spread_flags, strict_ieee_makes_all_float_arithmetic_precise) {
     Options options = ir_test_options();
     options.ieee_strict = true;
     expect_spread_with(
-        options, "function @f(%a: f32, %i: i32) { %x = float_add +exact f32 %a, %a; %y = int_add i32 %i, 1; return }");
+        options,
+        "function @f(%a: f32, %i: i32) { %x = float_add +precise +exact f32 %a, %a; %y = int_add i32 %i, 1; return }");
 }
 
 Test(spread_flags, non_uniformity_reaches_handles_through_a_function) {

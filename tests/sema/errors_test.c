@@ -44,9 +44,10 @@ Test(sema_errors, types) {
 }
 
 Test(sema_errors, modifiers) {
-    EXPECT_MISTAKES({"", "row_major float x;", "only to matrices"}, {"", "unorm int x;", "only to floats"},
-                    {"", "groupshared int x;", "only on globals"}, {"void f(const out int x) {}", "", "cannot be 'const'"},
-                    {"void f(out int x = 1) {}", "", "default argument"}, {"globallycoherent Texture2D t;", "", "can be written"});
+    EXPECT_MISTAKES(
+        {"", "row_major float x;", "only to matrices"}, {"", "unorm int x;", "only to floats"},
+        {"", "groupshared int x;", "only on globals"}, {"void f(const out int x) {}", "", "cannot be 'const'"},
+        {"void f(out int x = 1) {}", "", "default argument"}, {"globallycoherent Texture2D t;", "", "can be written"});
 }
 
 Test(sema_errors, writes) {
@@ -59,7 +60,8 @@ Test(sema_errors, writes) {
 Test(sema_errors, control_flow) {
     EXPECT_MISTAKES({"", "break;", "not in a loop"}, {"", "switch (1) { case 1: continue; }", "not in a loop"},
                     {"", "switch (1) { case 1: case 2 - 1: break; }", "duplicate case"},
-                    {"", "return 1;", "must not return a value"}, {"int f() {}", "", "must return a value"}, {"", "discard;", "only a pixel shader"});
+                    {"", "return 1;", "must not return a value"}, {"int f() {}", "", "must return a value"},
+                    {"", "discard;", "only a pixel shader"});
     expect_error("",
                  "int f(int x);\nint g(int x) { return f(x); }\nint f(int x) { return g(x); }\n"
                  "[numthreads(1, 1, 1)] void main() { f(1); }",
@@ -80,4 +82,8 @@ Test(sema_errors, templates) {
                     {"template <typename T> void f(T a, T b) {}", "f(1u, 1.0f);", "no matching function"},
                     {"template <int N> struct Deep { Deep<N + 1> next; }; Deep<0> d;", "", "limit"},
                     {"_Static_assert(sizeof(int) == 8, \"wide\");", "", "static assertion failed: wide"});
+}
+
+Test(sema_errors, a_decoration_that_cannot_be_kept_gets_a_warning) {
+    expect_warning("", "[numthreads(1, 1, 1)] void main() {\n[[vk::ext_decorate(0)]] float x = 1; }", 2, "is ignored");
 }
