@@ -3,13 +3,13 @@
 // from that.
 #include "passes/memory.h"
 
-enum { MOST_BYTES = 256, MOST_MEMBERS = 64 };
+enum { MOST_BYTES = 256, MOST_SLOTS = 64 };
 
 typedef struct Gathering {
     const IrValue *chain; // whose first `length` operands lead to the aggregate
     uint32_t length;
     const IrType *type;
-    uint64_t members; // those that are accessed, as a mask
+    uint64_t slots; // those that are accessed, as a mask
     IrValueList accesses;
 } Gathering;
 
@@ -45,19 +45,45 @@ static bool is_stage_data(const IrValue *pointer) {
            (storage >= SpvStorageClassCallableDataKHR && storage <= SpvStorageClassIncomingRayPayloadKHR);
 }
 
-// The innermost struct or input array on the chain's way, if only constants select within it and no array does.
+// What a struct's member, or an element of an input array, counts as when we ask whether all of it is accessed.
+static uint32_t slots_of(const IrType *part) {
+    return part->kind == IR_TYPE_ARRAY || part->kind == IR_TYPE_VECTOR ? part->count : 1;
+}
+
+// Counted up to just above the limit.
+static uint32_t slots_before(const IrType *aggregate, uint32_t member) {
+    uint32_t slots = 0;
+    for (uint32_t index = 0; index < member && slots <= MOST_SLOTS; index++)
+        slots += slots_of(ir_part_type(aggregate, index));
+    return slots;
+}
+
+static uint64_t slot_mask(uint32_t first, uint32_t count) {
+    return count == 0 ? 0 : UINT64_MAX >> (MOST_SLOTS - count) << first;
+}
+
+static uint64_t slots_accessed(const Gathering *access) {
+    uint32_t member = constant_index(ir_operand(access->chain, access->length));
+    uint32_t first = slots_before(access->type, member), count = slots_of(ir_part_type(access->type, member));
+    if (count > 1 && access->chain->operand_count > access->length + 1)
+        return slot_mask(first + constant_index(ir_operand(access->chain, access->length + 1)), 1);
+    return slot_mask(first, count);
+}
+
+// The innermost struct or input array on the chain's way, if it is small and only constants select within it.
 static bool find_aggregate(const IrValue *chain, Gathering *found) {
     const IrType *type = ir_operand(chain, 0)->type->element;
     for (uint32_t step = 1; step < chain->operand_count; step++) {
         uint32_t index = constant_index(ir_operand(chain, step));
         bool is_input_array = type->kind == IR_TYPE_ARRAY && chain->type->storage == SpvStorageClassInput;
-        if ((type->kind == IR_TYPE_STRUCT || is_input_array) && index < type->count)
-            *found = (Gathering){.chain = chain, .length = step, .type = type};
-        else if (type->kind == IR_TYPE_ARRAY || index >= type->count)
+        if (index >= type->count)
             found->type = NULL;
+        else if (type->kind == IR_TYPE_STRUCT || is_input_array)
+            *found = (Gathering){.chain = chain, .length = step, .type = type};
         type = ir_part_type(type, index);
     }
-    return found->type != NULL && found->type->count <= MOST_MEMBERS && !found->type->is_opaque;
+    return found->type != NULL && !found->type->is_opaque &&
+           slots_before(found->type, found->type->count) <= MOST_SLOTS;
 }
 
 static bool leads_alike(const Gathering *left, const Gathering *right) {
@@ -116,7 +142,7 @@ static void gather_stores(const Gatherer *gatherer, const Gathering *gathering) 
 static void end_run(Gatherer *gatherer, Run *run) {
     FOR_EACH(item, run->gatherings) {
         const Gathering *gathering = *item;
-        bool is_complete = gathering->members == UINT64_MAX >> (MOST_MEMBERS - gathering->type->count);
+        bool is_complete = gathering->slots == slot_mask(0, slots_before(gathering->type, gathering->type->count));
         bool is_stored = run == &gatherer->stores;
         bool pays =
             gathering->accesses.count > 1 || (gathering->length == 1 && (is_complete || run != &gatherer->loads));
@@ -143,7 +169,7 @@ static void add_access(Gatherer *gatherer, Run *run, IrValue *access, const Gath
     Gathering *gathering = *slot;
     if (!leads_alike(gathering, wanted))
         return;
-    gathering->members |= UINT64_C(1) << constant_index(ir_operand(wanted->chain, wanted->length));
+    gathering->slots |= slots_accessed(wanted);
     LIST_PUSH(scratch, gathering->accesses, access);
 }
 

@@ -33,12 +33,13 @@ const Step legalizing_steps[] = {
 
 const Step polishing_steps[] = {
     {4, {PASS_CLEAN_UP, PASS_MERGE_TAILS}},
-    {1, {PASS_TRIM_BUFFERS, PASS_CLEAN_UP}},
+    {1, {PASS_THREAD_INDEX, PASS_SHARE_LOADS, PASS_DEAD_CODE, PASS_TRIM_BUFFERS, PASS_CLEAN_UP}},
     {1, {PASS_COMBINE, PASS_CLEAN_UP}},
     {1, {PASS_FUSE, PASS_NUMBER, PASS_DEAD_CODE}},
     // Last, since a clean-up would narrow the loads again.
     {1, {PASS_INTERLOCK, PASS_GATHER, PASS_INITIALIZERS, PASS_UNUSED_INTERFACE}},
     {2, {PASS_OUTLINE, PASS_DEAD_CODE}},
+    {1, {PASS_SINK_EXITS}},
     {0},
 };
 

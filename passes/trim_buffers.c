@@ -4,9 +4,10 @@
 // loses the lanes that are never read. Buffers of one type are trimmed together, so that they still share it.
 #include <stdlib.h>
 
+#include "passes/pack_members.h"
 #include "passes/pass.h"
 
-enum { WORDS_OF_MEMBER = 6, WORDS_OF_MATRIX_MEMBER = 15, WORDS_OF_ARRAY = 10, REGISTER_SIZE = 16 };
+enum { WORDS_OF_ARRAY = 10 };
 
 typedef struct BufferAccess {
     IrValue *instruction; // a chain, or an array's length
@@ -29,12 +30,12 @@ typedef struct BufferGroup {
     IrValueList chains; // each after the chains that extend it
 } BufferGroup;
 
-typedef LIST(IrMember) Members;
-
 typedef struct Trimmer {
     IrModule *module;
     Arena *scratch;
     bool keeps_names;
+    bool packs;         // the buffers being trimmed are read-only
+    uint32_t alignment; // of the struct being planned
 } Trimmer;
 
 static bool is_descriptor_array(const IrGlobal *global) {
@@ -264,6 +265,40 @@ static void place_whole(const Trimmer *trimmer, Members *members, IrMember membe
 
 static void place(const Trimmer *trimmer, Members *members, IrMember member, Accesses accesses);
 
+// Paths are alike in length but for a descriptor's index, which `depth` does not count.
+static IrValue **path_step(const BufferAccess *access, uint32_t depth) {
+    return &access->path.items[depth + is_descriptor_array(access->path.items[0]->global)];
+}
+
+static uint32_t path_depth(Accesses accesses) {
+    return accesses.count > 0 ? accesses.items->path.count - is_descriptor_array(accesses.items->path.items[0]->global)
+                              : 0;
+}
+
+// The members of one struct that stands for `whole`.
+static Members plan_struct(const Trimmer *trimmer, IrMember whole, Accesses accesses) {
+    Members members = {0};
+    uint32_t depth = path_depth(accesses);
+    place(trimmer, &members, whole, accesses);
+    if (!trimmer->packs)
+        return members;
+    PackedMember *places = ARENA_ARRAY(trimmer->scratch, PackedMember, members.count);
+    FOR_EACH(access, accesses)
+        places[(*path_step(access, depth))->bits].accesses++;
+    pack_members(trimmer->module, &members, trimmer->alignment, places);
+    FOR_EACH(access, accesses) {
+        PackedMember packed = places[(*path_step(access, depth))->bits];
+        if (packed.part != NULL) {
+            LIST_PUSH(trimmer->scratch, access->path, NULL);
+            IrValue **step = path_step(access, depth);
+            memmove(step + 1, step, (size_t)(&LIST_LAST(access->path) - step) * sizeof(IrValue *));
+            step[1] = packed.part;
+        }
+        *path_step(access, depth) = ir_constant_int32(trimmer->module, packed.member);
+    }
+    return members;
+}
+
 static const IrType *struct_of(const Trimmer *trimmer, const Members *members, const IrType *original) {
     IrType description = {.kind = IR_TYPE_STRUCT, .count = members->count, .members = members->items};
     description.is_block = original->is_block;
@@ -288,23 +323,22 @@ static void place_array(const Trimmer *trimmer, Members *members, IrMember array
         LIST_PUSH(trimmer->scratch, access->path, *access->indices++);
         access->count--;
     }
-    // Paths differ in length only by a descriptor's index.
-    uint32_t depth =
-        inner.count > 0 ? inner.items[0].path.count - is_descriptor_array(inner.items[0].path.items[0]->global) : 0;
+    uint32_t depth = path_depth(inner);
     IrMember element = {.type = array.type->element, .has_offset = true};
     element.is_row_major = array.is_row_major;
     element.matrix_stride = array.matrix_stride;
-    Members parts = {0};
-    place(trimmer, &parts, element, inner);
+    Trimmer within = *trimmer;
+    within.alignment |= array.offset | array.type->stride;
+    Members parts = plan_struct(&within, element, inner);
 
     IrType description = {.kind = IR_TYPE_ARRAY, .count = array.type->count, .stride = array.type->stride};
     IrMember only = {0};
     if (parts.count == 1 && can_start_at(&array, parts.items, inner.count < accesses.count)) {
         only = parts.items[0];
         FOR_EACH(access, inner) {
-            uint32_t at = depth + is_descriptor_array(access->path.items[0]->global);
-            memmove(&access->path.items[at], &access->path.items[at + 1],
-                    (--access->path.count - at) * sizeof(IrValue *));
+            IrValue **step = path_step(access, depth);
+            memmove(step, step + 1, (size_t)(&LIST_LAST(access->path) - step) * sizeof(IrValue *));
+            access->path.count--;
         }
     }
     description.element = only.type != NULL ? only.type : struct_of(trimmer, &parts, element.type);
@@ -369,11 +403,14 @@ static void follow_path(IrModule *module, const BufferAccess *access) {
     access->instruction->type = ir_pointer_type(module, pointer->storage, type);
 }
 
-static void trim_group(const Trimmer *trimmer, const BufferGroup *group) {
+static void trim_group(Trimmer *trimmer, const BufferGroup *group) {
     IrModule *module = trimmer->module;
-    Members members = {0};
-    place(trimmer, &members, (IrMember){.type = group->block},
-          (Accesses){group->accesses.items, group->accesses.count});
+    // Some drivers write a lane by rewriting its vector.
+    trimmer->packs = !trimmer->keeps_names;
+    FOR_EACH(global, group->globals)
+        trimmer->packs &= (*global)->is_read_only;
+    Members members = plan_struct(trimmer, (IrMember){.type = group->block},
+                                  (Accesses){group->accesses.items, group->accesses.count});
     const IrType *block = struct_of(trimmer, &members, group->block);
     FOR_EACH(global, group->globals) {
         const IrType *pointer = (*global)->value->type;
@@ -417,7 +454,8 @@ static const IrType *shared_block(const Trimmer *trimmer, IrGlobal *global, cons
 bool trim_buffers(Optimizer *optimizer) {
     if (optimizer->options->keep_members)
         return false;
-    Trimmer trimmer = {optimizer->module, optimizer->scratch, optimizer->options->keep_names};
+    Trimmer trimmer = {
+        .module = optimizer->module, .scratch = optimizer->scratch, .keeps_names = optimizer->options->keep_names};
     LIST(BufferGroup *) groups = {0};
     Map groups_by_type = {0};
     FOR_EACH(item, optimizer->module->globals) {

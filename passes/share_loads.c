@@ -1,0 +1,74 @@
+// Loads a read-only vector or matrix once where several of its parts are loaded, and extracts those.
+#include "passes/memory.h"
+
+// How many of a chain's operands lead to a vector or a matrix in which only constants select; zero if none do.
+static uint32_t steps_to_whole(const IrValue *chain, const IrType **whole) {
+    const IrType *type = ir_operand(chain, 0)->type->element;
+    uint32_t steps = 1;
+    for (; steps < chain->operand_count && is_aggregate(type); steps++)
+        type = ir_part_type(type, constant_index(ir_operand(chain, steps)));
+    *whole = type;
+    for (uint32_t step = steps; step < chain->operand_count; step++, type = type->element) {
+        if (constant_index(ir_operand(chain, step)) >= type->count)
+            return 0;
+    }
+    return (*whole)->kind == IR_TYPE_VECTOR || (*whole)->kind == IR_TYPE_MATRIX ? steps : 0;
+}
+
+static bool start_alike(const IrValue *left, const IrValue *right, uint32_t steps) {
+    bool is_alike = left->operand_count >= steps;
+    for (uint32_t step = 0; is_alike && step < steps; step++)
+        is_alike = ir_operand(left, step) == ir_operand(right, step);
+    return is_alike;
+}
+
+static void extract_instead(Optimizer *optimizer, IrFunction *function, IrValue *load, IrValue *whole, uint32_t steps) {
+    const IrValue *chain = ir_operand(load, 0);
+    uint32_t literals[2], count = chain->operand_count - steps;
+    for (uint32_t index = 0; index < count; index++)
+        literals[index] = constant_index(ir_operand(chain, steps + index));
+    IrBuilder builder = ir_builder_before(optimizer->module, function, load);
+    ir_replace(load, count == 0 ? whole
+                                : ir_build_with_literals(&builder, IR_EXTRACT, load->type, &whole, 1, literals, count));
+}
+
+// Returns the load of the whole that now stands where `load` did.
+static IrValue *widen(Optimizer *optimizer, IrFunction *function, IrValue *load, const IrType *type, uint32_t steps) {
+    IrValue *chain = ir_operand(load, 0);
+    if (chain->operand_count == steps)
+        return load;
+    IrBuilder builder = ir_builder_before(optimizer->module, function, load);
+    builder.flags |= chain->flags & IR_NON_UNIFORM;
+    const IrType *pointer = ir_pointer_type(optimizer->module, chain->type->storage, type);
+    IrValue *whole = ir_build_load(
+        &builder, ir_build(&builder, IR_CHAIN, pointer, ir_operand_values(optimizer->scratch, chain), steps));
+    extract_instead(optimizer, function, load, whole, steps);
+    return whole;
+}
+
+bool share_loads(Optimizer *optimizer, IrFunction *function) {
+    Map latest_loads = {0};
+    bool has_changed = false;
+    IR_FOR_EACH_INSTRUCTION(load, function->body) {
+        const IrValue *chain = load->op == IR_LOAD && load->literal_count == 0 ? ir_operand(load, 0) : NULL;
+        const IrType *type = NULL;
+        uint32_t steps =
+            chain != NULL && chain->op == IR_CHAIN && is_read_only_pointer(chain) ? steps_to_whole(chain, &type) : 0;
+        if (steps < 2)
+            continue;
+        uint64_t hash = 0;
+        for (uint32_t step = 0; step < steps; step++)
+            hash = hash_combine(hash, ir_operand(chain, step)->id + 1);
+        void **slot = map_slot(&latest_loads, optimizer->scratch, hash | 1);
+        IrValue *earlier = *slot;
+        if (earlier == NULL || !ir_region_contains(earlier->region, load->region) ||
+            !start_alike(ir_operand(earlier, 0), chain, steps)) {
+            *slot = load;
+            continue;
+        }
+        *slot = widen(optimizer, function, earlier, type, steps);
+        extract_instead(optimizer, function, load, *slot, steps);
+        has_changed = true;
+    }
+    return has_changed;
+}
