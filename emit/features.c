@@ -371,11 +371,6 @@ static void require_for_atomic(Emitter *emitter, const IrValue *atomic) {
 void require_for_instruction(Emitter *emitter, const IrValue *instruction) {
     IrOp op = instruction->op;
     REQUIRE_FROM(emitter, opcode_needs, op);
-    for (IrOp twin = 0; op == IR_FOREIGN && instruction->foreign->instruction_set == NULL && twin < IR_OP_COUNT;
-         twin++) {
-        if (ir_opcodes[twin].spirv == instruction->foreign->opcode && !(ir_opcodes[twin].traits & IR_EXTENDED))
-            REQUIRE_FROM(emitter, opcode_needs, twin);
-    }
     if (op >= IR_WAVE_INT_ADD && op <= IR_WAVE_BIT_XOR)
         REQUIRE_FROM(emitter, group_operation_needs, instruction->literals[0]);
     if (is_atomic(instruction))

@@ -33,6 +33,7 @@ typedef struct BufferGroup {
 typedef struct Trimmer {
     IrModule *module;
     Arena *scratch;
+    bool *has_narrowed_loads;
     bool keeps_names;
     bool packs;         // the buffers being trimmed are read-only
     uint32_t alignment; // of the struct being planned
@@ -215,6 +216,7 @@ static bool note_lanes(LaneUse *usage, const BufferAccess *access) {
 
 // The load's users get a vector of the old length, which the next clean-up sees through.
 static void narrow_load(const Trimmer *trimmer, IrValue *load, uint32_t first, const IrType *type) {
+    *trimmer->has_narrowed_loads = true;
     IrBuilder builder = ir_builder_before(trimmer->module, NULL, load);
     IrValue *narrow = IR_BUILD(&builder, IR_LOAD, type->value, ir_operand(load, 0));
     uint32_t lanes[4];
@@ -454,8 +456,11 @@ static const IrType *shared_block(const Trimmer *trimmer, IrGlobal *global, cons
 bool trim_buffers(Optimizer *optimizer) {
     if (optimizer->options->keep_members)
         return false;
-    Trimmer trimmer = {
-        .module = optimizer->module, .scratch = optimizer->scratch, .keeps_names = optimizer->options->keep_names};
+    bool has_narrowed_loads = false;
+    Trimmer trimmer = {.has_narrowed_loads = &has_narrowed_loads,
+                       .module = optimizer->module,
+                       .scratch = optimizer->scratch,
+                       .keeps_names = optimizer->options->keep_names};
     LIST(BufferGroup *) groups = {0};
     Map groups_by_type = {0};
     FOR_EACH(item, optimizer->module->globals) {
@@ -477,5 +482,8 @@ bool trim_buffers(Optimizer *optimizer) {
     }
     FOR_EACH(group, groups)
         trim_group(&trimmer, *group);
+    // New indices alone give the other passes nothing to do.
+    for (uint32_t index = 0; has_narrowed_loads && index < optimizer->module->functions.count; index++)
+        note_change(optimizer->module->functions.items[index]);
     return groups.count > 0;
 }

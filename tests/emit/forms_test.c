@@ -34,11 +34,17 @@ Test(forms, a_call_has_the_sign_of_its_callee) {
     "type $pair = struct<f32 offset 0, i32 as bool offset 4>\n" \
     "global @pairs: ptr<storage_buffer, struct<$pair offset 0, $pair offset 16> block> [descriptor_set 0, binding 1]"
 
-Test(forms, a_copy_within_one_layout_is_not_converted) {
-    expect_text(emitted(COMPUTE_WITH(PAIR_BUFFER, "%from = chain ptr<storage_buffer, $pair> @pairs, 0\n"
-                                                  "%to = chain ptr<storage_buffer, $pair> @pairs, 1\n"
-                                                  "%pair = load struct<f32, bool> %from; store %to, %pair")),
-                "!OpCompositeExtract", "!OpSelect");
+#define COPIED_PAIR(second, value) \
+    COMPUTE_WITH( \
+        "type $pair = struct<f32 offset 0, " second " offset 4>\n" \
+        "global @pairs: ptr<storage_buffer, struct<$pair offset 0, $pair offset 16> block> " \
+        "[descriptor_set 0, binding 1]", \
+        "%from = chain ptr<storage_buffer, $pair> @pairs, 0; %to = chain ptr<storage_buffer, $pair> @pairs, 1\n" \
+        "%pair = load struct<f32, " value "> %from; store %to, %pair")
+
+Test(forms, a_copy_within_one_layout_converts_only_to_make_bools_zero_or_one) {
+    expect_text(emitted(COPIED_PAIR("s32", "i32")), "!OpCompositeExtract");
+    expect_text(emitted(COPIED_PAIR("i32 as bool", "bool")), "OpINotEqual", "OpSelect");
 }
 
 Test(forms, a_stored_struct_is_built_in_its_layout_with_bools_as_integers) {

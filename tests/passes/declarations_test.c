@@ -1,4 +1,4 @@
-// The passes on declarations: trim-buffers, gather-accesses, expand-memory and unused-interface.
+// The passes on declarations: buffers, variables and the interface.
 #include "tests/support/run.h"
 
 #define PIXEL "-T ps_6_0 -Os"
@@ -112,4 +112,83 @@ Test(initializers, a_geometry_shader_stores_each_vertex) {
                  "    V one = {1, 1, 1, 1}; [loop] for (int i = 0; i < v[0].c.x; i++) s.Append(one);\n"
                  "}",
                  "OpStore");
+}
+
+Test(pack_members, neighbours_share_their_decorations_and_keep_their_values) {
+    const char *source = "RWStructuredBuffer<float> output : register(u0);\n"
+                         "cbuffer Frame : register(b1) { float a, b, c, d; float4 e, f, g, h, i; float j; };\n"
+                         "[numthreads(1, 1, 1)] void main() {\n"
+                         "    output[0] = a + 10 * b + 100 * c + 1000 * d;\n"
+                         "    output[1] = dot(e, f) + dot(g, h) + length(i) + j;\n"
+                         "}";
+    expect_spirv("-Os", source, "Offset 16", "!Offset 8", "!Offset 32", "Offset 96");
+    expect_compute(source, .bindings = {{.expect = FLOATS(4321, 31)},
+                                        {BIND_UNIFORM_BUFFER, .data = FLOATS(1, 2, 3, 4, 1, 0, 0, 0, 2, 0, 0, 0, 0, 3,
+                                                                             0, 0, 0, 4, 0, 0, 0, 0, 8, 0, 9)}});
+}
+
+Test(pack_members, a_vector_is_not_made_where_the_stride_would_misalign_it) {
+    expect_spirv(PIXEL,
+                 "struct S { float a, b, c, d, e; }; StructuredBuffer<S> s;\n"
+                 "float main(uint i : I) : SV_Target { return s[i].a / s[i].b - s[i].c / s[i].d; }",
+                 "Offset 4", "Offset 12");
+}
+
+Test(pack_members, a_writable_buffer_keeps_its_scalars) {
+    expect_spirv("-Os",
+                 "struct S { uint a, b, c, d; }; RWStructuredBuffer<S> s;\n"
+                 "[numthreads(8, 1, 1)] void main(uint i : SV_GroupIndex) {\n"
+                 "    s[i].a = 1; s[i + 1].b = 2; s[i + 2].c = 3; s[i + 3].d = 4;\n"
+                 "}",
+                 "!OpTypeVector");
+}
+
+Test(pack_members, a_guarded_scalar_is_not_read_with_its_neighbour) {
+    expect_spirv(PIXEL, "float a, b; float main() : SV_Target { [branch] if (a > 0) return a; return sin(b); }",
+                 "OpAccessChain");
+}
+
+Test(share_loads, the_lanes_of_a_vector_are_loaded_once) {
+    const char *listing =
+        disassembly_of("-T ps_6_0 -O3", "float4 v, unused; float main() : SV_Target { return v.x / v.w - v.y; }");
+    cr_expect_eq(count_occurrences(listing, "OpLoad"), 1, "%s", listing);
+}
+
+Test(thread_index, stands_for_the_id_only_in_a_workgroup_of_one_row) {
+    const char *source =
+        "RWStructuredBuffer<uint> output;\n"
+        "[numthreads(2, ROWS, 1)] void main(uint3 id : SV_GroupThreadID) { output[id.x + 2 * id.y] = id.x; }";
+    expect_spirv("-Os -DROWS=1", source, "LocalInvocationIndex", "!LocalInvocationId");
+    expect_compute(source, .flags = "-DROWS=1", .bindings = {{.expect = UINTS(0, 1)}});
+    expect_compute(source, .flags = "-DROWS=2", .bindings = {{.expect = UINTS(0, 1, 0, 1)}});
+}
+
+Test(trim_variables, a_member_that_is_only_written_goes_with_its_capability) {
+    const char *source = "struct Inner { double unread; uint kept; }; struct Item { Inner inner; uint other, last; };\n"
+                         "groupshared Item items[2]; RWStructuredBuffer<uint> output;\n"
+                         "[numthreads(2, 1, 1)] void main(uint i : SV_GroupIndex) {\n"
+                         "    Item item = {1.0, i + 5, 7, 8}; items[i] = item; items[i].other = 9;\n"
+                         "    GroupMemoryBarrierWithGroupSync();\n"
+                         "    output[i] = items[1 - i].inner.kept * 10 + items[1 - i].last;\n"
+                         "}";
+    expect_spirv("-Os", source, "!Float64", "!uint_9");
+    expect_output(source, UINTS(68, 58));
+}
+
+Test(trim_tables, a_constant_table_keeps_the_column_that_is_read) {
+    const char *source = "struct Row { uint a, b; }; static const Row rows[] = {{11, 12}, {13, 14}, {15, 16}};\n"
+                         "RWStructuredBuffer<uint> output;\n"
+                         "[numthreads(3, 1, 1)] void main(uint i : SV_GroupIndex) { output[i] = rows[i].b; }";
+    expect_spirv("-Os", source, "!uint_13");
+    expect_output(source, UINTS(12, 14, 16));
+}
+
+Test(trim_tables, a_column_of_one_value_is_put_back_after_the_lookup) {
+    const char *source =
+        "#define FOUR(n) uint3(n, 7, n + 1), uint3(n + 2, 7, n + 3), uint3(n + 4, 7, n), uint3(n, 7, n)\n"
+        "static const uint3 rows[] = {FOUR(10), FOUR(20), FOUR(30), FOUR(40)};\n"
+        "RWStructuredBuffer<uint4> output;\n"
+        "[numthreads(1, 1, 1)] void main(uint i : SV_GroupIndex) { output[i] = uint4(rows[i + 5], 1); }";
+    expect_spirv("-Os", source, "OpTypeArray %v2uint");
+    expect_output(source, UINTS(22, 7, 23, 1));
 }
