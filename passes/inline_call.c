@@ -101,6 +101,9 @@ bool inline_everywhere(Optimizer *optimizer, const CallGraph *graph, CallNode *n
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {
         IrValue *call = node->callers.items[i];
+        // Inlining the caller may have found this call unreachable, and removed it.
+        if (call->region == NULL)
+            continue;
         if (!can_inline_at(call))
             node->callers.items[kept++] = call;
         else

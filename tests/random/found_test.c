@@ -18,3 +18,8 @@ Test(found, an_unchanged_inout_argument_is_still_copied_back) {
     expect_body("void f(inout int a, inout int b) { a = 5; }", "int x = input[0]; f(x, x); output[0] = x;", INTS(7),
                 INTS(7));
 }
+
+Test(found, a_call_follows_a_switch_that_always_returns) {
+    expect_body("void put() { output[0] = 2; }", "output[0] = 1; switch (input[0]) { default: case 1: return; } put();",
+                INTS(0), INTS(1));
+}
