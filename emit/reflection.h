@@ -9,4 +9,4 @@ typedef struct Reflection Reflection;
 // Before the module is optimized.
 const Reflection *record_interface(IrModule *module);
 // After. docs/reflection.md describes the JSON.
-void write_reflection(const Reflection *reflection, Text *json);
+void write_reflection(const Reflection *reflection, Text *text);

@@ -171,7 +171,8 @@ static void check_body(Checker *checker, Function *function) {
     if (result != TYPE_VOID && result != TYPE_ERROR) {
         require_complete(checker, function->result.type, function->location);
         if (!function->has_return && can_complete(function->body) && !checker->options->dialect.loose_declarations)
-            report_error(checker->context, function->syntax->body->end, "'%s' must return a value", function->name->text);
+            report_error(checker->context, function->syntax->body->end, "'%s' must return a value",
+                         function->name->text);
         else if (can_complete(function->body))
             report_warning(checker->context, "return-type", function->syntax->body->end,
                            "control may reach the end of '%s', which returns a value", function->name->text);

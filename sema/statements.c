@@ -240,7 +240,9 @@ static Expression *convert_selector(Checker *checker, Expression *selector) {
     if (!is_numeric(type) || type->leaf_count > 1)
         return fail_expression(checker, selector->location, "a switch needs an integer, not '%s'",
                                describe(checker, type));
-    return convert_numeric(checker, selector, scalar_type(is_float_scalar(type->scalar) ? SCALAR_INT : common_scalar(type->scalar, SCALAR_INT)));
+    return convert_numeric(
+        checker, selector,
+        scalar_type(is_float_scalar(type->scalar) ? SCALAR_INT : common_scalar(type->scalar, SCALAR_INT)));
 }
 
 static Statement *check_switch(Checker *checker, const SyntaxStatement *syntax) {

@@ -11,20 +11,20 @@ const Type void_type = {.kind = TYPE_VOID};
 const Type string_type = {.kind = TYPE_STRING, .leaf_count = 1, .holds_objects = true};
 
 const ScalarInfo scalar_infos[SCALAR_KIND_COUNT] = {
-    [SCALAR_BOOL] = {"bool", 32},
+    [SCALAR_BOOL] = {"bool", .width = 32},
     [SCALAR_LITERAL_INT] = {"literal int", 32, .is_signed = true, .is_literal = true},
     [SCALAR_MIN12_INT] = {"min12int", 32, .is_signed = true, .is_relaxed = true},
     [SCALAR_MIN16_INT] = {"min16int", 32, .is_signed = true, .is_relaxed = true},
     [SCALAR_MIN16_UINT] = {"min16uint", 32, .is_relaxed = true},
     [SCALAR_NARROW_MIN12_INT] = {"min12int", 16, .is_signed = true},
     [SCALAR_NARROW_MIN16_INT] = {"min16int", 16, .is_signed = true},
-    [SCALAR_NARROW_MIN16_UINT] = {"min16uint", 16},
+    [SCALAR_NARROW_MIN16_UINT] = {"min16uint", .width = 16},
     [SCALAR_INT16] = {"int16_t", 16, .is_signed = true},
-    [SCALAR_UINT16] = {"uint16_t", 16},
+    [SCALAR_UINT16] = {"uint16_t", .width = 16},
     [SCALAR_INT] = {"int", 32, .is_signed = true},
-    [SCALAR_UINT] = {"uint", 32},
+    [SCALAR_UINT] = {"uint", .width = 32},
     [SCALAR_INT64] = {"int64_t", 64, .is_signed = true},
-    [SCALAR_UINT64] = {"uint64_t", 64},
+    [SCALAR_UINT64] = {"uint64_t", .width = 64},
     [SCALAR_LITERAL_FLOAT] = {"literal float", 32, .is_float = true, .is_signed = true, .is_literal = true},
     [SCALAR_MIN10_FLOAT] = {"min10float", 32, .is_float = true, .is_signed = true, .is_relaxed = true},
     [SCALAR_MIN16_FLOAT] = {"min16float", 32, .is_float = true, .is_signed = true, .is_relaxed = true},
@@ -34,8 +34,8 @@ const ScalarInfo scalar_infos[SCALAR_KIND_COUNT] = {
     [SCALAR_FLOAT16] = {"half", 16, .is_float = true, .is_signed = true},
     [SCALAR_FLOAT] = {"float", 32, .is_float = true, .is_signed = true},
     [SCALAR_DOUBLE] = {"double", 64, .is_float = true, .is_signed = true},
-    [SCALAR_PACKED_INT8] = {"int8_t4_packed", 32},
-    [SCALAR_PACKED_UINT8] = {"uint8_t4_packed", 32},
+    [SCALAR_PACKED_INT8] = {"int8_t4_packed", .width = 32},
+    [SCALAR_PACKED_UINT8] = {"uint8_t4_packed", .width = 32},
 };
 
 // clang-format off

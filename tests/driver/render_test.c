@@ -35,7 +35,8 @@ Test(render, samples_the_level_that_the_derivatives_choose) {
         "float4 main(float2 uv : TEXCOORD0) : SV_Target {\n"
         "    return float4(map.Sample(nearest, uv), map.Sample(nearest, uv * 4), map.SampleBias(nearest, uv, 2), 1);\n"
         "}",
-        .bindings = {{BIND_TEXTURE, .data = FLOATS(1, 2, 3, 4, 9), .width = 2, .height = 2, .mips = 2}, {BIND_SAMPLER}},
+        .bindings = {{BIND_TEXTURE, .data = FLOATS(1, 2, 3, 4, 9), .width = 2, .height = 2, .mips = 2},
+                     {.kind = BIND_SAMPLER}},
         .probes = {{0, 0, FLOATS(1, 9, 9)}, {3, 0, FLOATS(2, 9, 9)}, {1, 3, FLOATS(3, 9, 9)}});
 }
 

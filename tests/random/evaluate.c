@@ -47,7 +47,8 @@ static Leaves cells_of(const Cells *cells) {
 }
 
 static Leaves locate(Machine *machine, const Term *term) {
-    return term->kind == TERM_VARIABLE ? cells_of(term->cells) : select_part(machine, term, locate(machine, term->operands[0]));
+    return term->kind == TERM_VARIABLE ? cells_of(term->cells)
+                                       : select_part(machine, term, locate(machine, term->operands[0]));
 }
 
 static Leaves load(const Machine *machine, Leaves place, const Shape *shape) {
@@ -73,7 +74,8 @@ static Leaves call(Machine *machine, const Term *term) {
     run_block(machine, &term->callee->body);
     for (uint32_t i = 0; i < term->operand_count; i++) {
         if (parameters[i]->direction & DIRECTION_OUT)
-            store(machine, places[i], parameters[i]->shape, load(machine, cells_of(parameters[i]), parameters[i]->shape));
+            store(machine, places[i], parameters[i]->shape,
+                  load(machine, cells_of(parameters[i]), parameters[i]->shape));
     }
     return machine->result;
 }
@@ -103,7 +105,8 @@ static uint32_t compute_leaf(const Term *term, const Leaves *operands, uint32_t 
         return operands[part].at[leaf];
     case TERM_PRODUCT: return product_leaf(term, operands, leaf);
     case TERM_TRANSPOSE:
-        return operands[0].at[leaf % term->shape->parts[0]->count * term->shape->count + leaf / term->shape->parts[0]->count];
+        return operands[0]
+            .at[leaf % term->shape->parts[0]->count * term->shape->count + leaf / term->shape->parts[0]->count];
     default:
         for (uint32_t lane = 0; lane < term->operands[0]->shape->count; lane++)
             set_count += operands[0].at[lane];
@@ -179,7 +182,9 @@ static Flow run_step(Machine *machine, const Step *step) {
 
 static Flow run_block(Machine *machine, const Block *block) {
     FOR_EACH(step, *block) {
-        Flow flow = ++machine->steps > MOST_STEPS ? FLOW_RETURN : (*step)->is_removed ? FLOW_ON : run_step(machine, *step);
+        Flow flow = ++machine->steps > MOST_STEPS ? FLOW_RETURN
+                    : (*step)->is_removed         ? FLOW_ON
+                                                  : run_step(machine, *step);
         if (flow != FLOW_ON)
             return flow;
     }
@@ -187,7 +192,8 @@ static Flow run_block(Machine *machine, const Block *block) {
 }
 
 Outcome evaluate_program(const RandomProgram *program) {
-    Machine machine = {.memory = arena_copy(program->arena, program->memory.items, program->memory.count * sizeof(uint32_t))};
+    Machine machine = {.memory =
+                           arena_copy(program->arena, program->memory.items, program->memory.count * sizeof(uint32_t))};
     run_block(&machine, &LIST_LAST(program->routines)->body);
     return (Outcome){machine.steps <= MOST_STEPS, machine.checksum, machine.memory};
 }

@@ -30,14 +30,20 @@ static void create_basic_shapes(Generator *generator) {
     for (Kind kind = 0; kind < KIND_COUNT; kind++) {
         for (uint32_t lanes = 1; lanes <= 4; lanes++) {
             const char *name = lanes == 1 ? names[kind] : arena_format(generator->arena, "%s%u", names[kind], lanes);
-            generator->vectors[kind][lanes] = copy_shape(generator, (Shape){FORM_VECTOR, kind, lanes, lanes, {generator->vectors[kind][1]}, name, false});
+            generator->vectors[kind][lanes] = copy_shape(
+                generator, (Shape){FORM_VECTOR, kind, lanes, lanes, {generator->vectors[kind][1]}, name, false});
         }
     }
     for (uint32_t rows = 2; rows <= 4; rows++) {
         for (uint32_t columns = 2; columns <= 4; columns++)
             generator->matrices[rows][columns] =
-                copy_shape(generator, (Shape){FORM_MATRIX, KIND_FLOAT, rows, rows * columns, {generator->vectors[KIND_FLOAT][columns]},
-                                              arena_format(generator->arena, "float%ux%u", rows, columns), false});
+                copy_shape(generator, (Shape){FORM_MATRIX,
+                                              KIND_FLOAT,
+                                              rows,
+                                              rows * columns,
+                                              {generator->vectors[KIND_FLOAT][columns]},
+                                              arena_format(generator->arena, "float%ux%u", rows, columns),
+                                              false});
     }
 }
 
@@ -56,7 +62,8 @@ static const Shape *random_shape(Generator *generator, uint32_t most_leaves) {
 }
 
 static const Shape *add_named_shape(Generator *generator, Form form) {
-    Shape *shape = copy_shape(generator, (Shape){.form = form, .count = 1 + below(generator, 4), .name = new_name(generator, "T")});
+    Shape *shape = copy_shape(
+        generator, (Shape){.form = form, .count = 1 + below(generator, 4), .name = new_name(generator, "T")});
     for (uint32_t i = 0; i < shape->count; i++) {
         if (i == 0 || form == FORM_STRUCT)
             shape->parts[i] = random_shape(generator, MOST_LEAVES / shape->count);
@@ -119,7 +126,9 @@ static void add_assignment(Generator *generator, Block *block) {
     if (target == NULL)
         return;
     bool adds = target->shape->form == FORM_VECTOR && target->shape->kind <= KIND_UINT && one_in(generator, 3);
-    add_optional_step(generator, block, adds ? STEP_ADD : STEP_ASSIGN, random_value(generator, target->shape, below(generator, 4)))->target = target;
+    add_optional_step(generator, block, adds ? STEP_ADD : STEP_ASSIGN,
+                      random_value(generator, target->shape, below(generator, 4)))
+        ->target = target;
 }
 
 static void add_observation(Generator *generator, Block *block) {
@@ -130,7 +139,8 @@ static void add_observation(Generator *generator, Block *block) {
 
 static void add_return(Generator *generator, Block *block, bool is_optional) {
     const Shape *result = generator->routine->result;
-    (is_optional ? add_optional_step : add_step)(generator, block, STEP_RETURN, result != NULL ? random_value(generator, result, 2) : NULL);
+    (is_optional ? add_optional_step : add_step)(generator, block, STEP_RETURN,
+                                                 result != NULL ? random_value(generator, result, 2) : NULL);
 }
 
 static void add_exit(Generator *generator, Block *block) {
@@ -210,12 +220,15 @@ static void fill_block(Generator *generator, Block *block, uint32_t count, uint3
 // ---- Functions
 
 static void add_parameters(Generator *generator, Routine *routine) {
-    static const Direction directions[] = {DIRECTION_IN, DIRECTION_IN, DIRECTION_IN, DIRECTION_BOTH, DIRECTION_BOTH, DIRECTION_OUT};
-    for (uint32_t count = below(generator, MOST_OPERANDS + 1); routine->parameter_count < count; routine->parameter_count++) {
+    static const Direction directions[] = {DIRECTION_IN,   DIRECTION_IN,   DIRECTION_IN,
+                                           DIRECTION_BOTH, DIRECTION_BOTH, DIRECTION_OUT};
+    for (uint32_t count = below(generator, MOST_OPERANDS + 1); routine->parameter_count < count;
+         routine->parameter_count++) {
         Cells *parameter = new_cells(generator, random_shape(generator, MOST_LEAVES), HOME_LOCAL);
         parameter->direction = directions[below(generator, COUNT_OF(directions))];
         if (parameter->direction == DIRECTION_OUT)
-            add_step(generator, &routine->body, STEP_ASSIGN, random_value(generator, parameter->shape, 1))->target = variable_term(generator, parameter);
+            add_step(generator, &routine->body, STEP_ASSIGN, random_value(generator, parameter->shape, 1))->target =
+                variable_term(generator, parameter);
         routine->parameters[routine->parameter_count] = parameter;
         LIST_PUSH(generator->arena, generator->visible, parameter);
     }

@@ -71,6 +71,7 @@ static uint32_t reverse_bits(uint32_t value) {
     }
 OPERATIONS(DEFINE)
 
-#define ROW(name, text, kinds, operand_kinds, result, value, bound) {text, kinds, operand_kinds, result, apply_##name, bound_##name},
+#define ROW(name, text, kinds, operand_kinds, result, value, bound) \
+    {text, kinds, operand_kinds, result, apply_##name, bound_##name},
 const Operation operations[] = {OPERATIONS(ROW)};
 const uint32_t operation_count = COUNT_OF(operations);

@@ -41,11 +41,14 @@ static Extent extent_of(const Rules *rules, const Shape *shape, uint32_t *offset
     if (shape->form == FORM_VECTOR)
         return vector_extent(shape->count, rules->aligns_vectors);
     if (shape->form == FORM_MATRIX)
-        return shape->is_row_major ? repeated(rules, vector_extent(element->count, rules->aligns_elements), shape->count)
-                                   : repeated(rules, vector_extent(shape->count, rules->aligns_elements), element->count);
+        return shape->is_row_major
+                   ? repeated(rules, vector_extent(element->count, rules->aligns_elements), shape->count)
+                   : repeated(rules, vector_extent(shape->count, rules->aligns_elements), element->count);
     if (shape->form == FORM_ARRAY)
-        return repeated(rules, element->form == FORM_VECTOR ? vector_extent(element->count, rules->aligns_elements)
-                                                            : extent_of(rules, element, (uint32_t[4]){0}), shape->count);
+        return repeated(rules,
+                        element->form == FORM_VECTOR ? vector_extent(element->count, rules->aligns_elements)
+                                                     : extent_of(rules, element, (uint32_t[4]){0}),
+                        shape->count);
     Extent whole = {.alignment = rules->aligns_to_rows ? 4 : 1};
     for (uint32_t i = 0; i < shape->count; i++) {
         const Shape *field = shape->parts[i];
@@ -54,7 +57,8 @@ static Extent extent_of(const Rules *rules, const Shape *shape, uint32_t *offset
         if (field->form == FORM_VECTOR && rules->avoids_straddling && offsets[i] % 4 + own.size > 4)
             offsets[i] = round_up(offsets[i], 4);
         whole.size = offsets[i] + own.size;
-        uint32_t alignment = field->form == FORM_VECTOR ? vector_extent(field->count, rules->aligns_elements).alignment : own.alignment;
+        uint32_t alignment =
+            field->form == FORM_VECTOR ? vector_extent(field->count, rules->aligns_elements).alignment : own.alignment;
         whole.alignment = alignment > whole.alignment ? alignment : whole.alignment;
     }
     whole.size = rules->pads_ends ? round_up(whole.size, whole.alignment) : whole.size;

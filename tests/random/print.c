@@ -9,7 +9,8 @@ static void print_leaf(Text *text, Kind kind, uint32_t value) {
     if (kind == KIND_BOOL)
         text_append(text, value ? "true" : "false");
     else
-        text_format(text, kind == KIND_UINT ? "%lldu" : "%lld", kind == KIND_UINT ? (long long)value : (long long)(int32_t)value);
+        text_format(text, kind == KIND_UINT ? "%lldu" : "%lld",
+                    kind == KIND_UINT ? (long long)value : (long long)(int32_t)value);
 }
 
 static void print_leaves(Text *text, const Shape *shape, const uint32_t *values) {
@@ -51,8 +52,13 @@ static void print_element(Text *text, const Term *term) {
 
 static void print_term(Text *text, const Term *term) {
     static const char *const templates[] = {
-        [TERM_CHOICE] = "($1 ? $2 : $3)", [TERM_AND] = "($1 && $2)",      [TERM_OR] = "($1 || $2)",          [TERM_ANY] = "any($1)",
-        [TERM_ALL] = "all($1)",           [TERM_PRODUCT] = "mul($1, $2)", [TERM_TRANSPOSE] = "transpose($1)",
+        [TERM_CHOICE] = "($1 ? $2 : $3)",
+        [TERM_AND] = "($1 && $2)",
+        [TERM_OR] = "($1 || $2)",
+        [TERM_ANY] = "any($1)",
+        [TERM_ALL] = "all($1)",
+        [TERM_PRODUCT] = "mul($1, $2)",
+        [TERM_TRANSPOSE] = "transpose($1)",
     };
     if (term->is_zeroed) {
         text_format(text, "((%s)0)", term->shape->name);
@@ -126,9 +132,9 @@ static void print_branches(Text *text, const Step *step, int depth) {
 }
 
 static void print_simple_step(Text *text, const Step *step) {
-    static const char *const words[] = {[STEP_DECLARE] = " = ",     [STEP_ASSIGN] = " = ",  [STEP_ADD] = " += ",
-                                        [STEP_OBSERVE] = "observe(", [STEP_BREAK] = "break", [STEP_CONTINUE] = "continue",
-                                        [STEP_RETURN] = "return "};
+    static const char *const words[] = {
+        [STEP_DECLARE] = " = ", [STEP_ASSIGN] = " = ",        [STEP_ADD] = " += ",      [STEP_OBSERVE] = "observe(",
+        [STEP_BREAK] = "break", [STEP_CONTINUE] = "continue", [STEP_RETURN] = "return "};
     if (step->kind == STEP_DECLARE)
         text_format(text, "%s %s", step->cells->shape->name, step->cells->name);
     if (step->target != NULL)
@@ -178,18 +184,22 @@ static void print_global(Text *text, const RandomProgram *program, const Cells *
         bool is_shared = global->home == HOME_SHARED;
         if (is_shared)
             text_format(text, "groupshared %s %s; ", shape, name);
-        text_format(text, "static %s%s %s%s = {", global->is_read_only ? "const " : "", shape, name, is_shared ? "_start" : "");
+        text_format(text, "static %s%s %s%s = {", global->is_read_only ? "const " : "", shape, name,
+                    is_shared ? "_start" : "");
         print_leaves(text, global->shape, program->memory.items + global->first);
         text_append(text, "};\n");
     }
 }
 
 static void print_routine(Text *text, const RandomProgram *program, const Routine *routine) {
-    static const char *const directions[] = {[DIRECTION_IN] = "", [DIRECTION_OUT] = "out ", [DIRECTION_BOTH] = "inout "};
-    text_format(text, "%s %s(", routine->result != NULL ? routine->result->name : "[numthreads(1, 1, 1)] void", routine->name);
+    static const char *const directions[] = {
+        [DIRECTION_IN] = "", [DIRECTION_OUT] = "out ", [DIRECTION_BOTH] = "inout "};
+    text_format(text, "%s %s(", routine->result != NULL ? routine->result->name : "[numthreads(1, 1, 1)] void",
+                routine->name);
     for (uint32_t i = 0; i < routine->parameter_count; i++) {
         const Cells *parameter = routine->parameters[i];
-        text_format(text, "%s%s%s %s", i > 0 ? ", " : "", directions[parameter->direction], parameter->shape->name, parameter->name);
+        text_format(text, "%s%s%s %s", i > 0 ? ", " : "", directions[parameter->direction], parameter->shape->name,
+                    parameter->name);
     }
     text_append(text, ") {\n");
     FOR_EACH(global, program->globals) {

@@ -68,7 +68,8 @@ static Term *converted(Generator *generator, Term *term, Kind kind) {
     if (term->shape->kind == kind)
         return term;
     // A negative float has no unsigned value, and a large integer no exact float.
-    if ((term->shape->kind == KIND_FLOAT && kind == KIND_UINT) || (term->shape->kind == KIND_UINT && kind == KIND_FLOAT))
+    if ((term->shape->kind == KIND_FLOAT && kind == KIND_UINT) ||
+        (term->shape->kind == KIND_UINT && kind == KIND_FLOAT))
         term = converted(generator, term, KIND_INT);
     if (kind == KIND_FLOAT && term->shape->kind == KIND_INT)
         term = one_in(generator, 2) ? clamped(generator, term) : apply_named(generator, "($1 & $2)", term, 63);
@@ -79,7 +80,8 @@ static Term *converted(Generator *generator, Term *term, Kind kind) {
 
 static Term *swizzled(Generator *generator, Term *vector, uint32_t lanes, bool is_distinct) {
     Term *term = new_term(generator, TERM_SWIZZLE, generator->vectors[vector->shape->kind][lanes], vector);
-    uint32_t count = vector->shape->count, start = below(generator, count), stride = one_in(generator, 2) ? 1 : count - 1;
+    uint32_t count = vector->shape->count, start = below(generator, count),
+             stride = one_in(generator, 2) ? 1 : count - 1;
     for (uint32_t lane = 0; lane < lanes; lane++)
         term->values[lane] = is_distinct ? (start + lane * stride) % count : below(generator, count);
     return term;
@@ -94,13 +96,15 @@ Term *variable_term(Generator *generator, const Cells *cells) {
 static Term *random_part(Generator *generator, Term *whole, uint32_t depth) {
     const Shape *shape = whole->shape;
     uint32_t index = below(generator, shape->count);
-    Term *part = new_term(generator, shape->form == FORM_STRUCT ? TERM_FIELD : TERM_ELEMENT, part_of(shape, index), whole);
+    Term *part =
+        new_term(generator, shape->form == FORM_STRUCT ? TERM_FIELD : TERM_ELEMENT, part_of(shape, index), whole);
     const Shape *scalar = generator->vectors[KIND_UINT][1];
     if (shape->form == FORM_STRUCT)
         part->values[0] = index;
     else
-        part->operands[part->operand_count++] =
-            depth > 0 && one_in(generator, 2) ? random_term(generator, scalar, depth - 1) : constant_term(generator, scalar, index);
+        part->operands[part->operand_count++] = depth > 0 && one_in(generator, 2)
+                                                    ? random_term(generator, scalar, depth - 1)
+                                                    : constant_term(generator, scalar, index);
     return part;
 }
 
@@ -126,8 +130,8 @@ static Term *find_part(Generator *generator, const Shape *shape, bool is_written
                 return term;
             if (found->form == FORM_VECTOR && shape == NULL && one_in(generator, 2))
                 return swizzled(generator, term, 1 + below(generator, found->count), true);
-            if (found->form == FORM_VECTOR && shape != NULL && shape->form == FORM_VECTOR && shape->kind == found->kind &&
-                shape->count < found->count)
+            if (found->form == FORM_VECTOR && shape != NULL && shape->form == FORM_VECTOR &&
+                shape->kind == found->kind && shape->count < found->count)
                 return swizzled(generator, term, shape->count, true);
             if (found->form == FORM_VECTOR && found->count == 1)
                 break;
@@ -154,8 +158,10 @@ static Term *random_operation(Generator *generator, const Shape *shape, uint32_t
     Kind own;
     do {
         operation = &operations[below(generator, one_in(generator, 3) ? 3 : operation_count)];
-        own = (Kind)(strchr(kind_letters, operation->kinds[below(generator, (uint32_t)strlen(operation->kinds))]) - kind_letters);
-    } while ((operation->result == '=' ? kind_letters[own] : operation->result) != kind_letters[shape->kind] && !one_in(generator, 200));
+        own = (Kind)(strchr(kind_letters, operation->kinds[below(generator, (uint32_t)strlen(operation->kinds))]) -
+                     kind_letters);
+    } while ((operation->result == '=' ? kind_letters[own] : operation->result) != kind_letters[shape->kind] &&
+             !one_in(generator, 200));
     Kind result = operation->result == '=' ? own : (Kind)(strchr(kind_letters, operation->result) - kind_letters);
     Term *term = new_term(generator, TERM_OPERATION, generator->vectors[result][shape->count], NULL);
     term->operation = operation;
@@ -163,8 +169,10 @@ static Term *random_operation(Generator *generator, const Shape *shape, uint32_t
     for (const char *kind = operation->operands; *kind != '\0'; kind++) {
         // A repeated operand gives the algebraic rules something to find.
         bool repeats = term->operand_count > 0 && kind[0] == kind[-1] && one_in(generator, 8);
-        add_operand(term, repeats ? term->operands[term->operand_count - 1]
-                                  : random_term(generator, generator->vectors[*kind == 'b' ? KIND_BOOL : own][shape->count], depth - 1));
+        add_operand(term, repeats
+                              ? term->operands[term->operand_count - 1]
+                              : random_term(generator, generator->vectors[*kind == 'b' ? KIND_BOOL : own][shape->count],
+                                            depth - 1));
         bounds[term->operand_count - 1] = term->operands[term->operand_count - 1]->bound + 1;
     }
     for (uint32_t i = 0; own == KIND_FLOAT && operation->bound(bounds) > largest_exact_float; i++) {
@@ -179,8 +187,10 @@ static Term *random_operation(Generator *generator, const Shape *shape, uint32_t
 static Term *random_construct(Generator *generator, const Shape *shape, uint32_t depth) {
     Term *term = new_term(generator, TERM_CONSTRUCT, shape, NULL);
     for (uint32_t missing = shape->leaves; missing > 0;) {
-        const Shape *part = shape->form == FORM_MATRIX ? shape->parts[0] : generator->vectors[shape->kind][1 + below(generator, missing)];
-        add_operand(term, shape->form == FORM_MATRIX ? random_value(generator, part, depth) : random_term(generator, part, depth));
+        const Shape *part = shape->form == FORM_MATRIX ? shape->parts[0]
+                                                       : generator->vectors[shape->kind][1 + below(generator, missing)];
+        add_operand(term, shape->form == FORM_MATRIX ? random_value(generator, part, depth)
+                                                     : random_term(generator, part, depth));
         missing -= part->leaves;
     }
     return term;
@@ -190,14 +200,19 @@ static Term *random_product(Generator *generator, const Shape *shape, uint32_t d
     uint32_t inner = 2 + below(generator, 3), lanes = shape->count;
     const Shape *vector = generator->vectors[KIND_FLOAT][inner];
     bool starts_with_matrix = lanes > 1 && one_in(generator, 2);
-    Term *term = new_term(generator, TERM_PRODUCT, shape, random_value(generator, starts_with_matrix ? generator->matrices[lanes][inner] : vector, depth));
-    add_operand(term, random_value(generator, lanes == 1 || starts_with_matrix ? vector : generator->matrices[inner][lanes], depth));
+    Term *term =
+        new_term(generator, TERM_PRODUCT, shape,
+                 random_value(generator, starts_with_matrix ? generator->matrices[lanes][inner] : vector, depth));
+    add_operand(
+        term,
+        random_value(generator, lanes == 1 || starts_with_matrix ? vector : generator->matrices[inner][lanes], depth));
     term->bound = 4.0 * LARGEST_STORED_FLOAT * LARGEST_STORED_FLOAT;
     return term;
 }
 
 static Term *random_choice(Generator *generator, const Shape *shape, uint32_t depth) {
-    Term *term = new_term(generator, TERM_CHOICE, shape, random_term(generator, generator->vectors[KIND_BOOL][1], depth));
+    Term *term =
+        new_term(generator, TERM_CHOICE, shape, random_term(generator, generator->vectors[KIND_BOOL][1], depth));
     term->bound = 0;
     add_operand(term, random_term(generator, shape, depth));
     add_operand(term, random_term(generator, shape, depth));
@@ -207,7 +222,8 @@ static Term *random_choice(Generator *generator, const Shape *shape, uint32_t de
 static Term *random_logic(Generator *generator, const Shape *shape, uint32_t depth) {
     TermKind kind = (TermKind)(TERM_AND + below(generator, 4));
     if (kind >= TERM_ANY)
-        return new_term(generator, kind, shape, random_term(generator, generator->vectors[KIND_BOOL][2 + below(generator, 3)], depth));
+        return new_term(generator, kind, shape,
+                        random_term(generator, generator->vectors[KIND_BOOL][2 + below(generator, 3)], depth));
     Term *term = new_term(generator, kind, shape, random_term(generator, shape, depth));
     add_operand(term, random_term(generator, shape, depth));
     return term;
@@ -220,10 +236,12 @@ static Term *random_aggregate(Generator *generator, const Shape *shape, uint32_t
     if (found != NULL)
         return found;
     if (shape->form == FORM_MATRIX && depth > 0 && one_in(generator, 3))
-        return new_term(generator, TERM_TRANSPOSE, shape, random_term(generator, generator->matrices[shape->parts[0]->count][shape->count], depth - 1));
+        return new_term(generator, TERM_TRANSPOSE, shape,
+                        random_term(generator, generator->matrices[shape->parts[0]->count][shape->count], depth - 1));
     if (shape->form == FORM_MATRIX)
         return random_construct(generator, shape, depth > 0 ? depth - 1 : 0);
-    Term *fill = new_term(generator, TERM_FILL, shape, clamped(generator, random_term(generator, generator->vectors[KIND_INT][1], 0)));
+    Term *fill = new_term(generator, TERM_FILL, shape,
+                          clamped(generator, random_term(generator, generator->vectors[KIND_INT][1], 0)));
     fill->bound = LARGEST_STORED_FLOAT;
     return fill;
 }
@@ -237,8 +255,15 @@ static Term *random_vector(Generator *generator, const Shape *shape, uint32_t de
     case 2: return random_read(generator, shape, depth);
     case 3: return random_construct(generator, shape, depth - 1);
     case 4: return random_choice(generator, shape, depth - 1);
-    case 5: return swizzled(generator, random_term(generator, generator->vectors[shape->kind][1 + below(generator, 4)], depth - 1), shape->count, false);
-    case 6: return converted(generator, random_term(generator, generator->vectors[below(generator, KIND_COUNT)][shape->count], depth - 1), shape->kind);
+    case 5:
+        return swizzled(generator,
+                        random_term(generator, generator->vectors[shape->kind][1 + below(generator, 4)], depth - 1),
+                        shape->count, false);
+    case 6:
+        return converted(
+            generator,
+            random_term(generator, generator->vectors[below(generator, KIND_COUNT)][shape->count], depth - 1),
+            shape->kind);
     case 7:
     case 8:
         if (shape->kind == KIND_FLOAT && one_in(generator, 2))
@@ -251,7 +276,8 @@ static Term *random_vector(Generator *generator, const Shape *shape, uint32_t de
 }
 
 static Term *random_term(Generator *generator, const Shape *shape, uint32_t depth) {
-    Term *term = shape->form == FORM_VECTOR ? random_vector(generator, shape, depth) : random_aggregate(generator, shape, depth);
+    Term *term =
+        shape->form == FORM_VECTOR ? random_vector(generator, shape, depth) : random_aggregate(generator, shape, depth);
     LIST_PUSH(generator->arena, generator->program->terms, term);
     return term;
 }
@@ -271,8 +297,9 @@ Term *random_call(Generator *generator) {
     call->callee = callee;
     for (; call->operand_count < callee->parameter_count; call->operand_count++) {
         const Cells *parameter = callee->parameters[call->operand_count];
-        Term *argument = parameter->direction == DIRECTION_IN ? random_value(generator, parameter->shape, below(generator, 3))
-                                                              : random_target(generator, parameter->shape);
+        Term *argument = parameter->direction == DIRECTION_IN
+                             ? random_value(generator, parameter->shape, below(generator, 3))
+                             : random_target(generator, parameter->shape);
         if (argument == NULL)
             return NULL;
         call->operands[call->operand_count] = argument;
