@@ -397,6 +397,9 @@ Id global_id(Emitter *emitter, const IrValue *global) {
     const EmittedValue *emitted = &emitter->values[global->id];
     if (emitted->id != 0)
         return emitted->id;
+    // A decoration may name only what is declared before its target.
+    bool names_counter = emitter->options->reflect_decorations && global->global->counter != NULL;
+    Id counter = names_counter ? global_id(emitter, global->global->counter->value) : 0;
     SourceLocation use = emitter->location;
     emitter->location = global->location != 0 ? global->location : use;
     if (global->op == IR_SPECIALIZATION_CONSTANT) {
@@ -407,9 +410,7 @@ Id global_id(Emitter *emitter, const IrValue *global) {
     }
     write_decorations(emitter, emitted->id, NULL, &global->global->decorations);
     emitter->location = use;
-    if (emitter->options->reflect_decorations && global->global->counter != NULL) {
-        Id counter = global_id(emitter, global->global->counter->value);
+    if (counter != 0)
         put_id(begin_decoration(emitter, emitted->id, SpvDecorationCounterBuffer), counter);
-    }
     return emitted->id;
 }

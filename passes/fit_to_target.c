@@ -72,7 +72,8 @@ static bool needs_newer_select(const Fitter *fitter, const IrValue *instruction)
 // Such a store has served its purpose once variables are promoted.
 static bool stores_nothing(const IrValue *instruction) {
     return instruction->op == IR_STORE && ir_operand(instruction, 1)->op == IR_UNDEFINED &&
-           ir_operand(instruction, 0)->type->storage == SpvStorageClassFunction;
+           (ir_operand(instruction, 0)->type->storage == SpvStorageClassFunction ||
+            ir_operand(instruction, 0)->type->storage == SpvStorageClassOutput);
 }
 
 bool fit_instructions(Optimizer *optimizer, IrFunction *function) {

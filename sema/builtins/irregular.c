@@ -66,11 +66,10 @@ FINISHER(finish_barrier) {
 
 // Vulkan keeps the payload in a storage class of its own, so the groupshared variable is marked to go there.
 FINISHER(finish_dispatch_mesh) {
+    (void)checker;
+    (void)source;
     Expression *payload = call->operands[3];
-    const Variable *root = root_variable(payload);
-    if (root != NULL && root->storage == STORAGE_LOCAL)
-        return fail_expression(checker, payload->location, "the payload of '%s' must be groupshared",
-                               source->name->text);
+
     if (payload->kind == EXPRESSION_VARIABLE && payload->variable->storage == STORAGE_GROUPSHARED)
         payload->variable->modifiers |= MODIFIER_PAYLOAD;
     require_address(payload);

@@ -1,4 +1,6 @@
 // Descriptor sets, binding numbers and descriptor types.
+#include <string.h>
+
 #include "tests/support/interface.h"
 #include "tests/support/run.h"
 
@@ -150,4 +152,16 @@ Test(bindings, a_coherent_variable_makes_the_heap_coherent) {
         PIXEL,
         "float4 main() : SV_Target { globallycoherent RWBuffer<float> b = ResourceDescriptorHeap[0]; return b[0]; }",
         "storage image buffer of float32, coherent");
+}
+
+Test(bindings, only_one_block_of_push_constants_can_be_used) {
+    expect_compiles(PIXEL, "struct S { float f; }; [[vk::push_constant]] S a, b;" MAIN("b.f"));
+    expect_error(PIXEL, "struct S { float f; }; [[vk::push_constant]] S a, b;" MAIN("a.f + b.f"), 1, "only one block");
+}
+
+Test(bindings, a_reflected_counter_is_declared_before_its_buffer) {
+    const char *text =
+        disassembly_of(PIXEL "-fspv-reflect", "RWStructuredBuffer<uint> b;" MAIN("b[0] + b.IncrementCounter()"));
+    expect_text(text, "CounterBuffer %counter_var_b");
+    cr_expect_lt(strstr(text, "%counter_var_b = "), strstr(text, "%b = "));
 }

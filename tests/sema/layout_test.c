@@ -131,3 +131,9 @@ Test(layout, a_copied_bool_becomes_zero_or_one) {
         "struct S { bool a; uint b; }; RWStructuredBuffer<S> o; [numthreads(1, 1, 1)] void main() { o[1] = o[0]; }",
         .bindings = {{.data = UINTS(7, 9, 0, 0), .expect = UINTS(7, 9, 1, 9)}});
 }
+
+Test(layout, misaligned_members_are_refused) {
+    expect_error("", "cbuffer C { float4 a : packoffset(c1.y); };" USE_DATA("a.x"), 1, "the next that it allows is 32");
+    expect_error("", "struct S { [[vk::offset(2)]] float a; }; StructuredBuffer<S> s;" USE_DATA("s[0].a"), 1,
+                 "offset 2");
+}

@@ -192,3 +192,10 @@ Test(stages, oversized_signatures_are_refused) {
     expect_error("-T ds_6_0", "[domain(\"quad\")] void main(float e[5] : SV_TessFactor) {}", 1, "at most 4");
     expect_error("-T vs_6_0", "struct E {}; struct S { E e[4000]; }; void main(S s[4000]) {}", 1, "more than 4096");
 }
+
+Test(stages, exports_need_an_environment_with_linkage) {
+    expect_spirv("-T lib_6_3 -fspv-target-env=universal1.5", "export float f(float a) { return a; }",
+                 "LinkageAttributes \"f\" Export");
+    expect_error("-T lib_6_3", "export float f(float a) { return a; }", 1, "universal1.5");
+    expect_error("-T lib_6_3", "float f(float a) { return a; }", 1, "[shader(");
+}

@@ -86,6 +86,14 @@ static void lower_marked_entry_point(Lowering *lowering, const Function *functio
         report_error(lowering->context, attribute->location, "unknown shader stage '%s'", name);
 }
 
+static void lower_export(Lowering *lowering, const Function *function) {
+    if (lowering->options->universal_environment)
+        lower_exported_function(lowering, function);
+    else
+        report_error(lowering->context, function->location,
+                     "Vulkan cannot link functions; 'export' needs -fspv-target-env=universal1.5");
+}
+
 static void lower_library(Lowering *lowering) {
     FOR_EACH(entry, lowering->program->functions) {
         const Function *function = *entry;
@@ -95,8 +103,12 @@ static void lower_library(Lowering *lowering) {
         if (stage != NULL)
             lower_marked_entry_point(lowering, function, stage);
         else if (function->modifiers & MODIFIER_EXPORT)
-            lower_exported_function(lowering, function);
+            lower_export(lowering, function);
     }
+    if (lowering->module->entry_points.count == 0 && !lowering->options->universal_environment &&
+        !has_errors(lowering->context))
+        report_error(lowering->context, lowering->program->start,
+                     "a library for Vulkan needs a function that is marked [shader(\"...\")]");
 }
 
 void lower_interface(Lowering *lowering) {

@@ -225,6 +225,18 @@ static uint64_t next_offset(const LayoutRule *rule, const Layout *member, uint64
     return offset % REGISTER_SIZE + member->size > REGISTER_SIZE ? round_up(offset, REGISTER_SIZE) : offset;
 }
 
+// glslang takes any offset, and Direct3D's constant buffers need no more than packoffset can say.
+static void check_alignment(LayoutTask task, const Variable *variable, Layout layout, uint64_t offset) {
+    if (task.lowering->options->dialect.glslang_layout || task.rule->shares_tails)
+        return;
+    if (task.rule->packs_vectors && layout.lane_size != 0)
+        layout.alignment = layout.lane_size;
+    if (next_offset(task.rule, &layout, offset) != offset)
+        report_error(task.lowering->context, variable->location,
+                     "Vulkan cannot place '%s' at offset %u; the next that it allows is %u", variable_name(variable),
+                     (uint32_t)offset, (uint32_t)next_offset(task.rule, &layout, offset));
+}
+
 static int compare_placements(const void *left_pointer, const void *right_pointer) {
     const Placement *left = left_pointer, *right = right_pointer;
     if (left->offset != right->offset)
@@ -317,7 +329,10 @@ static Layout place_members(LayoutTask task, const VariableList *variables, IrMe
         const Variable *variable = variables->items[index];
         const Layout *layout = &layouts[index];
         uint64_t offset = next_offset(task.rule, layout, end);
-        has_explicit_offsets |= find_explicit_offset(lowering, variable, &offset);
+        if (find_explicit_offset(lowering, variable, &offset)) {
+            has_explicit_offsets = true;
+            check_alignment(task, variable, *layout, offset);
+        }
         if (offset + layout->size > UINT32_MAX)
             report_fatal(lowering->context, variable->location, "'%s' makes its buffer larger than 4 GiB",
                          variable_name(variable));

@@ -103,6 +103,9 @@ void check_internal_variable(Lowering *lowering, const Variable *variable) {
 
 IrGlobal *create_unbound_block(Lowering *lowering, const Variable *variable, const VariableList *members) {
     const Unbound *unbound = find_unbound(variable);
+    if (unbound->storage == SpvStorageClassPushConstant && lowering->options->stage != STAGE_LIBRARY &&
+        lowering->interface->push_constant_count++ > 0)
+        report_error(lowering->context, variable->location, "an entry point can use only one block of push constants");
     const char *name = record_name(lowering, block_contents(variable)->record);
     BlockDescription block = {.name = arena_format(lowering->arena, "type.%s.%s", unbound->block_name, name),
                               .memory = MEMORY_PUSH_CONSTANTS};

@@ -249,8 +249,11 @@ static void check_stage(Lowering *lowering) {
         check_geometry_parameters(lowering);
     if (stage == STAGE_MESH)
         check_mesh_parameters(lowering);
+}
+
+static void check_target(Lowering *lowering, const Function *function, Stage stage) {
     if (stage > STAGE_LIBRARY && lowering->options->spirv_version < SPIRV_VERSION(1, 4))
-        report_error(lowering->context, lowering->entry_function->location,
+        report_error(lowering->context, function->location,
                      "a %s shader needs -fspv-target-env=vulkan1.1spirv1.4 or later; NVIDIA's older extension for it "
                      "is not supported",
                      stage_infos[stage].name);
@@ -280,5 +283,6 @@ void lower_entry_point(Lowering *lowering, const Function *function, Stage stage
             build_call(lowering, &call, NULL);
     }
     finish_entry_point(lowering);
+    check_target(lowering, function, stage);
     lowering->interface->signature = NULL;
 }
