@@ -7,6 +7,11 @@ CallNode *add_call_node(Arena *scratch, CallGraph *graph, IrFunction *function) 
     CallNode *node = ARENA_NEW(scratch, CallNode);
     node->function = function;
     *map_slot(&graph->by_body, scratch, pointer_key(function->body)) = node;
+    return node;
+}
+
+static CallNode *add_node_with_calls(Arena *scratch, CallGraph *graph, IrFunction *function) {
+    CallNode *node = add_call_node(scratch, graph, function);
     IR_FOR_EACH_INSTRUCTION(instruction, function->body) {
         if (instruction->op == IR_CALL)
             LIST_PUSH(scratch, node->calls, instruction);
@@ -19,7 +24,7 @@ static CallNode *add_reachable(Arena *scratch, CallGraph *graph, IrFunction *roo
     if (node_of(graph, root) != NULL)
         return node_of(graph, root);
     LIST(CallNode *) stack = {0};
-    LIST_PUSH(scratch, stack, add_call_node(scratch, graph, root));
+    LIST_PUSH(scratch, stack, add_node_with_calls(scratch, graph, root));
     while (stack.count > 0) {
         CallNode *node = LIST_LAST(stack);
         if (node->next_call == node->calls.count) {
@@ -30,7 +35,7 @@ static CallNode *add_reachable(Arena *scratch, CallGraph *graph, IrFunction *roo
         IrValue *call = node->calls.items[node->next_call++];
         CallNode *callee = node_of(graph, call->callee);
         if (callee == NULL) {
-            callee = add_call_node(scratch, graph, call->callee);
+            callee = add_node_with_calls(scratch, graph, call->callee);
             LIST_PUSH(scratch, stack, callee);
         }
         LIST_PUSH(scratch, callee->callers, call);
@@ -55,6 +60,10 @@ bool remove_uncalled_functions(IrModule *module, const CallGraph *graph) {
 CallGraph build_call_graph(Optimizer *optimizer, bool *has_changed) {
     IrModule *module = optimizer->module;
     CallGraph graph = {0};
+    // Most modules soon come down to one function, which cannot call itself.
+    if (module->functions.count == 1 && module->entry_points.count > 0)
+        LIST_PUSH(optimizer->scratch, graph.nodes,
+                  add_call_node(optimizer->scratch, &graph, module->functions.items[0]));
     FOR_EACH(entry, module->entry_points)
         add_reachable(optimizer->scratch, &graph, (*entry)->function)->is_entry = true;
     FOR_EACH(function, module->functions) {

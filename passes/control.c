@@ -44,6 +44,31 @@ void splice_region(IrValue *control, IrRegion *region) {
     }
 }
 
+void hoist_yielding_arm(IrValue *branch, IrRegion *arm) {
+    IrJoin *results = &branch->control->results;
+    resolve_phis(results, arm->last, 0);
+    ir_move_range(arm->first, arm->last, branch->region, branch->next);
+    ir_remove_operands(arm->last, 0, results->phis.count);
+    results->phis.count = 0;
+}
+
+void copy_tail_after(Optimizer *optimizer, IrFunction *function, const IrValue *branch, const IrValue *yield,
+                     IrRegion *region) {
+    IrBuilder builder = ir_builder_at_end(optimizer->module, function, region);
+    IrCloner cloner = {.builder = &builder, .scratch = optimizer->scratch};
+    for (uint32_t i = 0; i < yield->operand_count; i++)
+        ir_map_value(&cloner, branch->control->results.phis.items[i], ir_operand(yield, i));
+    ir_clone_range(&cloner, branch->next, NULL);
+}
+
+void pass_results_on(IrModule *module, const IrJoin *inner, IrJoin *outer) {
+    FOR_EACH(phi, inner->phis) {
+        IrValue *passed_on = ir_add_phi(module, outer, (*phi)->type);
+        passed_on->flags = (*phi)->flags;
+        ir_replace_uses(*phi, passed_on);
+    }
+}
+
 static bool is_visible_at(const IrValue *value, const IrJoin *join) {
     const IrValue *owner = join->owner;
     bool is_continuing = owner->op == IR_LOOP && join->region == ir_region(owner, IR_CONTINUING);

@@ -48,5 +48,12 @@ uint32_t nesting_depth(const IrRegion *region);
 void resolve_phis(const IrJoin *join, const IrValue *source, uint32_t first);
 // Replaces a control instruction by one of its regions, from which no exit but the last leads to its results.
 void splice_region(IrValue *control, IrRegion *region);
+// Moves the code of the only arm that yields to after the `if`, which loses its results.
+void hoist_yielding_arm(IrValue *branch, IrRegion *arm);
+// Appends to `region` a copy of all that follows the `if`, with the operands of `yield` for its results.
+void copy_tail_after(Optimizer *optimizer, IrFunction *function, const IrValue *branch, const IrValue *yield,
+                     IrRegion *region);
+// Gives `outer` a phi for each of `inner`, which takes over its uses.
+void pass_results_on(IrModule *module, const IrJoin *inner, IrJoin *outer);
 // Removes the phis that have only one source, and those that repeat another.
 bool simplify_phis(Optimizer *optimizer, IrJoin *join, IrEdges edges);

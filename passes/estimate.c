@@ -143,7 +143,7 @@ static void count_new_constants(Estimate *estimate, const IrValue *instruction) 
     }
 }
 
-static void estimate_instruction(Estimate *estimate, const IrValue *instruction) {
+void estimate_instruction(Estimate *estimate, const IrValue *instruction) {
     if (simplifies_away(estimate, instruction))
         return;
     assume_unknown(estimate, instruction);

@@ -26,5 +26,7 @@ void assume_unknown(Estimate *estimate, const IrValue *value);
 void assume_edge(Estimate *estimate, const IrJoin *join, const IrValue *source, uint32_t first);
 // NULL unless the value is known to be a constant.
 IrValue *estimated_constant(const Estimate *estimate, IrValue *value);
+// For one without regions.
+void estimate_instruction(Estimate *estimate, const IrValue *instruction);
 // Adds one copy. Returns the exit that ends it, which is not counted.
 const IrValue *estimate_region(Estimate *estimate, const IrRegion *region);

@@ -11,21 +11,12 @@ typedef struct Localizer {
     LIST(CallNode *) users;
 } Localizer;
 
-static void remove_with_users(IrValue *pointer) {
-    while (pointer->uses != NULL) {
-        IrValue *user = pointer->uses->user;
-        remove_with_users(user);
-        ir_remove(user);
-    }
-}
-
 static void remove_stores(const Localizer *localizer) {
     IrValue *address = localizer->global->value;
     IR_FOR_EACH_USE(use, address) {
         if (use->user->op == IR_STORE || localizer->global->value->type->storage == SpvStorageClassWorkgroup) {
             note_change(node_around(localizer->graph, use->user)->function);
             remove_with_users(use->user);
-            ir_remove(use->user);
         }
     }
 }

@@ -87,6 +87,12 @@ void redirect_pointer(Optimizer *optimizer, IrValue *old, IrValue *pointer) {
     }
 }
 
+void remove_with_users(IrValue *instruction) {
+    while (instruction->uses != NULL)
+        remove_with_users(instruction->uses->user);
+    ir_remove(instruction);
+}
+
 // An index past the end can only be in code that never runs, or whose result is undefined.
 static bool is_past_end(const IrType *type, uint32_t index) {
     return index >= type->count && type->count > 0;

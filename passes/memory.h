@@ -37,6 +37,9 @@ void retype_chain(IrModule *module, IrValue *chain);
 // Replaces the uses of a pointer by one that may differ in storage class and layout, and retypes its chains.
 void redirect_pointer(Optimizer *optimizer, IrValue *old, IrValue *pointer);
 
+// For a store, or for a chain that is only stored through.
+void remove_with_users(IrValue *instruction);
+
 // The part of `whole` that the operands of `chain` from `first` on lead to.
 IrValue *build_part(IrBuilder *builder, IrValue *whole, const IrValue *chain, uint32_t first);
 // `whole` with that part replaced. Only an index into a vector may vary.

@@ -6,7 +6,7 @@
 #include "passes/patterns.h"
 
 // A function that saves less is not worth the driver's time.
-enum { LEAST_GAIN = 8 };
+enum { LEAST_GAIN = 4 };
 
 typedef struct Outliner {
     Optimizer *optimizer;

@@ -7,7 +7,7 @@
 #include "passes/likeness.h"
 #include "passes/memory.h"
 
-enum { STEPS_FOR_EACH_ROOT = 400, BUCKET_COUNT = 64, MOST_OPERANDS = 16 };
+enum { STEPS_FOR_EACH_ROOT = 160, BUCKET_COUNT = 64, MOST_OPERANDS = 16 };
 
 // A key tells what a slot could become in one occurrence. Its low bits are the SlotKind.
 enum { KIND_BITS = 2, KIND_MASK = 3 };
@@ -96,6 +96,7 @@ static void extend(Pattern *pattern, uint32_t slot, uint64_t key) {
     } else if ((key & KIND_MASK) == SLOT_REPEATED) {
         PatternSlot *earlier = &pattern->slots[key >> KIND_BITS];
         pattern->slots[slot].link = (uint8_t)(key >> KIND_BITS);
+        earlier->is_stuck = false;
         earlier->references += pattern->slots[slot].references;
         earlier->is_rigid |= pattern->slots[slot].is_rigid;
     }
@@ -165,26 +166,31 @@ static void keep_if_best(Search *search, Pattern *pattern, Pattern **best) {
     (*best)->order = order;
 }
 
-static uint64_t unanimous_key(Search *search, const Pattern *pattern, uint32_t slot) {
+static uint64_t unanimous_key(Search *search, Pattern *pattern, uint32_t slot) {
+    if (pattern->slots[slot].kind != SLOT_OPEN || pattern->slots[slot].is_stuck)
+        return SLOT_OPEN;
     uint64_t key = key_of(search, pattern, pattern->occurrences[0], slot);
     for (uint32_t at = 1; at < pattern->occurrence_count && key != SLOT_OPEN; at++, search->steps_left--)
         key = key_of(search, pattern, pattern->occurrences[at], slot) == key ? key : SLOT_OPEN;
+    pattern->slots[slot].is_stuck = key == SLOT_OPEN;
     return key;
 }
 
-// A value with several uses can join once the last of them has, so the slots are looked at again until none changes.
+// Level by level, so that the best depth is found. A value with several uses can join once the last of them has.
 static void grow(Search *search, Pattern *pattern) {
+    for (uint32_t slot = 1; slot < pattern->slot_count; slot++)
+        pattern->slots[slot].is_stuck = false;
     Pattern *best = NULL;
     for (bool has_grown = true; has_grown;) {
         has_grown = false;
-        for (uint32_t slot = 1, end = pattern->slot_count; slot < end; slot++) {
-            uint64_t key = pattern->slots[slot].kind == SLOT_OPEN ? unanimous_key(search, pattern, slot) : SLOT_OPEN;
+        for (uint32_t slot = 1; slot < pattern->slot_count; slot++) {
+            uint64_t key = unanimous_key(search, pattern, slot);
             if (key != SLOT_OPEN && (key & KIND_MASK) != SLOT_OPERATION)
                 extend(pattern, slot, key);
         }
         keep_if_best(search, pattern, &best);
         for (uint32_t slot = 1, end = pattern->slot_count; slot < end; slot++) {
-            uint64_t key = pattern->slots[slot].kind == SLOT_OPEN ? unanimous_key(search, pattern, slot) : SLOT_OPEN;
+            uint64_t key = unanimous_key(search, pattern, slot);
             if ((key & KIND_MASK) == SLOT_OPERATION) {
                 extend(pattern, slot, key);
                 has_grown = true;

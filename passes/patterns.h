@@ -16,6 +16,7 @@ typedef struct PatternSlot {
     uint8_t kind;
     uint8_t link;
     uint8_t references; // how many operands in the pattern have its value
+    bool is_stuck;      // the occurrences disagree about it
     bool is_rigid;      // SPIR-V wants a constant here
 } PatternSlot;
 

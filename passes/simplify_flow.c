@@ -52,9 +52,7 @@ static void hoist_arm(Simplifier *simplifier, IrValue *branch, IrRegion *arm) {
     if (yields(arm) && is_empty_region(arm) && results->phis.count == 0)
         return;
     if (yields(arm)) {
-        resolve_phis(results, arm->last, 0);
-        ir_move_range(arm->first, arm->last, branch->region, branch->next);
-        ir_remove_operands(arm->last, 0, results->phis.count);
+        hoist_yielding_arm(branch, arm);
     } else {
         ir_remove_from(branch->next);
         ir_move_range(arm->first, NULL, branch->region, NULL);

@@ -166,11 +166,7 @@ static void move_rest_into_arms(Optimizer *optimizer, IrFunction *function, IrVa
     IrRegion *otherwise = ir_region(branch, IR_ELSE);
     if (yields(then) && yields(otherwise)) {
         IrValue *yield = then->last;
-        IrBuilder builder = ir_builder_at_end(optimizer->module, function, then);
-        IrCloner cloner = {.builder = &builder, .scratch = optimizer->scratch};
-        for (uint32_t i = 0; i < results->phis.count; i++)
-            ir_map_value(&cloner, results->phis.items[i], ir_operand(yield, i));
-        ir_clone(&cloner, branch->next);
+        copy_tail_after(optimizer, function, branch, yield, then);
         ir_remove(yield);
     }
     IrRegion *open = yields(then) ? then : otherwise;

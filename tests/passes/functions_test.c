@@ -50,7 +50,8 @@ Test(functions, a_function_stays_where_that_is_smaller) {
                                "function @f(%x: f32): f32 exported {\n"
                                "  %once = call f32 @work, %x\n"
                                "  %twice = call f32 @work, %once\n"
-                               "  return %twice\n"
+                               "  %thrice = call f32 @work, %twice\n"
+                               "  return %thrice\n"
                                "}\n");
 }
 
@@ -180,4 +181,30 @@ Test(functions, a_matrix_is_never_passed_by_value) {
         "  %x = call f32 @g, %v\n"
         "  return %x\n"
         "}\n");
+}
+
+Test(functions, equal_functions_become_one) {
+    expect_pass_result("merge-functions",
+                       "function @g(%a: i32): i32 { %x = int_mul i32 %a, 3; return %x }\n"
+                       "function @h(%a: i32): i32 { %x = int_mul i32 %a, 3; return %x }\n"
+                       "function @f(): i32 exported { %x = call i32 @g, 1; %y = call i32 @h, %x; return %y }\n",
+
+                       "function @g(%a: i32): i32 { %x = int_mul i32 %a, 3; return %x }\n"
+                       "function @f(): i32 exported { %x = call i32 @g, 1; %y = call i32 @g, %x; return %y }\n");
+}
+
+Test(functions, functions_with_different_constants_stay_two) {
+    expect_unchanged("merge-functions",
+                     "function @g(%a: i32): i32 { %x = int_mul i32 %a, 3; return %x }\n"
+                     "function @h(%a: i32): i32 { %x = int_mul i32 %a, 4; return %x }\n"
+                     "function @f(): i32 exported { %x = call i32 @g, 1; %y = call i32 @h, %x; return %y }\n");
+}
+
+Test(functions, parameters_are_sorted_by_type) {
+    expect_pass_result("order-parameters",
+                       "function @g(%a: i32, %b: f32, %c: i32) { return }\n"
+                       "function @f() exported { call @g, 1, 2.0, 3; return }\n",
+
+                       "function @g(%a: i32, %c: i32, %b: f32) { return }\n"
+                       "function @f() exported { call @g, 1, 3, 2.0; return }\n");
 }

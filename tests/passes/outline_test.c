@@ -32,13 +32,13 @@ Test(outline, inline_always_leaves_no_call) {
 Test(outline, a_derivative_does_not_move_past_a_discard) {
     expect_unchanged("outline", "function @f(%x: f32): f32 exported {\n"
                                 "  %a1 = ddx f32 %x; demote; %a = exp f32 %a1\n"
-                                "  %b1 = ddx f32 %a; demote; %b = exp f32 %b1\n"
-                                "  %c1 = ddx f32 %b; demote; %c = exp f32 %c1\n"
-                                "  %d1 = ddx f32 %c; demote; %d = exp f32 %d1\n"
-                                "  %e1 = ddx f32 %d; demote; %e = exp f32 %e1\n"
-                                "  %f1 = ddx f32 %e; demote; %f = exp f32 %f1\n"
-                                "  %g1 = ddx f32 %f; demote; %g = exp f32 %g1\n"
-                                "  %h1 = ddx f32 %g; demote; %h = exp f32 %h1\n"
+                                "  %b1 = ddx f32 %x; demote; %b = exp f32 %b1\n"
+                                "  %c1 = ddx f32 %x; demote; %c = exp f32 %c1\n"
+                                "  %d1 = ddx f32 %x; demote; %d = exp f32 %d1\n"
+                                "  %e1 = ddx f32 %x; demote; %e = exp f32 %e1\n"
+                                "  %f1 = ddx f32 %x; demote; %f = exp f32 %f1\n"
+                                "  %g1 = ddx f32 %x; demote; %g = exp f32 %g1\n"
+                                "  %h1 = ddx f32 %x; demote; %h = exp f32 %h1\n"
                                 "  return %h\n"
                                 "}\n");
 }
