@@ -1,0 +1,7 @@
+"""Nothing to set up."""
+
+def rules_java_dependencies():
+    pass
+
+def rules_java_toolchains():
+    pass

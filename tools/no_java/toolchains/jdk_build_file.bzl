@@ -1,0 +1,3 @@
+"""Nothing to set up."""
+
+JDK_BUILD_TEMPLATE = ""

@@ -1,0 +1,4 @@
+"""Nothing to set up."""
+
+def local_java_repository(**_attributes):
+    pass
