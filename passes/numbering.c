@@ -3,6 +3,7 @@
 #include "passes/numbering.h"
 
 #include "passes/effects.h"
+#include "passes/likeness.h"
 #include "passes/pass.h"
 
 // An exact result also serves where an inexact one would do, so exactness is merged, not compared.
@@ -32,8 +33,8 @@ static bool depends_on_active_lanes(const IrValue *instruction, uint16_t effects
 }
 
 static uint64_t hash_operation(const IrValue *instruction, uint32_t stretch) {
-    uint64_t hash = hash_combine((uint64_t)instruction->op << 32 | instruction->type->id,
-                                 (uint64_t)stretch << 16 | (instruction->flags & ~MERGED_FLAGS));
+    uint64_t hash =
+        hash_combine(hash_likeness(instruction), (uint64_t)stretch << 16 | (instruction->flags & ~MERGED_FLAGS));
     uint32_t first = 0;
     if (ir_has_trait(instruction, IR_COMMUTES)) {
         uint64_t left = ir_operand(instruction, 0)->id, right = ir_operand(instruction, 1)->id;
@@ -42,9 +43,7 @@ static uint64_t hash_operation(const IrValue *instruction, uint32_t stretch) {
     }
     for (uint32_t i = first; i < instruction->operand_count; i++)
         hash = hash_combine(hash, ir_operand(instruction, i)->id);
-    for (uint32_t i = 0; i < instruction->literal_count; i++)
-        hash = hash_combine(hash, instruction->literals[i]);
-    return hash_combine(hash, instruction->op == IR_CALL ? pointer_key(instruction->callee) : 0) | 1;
+    return hash | 1;
 }
 
 bool number_values(Optimizer *optimizer, IrFunction *function) {

@@ -10,6 +10,7 @@ typedef struct Optimizer {
     const Options *options;
     Arena *scratch; // emptied after each run of a pass
     struct Runner *runner;
+    const struct RuleIndex **rule_indexes; // one for each tier of rewrite rules, built when first needed
 } Optimizer;
 
 // Both kinds return whether they changed anything. A function pass is not run again on a function until another pass

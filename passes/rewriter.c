@@ -2,23 +2,14 @@
 // rule has just built. Further sweeps look only at the instructions whose operands have lost other users since.
 #include "passes/rewriter.h"
 
-const Rule *const rule_tables[] = {
-    composite_rules, identity_rules, lane_rules,     vector_rules, matrix_rules, boolean_rules,
-    select_rules,    integer_rules,  bit_rules,      float_rules,  bound_rules,  product_rules,
-    sum_rules,       fusion_rules,   constant_rules, NULL,
-};
+#include "passes/rule_index.h"
 
 // Every rewrite shrinks the code or leads to a canonical form, so the walk ends. The fuel bounds it if rules disagree.
 enum { REWRITES_PER_VALUE = 4, MOST_SWEEPS = 4, FEW_USES = 3, REVISITED_DEPTH = 4, FUSIONS_THAT_PAY_THE_IMPORT = 4 };
 
-typedef struct RuleLink {
-    const Rule *rule;
-    struct RuleLink *next;
-} RuleLink;
-
 typedef struct Walk {
     Rewriter rewriter;
-    RuleLink *by_root[IR_OP_COUNT], *by_traits;
+    const RuleIndex *rules;
     bool is_forced;
     uint32_t rewrite_count;
     IrValueList unused;
@@ -83,44 +74,26 @@ void offer_as_one_of_all_users(Rewriter *rewriter, IrValue *proposal, const IrVa
                       has_other_users ? ledger_worth(&rewriter->ledger, shared) / shared->use_count : 0);
 }
 
-static void link_rule(Walk *walk, RuleLink **list, const Rule *rule) {
-    RuleLink *link = ARENA_NEW(walk->rewriter.scratch, RuleLink);
-    link->rule = rule;
-    while (*list != NULL)
-        list = &(*list)->next;
-    *list = link;
-}
-
-static void add_rule(Walk *walk, const Rule *rule) {
-    if (rule->root_traits != 0)
-        link_rule(walk, &walk->by_traits, rule);
-    for (uint32_t i = 0; i < MOST_ROOTS && rule->roots[i] != 0; i++)
-        link_rule(walk, &walk->by_root[rule->roots[i]], rule);
-}
-
-static Walk *create_walk(Optimizer *optimizer, RuleTier tier) {
+static Walk *create_walk_with_rules(Optimizer *optimizer, RuleTier tier, const RuleIndex *rules) {
     Arena *scratch = optimizer->scratch;
     Walk *walk = ARENA_NEW(scratch, Walk);
+    walk->rules = rules;
+    walk->to_revisit.arena = scratch;
     walk->rewriter = (Rewriter){.module = optimizer->module,
                                 .scratch = scratch,
                                 .tier = tier,
                                 .ledger = {.arena = scratch, .counts = {.arena = scratch}},
                                 .passed = {.arena = scratch}};
-    walk->to_revisit.arena = scratch;
     if (tier >= TIER_COMBINE)
         ledger_take_census(&walk->rewriter.ledger, optimizer->module);
     return walk;
 }
 
-static Walk *create_walk_with_rules(Optimizer *optimizer, RuleTier tier) {
-    Walk *walk = create_walk(optimizer, tier);
-    for (const Rule *const *table = rule_tables; *table != NULL; table++) {
-        for (const Rule *rule = *table; rule->rewrite != NULL; rule++) {
-            if (rule->tier == tier || (rule->tier < tier && rule->tier != TIER_COMBINE))
-                add_rule(walk, rule);
-        }
-    }
-    return walk;
+static Walk *create_walk(Optimizer *optimizer, RuleTier tier) {
+    const RuleIndex **rules = &optimizer->rule_indexes[tier];
+    if (*rules == NULL)
+        *rules = index_rules_of_tier(optimizer->module->arena, tier);
+    return create_walk_with_rules(optimizer, tier, *rules);
 }
 
 static void try_rule(Rewriter *rewriter, const Rule *rule, const Root *root) {
@@ -152,11 +125,12 @@ static IrValue *choose_replacement(Walk *walk, IrValue *instruction) {
                  .left = ir_operand(instruction, 0),
                  .right = count > 1 ? ir_operand(instruction, 1) : NULL,
                  .third = count > 2 ? ir_operand(instruction, 2) : NULL};
-    for (const RuleLink *link = walk->by_traits; link != NULL && rewriter->best_rank != UINT32_MAX; link = link->next) {
+    for (const RuleLink *link = walk->rules->by_traits; link != NULL && rewriter->best_rank != UINT32_MAX;
+         link = link->next) {
         if (ir_has_trait(instruction, link->rule->root_traits))
             try_rule(rewriter, link->rule, &root);
     }
-    for (const RuleLink *link = walk->by_root[root.op]; link != NULL && rewriter->best_rank != UINT32_MAX;
+    for (const RuleLink *link = walk->rules->by_root[root.op]; link != NULL && rewriter->best_rank != UINT32_MAX;
          link = link->next)
         try_rule(rewriter, link->rule, &root);
     if (rewriter->is_on_trial)
@@ -259,15 +233,15 @@ static bool rewrite_module(Walk *walk) {
 }
 
 bool fold_constants(Optimizer *optimizer, IrFunction *function) {
-    return rewrite_function(create_walk_with_rules(optimizer, TIER_FOLD), function);
+    return rewrite_function(create_walk(optimizer, TIER_FOLD), function);
 }
 
 bool simplify_values(Optimizer *optimizer, IrFunction *function) {
-    return rewrite_function(create_walk_with_rules(optimizer, TIER_SIMPLIFY), function);
+    return rewrite_function(create_walk(optimizer, TIER_SIMPLIFY), function);
 }
 
 bool combine_values(Optimizer *optimizer) {
-    return rewrite_module(create_walk_with_rules(optimizer, TIER_COMBINE));
+    return rewrite_module(create_walk(optimizer, TIER_COMBINE));
 }
 
 static uint32_t count_fusible_products(const IrModule *module) {
@@ -282,7 +256,7 @@ static uint32_t count_fusible_products(const IrModule *module) {
 }
 
 bool fuse_values(Optimizer *optimizer) {
-    Walk *walk = create_walk_with_rules(optimizer, TIER_FUSE);
+    Walk *walk = create_walk(optimizer, TIER_FUSE);
     // No single fusion saves as much as the import costs.
     if (walk->rewriter.ledger.extended_uses == 0)
         walk->rewriter.ledger.extended_uses = count_fusible_products(optimizer->module) >= FUSIONS_THAT_PAY_THE_IMPORT;
@@ -292,9 +266,8 @@ bool fuse_values(Optimizer *optimizer) {
 uint32_t force_rule(Optimizer *optimizer, IrFunction *function, const Rule *rule) {
     Rule forced = *rule;
     forced.properties |= RULE_ALWAYS;
-    Walk *walk = create_walk(optimizer, rule->tier);
+    Walk *walk = create_walk_with_rules(optimizer, rule->tier, index_one_rule(optimizer->scratch, &forced));
     walk->is_forced = true;
-    add_rule(walk, &forced);
     rewrite_function(walk, function);
     return walk->rewrite_count;
 }

@@ -24,6 +24,7 @@ typedef enum RuleTier {
     TIER_SIMPLIFY, // cheap, and a help to other passes
     TIER_COMBINE,  // searches, and needs the census
     TIER_FUSE,     // hides patterns from the other rules, so it comes last
+    TIER_COUNT,
 } RuleTier;
 
 typedef enum RuleProperty {
@@ -49,12 +50,6 @@ typedef struct Rule {
     { #function, function, tier, properties, {__VA_ARGS__ }, 0 }
 #define RULE_FOR_TRAITS(function, tier, properties, traits) \
     { #function, function, tier, properties, {0 }, traits }
-
-// Each table ends with an empty row, and this list with NULL.
-extern const Rule *const rule_tables[];
-extern const Rule composite_rules[], identity_rules[], lane_rules[], vector_rules[], matrix_rules[], boolean_rules[],
-    select_rules[], integer_rules[], bit_rules[], float_rules[], bound_rules[], product_rules[], sum_rules[],
-    fusion_rules[], constant_rules[];
 
 // Applies one rule wherever it proposes something, whatever the price, and returns how often. This tests a rule alone.
 uint32_t force_rule(Optimizer *optimizer, IrFunction *function, const Rule *rule);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "passes/pipelines.h"
+#include "passes/rewriter.h"
 #include "passes/statistics.h"
 #include "ssa/printer.h"
 #include "ssa/verifier.h"
@@ -159,7 +160,9 @@ bool clean_up_functions(Optimizer *optimizer) {
 static Optimizer create_optimizer(IrModule *module, Runner *runner) {
     Context *context = module->context;
     runner->function_scratch = context_create_arena(context);
-    return (Optimizer){module, context, context->options, context_create_arena(context), runner};
+    return (Optimizer){module,           context,
+                       context->options, context_create_arena(context),
+                       runner,           ARENA_ARRAY(context->arena, const struct RuleIndex *, TIER_COUNT)};
 }
 
 static PassId require_pass(Context *context, const char *name) {

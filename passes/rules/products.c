@@ -137,6 +137,18 @@ static IrValue *scale_by_scalar(Rewriter *rewriter, const Root *root) {
     return draft_binary(rewriter, IR_VECTOR_TIMES_SCALAR, root->left, scalar);
 }
 
+// With 16 bits, the order of a product's factors is often chosen to keep it in range.
+static bool has_little_range(const IrValue *value) {
+    return width_of(value) == 16 || (value->flags & IR_RELAXED) != 0;
+}
+
+static uint32_t count_variable_factors(const Product *product) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < product->count; i++)
+        count += !ir_is_constant(product->factors[i].value);
+    return count;
+}
+
 // Moves a factor next to one that it has been multiplied with before.
 static bool reuse_pair(Rewriter *rewriter, Product *product) {
     for (uint32_t i = 0; i < product->count; i++) {
@@ -166,6 +178,8 @@ static IrValue *regroup_product(Rewriter *rewriter, const Root *root) {
     Product product = flatten_product(rewriter, root->value);
     if (product.count < 2 || (product.count == 2 && root->op != IR_FLOAT_DIV))
         return NULL;
+    if (has_little_range(root->value) && count_variable_factors(&product) > 1)
+        return NULL;
     offer(rewriter, draft_signed_product(rewriter, &product, root->type));
     bool has_pair = false;
     while (product.count > 2 && reuse_pair(rewriter, &product))
@@ -176,7 +190,7 @@ static IrValue *regroup_product(Rewriter *rewriter, const Root *root) {
 // (v * s) * t  =>  v * (s * t), which is no longer, does less work, and lets other vectors share the scalar
 static IrValue *multiply_scalars_first(Rewriter *rewriter, const Root *root) {
     IrValue *vector = operand_of(rewriter, root->left, IR_VECTOR_TIMES_SCALAR);
-    if (vector == NULL || root->left->use_count > 1 ||
+    if (vector == NULL || root->left->use_count > 1 || has_little_range(root->value) ||
         (ir_is_constant(root->right) && ir_is_constant(ir_operand(root->left, 1))))
         return NULL;
     return draft_product(rewriter, vector, draft_product(rewriter, ir_operand(root->left, 1), root->right));

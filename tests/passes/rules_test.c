@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/text.h"
-#include "passes/rewriter.h"
+#include "passes/rule_index.h"
 #include "ssa/verifier.h"
 #include "tests/passes/expressions.h"
 
@@ -44,7 +44,7 @@ static bool has_root_for(const IrModule *module, const Rule *rule) {
 // Returns how often the rule applied.
 static uint32_t try_rule(const Rule *rule, IrModule *before, const char *example, uint16_t flags) {
     IrModule *after = build_expression(*before->context->options, example, flags);
-    Optimizer optimizer = {after, after->context, after->context->options, after->arena, NULL};
+    Optimizer optimizer = {.module = after, .scratch = after->arena};
     uint32_t count = force_rule(&optimizer, after->functions.items[0], rule);
     if (count > 0)
         expect_same_values(before, after, flags, SAMPLES, arena_format(after->arena, "%s on %s", rule->name, example));

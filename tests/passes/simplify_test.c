@@ -126,6 +126,11 @@ Test(float_rules, keep_rounding_idioms) {
     expect_kept(0, "floor(float_div(a, 3.0))");
 }
 
+Test(float_rules, keep_the_order_of_a_product_with_little_range) {
+    expect_kept(IR_RELAXED, "vector_times_scalar(vector_times_scalar(u, a), b)");
+    expect_kept(0, "float_mul(float_mul(h, f16(512)), f16(512))");
+}
+
 Test(float_rules, keep_tests_for_nan_and_infinity) {
     expect_kept(0, "unordered_not_equal(a, a)");
     expect_kept(0, "float_equal(float_sub(a, a), 0.0)");

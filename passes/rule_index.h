@@ -1,0 +1,20 @@
+// The tables of rewrite rules, and their index by opcode.
+#pragma once
+
+#include "passes/rewriter.h"
+
+// Each table ends with an empty row, and the list of them with NULL.
+extern const Rule *const rule_tables[];
+
+typedef struct RuleLink {
+    const Rule *rule;
+    struct RuleLink *next;
+} RuleLink;
+
+// Each list is in the order of the tables.
+typedef struct RuleIndex {
+    RuleLink *by_root[IR_OP_COUNT], *by_traits;
+} RuleIndex;
+
+const RuleIndex *index_rules_of_tier(Arena *arena, RuleTier tier);
+const RuleIndex *index_one_rule(Arena *arena, const Rule *rule);
