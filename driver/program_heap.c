@@ -14,7 +14,8 @@
 
 enum {
     HUGE_PAGE_SIZE = 2 << 20,
-    HEAP_STEP = 32 << 20,
+    FIRST_STEP = 256 << 20, // of addresses; memory is taken as it is touched
+    LATER_STEP = 4 << 20,
     FIRST_BLOCK_SIZE = 256 << 10, // more than the heap has free at start-up, so that it takes its first step
 };
 
@@ -22,16 +23,17 @@ enum {
 static void *volatile padding[2];
 
 void prepare_heap(void) {
-    mallopt(M_TOP_PAD, HEAP_STEP);
-    mallopt(M_MMAP_THRESHOLD, HEAP_STEP / 2);
-    mallopt(M_TRIM_THRESHOLD, 2 * HEAP_STEP);
+    mallopt(M_MMAP_THRESHOLD, LATER_STEP);
+    mallopt(M_TRIM_THRESHOLD, 2 * FIRST_STEP);
+    mallopt(M_TOP_PAD, FIRST_STEP);
     padding[0] = malloc(FIRST_BLOCK_SIZE);
+    mallopt(M_TOP_PAD, LATER_STEP);
     if (padding[0] == NULL)
         return;
     // The allocator has written a header just beyond the block, and a page that is in use cannot turn huge.
     uintptr_t top = (uintptr_t)padding[0] + FIRST_BLOCK_SIZE;
     uintptr_t boundary = (top + FIRST_BLOCK_SIZE + HUGE_PAGE_SIZE) & ~(uintptr_t)(HUGE_PAGE_SIZE - 1);
-    madvise((void *)boundary, HEAP_STEP - 2 * HUGE_PAGE_SIZE, MADV_HUGEPAGE);
+    madvise((void *)boundary, FIRST_STEP - 2 * HUGE_PAGE_SIZE, MADV_HUGEPAGE);
     padding[1] = malloc(boundary - top);
 }
 
