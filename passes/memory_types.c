@@ -2,7 +2,7 @@
 //
 // The emitter converts such a value part by part, or with OpCopyLogical. That suits small aggregates. Here a large
 // struct is loaded member by member, since drivers have failed on whole buffers, and a long array is copied by a loop.
-#include "passes/pass.h"
+#include "passes/memory.h"
 
 // Converting one scalar or vector takes 6 words, and a loop about as many as ten of those.
 enum { MOST_CONVERTED_PARTS = 10, MOST_LOADED_PARTS = 64 };
@@ -127,13 +127,23 @@ static void expand_access(Expander *expander, IrValue *access) {
     ir_remove(access);
 }
 
+// Scalars, vectors and matrices come out of a loaded aggregate without any conversion of it.
+static bool is_small_and_taken_apart(const IrValue *load) {
+    IR_FOR_EACH_USE(use, load) {
+        if (use->user->op != IR_EXTRACT || is_aggregate(use->user->type))
+            return false;
+    }
+    return count_parts(load->type) <= MOST_LOADED_PARTS;
+}
+
 bool expand_memory_accesses(Optimizer *optimizer, IrFunction *function) {
     bool copies_logically = optimizer->options->spirv_version >= SPIRV_VERSION(1, 4);
     Expander expander = {.scratch = optimizer->scratch,
                          .most_array_parts = copies_logically ? MOST_LOADED_PARTS : MOST_CONVERTED_PARTS};
     IrValueList accesses = {0};
     IR_FOR_EACH_INSTRUCTION(access, function->body) {
-        if ((access->op == IR_LOAD && must_split(&expander, ir_operand(access, 0))) ||
+        if ((access->op == IR_LOAD && must_split(&expander, ir_operand(access, 0)) &&
+             !is_small_and_taken_apart(access)) ||
             (access->op == IR_STORE && holds_long_array(&expander, ir_operand(access, 0)->type->element)))
             LIST_PUSH(optimizer->scratch, accesses, access);
     }

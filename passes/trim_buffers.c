@@ -4,6 +4,7 @@
 // loses the lanes that are never read. Buffers of one type are trimmed together, so that they still share it.
 #include <stdlib.h>
 
+#include "passes/narrow_members.h"
 #include "passes/pack_members.h"
 #include "passes/pass.h"
 
@@ -171,92 +172,37 @@ static void enter_member(const Trimmer *trimmer, const Members *members, Accesse
         LIST_PUSH(trimmer->scratch, access->path, ir_constant_int32(trimmer->module, members->count));
 }
 
-typedef struct LaneUse {
-    uint32_t lanes;       // a mask
-    uint32_t longest_run; // the lanes of the widest shuffle that takes neighbours in order and nothing else
-    bool needs_vector;
-} LaneUse;
-
-static void note_shuffle(LaneUse *usage, const IrUse *use) {
-    const IrValue *shuffle = use->user;
-    uint32_t start = ir_use_index(use) == 0 ? 0 : ir_operand(shuffle, 0)->type->count, lanes = 0;
-    bool is_run = true;
-    for (uint32_t index = 0; index < shuffle->literal_count; index++) {
-        uint32_t lane = shuffle->literals[index] - start;
-        lanes |= lane < use->value->type->count ? 1U << lane : 0;
-        is_run &= lane < use->value->type->count && shuffle->literals[index] == shuffle->literals[0] + index;
-    }
-    usage->lanes |= lanes;
-    usage->needs_vector = true;
-    if (is_run && __builtin_popcount(lanes) > __builtin_popcount(usage->longest_run))
-        usage->longest_run = lanes;
-}
-
-// False if every lane is needed.
-static bool note_lanes(LaneUse *usage, const BufferAccess *access) {
-    if (access->count > 0) {
-        usage->lanes |= next_index(access) < 4 ? 1U << next_index(access) : UINT32_MAX;
-        return true;
-    }
-    IR_FOR_EACH_USE(pointer_use, access->instruction) {
-        const IrValue *load = pointer_use->user;
-        if (load->op != IR_LOAD && load->op != IR_CHAIN)
-            return false;
-        for (const IrUse *use = load->op == IR_LOAD ? load->uses : NULL; use != NULL; use = use->next) {
-            if (use->user->op == IR_SHUFFLE)
-                note_shuffle(usage, use);
-            else if (use->user->op == IR_EXTRACT)
-                usage->lanes |= 1U << use->user->literals[0];
-            else
-                return false;
+static void narrow_member(const Trimmer *trimmer, IrMember *member, Accesses accesses) {
+    IrValueList loads = {0};
+    uint32_t chained_lanes = 0, old_offset = member->offset;
+    bool is_vector = member->type->kind == IR_TYPE_VECTOR;
+    FOR_EACH(access, accesses) {
+        if (access->count > 0 && (!is_vector || next_index(access) >= member->type->count))
+            return;
+        chained_lanes |= access->count > 0 ? 1U << next_index(access) : 0;
+        for (const IrUse *use = access->count == 0 ? access->instruction->uses : NULL; use != NULL; use = use->next) {
+            if (use->user->op == IR_LOAD)
+                LIST_PUSH(trimmer->scratch, loads, use->user);
+            else if (use->user->op != IR_CHAIN)
+                return;
         }
     }
-    return true;
-}
-
-// The load's users get a vector of the old length, which the next clean-up sees through.
-static void narrow_load(const Trimmer *trimmer, IrValue *load, uint32_t first, const IrType *type) {
+    if (is_vector ? !narrow_vector_member(trimmer->module, member, loads, chained_lanes)
+                  : !narrow_matrix_member(trimmer->module, member, loads))
+        return;
     *trimmer->has_narrowed_loads = true;
-    IrBuilder builder = ir_builder_before(trimmer->module, NULL, load);
-    IrValue *narrow = IR_BUILD(&builder, IR_LOAD, type->value, ir_operand(load, 0));
-    uint32_t lanes[4];
-    for (uint32_t lane = 0; lane < load->type->count; lane++)
-        lanes[lane] = lane - first < ir_lane_count(type) ? lane - first : 0;
-    ir_replace(load, ir_build_swizzle(&builder, narrow, lanes, load->type->count));
-}
-
-// Only where an extract or a shuffle goes away, and the narrower vector is still aligned.
-static void drop_unread_lanes(const Trimmer *trimmer, IrMember *member, Accesses accesses) {
-    LaneUse usage = {0};
-    FOR_EACH(access, accesses) {
-        if (!note_lanes(&usage, access))
-            return;
-    }
-    if (usage.lanes == 0)
-        return;
-    uint32_t first = (uint32_t)__builtin_ctz(usage.lanes), count = (uint32_t)__builtin_popcount(usage.lanes);
-    uint32_t lane_size = member->type->element->width / 8, offset = member->offset + first * lane_size;
-    bool pays = count == 1 ? !usage.needs_vector : usage.longest_run == usage.lanes;
-    if (!pays || count >= member->type->count || (first > 0 && offset % ((count == 3 ? 4 : count) * lane_size) != 0))
-        return;
-    member->type = ir_vector_type(trimmer->module, member->type->element, count);
-    member->offset = offset;
+    uint32_t first = (member->offset - old_offset) / (ir_scalar_type(member->type)->width / 8);
     FOR_EACH(access, accesses) {
         if (access->count > 0) {
             access->indices[0] = ir_constant_int32(trimmer->module, (uint32_t)next_index(access) - first);
-            access->count = count > 1;
-            continue;
-        }
-        IR_FOR_EACH_USE(use, access->instruction) {
-            if (use->user->op == IR_LOAD)
-                narrow_load(trimmer, use->user, first, member->type);
+            access->count = member->type->kind == IR_TYPE_VECTOR;
         }
     }
 }
 
 static void place_whole(const Trimmer *trimmer, Members *members, IrMember member, Accesses accesses) {
-    if (member.type->kind == IR_TYPE_VECTOR)
-        drop_unread_lanes(trimmer, &member, accesses);
+    if (member.type->kind == IR_TYPE_VECTOR || member.type->kind == IR_TYPE_MATRIX)
+        narrow_member(trimmer, &member, accesses);
     enter_member(trimmer, members, accesses);
     FOR_EACH(access, accesses) {
         for (uint32_t index = 0; index < access->count; index++)

@@ -192,3 +192,24 @@ Test(trim_tables, a_column_of_one_value_is_put_back_after_the_lookup) {
     expect_spirv("-Os", source, "OpTypeArray %v2uint");
     expect_output(source, UINTS(22, 7, 23, 1));
 }
+
+Test(trim_buffers, a_matrix_loses_its_unread_rows_and_columns_in_either_order) {
+    const char *source = "RWStructuredBuffer<float4> output : register(u0);\n"
+                         "cbuffer Frame : register(b1) { ORDER float4x4 m; float3 v; };\n"
+                         "[numthreads(1, 1, 1)] void main() { output[0] = float4(mul((float3x3)m, v), 0); }";
+    Values data = FLOATS(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 1, 10, 100, 0);
+    expect_spirv("-Os -DORDER=", source, "OpTypeMatrix %v3float 3", "!OpVectorShuffle");
+    expect_compute(source, .flags = "-DORDER=row_major",
+                   .bindings = {{.expect = FLOATS(321, 765, 1209, 0)}, {BIND_UNIFORM_BUFFER, .data = data}});
+    expect_compute(source, .flags = "-DORDER=column_major",
+                   .bindings = {{.expect = FLOATS(951, 1062, 1173, 0)}, {BIND_UNIFORM_BUFFER, .data = data}});
+}
+
+Test(expand_memory, a_small_block_that_is_only_taken_apart_is_not_copied) {
+    expect_spirv(PIXEL,
+                 "float3 a[12]; float3 main() : SV_Target {\n"
+                 "    return sin(a[0] / a[1]) / cos(a[2] - a[3]) - exp(a[4] * a[5]) / log(a[6] + a[7]) +\n"
+                 "           pow(a[8], a[9]) * cross(a[10], a[11]);\n"
+                 "}",
+                 "!OpLoopMerge", "!OpAccessChain");
+}
