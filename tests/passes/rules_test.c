@@ -130,7 +130,11 @@ static const Production grammar[] = {
       "extract(W [3])",
       "select(B, F, F)",
       "select(B, 1.0, 0.0)",
-      "floor(F)"}},
+      "floor(F)",
+      "mix(F, F, 0.5)",
+      "float_mul(float_sub(1.0, F), F)",
+      "float_sub(float_mul(F, F), float_mul(F, F))",
+      "fma(F, F, F)"}},
     {'V',
      8,
      {"u",
@@ -153,7 +157,9 @@ static const Production grammar[] = {
       "shuffle(W, W [0, 1, 2])",
       "shuffle(V, W [4, 0, 2])",
       "select(float_less(V, V), V, V)",
-      "float_abs(V)"}},
+      "float_abs(V)",
+      "select(construct(p, p, p), V, V)",
+      "matrix_times_vector:f32x3(construct:f32x3x2(V, V), construct(F, F))"}},
     {'W',
      3,
      {"x", "y", "f32x4(0.5)", "float_add(W, W)", "float_mul(W, W)", "construct(V, F)", "construct(F, F, s)",
@@ -188,7 +194,11 @@ static const Production grammar[] = {
       "unsigned_min(I, I)",
       "signed_max(I, I)",
       "unsigned_rem(I, 16)",
-      "select(B, I, I)"}},
+      "select(B, I, I)",
+      "int_mul(I, 4)",
+      "unsigned_shift_right(I, 2)",
+      "unsigned_div(I, 8)",
+      "extract(bit_xor(construct(I, I), n) [1])"}},
     {'B',
      4,
      {"p", "q", "true", "false", "logical_and(B, B)", "logical_or(B, B)", "logical_not(B)", "logical_equal(B, B)",
@@ -196,7 +206,8 @@ static const Production grammar[] = {
       "signed_greater_equal(i, I)", "float_less(F, F)", "float_greater_equal(F, F)", "any(float_less(V, V))"}},
 };
 
-static void generate(Text *text, char symbol, uint32_t depth, uint64_t *state) {
+// Parts share one of a few seeds, so that equal ones recur, as they do in shaders.
+static void generate(Text *text, char symbol, uint32_t depth, uint64_t seed, uint64_t state) {
     const Production *production = grammar;
     while (production->symbol != symbol)
         production++;
@@ -204,12 +215,15 @@ static void generate(Text *text, char symbol, uint32_t depth, uint64_t *state) {
     while (depth > 0 && production->forms[count] != NULL)
         count++;
     uint32_t first = depth > 2 ? production->leaf_count : 0;
-    for (const char *letter = production->forms[first + next_random(state) % (count - first)]; *letter != '\0';
+    for (const char *letter = production->forms[first + next_random(&state) % (count - first)]; *letter != '\0';
          letter++) {
-        if (strchr("FVWIB", *letter) != NULL)
-            generate(text, *letter, depth - 1, state);
-        else
+        if (strchr("FVWIB", *letter) == NULL) {
             text_append_bytes(text, letter, 1);
+            continue;
+        }
+        uint32_t choice = next_random(&state);
+        bool recurs = depth > 1 && choice % 4 == 0;
+        generate(text, *letter, recurs ? 1 : depth - 1, seed, hash_combine(seed, recurs ? choice % 8 : choice));
     }
 }
 
@@ -217,8 +231,7 @@ Test(rules, together_they_keep_the_value_of_random_expressions) {
     Arena arena = {0};
     for (uint32_t seed = 0; seed < RANDOM_EXPRESSIONS; seed++) {
         Text text = {.arena = &arena};
-        uint64_t state = hash_combine(seed, 1);
-        generate(&text, grammar[seed % COUNT_OF(grammar)].symbol, 3 + seed % 2, &state);
+        generate(&text, grammar[seed % COUNT_OF(grammar)].symbol, 3 + seed % 2, seed, hash_combine(seed, 1));
         expect_passes_keep_value(text_string(&text), 0, seed % 7, SAMPLES_OF_RANDOM_EXPRESSIONS);
         expect_passes_keep_value(text_string(&text), IR_EXACT, seed % 7, SAMPLES_OF_RANDOM_EXPRESSIONS);
     }
