@@ -86,7 +86,7 @@ Test(limits, types_and_values) {
                   "types are nested deeper");
     expect_beyond("", "struct S { float a[70000]; }; ByteAddressBuffer b;", "x = b.Load<S>(0).a[id];",
                   "can move at most 65536");
-    expect_beyond("", "struct S { Texture2D t[70000]; SamplerState s; } r;", "x = r.t[0].SampleLevel(r.s, x, 0).x;",
+    expect_beyond("", "struct S { Texture2D t; SamplerState s; } r[70000];", "x = r[0].t.SampleLevel(r[0].s, x, 0).x;",
                   "too many parts");
     write_file("wide.hlsl", FORMAT("struct V { %s }; void main(V v) {}", series("float a# : A#; ", 5000)));
     expect_text(run_shell("hlslc -T vs_6_0 wide.hlsl").errors, "more than 4096 stage variables");
