@@ -24,10 +24,12 @@ struct Block {
     LIST(Arrival) arrivals;
     uint32_t start, end; // of its instructions in SECTION_BLOCKS
     bool is_merge, is_continue_target;
+    Block *stand_in; // itself, or where it led if it was bypassed
 
     // In a header
     const IrValue *construct;
     Block *merge, *continue_target;
+    const Id *merge_values; // what a switch passes to its merge block, once a case is bypassed
 
     // Without successors, the instructions end in one that leaves the function. A switch's default comes first.
     LIST(Successor) successors;
@@ -72,6 +74,7 @@ static Block *create_block(Flow *flow, const IrJoin *join) {
     Block *block = ARENA_NEW(flow->emitter->arena, Block);
     block->label = writer_new_id(&flow->emitter->writer);
     block->location = flow->emitter->location;
+    block->stand_in = block;
     block->join = join;
     for (uint32_t index = 0; index < phi_count(block); index++)
         flow->emitter->values[join->phis.items[index]->id].id = writer_new_id(&flow->emitter->writer);
@@ -136,12 +139,15 @@ static const Id *passed_values(Flow *flow, const IrValue *source, uint32_t first
     return values;
 }
 
-static const Arrival *find_arrival(const Block *target, const Block *from) {
-    FOR_EACH(arrival, target->arrivals) {
-        if (arrival->from == from)
-            return arrival;
+// A switch is asked only about its merge block.
+static bool leads_to(const Block *from, const Block *target) {
+    if (is_switch_header(from))
+        return from->merge_values != NULL;
+    FOR_EACH(successor, from->successors) {
+        if (successor->block->stand_in == target)
+            return true;
     }
-    return NULL;
+    return false;
 }
 
 static void add_arrival(Flow *flow, Block *from, Block *target, const Id *values) {
@@ -158,14 +164,14 @@ static bool can_bypass(const Block *block, const Block *target, const Id *values
         block->construct != NULL)
         return false;
     const Block *from = block->arrivals.items[0].from;
-    const Arrival *other = find_arrival(target, from);
+
     if (is_switch_header(from))
         return target == from->merge &&
-               (other == NULL || memcmp(other->values, values, phi_count(target) * sizeof(Id)) == 0);
+               (!leads_to(from, target) || memcmp(from->merge_values, values, phi_count(target) * sizeof(Id)) == 0);
     // A selection is left from its header or by a plain branch: drivers rarely see a conditional one do it.
     bool leaves_selection = target->is_merge && target->join != NULL && target->join->owner->op == IR_IF;
     bool enters_case = target->join != NULL && target->join->region != NULL && target->join->owner->op == IR_SWITCH;
-    return other == NULL && !enters_case && (!leaves_selection || target == from->merge);
+    return !leads_to(from, target) && !enters_case && (!leaves_selection || target == from->merge);
 }
 
 static void jump(Flow *flow, Block *target, const Id *values) {
@@ -175,12 +181,11 @@ static void jump(Flow *flow, Block *target, const Id *values) {
         return;
     }
     Block *from = block->arrivals.items[0].from;
-    FOR_EACH(successor, from->successors) {
-        if (successor->block == block)
-            successor->block = target;
-    }
-    if (find_arrival(target, from) == NULL)
+    if (!leads_to(from, target))
         add_arrival(flow, from, target, values);
+    if (is_switch_header(from))
+        from->merge_values = values;
+    block->stand_in = target;
     flow->blocks.count--;
 }
 
@@ -482,11 +487,11 @@ static void write_branch(Emitter *emitter, const Block *block) {
     put_ids(section, &block->selector, opcode != SpvOpBranch);
     FOR_EACH(successor, block->successors) {
         if (opcode == SpvOpSwitch && successor != block->successors.items) {
-            if (successor->block == block->successors.items[0].block)
+            if (successor->block->stand_in == block->successors.items[0].block->stand_in)
                 continue;
             put_number(section, form_of(emitter, ir_operand(block->construct, 0)), successor->case_value);
         }
-        put_id(section, successor->block->label);
+        put_id(section, successor->block->stand_in->label);
     }
 }
 

@@ -107,15 +107,22 @@ static const char *find_unknown_extension(const Options *options, IrWords words)
     return NULL;
 }
 
+// Older validators do not know that a mesh shader's shading rates are an array.
+static bool is_misjudged(const Options *options, const Verdict *verdict) {
+    return (options->stage == STAGE_MESH || options->stage == STAGE_LIBRARY) &&
+           strstr(verdict->message, "PrimitiveShadingRateKHR-04486") != NULL;
+}
+
 bool validate_spirv(Context *context, IrWords words) {
     Verdict verdict;
     run_validator(context->options, target_environment(context->options), words, &verdict);
     if (verdict.is_valid)
         return true;
-    const char *extension = find_unknown_extension(context->options, words);
-    if (extension != NULL) {
+    const char *novelty = is_misjudged(context->options, &verdict) ? "SV_ShadingRate in a mesh shader"
+                                                                   : find_unknown_extension(context->options, words);
+    if (novelty != NULL) {
         context->diagnostics.drops_notes = false;
-        report_note(context, 0, "the module was not validated: %s is newer than the linked validator", extension);
+        report_note(context, 0, "the module was not validated: %s is newer than the linked validator", novelty);
         return true;
     }
     const char *cause =
