@@ -2,6 +2,8 @@
 // macros, copied code and inlined functions repeat.
 #include <stdlib.h>
 
+#include "passes/calls.h"
+#include "passes/effects.h"
 #include "passes/likeness.h"
 #include "passes/patterns.h"
 
@@ -10,6 +12,7 @@ enum { LEAST_GAIN = 4 };
 
 typedef struct Outliner {
     Optimizer *optimizer;
+    CallGraph graph;
     ValueTable claims;     // the number of the attempt that took the instruction
     LIST(bool) is_applied; // by that number
 } Outliner;
@@ -66,13 +69,17 @@ static IrFunction *build_function(IrModule *module, const Pattern *pattern) {
     }
     IrBuilder builder = ir_builder_at_end(module, function, function->body);
     IrValue *result = build_slot(&builder, pattern, built, 0);
+    function->absent_traits = IR_EFFECTS & ~IR_GUARDED;
+    IR_FOR_EACH(instruction, function->body)
+        function->absent_traits &= (uint16_t)~effects_of(instruction);
     builder.flags = 0;
     ir_build(&builder, IR_RETURN, NULL, &result, result->type->kind != IR_TYPE_VOID);
     return function;
 }
 
 // The root itself becomes the call, since other patterns may have it as an argument.
-static void turn_into_call(IrModule *module, const Pattern *pattern, Occurrence occurrence, IrFunction *function) {
+static void turn_into_call(const Outliner *outliner, const Pattern *pattern, Occurrence occurrence,
+                           IrFunction *function) {
     IrValue *arguments[MOST_SLOTS];
     uint32_t count = 0;
     for (uint32_t slot = 0; slot < pattern->slot_count; slot++) {
@@ -80,11 +87,12 @@ static void turn_into_call(IrModule *module, const Pattern *pattern, Occurrence 
             arguments[count++] = occurrence[slot];
     }
     IrValue *call = occurrence[0];
+    note_change(node_around(&outliner->graph, call)->function);
     call->op = IR_CALL;
     call->callee = function;
     call->flags = 0;
     call->literal_count = 0;
-    ir_set_operands(module, call, arguments, count);
+    ir_set_operands(outliner->optimizer->module, call, arguments, count);
 }
 
 static bool outline_pattern(Outliner *outliner, Pattern *pattern) {
@@ -95,11 +103,13 @@ static bool outline_pattern(Outliner *outliner, Pattern *pattern) {
         if (claim(outliner, pattern, occurrence, count > 0 ? pattern->occurrences[0] : occurrence))
             pattern->occurrences[count++] = occurrence;
     }
-    if (pattern_gain(pattern, count) < LEAST_GAIN)
+    // One that has lost much to others waits for the next run, where it is ranked anew.
+    int32_t gain = pattern_gain(pattern, count);
+    if (gain < LEAST_GAIN || 2 * gain < pattern_gain(pattern, pattern->occurrence_count))
         return false;
     IrFunction *function = build_function(outliner->optimizer->module, pattern);
     for (uint32_t at = 0; at < count; at++)
-        turn_into_call(outliner->optimizer->module, pattern, pattern->occurrences[at], function);
+        turn_into_call(outliner, pattern, pattern->occurrences[at], function);
     LIST_LAST(outliner->is_applied) = true;
     return true;
 }
@@ -114,12 +124,11 @@ static int compare_gains(const void *left, const void *right) {
 bool outline_expressions(Optimizer *optimizer) {
     if (optimizer->options->level != LEVEL_SIZE || optimizer->options->inline_always)
         return false;
-    Patterns patterns = find_patterns(optimizer, LEAST_GAIN);
-    if (patterns.count == 0)
-        return false;
-    qsort((void *)patterns.items, patterns.count, sizeof(Pattern *), compare_gains);
-    Outliner outliner = {.optimizer = optimizer, .claims = {.arena = optimizer->scratch}};
     bool has_changed = false;
+    Outliner outliner = {optimizer, build_call_graph(optimizer, &has_changed), .claims = {.arena = optimizer->scratch}};
+    Patterns patterns = find_patterns(optimizer, &outliner.graph, LEAST_GAIN);
+    if (patterns.count > 1)
+        qsort((void *)patterns.items, patterns.count, sizeof(Pattern *), compare_gains);
     FOR_EACH(pattern, patterns)
         has_changed |= outline_pattern(&outliner, *pattern);
     return has_changed;

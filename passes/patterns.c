@@ -14,6 +14,7 @@ enum { KIND_BITS = 2, KIND_MASK = 3 };
 
 typedef struct Search {
     Arena *scratch;
+    const CallGraph *graph;
     int32_t least_gain;
     int64_t steps_left;
     ValueTable stretches; // numbers the runs of code without a write or a branch
@@ -32,19 +33,28 @@ static uint32_t kind_of(const Search *search, const IrValue *value) {
 // Zero unless a function could hold the instruction. It can make a resource anew, but cannot be passed one.
 static uint32_t classify(const Search *search, const IrValue *instruction) {
     IrOp op = instruction->op;
-    bool is_plain_write = op == IR_STORE || op == IR_IMAGE_WRITE || op == IR_CALL;
-    if (ir_has_trait(instruction, IR_EXITS | IR_HAS_REGIONS) || op == IR_VARIABLE || is_aggregate(instruction->type) ||
+    bool is_plain_write =
+        op == IR_STORE || op == IR_IMAGE_WRITE || op == IR_CALL || (op >= IR_ATOMIC_LOAD && op <= IR_ATOMIC_FLOAT_MAX);
+    if (ir_has_trait(instruction, IR_EXITS | IR_HAS_REGIONS) || op == IR_VARIABLE ||
+        (is_aggregate(instruction->type) && op != IR_CONSTRUCT) ||
         (ir_has_trait(instruction, IR_WRITES) && !is_plain_write) || instruction->operand_count > MOST_OPERANDS)
         return 0;
     uint64_t hash = hash_combine(hash_likeness(instruction), instruction->flags);
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         const IrValue *operand = ir_operand(instruction, i);
-        if (!is_plain(operand->type) && operand->op != IR_GLOBAL && kind_of(search, operand) == 0)
+        if (is_aggregate(operand->type) ||
+            (!is_plain(operand->type) && operand->op != IR_GLOBAL && kind_of(search, operand) == 0))
             return 0;
         hash = hash_combine(hash, operand->type->id);
     }
     bool is_spilled = op == IR_EXTRACT_DYNAMIC && !can_speculate(instruction);
     return is_spilled ? 0 : (uint32_t)hash | 1;
+}
+
+static bool is_in_inner_loop(const IrValue *instruction, const IrRegion *outer) {
+    while (instruction->region != outer && instruction->op != IR_LOOP)
+        instruction = instruction->region->parent;
+    return instruction->op == IR_LOOP;
 }
 
 // Whether the instruction can move down to the root, where the call will be.
@@ -53,11 +63,11 @@ static bool can_join(const Search *search, const IrValue *value, const IrValue *
         return false;
     if (!is_plain(value->type))
         return (effects_of(value) & (IR_READS | IR_WRITES)) == 0;
-    if (value->use_count != references || value->region != root->region)
+    if (value->use_count != references)
         return false;
     uint16_t effects = effects_of(value);
     if ((effects & ~IR_GUARDED) == 0)
-        return true;
+        return !is_in_inner_loop(root, value->region);
     return (effects & IR_WRITES) == 0 &&
            value_lookup(&search->stretches, value).number == value_lookup(&search->stretches, root).number;
 }
@@ -120,12 +130,24 @@ static bool is_used_outside(const Pattern *pattern, uint32_t slot) {
     return false;
 }
 
+static int32_t refund_for(const Search *search, const Pattern *pattern, const IrValue *call) {
+    const CallNode *callee = node_of(search->graph, call->callee);
+    if (callee->callers.count != pattern->occurrence_count || !is_internal(callee) || call->callee->never_inline)
+        return 0;
+    // Early returns would need phis once the function is inlined.
+    IrEdges returns = {0};
+    ir_collect_exits(search->scratch, &returns, call->callee->body, IR_RETURN);
+    uint32_t words = COST_FUNCTION + COST_PARAMETER * call->operand_count + cost_of_instruction(call) + 2;
+    return returns.count == 1 ? (int32_t)words : 0;
+}
+
 // False if the pattern cannot be a function. One operation alone is left as it is, whatever a call would save.
-static bool price(Pattern *pattern) {
+static bool price(const Search *search, Pattern *pattern) {
     uint32_t operation_count = 0;
     bool is_shared[MOST_SLOTS] = {0}; // so that it stays in the callers as well
     pattern->overhead = COST_FUNCTION + 2;
     pattern->saving = -COST_CALL;
+    pattern->refund = 0;
     for (uint32_t slot = 0; slot < pattern->slot_count; slot++) {
         const IrValue *value = pattern->occurrences[0][slot];
         if (pattern->slots[slot].kind == SLOT_OPEN) {
@@ -140,6 +162,7 @@ static bool price(Pattern *pattern) {
             int32_t words = (int32_t)cost_of_instruction(value);
             pattern->overhead += words;
             pattern->saving += is_shared[slot] ? 0 : words;
+            pattern->refund += value->op == IR_CALL ? refund_for(search, pattern, value) : 0;
             operation_count++;
         }
     }
@@ -147,7 +170,7 @@ static bool price(Pattern *pattern) {
 }
 
 static void keep_if_best(Search *search, Pattern *pattern, Pattern **best) {
-    if (!price(pattern))
+    if (!price(search, pattern))
         return;
     int32_t gain = pattern_gain(pattern, pattern->occurrence_count);
     if (gain < search->least_gain || (*best != NULL && gain <= pattern_gain(*best, pattern->occurrence_count)))
@@ -250,7 +273,7 @@ static void explore(Search *search, Pattern *pattern) {
 }
 
 static bool can_be_root(const Search *search, const IrValue *instruction) {
-    if (!is_plain(instruction->type) || instruction->type->kind == IR_TYPE_MATRIX)
+    if (instruction->type->is_opaque || instruction->type->kind == IR_TYPE_POINTER)
         return false;
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         const IrValue *operand = ir_operand(instruction, i);
@@ -281,9 +304,9 @@ static void group_roots(Search *search, const IrFunction *function, Map *by_kind
     }
 }
 
-Patterns find_patterns(Optimizer *optimizer, int32_t least_gain) {
+Patterns find_patterns(Optimizer *optimizer, const CallGraph *graph, int32_t least_gain) {
     Arena *scratch = optimizer->scratch;
-    Search search = {scratch, least_gain, .stretches = {.arena = scratch}, .kinds = {.arena = scratch}};
+    Search search = {scratch, graph, least_gain, .stretches = {.arena = scratch}, .kinds = {.arena = scratch}};
     Map by_kind = {0};
     Groups groups = {0};
     FOR_EACH(function, optimizer->module->functions)

@@ -1,7 +1,7 @@
 // Finds expressions that recur throughout a module, for outlining.
 #pragma once
 
-#include "passes/pass.h"
+#include "passes/calls.h"
 
 enum { MOST_SLOTS = 120 };
 
@@ -30,14 +30,16 @@ typedef struct Pattern {
     uint32_t occurrence_count;
     // In words: what the function costs, and what each call saves
     int32_t overhead, saving;
+    int32_t refund; // if all occurrences are outlined: for the functions that are then left with one call
     uint32_t order; // in which it was found
 } Pattern;
 
 typedef LIST(Pattern *) Patterns;
 
 static inline int32_t pattern_gain(const Pattern *pattern, uint32_t occurrence_count) {
-    return pattern->saving * (int32_t)occurrence_count - pattern->overhead;
+    int32_t refund = occurrence_count == pattern->occurrence_count ? pattern->refund : 0;
+    return pattern->saving * (int32_t)occurrence_count - pattern->overhead + refund;
 }
 
 // Those that would gain at least so many words.
-Patterns find_patterns(Optimizer *optimizer, int32_t least_gain);
+Patterns find_patterns(Optimizer *optimizer, const CallGraph *graph, int32_t least_gain);

@@ -39,7 +39,7 @@ const Step polishing_steps[] = {
     // Last, since a clean-up would narrow the loads again.
     {1, {PASS_INTERLOCK, PASS_GATHER, PASS_INITIALIZERS, PASS_UNUSED_INTERFACE}},
     {1, {PASS_FUSE, PASS_NUMBER, PASS_DEAD_CODE}},
-    {2, {PASS_OUTLINE, PASS_DEAD_CODE}},
+    {4, {PASS_OUTLINE, PASS_DEAD_CODE, PASS_INLINE_SINGLE, PASS_FLOW}},
     {1, {PASS_FLATTEN_EXITS, PASS_ROTATE, PASS_DEAD_CODE, PASS_ORDER_PARAMETERS}},
     {0},
 };

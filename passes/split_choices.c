@@ -33,6 +33,8 @@ static bool pays_to_split(Arena *scratch, const IrValue *choice, IrValue *const 
     for (uint32_t i = 0; i < source_count; i++) {
         if (sources[i]->op == IR_CONSTRUCT || sources[i]->op == IR_INSERT)
             whole += construct;
+        else if (sources[i]->op == IR_LOAD && ir_operand(sources[i], 0)->type->element != type)
+            whole += 5 * (type->count - parts); // what has a layout is copied member by member either way
         else if (!ir_is_constant(sources[i]) && sources[i]->op != IR_PHI)
             split += extracts;
     }
