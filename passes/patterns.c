@@ -272,8 +272,19 @@ static void explore(Search *search, Pattern *pattern) {
     }
 }
 
+// A stored struct is built in its memory's layout. As a result it would have to be converted, which costs words, and
+// which older versions of Mesa refuse for a whole block.
+static bool is_stored(const IrValue *aggregate) {
+    IR_FOR_EACH_USE(use, aggregate) {
+        if (use->user->op == IR_STORE)
+            return true;
+    }
+    return false;
+}
+
 static bool can_be_root(const Search *search, const IrValue *instruction) {
-    if (instruction->type->is_opaque || instruction->type->kind == IR_TYPE_POINTER)
+    if (instruction->type->is_opaque || instruction->type->kind == IR_TYPE_POINTER ||
+        (is_aggregate(instruction->type) && is_stored(instruction)))
         return false;
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         const IrValue *operand = ir_operand(instruction, i);

@@ -42,3 +42,18 @@ Test(outline, a_derivative_does_not_move_past_a_discard) {
                                 "  return %h\n"
                                 "}\n");
 }
+
+Test(outline, a_block_is_built_where_it_is_stored) {
+    expect_unchanged("outline", "global @out: ptr<storage_buffer, struct<f32 offset 0> block>\n"
+                                "function @f(%x: f32) exported {\n"
+                                "  %a1 = exp f32 %x; %a = construct struct<f32> %a1; store @out, %a\n"
+                                "  %b1 = exp f32 %x; %b = construct struct<f32> %b1; store @out, %b\n"
+                                "  %c1 = exp f32 %x; %c = construct struct<f32> %c1; store @out, %c\n"
+                                "  %d1 = exp f32 %x; %d = construct struct<f32> %d1; store @out, %d\n"
+                                "  %e1 = exp f32 %x; %e = construct struct<f32> %e1; store @out, %e\n"
+                                "  %f1 = exp f32 %x; %f = construct struct<f32> %f1; store @out, %f\n"
+                                "  %g1 = exp f32 %x; %g = construct struct<f32> %g1; store @out, %g\n"
+                                "  %h1 = exp f32 %x; %h = construct struct<f32> %h1; store @out, %h\n"
+                                "  return\n"
+                                "}\n");
+}
