@@ -146,9 +146,22 @@ static void spread_from(Liveness *liveness, IrValue *value) {
     }
 }
 
+// A loop that only reads a coherent buffer may be waiting for another invocation.
+static bool may_be_awaited(const IrValue *load) {
+    const IrValue *pointer = ir_operand(load, 0);
+    if (pointer->type->storage != SpvStorageClassStorageBuffer || load->use_count == 0 || !is_volatile_pointer(pointer))
+        return false;
+    const IrValue *parent = load->region->parent;
+    while (parent != NULL && parent->op != IR_LOOP)
+        parent = parent->region->parent;
+    return parent != NULL;
+}
+
 static bool is_root(const IrValue *instruction) {
     if (ir_has_trait(instruction, IR_EXITS))
         return !feeds_phis(instruction);
+    if (instruction->op == IR_LOAD)
+        return may_be_awaited(instruction);
     if (instruction->op == IR_STORE)
         return pointer_root(ir_operand(instruction, 0))->op != IR_VARIABLE;
     return ir_has_trait(instruction, IR_WRITES) && (effects_of(instruction) & IR_WRITES) != 0;

@@ -57,6 +57,8 @@ static bool is_harmless_load(const IrValue *load) {
 bool can_speculate(const IrValue *instruction) {
     if (instruction->op == IR_LOAD)
         return is_harmless_load(instruction);
+    if (instruction->op == IR_ARRAY_LENGTH)
+        return ir_operand(instruction, 0)->op == IR_GLOBAL; // an element of an array of buffers may be unbound
     if (instruction->op == IR_EXTRACT_DYNAMIC)
         return ir_operand(instruction, 0)->type->kind == IR_TYPE_VECTOR; // others are loads in the end
     return !ir_has_trait(instruction, (IrTrait)(IR_EFFECTS | IR_EXITS | IR_HAS_REGIONS)) &&

@@ -76,3 +76,17 @@ Test(dead_code, what_feeds_only_unused_lanes_goes) {
                        "  return %x\n"
                        "}\n");
 }
+
+Test(dead_code, a_wait_on_a_coherent_buffer_stays) {
+    expect_unchanged("dce", "global @flag: ptr<storage_buffer, struct<i32 offset 0> block> [23]\n"
+                            "function @f() {\n"
+                            "  %p = chain ptr<storage_buffer, i32> @flag, 0\n"
+                            "  loop {\n"
+                            "    %value = load i32 %p\n"
+                            "    %is_set = int_not_equal bool %value, 0\n"
+                            "    if %is_set { break }\n"
+                            "    continue\n"
+                            "  }\n"
+                            "  return\n"
+                            "}\n");
+}
