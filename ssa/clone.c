@@ -20,7 +20,7 @@ static IrValue *clone_bare_value(IrCloner *cloner, const IrValue *original) {
     copy->operands = copy->uses = NULL;
     copy->region = NULL;
     copy->previous = copy->next = NULL;
-    if (original->use_count > 0)
+    if (original->use_count > 0 || cloner->maps_unused)
         ir_map_value(cloner, original, copy);
     return copy;
 }

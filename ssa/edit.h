@@ -65,6 +65,7 @@ typedef struct IrCloner {
     IrBuilder *builder;
     Arena *scratch;
     Map copies;
+    bool maps_unused; // so that the copy of a store or an exit can be found too
 } IrCloner;
 
 void ir_map_value(IrCloner *cloner, const IrValue *original, IrValue *copy);

@@ -1,0 +1,34 @@
+// Recurring control flow becomes a function, and still computes the same.
+#include "tests/support/run.h"
+
+#define REDUCTION(first_step) \
+    "RWStructuredBuffer<uint> output; groupshared uint2 best[16];\n" \
+    "#define STEP(n) if (id < n) { uint2 other = best[id + n]; if (other.x > best[id].x) best[id] = other; } " \
+    "GroupMemoryBarrierWithGroupSync();\n" \
+    "[numthreads(16, 1, 1)] void main(uint id : SV_GroupIndex) { best[id] = uint2(id * 7 % 16, id); " \
+    "GroupMemoryBarrierWithGroupSync();" first_step \
+    " STEP(4) STEP(2) STEP(1) output[0] = best[0].x; output[1] = best[0].y; }"
+
+Test(outline_regions, the_steps_of_a_reduction_share_a_function) {
+    const char *text = disassembly_of("-Os", REDUCTION("STEP(8)"));
+    cr_expect_eq(count_occurrences(text, "OpUGreaterThan"), 1, "%s", text);
+    cr_expect_eq(count_occurrences(text, "OpControlBarrier"), 5, "%s", text);
+    expect_output(REDUCTION("STEP(8)"), UINTS(15, 9));
+}
+
+Test(outline_regions, a_step_that_differs_in_an_operation_stays_apart) {
+    expect_output(REDUCTION("if (id < 8) { uint2 other = best[id + 8]; if (other.x < best[id].x) best[id] = other; } "
+                            "GroupMemoryBarrierWithGroupSync();"),
+                  UINTS(7, 1));
+}
+
+Test(outline_regions, only_the_smallest_level_outlines) {
+    expect_spirv("-O3", REDUCTION("STEP(8)"), "!OpFunctionCall");
+    expect_spirv("-Os --inline=always", REDUCTION("STEP(8)"), "!OpFunctionCall");
+}
+
+Test(outline_regions, a_branch_that_leaves_its_loop_stays_in_it) {
+    expect_body(
+        "#define TRY(n) if (input[i] == n) { output[0] += n * i; output[1] ^= i + n; if (output[0] > 9) break; }\n",
+        "for (int i = 0; i < 4; i++) { TRY(1) TRY(2) TRY(5) TRY(7) }", INTS(1, 2, 5, 7), INTS(12, 5));
+}
