@@ -131,7 +131,8 @@ const IrValue *root_of(const IrValue *value) {
 static bool picks_descriptor(Emitter *emitter, const IrValue *value) {
     const IrValue *root = root_of(value);
     if (root->op != IR_GLOBAL) {
-        bool is_passed_in = root->op == IR_PARAMETER && (root->type->kind != IR_TYPE_POINTER || root->type->storage == SpvStorageClassUniformConstant);
+        bool is_passed_in = root->op == IR_PARAMETER && (root->type->kind != IR_TYPE_POINTER ||
+                                                         root->type->storage == SpvStorageClassUniformConstant);
         if (is_passed_in)
             require_capability(emitter, SpvCapabilityShaderNonUniform);
         return is_passed_in;

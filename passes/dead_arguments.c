@@ -100,7 +100,8 @@ static bool drop_arguments(IrModule *module, const CallGraph *graph, const Searc
     bool has_changed = false;
     for (uint32_t index = 0; index < node->function->parameters.count; index++) {
         IrValue *parameter = node->function->parameters.items[index];
-        if (parameter->use_count == 0 || parameter->type->is_opaque || value_lookup(&search->is_needed, parameter).is_set)
+        if (parameter->use_count == 0 || parameter->type->is_opaque ||
+            value_lookup(&search->is_needed, parameter).is_set)
             continue;
         ir_replace_uses(parameter, ir_undefined(module, parameter->type));
         note_change(node->function);
