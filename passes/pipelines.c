@@ -34,6 +34,7 @@ const Step legalizing_steps[] = {
 const Step polishing_steps[] = {
     {4, {PASS_CLEAN_UP, PASS_MERGE_TAILS}},
     {2, {PASS_TRIM_VARIABLES, PASS_TRIM_TABLES, PASS_CLEAN_UP}},
+    {1, {PASS_PACK_TABLES}},
     {1, {PASS_THREAD_INDEX, PASS_SHARE_LOADS, PASS_DEAD_CODE, PASS_TRIM_BUFFERS, PASS_CLEAN_UP}},
     {1, {PASS_COMBINE, PASS_CLEAN_UP}},
     // Last, since a clean-up would narrow the loads again.

@@ -11,7 +11,7 @@
 
 Test(outline_regions, the_steps_of_a_reduction_share_a_function) {
     const char *text = disassembly_of("-Os", REDUCTION("STEP(8)"));
-    cr_expect_eq(count_occurrences(text, "OpUGreaterThan"), 1, "%s", text);
+    cr_expect_eq(count_occurrences(text, "OpSelectionMerge"), 2, "%s", text);
     cr_expect_eq(count_occurrences(text, "OpControlBarrier"), 5, "%s", text);
     expect_output(REDUCTION("STEP(8)"), UINTS(15, 9));
 }
@@ -29,6 +29,6 @@ Test(outline_regions, only_the_smallest_level_outlines) {
 
 Test(outline_regions, a_branch_that_leaves_its_loop_stays_in_it) {
     expect_body(
-        "#define TRY(n) if (input[i] == n) { output[0] += n * i; output[1] ^= i + n; if (output[0] > 9) break; }\n",
+        "\n#define TRY(n) if (input[i] == n) { output[0] += n * i; output[1] ^= i + n; if (output[0] > 9) break; }\n",
         "for (int i = 0; i < 4; i++) { TRY(1) TRY(2) TRY(5) TRY(7) }", INTS(1, 2, 5, 7), INTS(12, 5));
 }
