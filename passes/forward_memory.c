@@ -19,6 +19,7 @@ typedef struct Forwarder {
     Optimizer *optimizer;
     IrFunction *function;
     bool has_changed;
+    uint32_t write_count; // of the instructions walked
 } Forwarder;
 
 static uint32_t index_count(const IrValue *pointer) {
@@ -178,12 +179,13 @@ static void forward_control(Forwarder *forwarder, Facts *facts, const IrValue *c
     // Only the arms of an `if` never run after one another.
     if (control->op != IR_IF)
         apply_nested_effects(facts, control);
+    uint32_t write_count = forwarder->write_count;
     Facts *inner = ARENA_NEW(forwarder->optimizer->scratch, Facts);
     FOR_EACH(region, control->control->regions) {
         *inner = *facts;
         forward_region(forwarder, inner, *region);
     }
-    if (control->op == IR_IF)
+    if (control->op == IR_IF && forwarder->write_count > write_count)
         apply_nested_effects(facts, control);
 }
 
@@ -194,6 +196,7 @@ static bool is_forwardable(const IrValue *access) {
 
 static void forward_region(Forwarder *forwarder, Facts *facts, IrRegion *region) {
     IR_FOR_EACH(instruction, region) {
+        forwarder->write_count += ir_has_trait(instruction, IR_WRITES);
         if (ir_has_trait(instruction, IR_HAS_REGIONS))
             forward_control(forwarder, facts, instruction);
         else if (instruction->op == IR_LOAD && is_forwardable(instruction))
@@ -206,7 +209,7 @@ static void forward_region(Forwarder *forwarder, Facts *facts, IrRegion *region)
 }
 
 bool forward_memory(Optimizer *optimizer, IrFunction *function) {
-    Forwarder forwarder = {optimizer, function, false};
+    Forwarder forwarder = {.optimizer = optimizer, .function = function};
     forward_region(&forwarder, ARENA_NEW(optimizer->scratch, Facts), function->body);
     return forwarder.has_changed;
 }

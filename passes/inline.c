@@ -62,7 +62,7 @@ static bool is_smaller_inlined(Optimizer *optimizer, const CallGraph *graph, con
     uint32_t kept = (is_internal(node) ? cost_of_function(node->function) : 0) + cost_of_matrices(node);
     FOR_EACH(call, node->callers)
         kept += cost_of_call(*call);
-    kept += kept / 5; // the rewrite rules find more in the copies than the estimate does
+    kept += kept / 4; // the rewrite rules find more in the copies than the estimate does
     Estimate estimate = start_estimate(optimizer);
     uint32_t inlined = 0;
     for (uint32_t i = 0; i < node->callers.count && inlined <= kept; i++)

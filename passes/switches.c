@@ -1,8 +1,8 @@
 // Simplifies switches: their cases, and the wrappers that stand for early returns and for the exits of unrolled loops.
 #include "passes/control.h"
 
-// With more breaks than this, one phi at the wrapper's end is smaller than one at each of the nested `if`s.
-enum { MOST_BREAKS_UNWRAPPED = 4 };
+// Each break can add a level of nesting, which must stay within SPIR-V's limit.
+enum { MOST_BREAKS_UNWRAPPED = 16, MOST_DEPTH_UNWRAPPED = 24 };
 
 uint32_t find_case(const IrValue *switch_instruction, uint64_t selector) {
     uint32_t found = 0;
@@ -203,7 +203,8 @@ static void lift_breaks(Optimizer *optimizer, IrFunction *function, IrRegion *re
 bool unwrap(Optimizer *optimizer, IrFunction *function, IrValue *wrapper) {
     IrRegion *region = ir_region(wrapper, 0);
     IrJoin *results = &wrapper->control->results;
-    if (wrapper->operand_count > 1 || ir_edges_into(optimizer->scratch, results).count > MOST_BREAKS_UNWRAPPED ||
+    uint32_t most_breaks = nesting_depth(region) <= MOST_DEPTH_UNWRAPPED ? MOST_BREAKS_UNWRAPPED : 1;
+    if (wrapper->operand_count > 1 || ir_edges_into(optimizer->scratch, results).count > most_breaks ||
         !can_lift_breaks(region, true))
         return false;
     lift_breaks(optimizer, function, region, results);

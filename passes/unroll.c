@@ -136,7 +136,7 @@ bool force_unrolling(Optimizer *optimizer, IrFunction *function, IrValue *loop) 
     return unroll(optimizer, function, loop, count_turns(optimizer, loop, LIMIT_INLINED_WORDS, MOST_FORCED_STEPS));
 }
 
-// The estimate misses some of what the rewrite rules find in the copies, so they get an eighth more.
+// The estimate misses some of what the rewrite rules find in the copies, so they get three eighths more.
 // A loop around one that was unrolled waits until the copies are folded.
 static bool unroll_in_region(Optimizer *optimizer, IrFunction *function, IrRegion *region) {
     bool has_changed = false;
@@ -150,7 +150,7 @@ static bool unroll_in_region(Optimizer *optimizer, IrFunction *function, IrRegio
             has_changed = true;
         else if (control->op == IR_LOOP && (control->flags & IR_HINT_LOOP) == 0)
             has_changed |= unroll(optimizer, function, control,
-                                  count_turns(optimizer, control, cost_of_tree(control) * 9 / 8, MOST_STEPS));
+                                  count_turns(optimizer, control, cost_of_tree(control) * 11 / 8, MOST_STEPS));
     }
     return has_changed;
 }
