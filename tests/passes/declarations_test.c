@@ -186,11 +186,11 @@ Test(trim_tables, a_constant_table_keeps_the_column_that_is_read) {
 Test(trim_tables, a_column_of_one_value_is_put_back_after_the_lookup) {
     const char *source =
         "#define FOUR(n) uint3(n, 7, n + 1), uint3(n + 2, 7, n + 3), uint3(n + 4, 7, n), uint3(n, 7, n)\n"
-        "static const uint3 rows[] = {FOUR(10), FOUR(20), FOUR(30), FOUR(40)};\n"
+        "static const uint3 rows[] = {FOUR(100010), FOUR(200020), FOUR(300030), FOUR(400040)};\n"
         "RWStructuredBuffer<uint4> output;\n"
         "[numthreads(1, 1, 1)] void main(uint i : SV_GroupIndex) { output[i] = uint4(rows[i + 5], 1); }";
     expect_spirv("-Os", source, "OpTypeArray %v2uint");
-    expect_output(source, UINTS(22, 7, 23, 1));
+    expect_output(source, UINTS(200022, 7, 200023, 1));
 }
 
 Test(trim_buffers, a_matrix_loses_its_unread_rows_and_columns_in_either_order) {
