@@ -125,6 +125,12 @@ bool validate_spirv(Context *context, IrWords words) {
         report_note(context, 0, "the module was not validated: %s is newer than the linked validator", novelty);
         return true;
     }
+    if (context->straddling_member != 0 && strstr(verdict.message, "straddling") != NULL) {
+        report_error(context, context->straddling_member,
+                     "a vector in this buffer straddles 16 bytes, which Vulkan forbids; add padding, or use "
+                     "-fvk-use-gl-layout or -fvk-use-scalar-layout");
+        return false;
+    }
     const char *cause =
         context->inline_spirv != 0 ? "perhaps through inline SPIR-V such as this" : "which is a bug in hlslc";
     report_error(context, context->inline_spirv, "the generated SPIR-V is invalid, %s: %s", cause, verdict.message);

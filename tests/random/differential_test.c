@@ -69,6 +69,9 @@ static Verdict judge(const RandomProgram *program, const char *flags, bool shows
     Verdict verdict = strstr(messages, "bug") != NULL          ? IS_INVALID
                       : strstr(messages, "undeclared") != NULL ? LACKS_DECLARATION
                                                                : IS_REFUSED;
+    // The default layout of a nested struct can break Vulkan's rules, and is then rightly refused.
+    if (program->packing == PACKING_DEFAULT && strstr(messages, "straddles 16 bytes") != NULL)
+        verdict = AGREES;
     if (hlslc_result_status(result) == HLSLC_SUCCESS)
         verdict = runs_as_evaluated(program, result) ? AGREES : DIFFERS;
     hlslc_result_free(result);

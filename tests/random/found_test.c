@@ -23,3 +23,11 @@ Test(found, a_call_follows_a_switch_that_always_returns) {
     expect_body("void put() { output[0] = 2; }", "output[0] = 1; switch (input[0]) { default: case 1: return; } put();",
                 INTS(0), INTS(1));
 }
+
+Test(found, a_nested_vector_that_straddles_is_the_sources_fault) {
+    expect_error(
+        "-O3",
+        "struct Inner { uint a; int2 b; };\nstruct Outer { uint c; Inner inner; }; RWStructuredBuffer<Outer> data;\n"
+        "[numthreads(1, 1, 1)] void main() { data[0].inner.b = 1; }",
+        2, "straddles 16 bytes");
+}

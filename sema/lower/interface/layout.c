@@ -69,6 +69,7 @@ typedef struct Layout {
     uint32_t alignment;
     uint32_t matrix_stride;
     uint32_t lane_size; // of a vector, and 0 for anything else
+    uint16_t straddles; // bit N: a vector in it straddles 16 bytes if it starts N bytes into them
 } Layout;
 
 typedef struct LayoutTask {
@@ -104,6 +105,16 @@ static LayoutTask start_task(Lowering *lowering, MemoryKind memory, Modifiers mo
                         .location = lowering->builder.location};
 }
 
+// DXC's relaxed rules look for straddling only within a vector's own struct, so nesting can give a layout that Vulkan
+// forbids. That matters only if the member survives optimization, so it is noted here and left to the validator.
+static uint16_t straddles_at(LayoutTask task, const Layout *part, uint64_t offset) {
+    uint32_t both = part->straddles * 0x10001u;
+    uint16_t straddles = (uint16_t)(both >> offset % REGISTER_SIZE);
+    if ((straddles & 1) != 0 && task.rule->packs_vectors)
+        task.lowering->context->straddling_member = task.location;
+    return straddles;
+}
+
 // ---- Numbers
 
 static const IrType *signed_scalar(Lowering *lowering, ScalarKind scalar) {
@@ -137,7 +148,10 @@ static Layout lay_out_vector(LayoutTask task, ScalarKind scalar, uint32_t lanes)
     return (Layout){.type = ir_vector_type(task.lowering->module, lane, lanes),
                     .size = (uint64_t)lanes * lane_size,
                     .alignment = aligned_lanes * lane_size,
-                    .lane_size = lane_size};
+                    .lane_size = lane_size,
+                    .straddles = (uint16_t)(lanes * lane_size >= REGISTER_SIZE
+                                                ? 0xFFFE
+                                                : 0xFFFF << (REGISTER_SIZE + 1 - lanes * lane_size))};
 }
 
 // `length` is 0 for a runtime array. `value` is NULL unless the array stands for something else.
@@ -147,12 +161,16 @@ static Layout repeat(LayoutTask task, Layout element, uint32_t length, const IrT
     uint64_t size = stride * length;
     if (task.rule->shares_tails && length > 0)
         size -= stride - element.size;
+    uint16_t straddles = 0;
+    for (uint32_t index = 0; index < REGISTER_SIZE && (length == 0 || index < length); index++)
+        straddles |= straddles_at(task, &element, index * stride);
     IrType description = {.kind = IR_TYPE_ARRAY, .element = element.type, .count = length, .value = value};
     description.stride = stride > 0 ? (uint32_t)stride : alignment; // SPIR-V forbids a stride of zero
     return (Layout){.type = ir_intern_type(task.lowering->module, &description),
                     .size = size,
                     .alignment = alignment,
-                    .matrix_stride = element.matrix_stride};
+                    .matrix_stride = element.matrix_stride,
+                    .straddles = straddles};
 }
 
 static Layout lay_out_matrix(LayoutTask task, const Type *type) {
@@ -338,6 +356,8 @@ static Layout place_members(LayoutTask task, const VariableList *variables, IrMe
                          variable_name(variable));
         if (!stands_apart(lowering, variable))
             end = offset + layout->size;
+        task.location = variable->location;
+        whole.straddles |= straddles_at(task, layout, offset);
         members[index].offset = (uint32_t)offset;
         placements[index] = (Placement){variable, index, offset, layout->size};
         whole.size = offset + layout->size > whole.size ? offset + layout->size : whole.size;
