@@ -110,7 +110,7 @@ static LayoutTask start_task(Lowering *lowering, MemoryKind memory, Modifiers mo
 static uint16_t straddles_at(LayoutTask task, const Layout *part, uint64_t offset) {
     uint32_t both = part->straddles * 0x10001u;
     uint16_t straddles = (uint16_t)(both >> offset % REGISTER_SIZE);
-    if ((straddles & 1) != 0 && task.rule->packs_vectors)
+    if ((straddles & 1) != 0 && task.rule->packs_vectors && task.lowering->context->straddling_member == 0)
         task.lowering->context->straddling_member = task.location;
     return straddles;
 }
