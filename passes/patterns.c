@@ -141,9 +141,8 @@ static int32_t refund_for(const Search *search, const Pattern *pattern, const Ir
     return returns.count == 1 ? (int32_t)words : 0;
 }
 
-// False if the pattern cannot be a function. One operation alone is left as it is, whatever a call would save.
+// False if the pattern cannot be a function.
 static bool price(const Search *search, Pattern *pattern) {
-    uint32_t operation_count = 0;
     bool is_shared[MOST_SLOTS] = {0}; // so that it stays in the callers as well
     pattern->overhead = COST_FUNCTION + 2;
     pattern->saving = -COST_CALL;
@@ -163,10 +162,9 @@ static bool price(const Search *search, Pattern *pattern) {
             pattern->overhead += words;
             pattern->saving += is_shared[slot] ? 0 : words;
             pattern->refund += value->op == IR_CALL ? refund_for(search, pattern, value) : 0;
-            operation_count++;
         }
     }
-    return operation_count > 1;
+    return true;
 }
 
 static void keep_if_best(Search *search, Pattern *pattern, Pattern **best) {
@@ -286,6 +284,9 @@ static bool can_be_root(const Search *search, const IrValue *instruction) {
     if (instruction->type->is_opaque || instruction->type->kind == IR_TYPE_POINTER ||
         (is_aggregate(instruction->type) && is_stored(instruction)))
         return false;
+    // Alone, an instruction can pay only if it is longer than a call with one argument.
+    if (cost_of_instruction(instruction) > COST_CALL + 2)
+        return true;
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         const IrValue *operand = ir_operand(instruction, i);
         uint32_t references =
