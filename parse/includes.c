@@ -180,6 +180,10 @@ static void enter_file(Preprocessor *preprocessor, KnownFile *known, SourceLocat
                                          is_wide || is_too_large ? 0 : contents.size, included_at);
     if (is_wide)
         report_fatal(context, source->start, "the file is encoded as UTF-16 or UTF-32; save it as UTF-8");
+    // Read as they are, such lines would all be one, and the first comment would swallow the rest.
+    if (contents.size > 1 && memchr(contents.bytes, '\n', contents.size) == NULL &&
+        memchr(contents.bytes, '\r', contents.size - 1) != NULL)
+        report_fatal(context, source->start, "the file's lines end in CR alone; save it with LF or CRLF");
     if (is_too_large)
         report_fatal(context, source->start, "the source, with its includes, exceeds the limit of %d MB",
                      LIMIT_SOURCE_SIZE >> 20);

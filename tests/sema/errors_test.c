@@ -87,3 +87,7 @@ Test(sema_errors, templates) {
 Test(sema_errors, a_decoration_that_cannot_be_kept_gets_a_warning) {
     expect_warning("", "[numthreads(1, 1, 1)] void main() {\n[[vk::ext_decorate(0)]] float x = 1; }", 2, "is ignored");
 }
+
+Test(sema_errors, lines_that_end_in_cr_alone_are_named_as_the_cause) {
+    expect_error("", "// comment\r[numthreads(1, 1, 1)] void main() {}\r", 1, "CR alone");
+}

@@ -199,3 +199,10 @@ Test(stages, exports_need_an_environment_with_linkage) {
     expect_error("-T lib_6_3", "export float f(float a) { return a; }", 1, "universal1.5");
     expect_error("-T lib_6_3", "float f(float a) { return a; }", 1, "[shader(");
 }
+
+Test(stages, a_pixel_shader_may_share_a_struct_that_holds_the_point_size) {
+    expect_compiles(
+        "-T ps_6_0",
+        "struct Varyings { [[vk::location(0)]] float a : A; [[vk::builtin(\"PointSize\")]] float size : PSIZE; };"
+        "float4 main(Varyings v) : SV_Target { return v.a; }");
+}

@@ -86,8 +86,12 @@ void assign_locations(Lowering *lowering, bool of_outputs) {
         else
             LIST_PUSH(lowering->arena, unplaced, variable);
     }
-    if (unplaced.count > 0 && has_explicit_locations)
-        report_error(lowering->context, unplaced.items[0]->declaration->location,
+    // A pixel shader's PointSize is an ordinary input here, but a built-in under DXC, and so has no location to give.
+    uint32_t first = 0;
+    while (first < unplaced.count && find_attribute(&unplaced.items[first]->declaration->attributes, "vk::builtin"))
+        first++;
+    if (first < unplaced.count && has_explicit_locations)
+        report_error(lowering->context, unplaced.items[first]->declaration->location,
                      "this %s needs a vk::location, because another has one", of_outputs ? "output" : "input");
     if (unplaced.count > 1 && is_alphabetical(lowering, of_outputs) && !has_errors(lowering->context))
         qsort(unplaced.items, unplaced.count, sizeof *unplaced.items, compare_semantics);

@@ -109,7 +109,7 @@ static void check_required_attributes(Lowering *lowering, const Function *functi
     for (uint32_t index = 0; index < COUNT_OF(required_attributes); index++) {
         const char *name = required_attributes[index].attribute;
         if ((required_attributes[index].stages & 1u << lowering->stage) && !find_attribute(&function->attributes, name))
-            report_error(lowering->context, function->location, "a %s shader needs the attribute '%s'",
+            report_error(lowering->context, function->location, "the %s shader needs the attribute '%s'",
                          stage_infos[lowering->stage].name, name);
     }
 }

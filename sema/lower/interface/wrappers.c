@@ -254,7 +254,7 @@ static void check_stage(Lowering *lowering) {
 static void check_target(Lowering *lowering, const Function *function, Stage stage) {
     if (stage > STAGE_LIBRARY && lowering->options->spirv_version < SPIRV_VERSION(1, 4))
         report_error(lowering->context, function->location,
-                     "a %s shader needs -fspv-target-env=vulkan1.1spirv1.4 or later; NVIDIA's older extension for it "
+                     "the %s stage needs -fspv-target-env=vulkan1.1spirv1.4 or later; NVIDIA's older extension for it "
                      "is not supported",
                      stage_infos[stage].name);
 }
