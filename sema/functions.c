@@ -233,6 +233,7 @@ void prepare_for_call(Checker *checker, Function *function, SourceLocation locat
 }
 
 Expression *default_argument(Checker *checker, Variable *parameter) {
+    // Only its type matters there, and checking it would instantiate nothing that it calls.
     if (checker->is_unevaluated)
         return new_expression(checker, EXPRESSION_CURRENT, parameter->type, parameter->location, 0);
     if (parameter->initializer != NULL)

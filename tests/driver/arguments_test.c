@@ -43,8 +43,8 @@ Test(arguments, an_operand_is_joined_or_apart_after_a_dash_or_a_slash) {
 }
 
 Test(arguments, an_absolute_path_is_not_a_flag) {
-    must_read("-T ps_6_0 /work/a.hlsl /Ishaders/include");
-    cr_expect_str_eq(options->input_path, "/work/a.hlsl");
+    must_read("-T ps_6_0 /source/a.hlsl /Ishaders/include");
+    cr_expect_str_eq(options->input_path, "/source/a.hlsl");
     cr_expect_str_eq(options->include_folders.items[0], "shaders/include");
 }
 
