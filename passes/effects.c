@@ -59,8 +59,8 @@ bool can_speculate(const IrValue *instruction) {
         return is_harmless_load(instruction);
     if (instruction->op == IR_ARRAY_LENGTH)
         return ir_operand(instruction, 0)->op == IR_GLOBAL; // an element of an array of buffers may be unbound
-    if (instruction->op == IR_EXTRACT_DYNAMIC)
-        return ir_operand(instruction, 0)->type->kind == IR_TYPE_VECTOR; // others are loads in the end
+    if (instruction->op == IR_EXTRACT_DYNAMIC || instruction->op == IR_INSERT_DYNAMIC)
+        return false; // an index out of range is undefined behaviour, even if the result goes unused
     return !ir_has_trait(instruction, (IrTrait)(IR_EFFECTS | IR_EXITS | IR_HAS_REGIONS)) &&
            instruction->op != IR_VARIABLE;
 }

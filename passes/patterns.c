@@ -47,7 +47,7 @@ static uint32_t classify(const Search *search, const IrValue *instruction) {
             return 0;
         hash = hash_combine(hash, operand->type->id);
     }
-    bool is_spilled = op == IR_EXTRACT_DYNAMIC && !can_speculate(instruction);
+    bool is_spilled = op == IR_EXTRACT_DYNAMIC && ir_operand(instruction, 0)->type->kind != IR_TYPE_VECTOR;
     return is_spilled ? 0 : (uint32_t)hash | 1;
 }
 

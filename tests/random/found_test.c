@@ -31,3 +31,9 @@ Test(found, a_nested_vector_that_straddles_is_the_sources_fault) {
         "[numthreads(1, 1, 1)] void main() { data[0].inner.b = 1; }",
         2, "straddles 16 bytes");
 }
+
+Test(found, a_lane_is_not_chosen_before_the_test_of_its_index) {
+    expect_spirv("-T ps_6_0 -Os",
+                 "float main(float4 v : V, uint i : I) : SV_Target { float x = 0; if (i < 4) x = v[i]; return x; }",
+                 "OpBranchConditional", "!OpSelect ");
+}
