@@ -4,6 +4,7 @@
 #include <pthread.h>
 
 #include "base/render.h"
+#include "tests/support/seeds.h"
 
 #if defined(__SANITIZE_ADDRESS__)
 enum { STACK_SIZE = 8 << 20 }; // its guard zones make frames several times larger
@@ -70,6 +71,7 @@ static void *run_on_thread(void *argument) {
 }
 
 static Run run_source(const char *source, Run run) {
+    keep_as_seed(run.only_preprocesses ? "preprocessor" : "compiler", "-T lib_6_5", source);
     add_file("main.hlsl", source);
     read_count = 0;
     run.text = run.diagnostics = (Text){.arena = &test_arena};

@@ -39,15 +39,19 @@ static Leaves select_part(Machine *machine, const Term *term, Leaves whole) {
     return part;
 }
 
-static Leaves cells_of(const Cells *cells) {
+static uint32_t first_cell(const Machine *machine, const Cells *cells) {
+    return cells->home == HOME_ALIAS ? machine->memory[cells->first] : cells->first;
+}
+
+static Leaves cells_of(const Machine *machine, const Cells *cells) {
     Leaves place = {0};
     for (uint32_t leaf = 0; leaf < cells->shape->leaves; leaf++)
-        place.at[leaf] = cells->first + leaf;
+        place.at[leaf] = first_cell(machine, cells) + leaf;
     return place;
 }
 
 static Leaves locate(Machine *machine, const Term *term) {
-    return term->kind == TERM_VARIABLE ? cells_of(term->cells)
+    return term->kind == TERM_VARIABLE ? cells_of(machine, term->cells)
                                        : select_part(machine, term, locate(machine, term->operands[0]));
 }
 
@@ -69,13 +73,17 @@ static Leaves call(Machine *machine, const Term *term) {
     for (uint32_t i = 0; i < term->operand_count; i++) {
         if (parameters[i]->direction & DIRECTION_OUT)
             places[i] = locate(machine, term->operands[i]);
-        store(machine, cells_of(parameters[i]), parameters[i]->shape, evaluate(machine, term->operands[i]));
+        Leaves value = evaluate(machine, term->operands[i]);
+        if (parameters[i]->home == HOME_ALIAS)
+            machine->memory[parameters[i]->first] = value.at[0];
+        else
+            store(machine, cells_of(machine, parameters[i]), parameters[i]->shape, value);
     }
     run_block(machine, &term->callee->body);
     for (uint32_t i = 0; i < term->operand_count; i++) {
         if (parameters[i]->direction & DIRECTION_OUT)
             store(machine, places[i], parameters[i]->shape,
-                  load(machine, cells_of(parameters[i]), parameters[i]->shape));
+                  load(machine, cells_of(machine, parameters[i]), parameters[i]->shape));
     }
     return machine->result;
 }
@@ -119,7 +127,7 @@ static Leaves evaluate(Machine *machine, const Term *term) {
     if (term->is_zeroed)
         return result;
     switch (term->kind) {
-    case TERM_VARIABLE: return load(machine, cells_of(term->cells), term->shape);
+    case TERM_VARIABLE: return load(machine, cells_of(machine, term->cells), term->shape);
     case TERM_FIELD:
     case TERM_ELEMENT:
     case TERM_SWIZZLE: return select_part(machine, term, evaluate(machine, term->operands[0]));
@@ -129,6 +137,7 @@ static Leaves evaluate(Machine *machine, const Term *term) {
         result = evaluate(machine, term->operands[0]);
         return result.at[0] == (term->kind == TERM_AND) ? evaluate(machine, term->operands[1]) : result;
     case TERM_CALL: return call(machine, term);
+    case TERM_BUFFER: return (Leaves){{first_cell(machine, term->cells)}};
     default:
         for (uint32_t i = 0; i < term->operand_count; i++)
             operands[i] = evaluate(machine, term->operands[i]);
@@ -160,7 +169,7 @@ static Flow run_switch(Machine *machine, const Step *step, uint32_t selector) {
 static Flow run_step(Machine *machine, const Step *step) {
     Leaves value = step->value != NULL ? evaluate(machine, step->value) : (Leaves){0};
     switch (step->kind) {
-    case STEP_DECLARE: store(machine, cells_of(step->cells), step->cells->shape, value); return FLOW_ON;
+    case STEP_DECLARE: store(machine, cells_of(machine, step->cells), step->cells->shape, value); return FLOW_ON;
     case STEP_ASSIGN:
     case STEP_ADD:
         for (uint32_t leaf = 0; step->kind == STEP_ADD && leaf < step->target->shape->leaves; leaf++)

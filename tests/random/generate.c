@@ -61,12 +61,12 @@ static const Shape *random_shape(Generator *generator, uint32_t most_leaves) {
     }
 }
 
-static const Shape *add_named_shape(Generator *generator, Form form) {
+static const Shape *add_named_shape(Generator *generator, Form form, uint32_t most_leaves) {
     Shape *shape = copy_shape(
         generator, (Shape){.form = form, .count = 1 + below(generator, 4), .name = new_name(generator, "T")});
     for (uint32_t i = 0; i < shape->count; i++) {
         if (i == 0 || form == FORM_STRUCT)
-            shape->parts[i] = random_shape(generator, MOST_LEAVES / shape->count);
+            shape->parts[i] = random_shape(generator, most_leaves / shape->count);
         if (form == FORM_STRUCT && shape->parts[i]->form == FORM_MATRIX && one_in(generator, 2)) {
             Shape *turned = copy_shape(generator, *shape->parts[i]);
             turned->is_row_major = true;
@@ -93,6 +93,35 @@ static Cells *add_global(Generator *generator, const Shape *shape, Home home) {
     LIST_PUSH(generator->arena, generator->program->globals, cells);
     LIST_PUSH(generator->arena, generator->visible, cells);
     return cells;
+}
+
+static void add_buffer(Generator *generator, const Shape *shape, uint32_t binding) {
+    RandomProgram *program = generator->program;
+    program->buffers[binding] = add_global(generator, shape, binding == UNIFORM_BINDING ? HOME_UNIFORM : HOME_STORAGE);
+    program->buffers[binding]->binding = binding;
+    if (has_straddling_vector(program, program->buffers[binding]))
+        program->packing = PACKING_GL;
+}
+
+// A long array of small numbers, whose first column may hold only one. It is only ever indexed.
+static void add_table(Generator *generator) {
+    const Shape *integers = generator->vectors[below(generator, 2)][1 + below(generator, 5) / 3];
+    const Shape *row = one_in(generator, 2) ? integers : add_named_shape(generator, FORM_STRUCT, 16);
+    uint32_t count = MOST_LEAVES / row->leaves - below(generator, MOST_LEAVES / row->leaves / 2);
+    Shape *shape = copy_shape(
+        generator, (Shape){FORM_ARRAY, KIND_INT, count, count * row->leaves, {row}, new_name(generator, "T"), false});
+    Cells *table = add_global(generator, shape, row != integers && one_in(generator, 3) ? HOME_SHARED : HOME_STATIC);
+    table->is_read_only = table->home == HOME_STATIC && !one_in(generator, 4);
+    generator->table = table;
+    generator->visible.count--;
+    uint32_t *leaves = generator->program->memory.items + table->first;
+    uint32_t range = 2u << below(generator, 6), lowest = one_in(generator, 3) ? 0 - range / 2 : 0;
+    bool repeats = row->leaves > 1 && one_in(generator, 2);
+    for (uint32_t i = 0; i < shape->leaves; i++) {
+        leaves[i] = repeats && i > 0 && i % row->leaves == 0
+                        ? leaves[0]
+                        : convert_leaf(lowest + below(generator, range), leaf_kind(shape, i));
+    }
 }
 
 // ---- Statements
@@ -122,7 +151,8 @@ static void add_declaration(Generator *generator, Block *block) {
 }
 
 static void add_assignment(Generator *generator, Block *block) {
-    Term *target = random_target(generator, NULL);
+    bool writes_table = generator->table != NULL && !generator->table->is_read_only && one_in(generator, 6);
+    Term *target = writes_table ? random_table_entry(generator) : random_target(generator, NULL);
     if (target == NULL)
         return;
     bool adds = target->shape->form == FORM_VECTOR && target->shape->kind <= KIND_UINT && one_in(generator, 3);
@@ -134,7 +164,10 @@ static void add_assignment(Generator *generator, Block *block) {
 static void add_observation(Generator *generator, Block *block) {
     const Shape *const *vectors = generator->vectors[below(generator, KIND_COUNT)];
     const Shape *shape = vectors[1 + below(generator, 4)];
-    add_optional_step(generator, block, STEP_OBSERVE, random_value(generator, shape, below(generator, 3)));
+    bool reads_table = generator->table != NULL && one_in(generator, 5);
+    add_optional_step(generator, block, STEP_OBSERVE,
+                      reads_table ? random_table_entry(generator)
+                                  : random_value(generator, shape, below(generator, 3)));
 }
 
 static void add_return(Generator *generator, Block *block, bool is_optional) {
@@ -163,13 +196,57 @@ static void fill_inner_block(Generator *generator, Block *block, uint32_t depth,
     generator->visible.count = visible;
 }
 
+static Mark current_mark(const Generator *generator, uint32_t depth) {
+    return (Mark){generator->random, depth, generator->visible.count, LIST_LAST(generator->visible)};
+}
+
+static void add_echo(Generator *generator, Block *block, Mark mark) {
+    if (generator->is_echoing || mark.visible_count > generator->visible.count ||
+        generator->visible.items[mark.visible_count - 1] != mark.last_visible)
+        return;
+    Generator echo = *generator;
+    echo.is_echoing = true;
+    echo.echo_noise = below(generator, 4);
+    echo.random = mark.random;
+    echo.steps_left = 8;
+    echo.visible.count = echo.visible.capacity = mark.visible_count; // so that it grows in a copy
+    fill_block(&echo, block, 1, mark.depth);
+    generator->noise = echo.noise;
+    generator->name_count = echo.name_count;
+}
+
+// Each block gets an echo of one new statement.
+static void add_to_each_block(Generator *generator, Step *step, uint32_t depth) {
+    Mark mark = current_mark(generator, depth + 2);
+    mark.random ^= below(generator, UINT32_MAX);
+    for (uint32_t i = 0; i < step->block_count; i++)
+        add_echo(generator, &step->blocks[i], mark);
+}
+
 static void add_if(Generator *generator, Block *block, uint32_t depth) {
     static const char *const hints[] = {"", "", "", "", "[branch] ", "[flatten] "};
     Step *step = add_optional_step(generator, block, STEP_IF, random_condition(generator));
     step->hint = hints[below(generator, COUNT_OF(hints))];
     step->block_count = 1 + below(generator, 2);
+    if (one_in(generator, 6))
+        add_to_each_block(generator, step, depth);
     for (uint32_t i = 0; i < step->block_count; i++)
         fill_inner_block(generator, &step->blocks[i], depth, 3);
+    if (one_in(generator, 6))
+        add_to_each_block(generator, step, depth);
+}
+
+// A chain of `else if` that compares one value with constants.
+static void add_ladder(Generator *generator, Block *block, uint32_t depth) {
+    Term *value = random_count(generator);
+    for (uint32_t count = 2 + below(generator, 3); count > 0; count--) {
+        Step *step =
+            add_optional_step(generator, block, STEP_IF, equals_constant(generator, value, below(generator, 5)));
+        step->block_count = 2;
+        fill_inner_block(generator, &step->blocks[0], depth + 1, 3);
+        block = &step->blocks[1];
+    }
+    fill_inner_block(generator, block, depth + 1, 3);
 }
 
 static void add_loop(Generator *generator, Block *block, uint32_t depth) {
@@ -201,6 +278,13 @@ static void add_switch(Generator *generator, Block *block, uint32_t depth) {
 
 static void fill_block(Generator *generator, Block *block, uint32_t count, uint32_t depth) {
     for (; count > 0 && generator->steps_left-- > 0; count--) {
+        if (!generator->is_echoing) {
+            uint32_t mark_count = generator->marks.count;
+            if (mark_count > 0 && one_in(generator, 5))
+                add_echo(generator, block,
+                         generator->marks.items[mark_count - 1 - below(generator, mark_count < 6 ? mark_count : 6)]);
+            LIST_PUSH(generator->arena, generator->marks, current_mark(generator, depth));
+        }
         uint32_t choice = below(generator, depth < 4 ? 16 : 10);
         if (choice < 3)
             add_declaration(generator, block);
@@ -213,7 +297,7 @@ static void fill_block(Generator *generator, Block *block, uint32_t count, uint3
         else if (choice < 15)
             add_loop(generator, block, depth);
         else
-            add_switch(generator, block, depth);
+            (one_in(generator, 3) ? add_ladder : add_switch)(generator, block, depth);
     }
 }
 
@@ -224,8 +308,11 @@ static void add_parameters(Generator *generator, Routine *routine) {
                                            DIRECTION_BOTH, DIRECTION_BOTH, DIRECTION_OUT};
     for (uint32_t count = below(generator, MOST_OPERANDS + 1); routine->parameter_count < count;
          routine->parameter_count++) {
-        Cells *parameter = new_cells(generator, random_shape(generator, MOST_LEAVES), HOME_LOCAL);
-        parameter->direction = directions[below(generator, COUNT_OF(directions))];
+        const Shape *stored = generator->program->buffers[FIRST_STORAGE_BINDING]->shape;
+        bool is_alias = one_in(generator, 10);
+        Cells *parameter = is_alias ? new_cells(generator, stored, HOME_ALIAS)
+                                    : new_cells(generator, random_shape(generator, MOST_LEAVES), HOME_LOCAL);
+        parameter->direction = is_alias ? DIRECTION_IN : directions[below(generator, COUNT_OF(directions))];
         if (parameter->direction == DIRECTION_OUT)
             add_step(generator, &routine->body, STEP_ASSIGN, random_value(generator, parameter->shape, 1))->target =
                 variable_term(generator, parameter);
@@ -240,6 +327,7 @@ static void add_routine(Generator *generator, bool is_main) {
     generator->routine = routine;
     generator->steps_left = is_main ? 30 : 3 + (int)below(generator, 14);
     routine->name = is_main ? "main" : new_name(generator, "f");
+    routine->hint = is_main ? "[numthreads(1, 1, 1)] " : one_in(generator, 4) ? "[noinline] " : "";
     if (!is_main) {
         routine->result = random_shape(generator, MOST_LEAVES);
         add_parameters(generator, routine);
@@ -255,22 +343,53 @@ static void add_routine(Generator *generator, bool is_main) {
     LIST_PUSH(generator->arena, generator->program->routines, routine);
 }
 
-RandomProgram *generate_program(Arena *arena, uint64_t seed) {
+// Two functions that are the same, or nearly so.
+static void add_twins(Generator *generator) {
+    uint64_t start = generator->random;
+    generator->is_echoing = true;
+    add_routine(generator, false);
+    generator->echo_noise = below(generator, 2);
+    generator->random = start;
+    add_routine(generator, false);
+    generator->echo_noise = 0;
+    generator->is_echoing = false;
+}
+
+static RandomProgram *generate_candidate(Arena *arena, uint64_t random) {
     RandomProgram *program = ARENA_NEW(arena, RandomProgram);
-    Generator *generator = &(Generator){.program = program, .arena = arena, .random = seed * 0x2545F4914F6CDD1Du};
+    Generator *generator = &(Generator){.program = program, .arena = arena, .random = random, .noise = ~random};
     program->arena = arena;
     program->packing = (Packing)below(generator, PACKING_COUNT);
     create_basic_shapes(generator);
     for (uint32_t count = below(generator, 5); count > 0; count--)
-        add_named_shape(generator, one_in(generator, 2) ? FORM_STRUCT : FORM_ARRAY);
+        add_named_shape(generator, one_in(generator, 2) ? FORM_STRUCT : FORM_ARRAY, MOST_LEAVES);
     for (uint32_t count = below(generator, 4); count > 0; count--) {
         Home home = one_in(generator, 4) ? HOME_SHARED : HOME_STATIC;
         add_global(generator, random_shape(generator, MOST_LEAVES), home);
     }
-    program->storage = add_global(generator, add_named_shape(generator, FORM_STRUCT), HOME_STORAGE);
-    program->uniform = add_global(generator, add_named_shape(generator, FORM_STRUCT), HOME_UNIFORM);
-    for (uint32_t count = below(generator, 5); count > 0; count--)
-        add_routine(generator, false);
+    const Shape *stored = add_named_shape(generator, FORM_STRUCT, MOST_LEAVES);
+    add_buffer(generator, stored, FIRST_STORAGE_BINDING);
+    add_buffer(generator, stored, SECOND_STORAGE_BINDING);
+    add_buffer(generator, add_named_shape(generator, FORM_STRUCT, MOST_LEAVES), UNIFORM_BINDING);
+    if (one_in(generator, 2))
+        add_table(generator);
+    for (uint32_t count = below(generator, 4); count > 0; count--) {
+        if (one_in(generator, 5))
+            add_twins(generator);
+        else
+            add_routine(generator, false);
+        generator->callable_count = program->routines.count;
+    }
     add_routine(generator, true);
+    if (generator->table != NULL) // only now, so that nothing else has its type
+        LIST_PUSH(arena, program->named_shapes, generator->table->shape);
     return program;
+}
+
+RandomProgram *generate_program(Arena *arena, uint64_t seed) {
+    for (uint64_t random = seed * 0x2545F4914F6CDD1Du;; random++) {
+        RandomProgram *program = generate_candidate(arena, random);
+        if (evaluate_program(program).is_finished)
+            return program;
+    }
 }

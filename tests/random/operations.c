@@ -13,7 +13,7 @@ static bool is_less(uint32_t left, uint32_t right, bool is_signed) {
     return is_signed ? (int32_t)left < (int32_t)right : left < right;
 }
 
-static uint32_t reverse_bits(uint32_t value) {
+uint32_t reverse_bits(uint32_t value) {
     uint32_t reversed = 0;
     for (int bit = 0; bit < 32; bit++)
         reversed = reversed << 1 | (value >> bit & 1);
@@ -48,6 +48,12 @@ static uint32_t reverse_bits(uint32_t value) {
     X(count, "countbits($1)", "u", "=", '=', (uint32_t)__builtin_popcount(A), 0) \
     X(reverse, "reversebits($1)", "u", "=", '=', reverse_bits(A), 0) \
     X(lowest, "firstbitlow($1)", "u", "=", '=', A == 0 ? UINT32_MAX : (uint32_t)__builtin_ctz(A), 0) \
+    X(highest, "firstbithigh($1)", "u", "=", '=', A == 0 ? UINT32_MAX : 31 - (uint32_t)__builtin_clz(A), 0) \
+    X(clamp, "clamp($1, min($2, $3), max($2, $3))", "iuf", "===", '=', LEAST(GREATEST(A, LEAST(B, C)), GREATEST(B, C)), A + B + C) \
+    X(field, "(($1 >> 5) & 63)", "iu", "=", '=', A >> 5 & 63, 0) \
+    X(splice, "(($1 & ~0xFF0) | (($2 & 255) << 4))", "iu", "==", '=', (A & ~0xFF0u) | (B & 255) << 4, 0) \
+    X(ceiling, "ceil($1 * 0.5)", "f", "=", '=', (uint32_t)((int32_t)(A + 1) >> 1), A) \
+    X(parity, "(frac($1 * 0.5) * 2)", "f", "=", '=', A & 1, A) \
     X(less, "($1 < $2)", "iuf", "==", 'b', LESS(A, B), 0) \
     X(at_least, "($1 >= $2)", "iuf", "==", 'b', !LESS(A, B), 0) \
     X(greater, "($1 > $2)", "iuf", "==", 'b', LESS(B, A), 0) \

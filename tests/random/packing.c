@@ -95,3 +95,21 @@ Words pack_buffer(const RandomProgram *program, const Cells *buffer, const uint3
     pack(rules, buffer->shape, memory + buffer->first, words.items);
     return words;
 }
+
+static bool straddles(const Rules *rules, const Shape *shape, uint32_t offset) {
+    if (shape->form < FORM_ARRAY)
+        return shape->form == FORM_VECTOR && offset % 4 + shape->count > 4;
+    uint32_t offsets[4] = {0};
+    uint32_t stride = extent_of(rules, shape, offsets).stride;
+    for (uint32_t i = 0; i < shape->count; i++) {
+        if (straddles(rules, part_of(shape, i), offset + (shape->form == FORM_STRUCT ? offsets[i] : i * stride)))
+            return true;
+    }
+    return false;
+}
+
+bool has_straddling_vector(const RandomProgram *program, const Cells *buffer) {
+    const Shape elements = {.form = FORM_ARRAY, .count = 4, .parts = {buffer->shape}};
+    return program->packing == PACKING_DEFAULT &&
+           straddles(&all_rules[PACKING_DEFAULT][buffer->home == HOME_UNIFORM], &elements, 0);
+}

@@ -70,7 +70,8 @@ static void print_term(Text *text, const Term *term) {
         print_leaves(text, term->shape, term->values);
         text_append(text, ")");
         break;
-    case TERM_VARIABLE: text_format(text, term->cells->home == HOME_STORAGE ? "%s[0]" : "%s", term->cells->name); break;
+    case TERM_VARIABLE: text_format(text, term->cells->home >= HOME_STORAGE ? "%s[0]" : "%s", term->cells->name); break;
+    case TERM_BUFFER: text_append(text, term->cells->name); break;
     case TERM_FIELD:
         print_term(text, term->operands[0]);
         text_format(text, ".m%u", term->values[0]);
@@ -177,9 +178,9 @@ static void print_shape(Text *text, const Shape *shape) {
 static void print_global(Text *text, const RandomProgram *program, const Cells *global) {
     const char *shape = global->shape->name, *name = global->name;
     if (global->home == HOME_STORAGE) {
-        text_format(text, "[[vk::binding(1)]] RWStructuredBuffer<%s> %s;\n", shape, name);
+        text_format(text, "[[vk::binding(%u)]] RWStructuredBuffer<%s> %s;\n", global->binding, shape, name);
     } else if (global->home == HOME_UNIFORM) {
-        text_format(text, "[[vk::binding(2)]] cbuffer Uniforms { %s %s; };\n", shape, name);
+        text_format(text, "[[vk::binding(%u)]] cbuffer Uniforms { %s %s; };\n", global->binding, shape, name);
     } else {
         bool is_shared = global->home == HOME_SHARED;
         if (is_shared)
@@ -194,12 +195,12 @@ static void print_global(Text *text, const RandomProgram *program, const Cells *
 static void print_routine(Text *text, const RandomProgram *program, const Routine *routine) {
     static const char *const directions[] = {
         [DIRECTION_IN] = "", [DIRECTION_OUT] = "out ", [DIRECTION_BOTH] = "inout "};
-    text_format(text, "%s %s(", routine->result != NULL ? routine->result->name : "[numthreads(1, 1, 1)] void",
+    text_format(text, "%s%s %s(", routine->hint, routine->result != NULL ? routine->result->name : "void",
                 routine->name);
     for (uint32_t i = 0; i < routine->parameter_count; i++) {
         const Cells *parameter = routine->parameters[i];
-        text_format(text, "%s%s%s %s", i > 0 ? ", " : "", directions[parameter->direction], parameter->shape->name,
-                    parameter->name);
+        text_format(text, parameter->home == HOME_ALIAS ? "%s%sRWStructuredBuffer<%s> %s" : "%s%s%s %s",
+                    i > 0 ? ", " : "", directions[parameter->direction], parameter->shape->name, parameter->name);
     }
     text_append(text, ") {\n");
     FOR_EACH(global, program->globals) {

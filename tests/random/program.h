@@ -24,7 +24,8 @@ typedef struct Shape {
     bool is_row_major;
 } Shape;
 
-typedef enum Home { HOME_LOCAL, HOME_STATIC, HOME_SHARED, HOME_STORAGE, HOME_UNIFORM } Home;
+// A parameter that takes a storage buffer is an alias. Its first cell holds the number of the buffer's first.
+typedef enum Home { HOME_LOCAL, HOME_STATIC, HOME_SHARED, HOME_UNIFORM, HOME_STORAGE, HOME_ALIAS } Home;
 typedef enum Direction { DIRECTION_IN = 1, DIRECTION_OUT = 2, DIRECTION_BOTH = 3 } Direction;
 
 // Nothing recurses, so each variable has fixed cells in one memory.
@@ -35,6 +36,7 @@ typedef struct Cells {
     Home home;
     Direction direction; // of a parameter
     bool is_read_only;
+    uint32_t binding; // of a buffer
 } Cells;
 
 // Works lane by lane. `result` and `operands` name kinds: i, u, f, b, or `=` for that of the row's own choosing.
@@ -49,6 +51,7 @@ typedef struct Operation {
 
 extern const Operation operations[];
 extern const uint32_t operation_count;
+uint32_t reverse_bits(uint32_t value);
 
 typedef enum TermKind {
     TERM_CONSTANT,  // `values`
@@ -67,7 +70,8 @@ typedef enum TermKind {
     TERM_ALL,
     TERM_PRODUCT, // mul() of any vectors and matrices that fit
     TERM_TRANSPOSE,
-    TERM_CALL, // `callee`
+    TERM_CALL,   // `callee`
+    TERM_BUFFER, // `cells`, as an argument for an alias
 } TermKind;
 
 enum { MOST_OPERANDS = 4 };
@@ -114,7 +118,7 @@ struct Step {
 };
 
 typedef struct Routine {
-    const char *name;
+    const char *name, *hint;
     const Shape *result; // NULL for main
     uint32_t parameter_count;
     Cells *parameters[MOST_OPERANDS];
@@ -123,12 +127,15 @@ typedef struct Routine {
 
 typedef enum Packing { PACKING_DEFAULT, PACKING_GL, PACKING_DX, PACKING_SCALAR, PACKING_COUNT } Packing;
 
+// Binding 0 is the checksum's.
+enum { FIRST_STORAGE_BINDING = 1, SECOND_STORAGE_BINDING, UNIFORM_BINDING, BINDING_COUNT };
+
 typedef struct RandomProgram {
     Arena *arena;
     Packing packing;
     LIST(const Shape *) named_shapes; // structs and arrays, each after its parts
     LIST(Cells *) globals;
-    Cells *storage, *uniform; // the two buffers, at bindings 1 and 2
+    Cells *buffers[BINDING_COUNT];
     LIST(Routine *) routines; // main is the last
     LIST(uint32_t) memory;    // as it is at the start
     // All that the reducer may drop
@@ -139,6 +146,7 @@ typedef struct RandomProgram {
 // A generator of numbers (SplitMix64).
 uint32_t random_below(uint64_t *state, uint32_t limit);
 
+// One that the evaluator runs to its end.
 RandomProgram *generate_program(Arena *arena, uint64_t seed);
 const char *print_program(const RandomProgram *program);
 
@@ -154,6 +162,9 @@ typedef LIST(uint32_t) Words;
 
 // A buffer's bytes, laid out by the program's packing. Padding is zero.
 Words pack_buffer(const RandomProgram *program, const Cells *buffer, const uint32_t *memory);
+
+// The default packing can put a nested struct's vector across 16 bytes, which Vulkan forbids.
+bool has_straddling_vector(const RandomProgram *program, const Cells *buffer);
 
 static inline const Shape *part_of(const Shape *shape, uint32_t index) {
     return shape->parts[shape->form == FORM_STRUCT ? index : 0];

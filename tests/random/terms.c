@@ -22,13 +22,22 @@ static void add_operand(Term *term, Term *operand) {
     term->bound = operand->bound > term->bound ? operand->bound : term->bound;
 }
 
-uint32_t random_leaf(Generator *generator, Kind kind) {
+static bool varies(Generator *generator) {
+    return random_below(&generator->noise, 8) < generator->echo_noise;
+}
+
+static uint32_t draw_leaf(uint64_t *state, Kind kind) {
     static const uint32_t edges[] = {0, 1, 2, 4, 8, 16, 31, 32, 255, 0xFFFF, 0x7FFFFFFF, 0x80000000, 0xFFFFFFFF};
     if (kind == KIND_BOOL)
-        return below(generator, 2);
-    if (kind == KIND_FLOAT || one_in(generator, 2))
-        return one_in(generator, 2) ? below(generator, 3) : below(generator, 19) - 9;
-    return one_in(generator, 4) ? below(generator, UINT32_MAX) : edges[below(generator, COUNT_OF(edges))];
+        return random_below(state, 2);
+    if (kind == KIND_FLOAT || random_below(state, 2) == 0)
+        return random_below(state, 2) == 0 ? random_below(state, 3) : random_below(state, 19) - 9;
+    return random_below(state, 4) == 0 ? random_below(state, UINT32_MAX) : edges[random_below(state, COUNT_OF(edges))];
+}
+
+uint32_t random_leaf(Generator *generator, Kind kind) {
+    uint32_t leaf = draw_leaf(&generator->random, kind);
+    return varies(generator) ? draw_leaf(&generator->noise, kind) : leaf;
 }
 
 static Term *constant_term(Generator *generator, const Shape *shape, uint32_t value) {
@@ -111,7 +120,14 @@ static Term *random_part(Generator *generator, Term *whole, uint32_t depth) {
 // The latest variables are the likeliest, so that values flow on.
 static const Cells *random_variable(Generator *generator) {
     uint32_t count = generator->visible.count;
-    return generator->visible.items[count - 1 - below(generator, one_in(generator, 2) && count > 4 ? 4 : count)];
+    const Cells *cells =
+        generator->visible.items[count - 1 - below(generator, one_in(generator, 2) && count > 4 ? 4 : count)];
+    for (uint32_t attempts = varies(generator) ? count : 0; attempts > 0; attempts--) {
+        const Cells *other = generator->visible.items[random_below(&generator->noise, count)];
+        if (other->shape == cells->shape && other->is_read_only == cells->is_read_only)
+            return other;
+    }
+    return cells;
 }
 
 static bool same_values(const Shape *left, const Shape *right) {
@@ -142,6 +158,15 @@ static Term *find_part(Generator *generator, const Shape *shape, bool is_written
 
 Term *random_target(Generator *generator, const Shape *shape) {
     return find_part(generator, shape, true, 1);
+}
+
+Term *random_table_entry(Generator *generator) {
+    const Shape *shape = generator->table->shape;
+    Term *term = new_term(generator, TERM_ELEMENT, shape->parts[0], variable_term(generator, generator->table));
+    add_operand(term, random_term(generator, generator->vectors[KIND_UINT][1], 1));
+    while (term->shape->form != FORM_VECTOR)
+        term = random_part(generator, term, 1);
+    return term;
 }
 
 static Term *random_read(Generator *generator, const Shape *shape, uint32_t depth) {
@@ -288,18 +313,37 @@ Term *random_value(Generator *generator, const Shape *shape, uint32_t depth) {
     return is_large ? clamped(generator, term) : term;
 }
 
+static Term *random_buffer(Generator *generator, const Shape *shape) {
+    if (one_in(generator, 6)) {
+        Term *choice =
+            new_term(generator, TERM_CHOICE, shape, random_term(generator, generator->vectors[KIND_BOOL][1], 1));
+        add_operand(choice, random_buffer(generator, shape));
+        add_operand(choice, random_buffer(generator, shape));
+        return choice;
+    }
+    Term *term = new_term(generator, TERM_BUFFER, shape, NULL);
+    do
+        term->cells = random_variable(generator);
+    while (term->cells->home < HOME_STORAGE);
+    return term;
+}
+
+static Term *random_argument(Generator *generator, const Cells *parameter) {
+    if (parameter->home == HOME_ALIAS)
+        return random_buffer(generator, parameter->shape);
+    return parameter->direction == DIRECTION_IN ? random_value(generator, parameter->shape, below(generator, 3))
+                                                : random_target(generator, parameter->shape);
+}
+
 Term *random_call(Generator *generator) {
-    uint32_t count = generator->program->routines.count;
+    uint32_t count = generator->callable_count;
     if (count == 0)
         return NULL;
     const Routine *callee = generator->program->routines.items[below(generator, count)];
     Term *call = new_term(generator, TERM_CALL, callee->result, NULL);
     call->callee = callee;
     for (; call->operand_count < callee->parameter_count; call->operand_count++) {
-        const Cells *parameter = callee->parameters[call->operand_count];
-        Term *argument = parameter->direction == DIRECTION_IN
-                             ? random_value(generator, parameter->shape, below(generator, 3))
-                             : random_target(generator, parameter->shape);
+        Term *argument = random_argument(generator, callee->parameters[call->operand_count]);
         if (argument == NULL)
             return NULL;
         call->operands[call->operand_count] = argument;
@@ -323,4 +367,10 @@ Term *random_count(Generator *generator) {
     const Shape *shape = generator->vectors[KIND_INT][1];
     return one_in(generator, 2) ? constant_term(generator, shape, below(generator, 5))
                                 : apply_named(generator, "($1 & $2)", random_term(generator, shape, 1), 3);
+}
+
+Term *equals_constant(Generator *generator, Term *value, uint32_t constant) {
+    Term *test = apply_named(generator, "($1 == $2)", value, constant);
+    test->shape = generator->vectors[KIND_BOOL][1];
+    return test;
 }

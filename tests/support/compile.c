@@ -2,6 +2,7 @@
 #include "tests/support/compile.h"
 
 #include "driver/command.h"
+#include "tests/support/seeds.h"
 
 static const char *const levels[] = {"-O0", "-Os"};
 
@@ -15,6 +16,7 @@ static hlslc_result *compile_with(const char *flags, const char *last_flags, con
     const char *line = arena_format(&arena, "-T cs_6_0 --verify-ir %s %s", flags ? flags : "", last_flags);
     if (starts_with(flags, "--as="))
         line = arena_format(&arena, "%s --verify-ir %s", flags, last_flags);
+    keep_as_seed("compiler", line, source);
     StringList arguments = {0};
     split_arguments(&arena, line, strlen(line), &arguments);
     hlslc_result *result = hlslc_compile("test.hlsl", source, strlen(source), arguments.items, arguments.count, NULL);

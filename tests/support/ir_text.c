@@ -5,6 +5,7 @@
 #include "passes/passes.h"
 #include "ssa/printer.h"
 #include "ssa/reader.h"
+#include "tests/support/seeds.h"
 
 // Criterion runs each test in a process of its own, which keeps these to its end.
 static Arena keeper;
@@ -28,6 +29,7 @@ const char *diagnostics_of(Context *context) {
 
 IrModule *parse_ir_with(Options options, const char *text) {
     Context *context = create_test_context(options);
+    keep_as_seed("ir", NULL, text);
     IrModule *module = ir_read_module(context, text);
     cr_assert(module != NULL, "%s", diagnostics_of(context));
     return module;
