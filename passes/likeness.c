@@ -15,7 +15,8 @@ bool is_alike(const IrValue *one, const IrValue *other) {
 }
 
 uint64_t hash_likeness(const IrValue *instruction) {
-    uint64_t hash = hash_combine((uint64_t)instruction->op << 32 | instruction->type->id, instruction->operand_count);
+    uint64_t hash =
+        hash_combine(hash_combine(instruction->op, (uint64_t)instruction->type->id << 32), instruction->operand_count);
     for (uint32_t i = 0; i < instruction->literal_count; i++)
         hash = hash_combine(hash, instruction->literals[i]);
     return instruction->op == IR_CALL ? hash_combine(hash, instruction->callee->body->last->id) : hash;
