@@ -28,6 +28,8 @@ typedef enum Stage {
 
 typedef enum OptimizationLevel { LEVEL_NONE, LEVEL_DEFAULT, LEVEL_SIZE } OptimizationLevel;
 typedef enum BufferLayout { LAYOUT_DEFAULT, LAYOUT_GL, LAYOUT_DX, LAYOUT_SCALAR } BufferLayout;
+// Each includes those before it.
+typedef enum DebugLevel { DEBUG_NONE, DEBUG_FILES, DEBUG_SOURCE, DEBUG_LINES } DebugLevel;
 
 enum { HLSL_202X = 2029, ALL_SPACES = -1 };
 
@@ -117,7 +119,7 @@ typedef struct Options {
     // The output
     bool skip_validation;
     bool reflects; // so unused resources are declared in the IR too
-    bool debug_source, debug_lines;
+    DebugLevel debug;
 
     // Diagnostics
     bool warnings_are_errors, suppress_warnings;

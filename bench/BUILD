@@ -11,3 +11,9 @@ cc_binary(
     srcs = ["time_dispatch.c"],
     deps = ["//tests/support:gpu"],
 )
+
+filegroup(
+    name = "shaders",
+    srcs = glob(["shaders/*"]),
+    visibility = ["//tests:__pkg__"],
+)

@@ -10,6 +10,7 @@ PROGRAM_FILES = glob([
     "batch*",
     "job.*",
     "program*",
+    "system_output.c",
 ])
 
 hlslc_library(

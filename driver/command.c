@@ -107,7 +107,7 @@ static void add_library_request(FlagReader *reader, const char *input) {
     if (command->action != ACTION_COMPILE)
         REJECT(reader, "the library only compiles; that flag is for the program");
     LIST_PUSH(reader->context->arena, reader->inputs, input);
-    command->glslang.is_hlsl = true;
+    command->is_for_library = command->glslang.is_hlsl = true;
     if (command->paths[PRODUCT_MODULE] == NULL)
         command->paths[PRODUCT_MODULE] = replace_extension(reader->context->arena, input, ".spv");
 }
@@ -124,6 +124,7 @@ void read_command(Context *context, Command *command, const Invocation *invocati
                 .level = LEVEL_DEFAULT,
             },
         .line = &dxc_command_line,
+        .max_size = UINT32_MAX,
     };
 #ifndef NDEBUG
     command->options.verify_ir = true;

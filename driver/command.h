@@ -58,20 +58,21 @@ typedef struct Command {
     const CommandLine *line; // whose spelling this is
     GlslangFlags glslang;
     Action action;
+    bool is_for_library;
     bool is_understood; // false while the arguments are being read, and if they are wrong
 
     // Where it ends
     bool preprocess_only, dependencies_only, syntax_only;
     bool dump_ast, reports_size;
     StatisticsFormat statistics_format;
-    uint32_t max_size; // in bytes; zero for no limit
+    uint32_t max_size; // in bytes
 
     // What it writes
     const char *paths[PRODUCT_COUNT]; // NULL for what is not wanted
     const char *diagnostics_path;
     ModuleFormat module_format;
     const char *variable_name;
-    bool wants_depfile;
+    bool wants_depfile, wants_header_rules;
     const char *depfile_target;
     DiagnosticsFormat diagnostics_format;
     Colouring colouring;

@@ -54,7 +54,7 @@ static void read_source(Compilation *compilation) {
     const char *problem = NULL;
     if (compilation->source.bytes != NULL) {
         add_dependency(compilation, options->input_path);
-    } else if (strcmp(options->input_path, STANDARD_STREAM) == 0) {
+    } else if (strcmp(options->input_path, STANDARD_STREAM) == 0 && !compilation->command.is_for_library) {
         options->input_path = standard_input_name;
         problem = system_read_standard_input(compilation->arena, &compilation->source);
     } else {
@@ -120,11 +120,13 @@ static void run_back_end(Compilation *compilation, IrModule *module) {
     if (has_errors(context) || (!command->options.skip_validation && !validate(compilation, words)))
         return;
     size_t size = words.count * sizeof *words.items;
-    if (command->max_size != 0 && size > command->max_size)
-        report_error(context, 0, "the module of '%s' has %zu bytes, %zu more than --max-size allows",
-                     command->options.input_path, size, size - command->max_size);
-    else
+    if (size <= command->max_size) {
         compilation->words = words;
+        return;
+    }
+    SourceLocation location = module->entry_points.count > 0 ? module->entry_points.items[0]->function->location : 0;
+    report_error(context, location, "the module has %zu bytes, %zu more than --max-size allows", size,
+                 size - command->max_size);
 }
 
 static void format_module_products(Compilation *compilation) {
@@ -152,7 +154,7 @@ void compile(Compilation *compilation) {
     if (compilation->words.count > 0)
         format_module_products(compilation);
     if (wants(compilation, PRODUCT_DEPFILE) && !has_errors(compilation->context))
-        format_depfile(command->depfile_target, compilation->dependencies, start_product(compilation, PRODUCT_DEPFILE));
+        format_depfile(command, compilation->dependencies, start_product(compilation, PRODUCT_DEPFILE));
 }
 
 static const char *format_diagnostics(const Compilation *compilation) {

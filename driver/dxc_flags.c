@@ -34,16 +34,15 @@ static const Choice target_environments[] = {
     {0},
 };
 
-enum { DEBUG_SOURCE = 1, DEBUG_LINES = 2, DEBUG_ALL = DEBUG_SOURCE | DEBUG_LINES };
 static const Choice debug_categories[] = {
-    {"file", DEBUG_SOURCE},
+    {"file", DEBUG_FILES},
     {"source", DEBUG_SOURCE},
-    {"line", DEBUG_ALL},
-    {"tool", 0},
-    {"vulkan", DEBUG_ALL},
-    {"vulkan-with-source", DEBUG_ALL},
-    {"rich-with-source", DEBUG_ALL},
-    {"rich", DEBUG_ALL},
+    {"line", DEBUG_LINES},
+    {"tool", DEBUG_NONE},
+    {"vulkan", DEBUG_LINES},
+    {"vulkan-with-source", DEBUG_LINES},
+    {"rich-with-source", DEBUG_LINES},
+    {"rich", DEBUG_LINES},
     {0},
 };
 
@@ -74,9 +73,9 @@ static void select_dialect(FlagReader *reader) {
 }
 
 static void add_debug_information(FlagReader *reader) {
-    uint32_t parts = reader->operand == NULL ? DEBUG_ALL : read_choice(reader, debug_categories, reader->operand);
-    reader->options->debug_source |= (parts & DEBUG_SOURCE) != 0;
-    reader->options->debug_lines |= (parts & DEBUG_LINES) != 0;
+    DebugLevel level = reader->operand == NULL ? DEBUG_LINES : read_choice(reader, debug_categories, reader->operand);
+    if (level > reader->options->debug)
+        reader->options->debug = level;
 }
 
 static void shift_bindings(FlagReader *reader) {
@@ -137,6 +136,7 @@ static const Flag rows[] = {
     {ALONE("-MD", "Write that rule while compiling, beside the output as .d"), SETS(wants_depfile)},
     {EITHER("-MF", "FILE", "Write that rule there"), STORES(paths[PRODUCT_DEPFILE])},
     {EITHER("-MT", "TARGET", "The rule's target (default: the output)"), STORES(depfile_target)},
+    {ALONE("-MP", "Add an empty rule for each included file, so that it may be deleted"), SETS(wants_header_rules)},
 
     // Optimization
     {ALONE("-Os", "The smallest module: no names, nothing unused"), SELECTS(options.level, LEVEL_SIZE)},
@@ -285,7 +285,7 @@ static const Flag rows[] = {
 };
 
 static void derive_what_is_kept(Options *options) {
-    options->keep_names |= options->level != LEVEL_SIZE || options->debug_source;
+    options->keep_names |= options->level != LEVEL_SIZE || options->debug != DEBUG_NONE;
     options->keep_members |= options->level != LEVEL_SIZE;
     options->keep_bindings |= options->level == LEVEL_NONE;
     options->keep_interface |= options->level == LEVEL_NONE;
@@ -293,9 +293,13 @@ static void derive_what_is_kept(Options *options) {
 
 static void route_depfile(Arena *arena, Command *command) {
     const char **paths = command->paths;
-    const char *output = paths[PRODUCT_MODULE] ? paths[PRODUCT_MODULE] : paths[PRODUCT_HEADER];
-    if (output == NULL)
-        output = replace_extension(arena, command->options.input_path, ".spv");
+    const char *output = replace_extension(arena, command->options.input_path, ".spv");
+    static const Product targets[] = {PRODUCT_REFLECTION, PRODUCT_DISASSEMBLY, PRODUCT_PREPROCESSED, PRODUCT_HEADER,
+                                      PRODUCT_MODULE}; // the last one that is a file wins
+    for (const Product *target = targets; target != targets + COUNT_OF(targets); target++) {
+        if (paths[*target] != NULL && strcmp(paths[*target], STANDARD_STREAM) != 0)
+            output = paths[*target];
+    }
     if (command->depfile_target == NULL)
         command->depfile_target = output;
     if (paths[PRODUCT_DEPFILE] == NULL)

@@ -37,10 +37,18 @@ void format_module(const Command *command, IrWords words, Text *output) {
 // vkCreateShaderModule reads the array as words, so it must be aligned as they are.
 static const char alignment_specifier[] = "#ifdef __cplusplus\nalignas(4)\n#else\n_Alignas(4)\n#endif\n";
 
+// An entry point's name may be qualified.
+static const char *default_array_name(Arena *arena, const char *entry_point) {
+    char *name = arena_format(arena, "g_%s", entry_point);
+    for (char *colon = name; (colon = strchr(colon, ':')) != NULL;)
+        *colon = '_';
+    return name;
+}
+
 void format_header(const Command *command, IrWords words, Text *output) {
     const char *name = command->variable_name;
     if (name == NULL)
-        name = arena_format(output->arena, "g_%s", command->options.entry_point);
+        name = default_array_name(output->arena, command->options.entry_point);
     text_format(output, "// Made by hlslc %s.\n%sconst unsigned char %s[] = {\n", HLSLC_VERSION, alignment_specifier,
                 name);
     const unsigned char *bytes = (const unsigned char *)words.items;
@@ -55,9 +63,10 @@ static void append_make_path(const char *path, Text *output) {
     for (const char *next = path; *next != '\0'; next++) {
         if (*next == '$') {
             text_append(output, "$");
-        } else if (strchr(" \t#:", *next) != NULL) {
-            // Backslashes mean themselves, except directly before an escaped character.
-            for (size_t i = 0; i <= backslash_count; i++)
+        } else if (strchr(" \t#:;|", *next) != NULL) {
+            // Backslashes mean themselves, except directly before an escaped character. Make unescapes a semicolon
+            // twice.
+            for (size_t i = 0; i < backslash_count + (*next == ';' ? 3 : 1); i++)
                 text_append(output, "\\");
         }
         backslash_count = *next == '\\' ? backslash_count + 1 : 0;
@@ -65,12 +74,21 @@ static void append_make_path(const char *path, Text *output) {
     }
 }
 
-void format_depfile(const char *target, StringList dependencies, Text *output) {
-    append_make_path(target, output);
+void format_depfile(const Command *command, StringList dependencies, Text *output) {
+    append_make_path(command->depfile_target, output);
     text_append(output, ":");
     FOR_EACH(path, dependencies) {
         text_append(output, " ");
         append_make_path(*path, output);
     }
     text_append(output, "\n");
+    // Make stops at a missing file that has no rule, even if the source no longer includes it. A target cannot be
+    // spelled with these characters.
+    FOR_EACH(path, dependencies) {
+        if (command->wants_header_rules && strcmp(*path, command->options.input_path) != 0 &&
+            strpbrk(*path, ";|=%") == NULL) {
+            append_make_path(*path, output);
+            text_append(output, ":\n");
+        }
+    }
 }

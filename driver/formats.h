@@ -9,7 +9,7 @@ void format_module(const Command *command, IrWords words, Text *output);
 // DXC's -Fh: an array of bytes.
 void format_header(const Command *command, IrWords words, Text *output);
 // A rule that Make and Ninja read.
-void format_depfile(const char *target, StringList dependencies, Text *output);
+void format_depfile(const Command *command, StringList dependencies, Text *output);
 
 // file(line,column): error: message
 void format_msvc_diagnostics(Context *context, Text *output);

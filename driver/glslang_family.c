@@ -79,7 +79,7 @@ void bind_glslang_registers(FlagReader *reader) {
 }
 
 void keep_debug_information(FlagReader *reader) {
-    reader->options->debug_source = reader->options->debug_lines = true;
+    reader->options->debug = DEBUG_LINES;
 }
 
 static bool is_hlsl_file_name(const char *path) {

@@ -135,7 +135,7 @@ static void route_output(FlagReader *reader) {
 static void finish(FlagReader *reader) {
     Options *options = reader->options;
     finish_glslang_source(reader, "-x hlsl", "-fshader-stage=");
-    options->keep_names |= options->level == LEVEL_NONE || options->debug_source;
+    options->keep_names |= options->level == LEVEL_NONE || options->debug != DEBUG_NONE;
     route_depfile(reader);
     if (!reader->command->dependencies_only)
         route_output(reader);

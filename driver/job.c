@@ -30,6 +30,24 @@ static void refuse_to_overwrite_input(Compilation *compilation, const char *outp
     report_fatal(compilation->context, 0, "the output '%s' would overwrite the input '%s'", output, input);
 }
 
+// A device such as /dev/null can take several.
+static void refuse_shared_path(Compilation *compilation, const char *path, Product first_other) {
+    for (Product other = first_other; other < PRODUCT_COUNT; other++) {
+        if (!goes_to_file(compilation, other) || strcmp(path, compilation->command.paths[other]) != 0)
+            continue;
+        FileIdentity file = system_identify_file(path);
+        if (file.exists && !file.is_regular)
+            return;
+        compilation->command.is_understood = false;
+        report_fatal(compilation->context, 0, "two outputs would be written to '%s'", path);
+    }
+}
+
+static void check_output_path(Compilation *compilation, const char *path, Product first_other) {
+    refuse_to_overwrite_input(compilation, path);
+    refuse_shared_path(compilation, path, first_other);
+}
+
 // Every file is written in full before the first one takes its name.
 static void write_files(Compilation *compilation) {
     const char *const *paths = compilation->command.paths;
@@ -71,12 +89,12 @@ static void compile_and_write(Job *job) {
     compile(compilation);
     collect_standard_output(job, PRODUCT_DUMP); // a dump helps most when a later phase has failed
     if (compilation->command.diagnostics_path != NULL)
-        refuse_to_overwrite_input(compilation, compilation->command.diagnostics_path);
+        check_output_path(compilation, compilation->command.diagnostics_path, 0);
     if (has_errors(compilation->context))
         return;
     for (Product product = 0; product < PRODUCT_COUNT; product++) {
         if (goes_to_file(compilation, product))
-            refuse_to_overwrite_input(compilation, compilation->command.paths[product]);
+            check_output_path(compilation, compilation->command.paths[product], product + 1);
     }
     write_files(compilation);
     for (Product product = PRODUCT_DUMP + 1; product < PRODUCT_COUNT; product++)

@@ -1,6 +1,7 @@
 // The public interface: a compilation whose products stay in memory.
 #include "driver/hlslc.h"
 
+#include <fenv.h>
 #include <stdlib.h>
 
 #include "driver/compilation.h"
@@ -82,7 +83,12 @@ static hlslc_result *serve_request(const Request *request) {
     const FileReader reader = {.read = read_through_includer, .user = result};
     result->request = request;
     result->compilation = (Compilation){.arena = &result->arena, .reader = request->includer ? &reader : NULL};
+    // Games often flush denormals or trap on overflow, which would change or stop the folding of constants.
+    fenv_t callers_environment;
+    fegetenv(&callers_environment);
+    fesetenv(FE_DFL_ENV);
     run_compilation(&result->compilation, compile_request, collect_diagnostics);
+    fesetenv(&callers_environment);
     result->request = NULL;
     result->compilation.reader = NULL;
     return result;

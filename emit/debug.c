@@ -19,7 +19,7 @@ static void write_source(Emitter *emitter, const SourceFile *file) {
     put_literal(section, SpvSourceLanguageHLSL);
     put_literal(section, emitter->options->shader_model * 10);
     put_id(section, path);
-    if (!emitter->options->debug_source)
+    if (emitter->options->debug < DEBUG_SOURCE)
         return;
     const char *terminator = memchr(file->text, '\0', file->size);
     size_t size = terminator != NULL ? (size_t)(terminator - file->text) : file->size;
@@ -33,7 +33,7 @@ static void write_source(Emitter *emitter, const SourceFile *file) {
 }
 
 void write_sources(Emitter *emitter) {
-    if (!emitter->options->debug_source && !emitter->options->debug_lines)
+    if (emitter->options->debug == DEBUG_NONE)
         return;
     Map written = {0};
     FOR_EACH(file, emitter->context->sources->files) {

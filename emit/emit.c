@@ -175,7 +175,7 @@ IrWords emit_module(IrModule *module, Text *size_report) {
                        .options = options,
                        .arena = context_create_arena(module->context),
                        .writes_names = options->keep_names,
-                       .writes_lines = options->debug_lines,
+                       .writes_lines = options->debug == DEBUG_LINES,
                        .counts_words = size_report != NULL};
     IrWords words = write_module(&emitter);
     if (size_report != NULL)

@@ -120,12 +120,13 @@ struct IrFunction {
 struct IrGlobal {
     IrValue *value; // a variable's is its address; operand 0, if any, is the constant initializer or default
     const char *name;
-    const char *semantic;      // of a stage variable, for reflection; or NULL
-    IrDecorations decorations; // bindings, locations, built-ins, interpolation, Coherent, SpecId
-    IrGlobal *counter;         // a structured buffer's, which IR_COUNTER_OF resolves to
-    IrGlobal *wide_view;       // a second variable at a byte address buffer's binding, for IR_WIDE_VIEW_OF
-    bool is_kept;              // stays, and stays in the interface, even if nothing uses it
-    bool is_read_only;         // nothing writes it while the shader runs, so loads may move and merge
+    const char *semantic;        // of a stage variable, for reflection; or NULL
+    const IrType *declared_type; // of a specialization constant, with its sign, for reflection; or NULL
+    IrDecorations decorations;   // bindings, locations, built-ins, interpolation, Coherent, SpecId
+    IrGlobal *counter;           // a structured buffer's, which IR_COUNTER_OF resolves to
+    IrGlobal *wide_view;         // a second variable at a byte address buffer's binding, for IR_WIDE_VIEW_OF
+    bool is_kept;                // stays, and stays in the interface, even if nothing uses it
+    bool is_read_only;           // nothing writes it while the shader runs, so loads may move and merge
 };
 
 typedef struct IrExecutionMode {

@@ -126,3 +126,9 @@ static inline const IrType *ir_scalar_type(const IrType *type) {
         type = type->element;
     return type;
 }
+
+static inline const IrType *ir_without_arrays(const IrType *type) {
+    while (type->kind == IR_TYPE_ARRAY)
+        type = type->element;
+    return type;
+}

@@ -71,7 +71,7 @@ def criterion_test(name, folder):
         srcs = native.glob([folder + "/*.c"]),
         args = ["--jobs=2"],
         copts = COPTS,
-        data = ["//:hlslc", "//:manual", "//examples:shaders"] + native.glob([folder + "/**"]),
+        data = ["//:hlslc", "//:manual", "//bench:shaders", "//examples:shaders"] + native.glob([folder + "/**"]),
         env = {"HLSLC": "$(rootpath //:hlslc)"},
         linkstatic = True,
         # Criterion names a socket in /tmp after its process id, which is the same in every sandbox.

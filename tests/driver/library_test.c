@@ -1,4 +1,5 @@
 // The public interface.
+#include <fenv.h>
 #include <pthread.h>
 #include <string.h>
 
@@ -79,6 +80,18 @@ Test(library, makes_texts_and_writes_no_file, IN_SCRATCH_FOLDER) {
     expect_text(hlslc_result_text(result, HLSLC_TEXT_PREPROCESSED), "a = 7");
     hlslc_result_free(result);
     cr_expect_str_eq(must_run("ls"), "");
+}
+
+Test(library, a_dash_is_a_file_name_and_not_standard_input) {
+    hlslc_result *result = hlslc_compile_file("-", flags, 3, NULL);
+    expect_text(hlslc_result_text(result, HLSLC_TEXT_DIAGNOSTICS), "cannot read '-'");
+    hlslc_result_free(result);
+}
+
+Test(library, the_callers_rounding_mode_changes_nothing_and_is_kept) {
+    fesetround(FE_DOWNWARD);
+    expect_spirv("-T ps_6_0", "float main() : SV_Target { return 0.1; }", "0.100000001");
+    cr_expect(fegetround() == FE_DOWNWARD);
 }
 
 Test(library, threads_compile_at_once_to_the_same_words) {

@@ -75,6 +75,14 @@ Test(program, an_output_that_is_an_input_is_refused) {
     expect_text(read_file("bad.hlsl"), "return missing;\n}");
 }
 
+Test(program, two_outputs_cannot_share_a_file) {
+    expect_failure(run_shell(COMPILE "good.hlsl -Fo out --reflect=out"), 2, "two outputs would be written to 'out'");
+    expect_failure(run_shell(COMPILE "good.hlsl -Fo out -Fe out"), 2, "two outputs");
+    expect_failure(run_shell(COMPILE "good.hlsl -Fo out.d -MD"), 2, "two outputs");
+    must_run(COMPILE "good.hlsl -Fo /dev/null -Fc /dev/null");
+    cr_expect_str_eq(must_run("ls"), SOURCES);
+}
+
 Test(program, streams_pipes_and_links_get_the_same_bytes) {
     must_run(COMPILE "good.hlsl -Fo out.spv");
     must_run(COMPILE "- -I . -Fo - <good.hlsl | cmp - out.spv");
@@ -105,6 +113,7 @@ Test(program, holds_a_module_to_its_budget) {
     must_run(COMPILE "good.hlsl -Fo out.spv && " COMPILE "good.hlsl -Fo fits.spv --max-size=$(wc -c <out.spv)");
     expect_failure(run_shell(COMPILE "good.hlsl -Fo over.spv --max-size=$(($(wc -c <out.spv) - 4))"), 1,
                    "4 more than --max-size allows");
+    expect_failure(run_shell(COMPILE "good.hlsl -Fo over.spv --max-size=0"), 1, "good.hlsl:2:8: error: the module has");
     cr_expect_null(read_file("over.spv"));
 }
 
@@ -113,16 +122,8 @@ Test(program, a_header_holds_the_module_for_c_and_cpp) {
                          "int main(void) { fwrite(g_main, sizeof named, 1, stdout); }\n");
     must_run(COMPILE "good.hlsl -Fo out.spv -Fh a.h && " COMPILE "good.hlsl -Fh b.h -Vn named");
     must_run("cc dump.c && ./a.out | cmp - out.spv && c++ -fsyntax-only -x c++ dump.c");
-}
-
-Test(program, make_rebuilds_by_the_depfile) {
-    write_file("odd $dir #1/my colour.h", "#define COLOUR 1\n");
-    write_file("odd.hlsl", "#include \"odd $dir #1/my colour.h\"\nfloat4 main() : SV_Target { return COLOUR; }\n");
-    write_file("Makefile", "out.spv: odd.hlsl\n\t" COMPILE "odd.hlsl -Fo out.spv -MD\n-include out.d\n");
-    must_run("make && make --question");
-    cr_expect_str_eq(read_file("out.d"), "out.spv: odd.hlsl odd\\ $$dir\\ \\#1/my\\ colour.h\n");
-    cr_expect(run_shell("touch -d tomorrow odd*/*.h && make --question").status == 1);
-    cr_expect_str_eq(must_run("hlslc -M good.hlsl -MT all"), "all: good.hlsl colour.h\n");
+    write_file("nested.hlsl", "namespace sky { float4 shade() : SV_Target { return 1; } }\n");
+    expect_text(must_run(COMPILE "nested.hlsl -E sky::shade -Fh -"), " g_sky__shade[]");
 }
 
 Test(program, diagnostics_come_in_other_formats_and_files) {
@@ -145,4 +146,10 @@ Test(program, sarif_is_json_whatever_the_source_holds) {
     expect_text(must_run(COMPILE "'my file.hlsl'" SARIF), "error my%20file.hlsl 2 1 ");
     expect_text(must_run(COMPILE "bytes.hlsl" SARIF), "\"caf\\xe9\" \\\\ caf\\xe9");
     cr_expect_str_eq(must_run(COMPILE "good.hlsl -Fo out.spv" SARIF), "");
+}
+
+Test(program, sarif_counts_characters_and_escapes_braces) {
+    write_file("wide.hlsl", "/* \xC3\xA9\xC3\xA9 */ #error {0}\n");
+    expect_text(run_shell(COMPILE "wide.hlsl --diagnostics-format=sarif").errors, "\"$schema\"",
+                "\"columnKind\": \"unicodeCodePoints\"", "\"startColumn\": 11\n", "{{0}}");
 }

@@ -378,8 +378,27 @@ static void find_counter_needs(Lowering *lowering, const ResourceList *resources
     }
 }
 
+// Reflection lists them. What they would require of the device is left out, as they are.
+static void create_unused_unbound_variables(Lowering *lowering) {
+    Interface *interface = lowering->interface;
+    FOR_EACH(entry, lowering->program->globals) {
+        const Variable *variable = *entry;
+        Resource *block = map_find(&interface->owners, pointer_key(variable));
+        if (!is_set_by_application(variable))
+            continue;
+        if (block == NULL && map_find(&interface->externals, pointer_key(variable)) == NULL)
+            create_unbound_node(lowering, variable);
+        else if (block != NULL && block->members.count > 0 &&
+                 map_find(&interface->externals, pointer_key(block->members.items[0])) == NULL)
+            create_block(lowering, block);
+    }
+}
+
 void complete_resources(Lowering *lowering) {
     Interface *interface = lowering->interface;
+    interface->has_all_code = true;
+    if (lowering->options->reflects)
+        create_unused_unbound_variables(lowering);
     FOR_EACH(resource, interface->resources) {
         if ((lowering->options->keep_bindings || lowering->options->reflects) &&
             (*resource)->kind != RESOURCE_COUNTER && (*resource)->descriptors.count == 0)

@@ -37,6 +37,11 @@ bool is_unbound(const Variable *variable) {
     return find_unbound(variable) != NULL;
 }
 
+bool is_set_by_application(const Variable *variable) {
+    const Unbound *unbound = find_unbound(variable);
+    return unbound != NULL && (unbound->kind == UNBOUND_BLOCK || unbound->kind == UNBOUND_SPECIALIZATION);
+}
+
 static uint32_t unbound_number(Lowering *lowering, const Variable *variable, const Unbound *unbound) {
     return attribute_number(lowering, find_attribute(&variable->attributes, unbound->attribute), 0);
 }
@@ -90,11 +95,10 @@ bool declare_if_unbound(Lowering *lowering, const Variable *variable) {
 }
 
 void check_internal_variable(Lowering *lowering, const Variable *variable) {
-    const Unbound *unbound = find_unbound(variable);
     const Type *type = without_arrays(variable->type);
-    if (unbound != NULL && (unbound->kind == UNBOUND_BLOCK || unbound->kind == UNBOUND_SPECIALIZATION))
+    if (is_set_by_application(variable))
         report_error(lowering->context, variable->location, "a variable with %s cannot be static or groupshared",
-                     unbound->attribute);
+                     find_unbound(variable)->attribute);
     else if (is_object(type, OBJECT_SUBPASS_INPUT) || is_object(type, OBJECT_SUBPASS_INPUT_MS))
         report_error(lowering->context, variable->location, "a subpass input cannot be static or groupshared");
 }
@@ -104,7 +108,7 @@ void check_internal_variable(Lowering *lowering, const Variable *variable) {
 IrGlobal *create_unbound_block(Lowering *lowering, const Variable *variable, const VariableList *members) {
     const Unbound *unbound = find_unbound(variable);
     if (unbound->storage == SpvStorageClassPushConstant && lowering->options->stage != STAGE_LIBRARY &&
-        lowering->interface->push_constant_count++ > 0)
+        !lowering->interface->has_all_code && lowering->interface->push_constant_count++ > 0)
         report_error(lowering->context, variable->location, "an entry point can use only one block of push constants");
     const char *name = record_name(lowering, block_contents(variable)->record);
     BlockDescription block = {.name = arena_format(lowering->arena, "type.%s.%s", unbound->block_name, name),
@@ -124,6 +128,7 @@ static IrGlobal *create_specialization_constant(Lowering *lowering, const Variab
                                                          : ir_constant_bits(module, type, (uint64_t)value.integer);
     IrGlobal *global = ir_create_specialization_constant(module, variable_name(variable), default_value);
     ir_decorate_with(module, &global->decorations, SpvDecorationSpecId, id);
+    global->declared_type = lower_signed_type(lowering, scalar_type(variable->type->scalar));
     return global;
 }
 

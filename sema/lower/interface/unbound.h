@@ -5,6 +5,8 @@
 #include "sema/lower/interface/state.h"
 
 bool is_unbound(const Variable *variable);
+// Push constants, shader records and specialization constants.
+bool is_set_by_application(const Variable *variable);
 // Like is_unbound, and reports what is wrong with the declaration.
 bool declare_if_unbound(Lowering *lowering, const Variable *variable);
 // Reports what a static or groupshared variable cannot be.
