@@ -1,4 +1,5 @@
-// The arena's chunks. Memory is zeroed when a chunk is made or recycled, so that allocating only moves a pointer.
+// The arena's chunks. Each is zeroed just before it is used: allocating then only moves a pointer, through cached
+// memory.
 #include "base/arena.h"
 
 #include <stdarg.h>
@@ -24,15 +25,14 @@ enum {
 
 struct ArenaChunk {
     ArenaChunk *next;
-    size_t size;
-    char bytes[];
+    uint32_t used; // of a spare chunk: the bytes that are no longer zero
+    bool is_shared;
+    _Alignas(8) char bytes[];
 };
 
 static ArenaChunk *create_chunk(Arena *arena, size_t size) {
     ArenaChunk *chunk = size < SIZE_MAX / 2 ? calloc(1, sizeof(ArenaChunk) + size) : NULL;
-    if (chunk != NULL)
-        chunk->size = size;
-    else if (arena->on_exhausted != NULL)
+    if (chunk == NULL && arena->on_exhausted != NULL)
         arena->on_exhausted(arena->owner);
     return chunk;
 }
@@ -42,6 +42,7 @@ static ArenaChunk *take_shared_chunk(Arena *arena) {
     if (chunk == NULL)
         return create_chunk(arena, CHUNK_SIZE);
     arena->spare_chunks = chunk->next;
+    memset(chunk->bytes, 0, chunk->used);
     return chunk;
 }
 
@@ -52,6 +53,7 @@ void *arena_allocate_in_new_chunk(Arena *arena, size_t size) {
         return NULL;
     chunk->next = arena->chunks;
     arena->chunks = chunk;
+    chunk->is_shared = is_shared;
     if (is_shared) {
         arena->next = chunk->bytes + size;
         arena->end = chunk->bytes + CHUNK_SIZE;
@@ -95,12 +97,11 @@ char *arena_format(Arena *arena, const char *format, ...) {
 void arena_reset(Arena *arena) {
     for (ArenaChunk *chunk = arena->chunks, *next = NULL; chunk != NULL; chunk = next) {
         next = chunk->next;
-        if (chunk->size != CHUNK_SIZE || !SHARES_CHUNKS) {
+        if (!chunk->is_shared) {
             free(chunk);
             continue;
         }
-        size_t used = arena->end == chunk->bytes + CHUNK_SIZE ? (size_t)(arena->next - chunk->bytes) : CHUNK_SIZE;
-        memset(chunk->bytes, 0, used);
+        chunk->used = arena->end == chunk->bytes + CHUNK_SIZE ? (uint32_t)(arena->next - chunk->bytes) : CHUNK_SIZE;
         chunk->next = arena->spare_chunks;
         arena->spare_chunks = chunk;
     }

@@ -10,7 +10,7 @@ typedef struct ArenaChunk ArenaChunk;
 typedef struct Arena {
     char *next, *end;
     ArenaChunk *chunks;
-    ArenaChunk *spare_chunks; // zeroed, from before a reset
+    ArenaChunk *spare_chunks; // from before a reset
     // Called when memory runs out. It must not return, so that no caller has to test an allocation.
     void (*on_exhausted)(void *owner);
     void *owner;

@@ -29,6 +29,13 @@ Test(containers, arena_memory_is_zeroed_and_aligned_even_after_a_reset) {
     }
 }
 
+// No request of that size would take one again, so a batch would gather them job after job.
+Test(containers, a_reset_keeps_no_large_block_even_of_the_size_of_a_chunk) {
+    arena_allocate(&arena, 65536);
+    arena_reset(&arena);
+    cr_expect_null(arena.spare_chunks);
+}
+
 static void jump_out(void *escape) {
     longjmp(*(jmp_buf *)escape, 1);
 }
