@@ -3,8 +3,8 @@
 #include "driver/system.h"
 #include "emit/emit.h"
 
-// Beyond these, files are read by each job, so that memory stays flat however many a batch names.
-enum { LARGEST_SHARED_FILE = 4 << 20, MOST_SHARED_BYTES = 64 << 20 };
+// Beyond this, files are read by each job, so that memory stays flat however many a batch names.
+enum { MOST_SHARED_BYTES = 64 << 20 };
 
 typedef struct DigestEntry {
     uint64_t high;
@@ -33,16 +33,16 @@ static CachedFile *request_file(BatchCache *cache, const char *path, CachedFile 
 }
 
 // `contents` is NULL for a file that does not exist.
-static void settle_file(BatchCache *cache, CachedFile *file, const FileContents *contents, size_t lexeme_bytes) {
+static void settle_file(BatchCache *cache, CachedFile *file, const FileContents *contents, size_t scanned_size) {
     pthread_mutex_lock(&cache->lock);
     if (contents != NULL && !file->is_settled) {
         file->exists = true;
         file->contents = (FileContents){
             .bytes = arena_copy_text(&cache->arena, contents->bytes, contents->size),
             .size = contents->size,
-            .lexemes = arena_copy(&cache->arena, contents->lexemes, lexeme_bytes),
+            .scanned = arena_copy(&cache->arena, contents->scanned, scanned_size),
         };
-        cache->file_bytes += contents->size + lexeme_bytes;
+        cache->file_bytes += contents->size + scanned_size;
     }
     file->is_settled = true;
     pthread_mutex_unlock(&cache->lock);
@@ -57,12 +57,12 @@ bool read_through_cache(BatchCache *cache, Arena *arena, const char *path, FileC
         return state.exists;
     }
     bool exists = system_read_file(arena, path, contents) == NULL;
-    if (state.request_count < 2 || (exists && contents->size > LARGEST_SHARED_FILE))
+    if (state.request_count < 2 || (exists && contents->size > LARGEST_SCANNED_FILE))
         return exists;
-    size_t lexeme_bytes = 0;
+    size_t scanned_size = 0;
     if (exists)
-        contents->lexemes = scan_file(arena, *contents, &lexeme_bytes);
-    settle_file(cache, file, exists ? contents : NULL, lexeme_bytes);
+        contents->scanned = scan_file(arena, *contents, &scanned_size);
+    settle_file(cache, file, exists ? contents : NULL, scanned_size);
     return exists;
 }
 

@@ -8,11 +8,21 @@ static bool is_outermost_condition(const Preprocessor *preprocessor) {
     return preprocessor->conditions.count == preprocessor->file.outer_conditions + 1;
 }
 
+static void skip_directive(OpenFile *file) {
+    if (file->stored.next != NULL)
+        skip_stored_rest_of_directive(&file->stored);
+    else
+        skip_rest_of_directive(&file->scanner);
+}
+
 // Passes over inactive text and returns the name of the #elif, #else or #endif that ends it, or else the file's end.
 static Token skip_inactive_group(Preprocessor *preprocessor) {
-    Scanner *scanner = &preprocessor->file.scanner;
+    OpenFile *file = &preprocessor->file;
     for (uint32_t depth = 0;;) {
-        skip_to_directive(scanner);
+        if (file->stored.next != NULL)
+            skip_stored_to_directive(&file->stored);
+        else
+            skip_to_directive(&file->scanner);
         Token token = read_unexpanded(preprocessor);
         if (token.kind != TOKEN_DIRECTIVE)
             return token;
@@ -33,7 +43,7 @@ static Token skip_inactive_group(Preprocessor *preprocessor) {
         default: break;
         }
         if (!ends_input(token))
-            skip_rest_of_directive(scanner);
+            skip_directive(file);
     }
 }
 
@@ -71,7 +81,7 @@ static bool continue_condition(Preprocessor *preprocessor, Token directive) {
         report_error(preprocessor->context, directive.location, "#%s after #else", token_spelling(directive));
     condition->has_else |= directive.word->keyword == KEYWORD_ELSE;
     if (condition->was_taken) {
-        skip_rest_of_directive(&preprocessor->file.scanner);
+        skip_directive(&preprocessor->file);
         return false;
     }
     if (directive.word->keyword == KEYWORD_ELSE) {

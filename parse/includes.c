@@ -60,6 +60,8 @@ static KnownFile *find_file(Preprocessor *preprocessor, const char *path) {
     file = ARENA_NEW(preprocessor->arena, KnownFile);
     file->path = arena_copy_text(preprocessor->arena, path, strlen(path));
     file->contents = contents;
+    if (contents.scanned != NULL)
+        file->first_stored = start_stored_cursor(preprocessor->arena, contents.scanned);
     *map_slot(&preprocessor->known_files, preprocessor->arena, key) = file;
     return file;
 }
@@ -192,6 +194,7 @@ static void enter_file(Preprocessor *preprocessor, KnownFile *known, SourceLocat
         LIST_PUSH(preprocessor->arena, preprocessor->including_files, preprocessor->file);
     preprocessor->file = (OpenFile){
         .scanner = scanner_for_file(known->contents),
+        .stored = known->first_stored,
         .start = source->start,
         .source = source,
         .known = known,

@@ -176,14 +176,10 @@ static Literal read_number(Context *context, Token token) {
     return literal;
 }
 
-// Reads one character of a quoted literal and returns the place after it.
-static const char *read_quoted_character(const char *text, char *character) {
+// Reads what follows a backslash, and returns the place after it.
+static const char *read_escape(const char *text, char *character) {
     static const char letters[] = "abfnrtv";
     static const char meanings[] = "\a\b\f\n\r\t\v";
-    *character = *text++;
-    if (*character != '\\')
-        return text;
-
     bool is_hexadecimal = *text == 'x' && digit_value(text[1]) < 16;
     if (!is_hexadecimal && digit_value(*text) >= 8) {
         const char *letter = *text != '\0' ? strchr(letters, *text) : NULL;
@@ -201,11 +197,15 @@ static const char *read_quoted_character(const char *text, char *character) {
 
 void append_unquoted(Text *output, Token token) {
     const Name *spelling = token.word->name;
-    for (const char *text = spelling->text + 1; text < spelling->text + spelling->length - 1;) {
+    const char *text = spelling->text + 1, *end = spelling->text + spelling->length - 1;
+    for (const char *escape = NULL; text < end && (escape = memchr(text, '\\', (size_t)(end - text))) != NULL;) {
+        text_append_bytes(output, text, (size_t)(escape - text));
         char character = 0;
-        text = read_quoted_character(text, &character);
+        text = read_escape(escape + 1, &character);
         text_append_bytes(output, &character, 1);
     }
+    if (text < end)
+        text_append_bytes(output, text, (size_t)(end - text));
 }
 
 void append_escaped(Text *output, const char *text) {

@@ -5,12 +5,12 @@
 #include "base/text.h"
 #include "parse/syntax.h"
 
-typedef struct Lexeme Lexeme;
+typedef struct ScannedFile ScannedFile;
 
 typedef struct FileContents {
     const char *bytes;
     size_t size;
-    const Lexeme *lexemes; // optional: what scan_file made of these bytes
+    const ScannedFile *scanned; // optional: what scan_file made of these bytes
 } FileContents;
 
 // The only way in which the compiler reads files. `read` returns false if there is no such file; the bytes must
@@ -27,5 +27,6 @@ const SyntaxUnit *parse_source(Context *context, const FileReader *reader);
 void preprocess_source(Context *context, const FileReader *reader, Text *output);
 
 // Tokenizes a file ahead of time, into `size` bytes that hold no address and never change. So they can be copied, and
-// compilations on any thread can share them. The file must be within LIMIT_SOURCE_SIZE.
-const Lexeme *scan_file(Arena *arena, FileContents contents, size_t *size);
+// compilations on any thread can share them.
+enum { LARGEST_SCANNED_FILE = 4 << 20 };
+const ScannedFile *scan_file(Arena *arena, FileContents contents, size_t *size);

@@ -19,11 +19,30 @@ Token token_from_lexeme(Context *context, const char *text, Lexeme lexeme, Sourc
     return make_token(context, text, lexeme, location);
 }
 
-static inline Token read_from_file(Preprocessor *preprocessor) {
+static Word *first_word_of(Context *context, const OpenFile *file, StoredLexeme lexeme) {
+    const char *text = file->scanner.start + lexeme.offset;
+    uint32_t length = file->stored.lengths[lexeme.spelling];
+    return lexeme.flags & TOKEN_HAS_SPLICE ? word_without_splices(context, text, length)
+                                           : intern_word(context, text, length);
+}
+
+static inline Token read_stored(Context *context, OpenFile *file) {
+    StoredLexeme lexeme = *file->stored.next;
+    file->stored.next += lexeme.kind != TOKEN_END;
+    file->last_offset = lexeme.offset;
+    Word **word = &file->stored.words[lexeme.spelling];
+    if ((*word == NULL) & (lexeme.spelling != 0)) // one branch, which is seldom taken
+        *word = first_word_of(context, file, lexeme);
+    return (Token){.kind = lexeme.kind, .flags = lexeme.flags, .location = file->start + lexeme.offset, .word = *word};
+}
+
+static inline __attribute__((always_inline)) Token read_from_file(Preprocessor *preprocessor) {
     OpenFile *file = &preprocessor->file;
+    file->token_count++;
+    if (file->stored.next != NULL)
+        return read_stored(preprocessor->context, file);
     Lexeme lexeme = scan(&file->scanner);
     file->last_offset = lexeme.offset;
-    file->token_count++;
     return make_token(preprocessor->context, file->scanner.start, lexeme, file->start + lexeme.offset);
 }
 

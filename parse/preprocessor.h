@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/map.h"
+#include "parse/scanned_file.h"
 #include "parse/scanner.h"
 
 typedef enum MacroKind {
@@ -46,12 +47,14 @@ typedef struct Replay {
 typedef struct KnownFile {
     const char *path;
     FileContents contents;
+    StoredCursor first_stored; // zero unless it was scanned ahead of time
     bool is_included_once;
     const Word *guard; // while this macro is defined, including the file yields nothing
 } KnownFile;
 
 typedef struct OpenFile {
     Scanner scanner;
+    StoredCursor stored; // read in place of the scanner, if the file was scanned ahead of time
     SourceLocation start;
     uint32_t last_offset; // of the lexeme read last
     uint32_t token_count; // read so far, skipped text aside

@@ -280,7 +280,7 @@ static inline __attribute__((always_inline)) const char *skip_space(Scanner *sca
     }
 }
 
-Lexeme scan_from_text(Scanner *scanner) {
+Lexeme scan(Scanner *scanner) {
     Lexeme lexeme = {.kind = TOKEN_END};
     const char *start = skip_space(scanner, &lexeme);
     const char *end = scanner->end;
@@ -332,21 +332,11 @@ static const char *skip_rest_of_line(const char *place, const char *end) {
 }
 
 void skip_rest_of_directive(Scanner *scanner) {
-    if (scanner->prepared != NULL) {
-        while (scanner->prepared++->kind != TOKEN_END_OF_DIRECTIVE) {
-        }
-        return;
-    }
     scanner->next = skip_rest_of_line(scanner->next, scanner->end);
     scanner->in_directive = false;
 }
 
 void skip_to_directive(Scanner *scanner) {
-    if (scanner->prepared != NULL) {
-        while (scanner->prepared->kind > TOKEN_OPEN_COMMENT || scanner->prepared->kind == TOKEN_END_OF_DIRECTIVE)
-            scanner->prepared++;
-        return;
-    }
     for (;;) {
         Lexeme lexeme = {.kind = TOKEN_END};
         const char *first = skip_space(scanner, &lexeme);
@@ -378,17 +368,6 @@ Scanner scanner_for_fragment(const char *text, size_t length) {
 Scanner scanner_for_file(FileContents contents) {
     contents = without_byte_order_mark(contents);
     Scanner scanner = scanner_for_fragment(contents.bytes, contents.size);
-    scanner.prepared = contents.lexemes;
     scanner.starts_line = true;
     return scanner;
-}
-
-const Lexeme *scan_file(Arena *arena, FileContents contents, size_t *size) {
-    Scanner scanner = scanner_for_file(contents);
-    LIST(Lexeme) lexemes = {0};
-    do {
-        LIST_PUSH(arena, lexemes, scan(&scanner));
-    } while (LIST_LAST(lexemes).kind != TOKEN_END);
-    *size = lexemes.count * sizeof(Lexeme);
-    return lexemes.items;
 }

@@ -4,16 +4,15 @@
 #include "parse/parse.h"
 #include "parse/token.h"
 
-struct Lexeme {
+typedef struct Lexeme {
     uint32_t offset, length;
     uint32_t hash; // of the text, if the kind has a word
     TokenKind kind : 8;
     uint8_t flags;
-};
+} Lexeme;
 
 typedef struct Scanner {
     const char *start, *next, *end;
-    const Lexeme *prepared; // if the file was scanned before, these are replayed
     bool starts_line, in_directive;
 } Scanner;
 
@@ -22,21 +21,13 @@ Scanner scanner_for_file(FileContents contents);
 // For text from within a line, in which `#` starts no directive.
 Scanner scanner_for_fragment(const char *text, size_t length);
 
-Lexeme scan_from_text(Scanner *scanner);
+Lexeme scan(Scanner *scanner);
 // From the start of a line, passes over everything before the next TOKEN_DIRECTIVE, TOKEN_OPEN_COMMENT or TOKEN_END.
 void skip_to_directive(Scanner *scanner);
 // Passes over a directive's remaining lexemes, its TOKEN_END_OF_DIRECTIVE included.
 void skip_rest_of_directive(Scanner *scanner);
 // Copies a lexeme's text without its line splices, and returns the new length.
 size_t remove_splices(const char *text, size_t length, char *output);
-
-static inline Lexeme scan(Scanner *scanner) {
-    if (scanner->prepared == NULL)
-        return scan_from_text(scanner);
-    Lexeme lexeme = *scanner->prepared;
-    scanner->prepared += lexeme.kind != TOKEN_END;
-    return lexeme;
-}
 
 static inline bool is_digit(char character) {
     return character >= '0' && character <= '9';

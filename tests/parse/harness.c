@@ -52,7 +52,7 @@ static bool read_memory_file(void *user, const char *path, FileContents *content
             continue;
         read_count++;
         *contents = files.items[index].contents;
-        contents->lexemes = run->scans_beforehand ? scan_file(&test_arena, *contents, &(size_t){0}) : NULL;
+        contents->scanned = run->scans_beforehand ? scan_file(&test_arena, *contents, &(size_t){0}) : NULL;
         return true;
     }
     return false;
