@@ -14,29 +14,29 @@ typedef struct Liveness {
     IrModule *module;
     const IrFunction *function;
     Arena *scratch;
-    ValueTable lanes, phi_sources;
+    uint32_t walk; // of the live values, whose notes hold their live lanes
+    ValueTable phi_sources;
     IrValueList pending;
     bool has_changed;
 } Liveness;
 
 enum { ALL_LANES = 0xF };
 
-static void mark_lanes(Liveness *liveness, IrValue *value, uint32_t lanes) {
-    if (lanes == 0 || (value->region == NULL && value->op != IR_PHI))
+static uint32_t live_lanes(const Liveness *liveness, const IrValue *value) {
+    return value->walk == liveness->walk ? value->note : 0;
+}
+
+static inline void mark_lanes(Liveness *liveness, IrValue *value, uint32_t lanes) {
+    uint32_t known = live_lanes(liveness, value);
+    if ((lanes & ~known) == 0 || (value->region == NULL && value->op != IR_PHI))
         return;
-    lanes = value->type->kind == IR_TYPE_VECTOR ? lanes : ALL_LANES;
-    ValueCell *cell = value_cell(&liveness->lanes, value);
-    if ((lanes & ~cell->number) != 0)
-        LIST_PUSH(liveness->scratch, liveness->pending, value);
-    cell->number |= lanes;
+    value->walk = liveness->walk;
+    value->note = (uint8_t)(value->type->kind == IR_TYPE_VECTOR ? known | lanes : ALL_LANES);
+    LIST_PUSH(liveness->scratch, liveness->pending, value);
 }
 
 static void mark(Liveness *liveness, IrValue *value) {
     mark_lanes(liveness, value, ALL_LANES);
-}
-
-static uint32_t live_lanes(const Liveness *liveness, const IrValue *value) {
-    return value_lookup(&liveness->lanes, value).number;
 }
 
 static bool is_live(const Liveness *liveness, const IrValue *value) {
@@ -69,7 +69,8 @@ static void mark_phi(Liveness *liveness, IrValue *phi) {
     IrValue *owner = phi->join->owner;
     if (value_lookup(&liveness->phi_sources, phi).pointer == NULL) {
         LIST_PUSH(liveness->scratch, liveness->pending, phi); // again, once its owner has been seen
-        value_cell(&liveness->lanes, owner)->number = ALL_LANES;
+        owner->walk = liveness->walk;
+        owner->note = ALL_LANES;
         LIST_PUSH(liveness->scratch, liveness->pending, owner);
         return;
     }
@@ -221,7 +222,7 @@ static void sweep(Liveness *liveness, IrRegion *region) {
 
 bool remove_dead_code(Optimizer *optimizer, IrFunction *function) {
     Arena *scratch = optimizer->scratch;
-    Liveness liveness = {optimizer->module, function, scratch, .lanes = {.arena = scratch},
+    Liveness liveness = {optimizer->module, function, scratch, ir_start_walk(optimizer->module),
                          .phi_sources = {.arena = scratch}};
     IR_FOR_EACH_INSTRUCTION(instruction, function->body) {
         if (is_root(instruction))

@@ -31,8 +31,7 @@ IrValue *find_equal_instruction(const Rewriter *rewriter, const IrValue *instruc
     uint32_t searched = 0;
     for (const IrUse *use = rarest->uses; use != NULL && searched < MOST_USES_SEARCHED; use = use->next, searched++) {
         IrValue *user = use->user;
-        if (user != instruction && can_stand_for(user, instruction) &&
-            value_lookup(&rewriter->passed, user).number == rewriter->sweep &&
+        if (user != instruction && can_stand_for(user, instruction) && user->walk == rewriter->sweep &&
             ir_region_contains(user->region, rewriter->root->region))
             return user;
     }

@@ -46,8 +46,19 @@ static uint64_t hash_operation(const IrValue *instruction, uint32_t stretch) {
     return hash | 1;
 }
 
+static bool has_private_operand(const IrValue *instruction) {
+    for (uint32_t i = 0; i < instruction->operand_count; i++) {
+        if (ir_operand(instruction, i)->use_count == 1)
+            return true;
+    }
+    return false;
+}
+
+// Most instructions are the only user of an operand, and so have no equal. They are only marked with the walk, and
+// enter the map if that operand gains users.
 bool number_values(Optimizer *optimizer, IrFunction *function) {
     Map latest = {0};
+    uint32_t walk = ir_start_walk(optimizer->module);
     uint32_t stretch = 1; // numbers the runs of code in which the same lanes are active
     bool has_changed = false;
     IR_FOR_EACH_INSTRUCTION(instruction, function->body) {
@@ -58,17 +69,24 @@ bool number_values(Optimizer *optimizer, IrFunction *function) {
         }
         if ((effects & IR_READS) != 0 || instruction->op == IR_VARIABLE)
             continue;
-        uint64_t hash = hash_operation(instruction, depends_on_active_lanes(instruction, effects) ? stretch : 0);
-        void **slot = map_slot(&latest, optimizer->scratch, hash);
-        IrValue *earlier = *slot;
-        if (earlier != NULL && is_same_operation(earlier, instruction) &&
-            ir_region_contains(earlier->region, instruction->region)) {
-            earlier->flags |= instruction->flags;
-            ir_replace(instruction, earlier);
-            has_changed = true;
-        } else {
-            *slot = instruction;
+        bool is_bound_to_stretch = depends_on_active_lanes(instruction, effects);
+        if (!is_bound_to_stretch && has_private_operand(instruction)) {
+            instruction->walk = walk;
+            continue;
         }
+        void **slot = map_slot(&latest, optimizer->scratch, hash_operation(instruction, is_bound_to_stretch * stretch));
+        IrValue *earlier = *slot;
+        if (earlier == NULL || !is_same_operation(earlier, instruction) ||
+            !ir_region_contains(earlier->region, instruction->region)) {
+            *slot = instruction;
+            continue;
+        }
+        IrValue *user = earlier->use_count == 1 ? earlier->uses->user : NULL;
+        if (user != NULL && user->walk == walk)
+            *map_slot(&latest, optimizer->scratch, hash_operation(user, 0)) = user;
+        earlier->flags |= instruction->flags;
+        ir_replace(instruction, earlier);
+        has_changed = true;
     }
     return has_changed;
 }

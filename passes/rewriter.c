@@ -5,7 +5,7 @@
 #include "passes/rule_index.h"
 
 // Every rewrite shrinks the code or leads to a canonical form, so the walk ends. The fuel bounds it if rules disagree.
-enum { REWRITES_PER_VALUE = 4, MOST_SWEEPS = 4, FEW_USES = 3, REVISITED_DEPTH = 4, FUSIONS_THAT_PAY_THE_IMPORT = 4 };
+enum { REWRITES_PER_VALUE = 4, MOST_SWEEPS = 4, REVISITED_DEPTH = 4, FUSIONS_THAT_PAY_THE_IMPORT = 4 };
 
 typedef struct Walk {
     Rewriter rewriter;
@@ -13,6 +13,7 @@ typedef struct Walk {
     bool is_forced;
     uint32_t rewrite_count;
     IrValueList unused;
+    uint32_t first_sweep; // of the current function
     ValueTable to_revisit;
     bool needs_another_sweep;
 } Walk;
@@ -82,8 +83,7 @@ static Walk *create_walk_with_rules(Optimizer *optimizer, RuleTier tier, const R
     walk->rewriter = (Rewriter){.module = optimizer->module,
                                 .scratch = scratch,
                                 .tier = tier,
-                                .ledger = {.arena = scratch, .counts = {.arena = scratch}},
-                                .passed = {.arena = scratch}};
+                                .ledger = {.arena = scratch, .counts = {.arena = scratch}}};
     if (tier >= TIER_COMBINE)
         ledger_take_census(&walk->rewriter.ledger, optimizer->module);
     return walk;
@@ -145,7 +145,7 @@ static void revisit_users(Walk *walk, const IrValue *value) {
         const IrValue *user = use->user;
         for (uint32_t depth = 0; user != NULL && depth < REVISITED_DEPTH; depth++, user = sole_user(user)) {
             value_cell(&walk->to_revisit, user)->is_set = true;
-            walk->needs_another_sweep |= value_lookup(&walk->rewriter.passed, user).number == walk->rewriter.sweep;
+            walk->needs_another_sweep |= user->walk == walk->rewriter.sweep;
         }
     }
 }
@@ -161,7 +161,7 @@ static void dispose(Walk *walk, IrValue *instruction) {
             ir_set_operand(unused, i, NULL);
             if (operand->use_count == 0 && is_disposable(operand))
                 LIST_PUSH(walk->rewriter.scratch, walk->unused, operand);
-            else if (operand->use_count <= FEW_USES && is_disposable(operand))
+            else if (operand->use_count <= IR_FEW_USES && is_disposable(operand))
                 revisit_users(walk, operand);
         }
         ir_remove(unused);
@@ -175,7 +175,7 @@ static IrValue *replace_root(Walk *walk, IrValue *replacement) {
     IrValue *first_new = previous != NULL ? previous->next : root->region->first;
     IrValue *next = first_new != root && !walk->is_forced ? first_new : root->next;
     ledger_record_uses(&walk->rewriter.ledger, replacement, root->use_count);
-    if (walk->rewriter.sweep > 1)
+    if (walk->rewriter.sweep != walk->first_sweep)
         revisit_users(walk, root);
     ir_replace_uses(root, replacement);
     dispose(walk, root);
@@ -189,24 +189,43 @@ static bool is_root(const IrValue *instruction) {
            (instruction->use_count > 0 || !is_disposable(instruction));
 }
 
+// How many operands lie between the instruction and a value that has changed since the rules last ran, up to
+// REVISITED_DEPTH. The sweep leaves this in the note of each instruction.
+static uint8_t distance_to_change(const Walk *walk, const IrValue *instruction) {
+    if (!instruction->is_settled)
+        return 0;
+    uint8_t distance = REVISITED_DEPTH;
+    for (uint32_t i = 0; i < instruction->operand_count; i++) {
+        const IrValue *operand = ir_operand(instruction, i);
+        if (operand->walk == walk->rewriter.sweep && operand->note < distance)
+            distance = operand->note + 1;
+    }
+    return distance;
+}
+
 // Whether the instruction is new, or something near it has changed since it was looked at.
-static bool take_from_worklist(Walk *walk, const IrValue *instruction) {
+static bool take_from_worklist(Walk *walk, const IrValue *instruction, uint8_t distance) {
     bool is_listed = value_lookup(&walk->to_revisit, instruction).is_set;
     if (is_listed)
         value_cell(&walk->to_revisit, instruction)->is_set = false;
-    return is_listed || value_lookup(&walk->rewriter.passed, instruction).number == 0;
+    return is_listed || (instruction->walk < walk->first_sweep && distance < REVISITED_DEPTH);
 }
 
 static void sweep(Walk *walk, const IrRegion *body) {
     uint64_t fuel = (uint64_t)REWRITES_PER_VALUE * walk->rewriter.module->value_count;
+    // The other tiers run seldom, and have other rules.
+    bool skips_settled = walk->rewriter.tier == TIER_SIMPLIFY && !walk->is_forced;
     for (IrValue *instruction = body->first; instruction != NULL && fuel > 0;) {
-        bool is_due = is_root(instruction) && take_from_worklist(walk, instruction);
-        IrValue *replacement = is_due ? choose_replacement(walk, instruction) : NULL;
+        uint8_t distance = skips_settled ? distance_to_change(walk, instruction) : 0;
+        bool is_due = take_from_worklist(walk, instruction, distance);
+        IrValue *replacement = is_due && is_root(instruction) ? choose_replacement(walk, instruction) : NULL;
         if (replacement != NULL) {
             instruction = replace_root(walk, replacement);
             fuel--;
         } else {
-            value_cell(&walk->rewriter.passed, instruction)->number = walk->rewriter.sweep;
+            instruction->walk = walk->rewriter.sweep;
+            instruction->note = distance;
+            instruction->is_settled |= is_due && walk->rewriter.tier != TIER_FOLD;
             instruction = ir_next_instruction(instruction, body);
         }
     }
@@ -215,13 +234,14 @@ static void sweep(Walk *walk, const IrRegion *body) {
 static bool rewrite_function(Walk *walk, IrFunction *function) {
     uint32_t count_before = walk->rewrite_count;
     walk->rewriter.function = function;
-    walk->rewriter.sweep = 0;
-    do {
-        walk->rewriter.sweep++;
+    walk->rewriter.sweep = walk->first_sweep = ir_start_walk(walk->rewriter.module);
+    for (uint32_t count = 1;; count++) {
         walk->needs_another_sweep = false;
         sweep(walk, function->body);
-    } while (walk->needs_another_sweep && walk->rewriter.sweep < MOST_SWEEPS && !walk->is_forced);
-    return walk->rewrite_count != count_before;
+        if (!walk->needs_another_sweep || count == MOST_SWEEPS || walk->is_forced)
+            return walk->rewrite_count != count_before;
+        walk->rewriter.sweep = ir_start_walk(walk->rewriter.module);
+    }
 }
 
 static bool rewrite_module(Walk *walk) {

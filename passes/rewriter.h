@@ -64,8 +64,7 @@ struct Rewriter {
     Arena *scratch;
     RuleTier tier;
     Ledger ledger;
-    ValueTable passed; // for each instruction, the last sweep that has left it behind
-    uint32_t sweep;
+    uint32_t sweep; // the `walk` of the instructions that it has left behind
 
     IrValue *root;
     const Rule *rule;

@@ -6,8 +6,9 @@ void ir_set_use(IrUse *use, IrValue *value) {
         *use->link = use->next;
         if (use->next != NULL)
             use->next->link = use->link;
-        use->value->use_count--;
+        use->value->is_settled &= --use->value->use_count > IR_FEW_USES;
     }
+    use->user->is_settled = false;
     use->value = value;
     if (value == NULL)
         return;

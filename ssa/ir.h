@@ -54,21 +54,27 @@ typedef struct IrForeign {
     const bool *is_literal;      // one for each operand and each literal word, in order
 } IrForeign;
 
+enum { IR_FEW_USES = 3 };
+
 // An instruction, a constant, a global, a parameter or a phi.
 struct IrValue {
     IrOp op : 16;
     uint16_t flags;
     uint32_t id; // unique in the module and below `IrModule.value_count`, for tables on the side
-    SourceLocation location;
     uint32_t operand_count;
-    uint32_t literal_count;
     uint32_t use_count;
+    // Marks for the passes that run most often, which a table on the side would slow down. Zero is always safe.
+    uint32_t walk;      // the last one to visit the value, as numbered by ir_start_walk
+    uint8_t note;       // which belongs to that walk
+    bool is_settled;    // since the rewrite rules saw it, no operand has changed and it has not come down to a few uses
     const IrType *type; // a value type; void for instructions without a result, control flow among them
     IrUse *operands;
-    const uint32_t *literals;
-    IrUse *uses;
     IrRegion *region; // that holds this instruction; NULL for other values and once removed
-    IrValue *previous, *next;
+    IrValue *next, *previous;
+    IrUse *uses;
+    const uint32_t *literals;
+    uint32_t literal_count;
+    SourceLocation location;
     union {
         uint64_t bits;             // IR_CONSTANT: zero-extended; a float's encoding at its own width
         IrGlobal *global;          // IR_GLOBAL, IR_SPECIALIZATION_CONSTANT
@@ -152,7 +158,7 @@ struct IrModule {
     // What inline SPIR-V asks for. The emitter derives all others from use.
     IrWords capabilities;
     StringList extensions;
-    uint32_t value_count, type_count;
+    uint32_t value_count, type_count, walk_count;
     Map types, constants;
     const IrType *void_type, *bool_type;
 };
@@ -171,6 +177,11 @@ IrEntryPoint *ir_add_entry_point(IrModule *module, const char *name, SpvExecutio
 // Does nothing if the entry point has the mode already.
 void ir_add_execution_mode(IrModule *module, IrEntryPoint *entry, SpvExecutionMode mode, const uint32_t *literals,
                            uint32_t count);
+
+// A number above the `walk` of every value. A walk's marks last until the next walk starts.
+static inline uint32_t ir_start_walk(IrModule *module) {
+    return ++module->walk_count;
+}
 
 static inline IrValue *ir_operand(const IrValue *instruction, uint32_t index) {
     return instruction->operands[index].value;
