@@ -4,7 +4,10 @@ package(default_visibility = ["//visibility:public"])
 
 hlslc_program(
     name = "hlslc",
-    srcs = ["//driver:main.c"],
+    srcs = [
+        "//driver:main.c",
+        "//driver:validator_heap.c",
+    ],
     deps = ["//driver:program"],
 )
 

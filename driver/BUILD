@@ -3,6 +3,7 @@ load("//tools:build.bzl", "COPTS", "hlslc_library")
 exports_files([
     "hlslc.h",
     "main.c",
+    "validator_heap.c",
 ])
 
 # What prints or writes files stays out of the library.
@@ -15,7 +16,10 @@ PROGRAM_FILES = glob([
 
 hlslc_library(
     name = "driver",
-    exclude = PROGRAM_FILES + ["main.c"],
+    exclude = PROGRAM_FILES + [
+        "main.c",
+        "validator_heap.c",
+    ],
     users = [""],
     deps = [
         "//emit",

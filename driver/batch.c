@@ -38,12 +38,6 @@ typedef struct Worker {
     Arena arena;
 } Worker;
 
-void end_batch_without_memory(void *owner) {
-    (void)owner;
-    system_print_error(OUT_OF_MEMORY_TEXT);
-    _Exit(HLSLC_FAILURE);
-}
-
 static bool read_for_worker(void *user, const char *path, FileContents *contents) {
     Worker *worker = user;
     return read_through_cache(&worker->batch->cache, &worker->arena, path, contents);
@@ -55,7 +49,7 @@ static bool validate_for_worker(Compilation *compilation, IrWords words) {
 
 static JobOutcome run_one_job(Worker *worker, const BatchLine *line, uint32_t permutation) {
     const Batch *batch = worker->batch;
-    worker->arena.on_exhausted = end_batch_without_memory;
+    worker->arena.on_exhausted = end_without_memory;
     BatchJob job = make_batch_job(&worker->arena, &batch->file, line, permutation, batch->common_arguments);
     FileReader reader = {.read = read_for_worker, .user = worker, .find_other_case = find_file_in_other_case};
     worker->job = (Job){
@@ -171,13 +165,13 @@ static int run_jobs(Arena *arena, Batch *batch) {
 }
 
 int run_batch(const Invocation *invocation) {
-    Arena arena = {.on_exhausted = end_batch_without_memory};
+    Arena arena = {.on_exhausted = end_without_memory};
     uint32_t processor_count = system_count_processors();
     Batch batch = {
         .program_name = invocation->program_name,
         .thread_count = processor_count < MOST_THREADS ? processor_count : MOST_THREADS,
         .shows_colour = system_shows_colour(STREAM_ERRORS),
-        .cache = {.lock = PTHREAD_MUTEX_INITIALIZER, .arena = {.on_exhausted = end_batch_without_memory}},
+        .cache = {.lock = PTHREAD_MUTEX_INITIALIZER, .arena = {.on_exhausted = end_without_memory}},
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .window_moved = PTHREAD_COND_INITIALIZER,
     };

@@ -5,14 +5,13 @@
 
 #include "base/map.h"
 #include "driver/job.h"
+#include "driver/program.h"
 
 // ---- batch.c
 
 bool asks_for_batch(const Invocation *invocation);
 // Prints as it goes, and returns the exit status.
 int run_batch(const Invocation *invocation);
-// For an arena outside any compilation: the batch cannot go on without it.
-_Noreturn void end_batch_without_memory(void *owner);
 
 // ---- batch_file.c
 

@@ -78,7 +78,7 @@ const char *read_batch_file(Arena *arena, const char *path, BatchFile *file) {
         return arena_format(arena, "hlslc: error: cannot read '%s': %s\n", path, problem);
 
     *file = (BatchFile){.path = is_piped ? "<stdin>" : path};
-    Arena scratch = {.on_exhausted = end_batch_without_memory};
+    Arena scratch = {.on_exhausted = end_without_memory};
     BatchLine line = {0};
     for (size_t offset = 0; offset < contents.size && problem == NULL; offset += line.length + 1) {
         line = (BatchLine){.text = contents.bytes + offset, .number = line.number + 1};

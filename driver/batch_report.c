@@ -10,7 +10,7 @@ static const char erase_line[] = "\r\033[K";
 static char *copy_to_heap(const char *bytes, size_t size) {
     char *copy = calloc(size + 1, 1);
     if (copy == NULL)
-        end_batch_without_memory(NULL);
+        end_without_memory(NULL);
     return size > 0 ? memcpy(copy, bytes, size) : copy;
 }
 

@@ -1,8 +1,16 @@
 // Runs the job that the process's arguments describe, and prints what it returns.
 #include "driver/program.h"
 
+#include <stdlib.h>
+
 #include "driver/batch.h"
 #include "driver/system.h"
+
+void end_without_memory(void *owner) {
+    (void)owner;
+    system_print_error(OUT_OF_MEMORY_TEXT);
+    _Exit(HLSLC_FAILURE);
+}
 
 int run_program(int argument_count, const char **arguments) {
     if (argument_count == 0)

@@ -55,6 +55,10 @@ def hlslc_program(name, srcs, deps):
             _RELEASE: ["-static"],
             "//conditions:default": [],
         }),
+        local_defines = select({
+            _RELEASE: ["HLSLC_STATIC_PROGRAM"],
+            "//conditions:default": [],
+        }),
         deps = deps,
     )
 
