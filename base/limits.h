@@ -12,6 +12,8 @@ enum {
     LIMIT_MACRO_PARAMETERS = 4096,
     LIMIT_TEMPLATE_DEPTH = 64,
     LIMIT_TEMPLATE_INSTANCES = 100000,
+    LIMIT_TYPE_DEPTH = 240,              // leaves room below SPIR-V's 255 for the types that are wrapped around one
+    LIMIT_TYPE_MEMBERS = 1 << 16,        // of a struct and, each time they occur, of the structs in it
     LIMIT_TYPE_SCALARS = 1 << 28,        // in one array or struct
     LIMIT_CONSTRUCTED_SCALARS = 1 << 20, // in a value that a cast or an initializer list builds piece by piece
     LIMIT_STAGE_VARIABLES = 4096,        // and the structs and arrays around them
@@ -19,6 +21,9 @@ enum {
     LIMIT_INLINED_WORDS = 1 << 20,       // that the copies of one function may take, where inlining cannot be avoided
     LIMIT_INLINED_NESTING = 512,         // of control flow, once functions are inlined
     LIMIT_UNROLLED_TURNS = 1024,         // of a loop that must be unrolled; others just stay loops
+    LIMIT_CALL_DEPTH = 1024,
+    LIMIT_INSTRUCTIONS = 1 << 21,    // that lowering and all passes together make
+    LIMIT_VALIDATOR_STEPS = 1 << 24, // up to a second; past it, a module is not validated
     LIMIT_BATCH_JOBS = 1 << 24,
     LIMIT_ERRORS = 50,
     LIMIT_WARNINGS = 1000, // further ones are dropped

@@ -163,8 +163,9 @@ static IrWords write_module(Emitter *emitter) {
     settle_constants(emitter);
     write_features(emitter);
     IrWords words = writer_finish(&emitter->writer, module->arena, emitter->options->spirv_version);
-    if (words.count == 0)
-        report_error(emitter->context, emitter->location, "a value has more parts than a SPIR-V instruction can hold");
+    const char *limit = passed_spirv_limit(words);
+    if (limit != NULL)
+        report_error(emitter->context, emitter->location, "the module passes SPIR-V's limit of %s", limit);
     return words;
 }
 

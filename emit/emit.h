@@ -6,6 +6,9 @@
 
 // What the target or the allowed extensions cannot express is reported as a located error. `size_report` may be NULL.
 IrWords emit_module(IrModule *module, Text *size_report);
+// What the module has more of than SPIR-V allows, or NULL.
+const char *passed_spirv_limit(IrWords words);
+bool is_too_slow_to_validate(IrWords words);
 // Reports an invalid module as a compiler bug, with the validator's text.
 bool validate_spirv(Context *context, IrWords words);
 // Options with the same number have every module judged alike.

@@ -113,18 +113,23 @@ static bool is_misjudged(const Options *options, const Verdict *verdict) {
            strstr(verdict->message, "PrimitiveShadingRateKHR-04486") != NULL;
 }
 
+static bool pass_unvalidated(Context *context, const char *reason) {
+    context->diagnostics.drops_notes = false;
+    report_note(context, 0, "the module was not validated: %s the linked validator", reason);
+    return true;
+}
+
 bool validate_spirv(Context *context, IrWords words) {
+    if (is_too_slow_to_validate(words))
+        return pass_unvalidated(context, "its control flow is too deep or too long for");
     Verdict verdict;
     run_validator(context->options, target_environment(context->options), words, &verdict);
     if (verdict.is_valid)
         return true;
     const char *novelty = is_misjudged(context->options, &verdict) ? "SV_ShadingRate in a mesh shader"
                                                                    : find_unknown_extension(context->options, words);
-    if (novelty != NULL) {
-        context->diagnostics.drops_notes = false;
-        report_note(context, 0, "the module was not validated: %s is newer than the linked validator", novelty);
-        return true;
-    }
+    if (novelty != NULL)
+        return pass_unvalidated(context, arena_format(context->arena, "%s is newer than", novelty));
     if (context->straddling_member != 0 && strstr(verdict.message, "straddling") != NULL) {
         report_error(context, context->straddling_member,
                      "a vector in this buffer straddles 16 bytes, which Vulkan forbids; add padding, or use "

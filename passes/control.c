@@ -130,3 +130,15 @@ bool simplify_phis(Optimizer *optimizer, IrJoin *join, IrEdges edges) {
         ir_remove_phis(optimizer->scratch, join, is_dropped);
     return is_dropped != NULL;
 }
+
+uint32_t deepest_nesting(const IrRegion *region) {
+    uint32_t deepest = 0;
+    IR_FOR_EACH(instruction, region) {
+        for (uint32_t i = 0; ir_has_trait(instruction, IR_HAS_REGIONS) && i < instruction->control->regions.count;
+             i++) {
+            uint32_t depth = 1 + deepest_nesting(ir_region(instruction, i));
+            deepest = depth > deepest ? depth : deepest;
+        }
+    }
+    return deepest;
+}

@@ -57,3 +57,5 @@ void copy_tail_after(Optimizer *optimizer, IrFunction *function, const IrValue *
 void pass_results_on(IrModule *module, const IrJoin *inner, IrJoin *outer);
 // Removes the phis that have only one source, and those that repeat another.
 bool simplify_phis(Optimizer *optimizer, IrJoin *join, IrEdges edges);
+// How many branches and loops lie inside each other in the region.
+uint32_t deepest_nesting(const IrRegion *region);

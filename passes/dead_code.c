@@ -79,10 +79,15 @@ static void mark_phi(Liveness *liveness, IrValue *phi) {
         mark_lanes(liveness, ir_edge_value(*edge, sources->index), live_lanes(liveness, phi));
     if (owner->op != IR_SWITCH || phi->join->region == NULL)
         return;
-    // The cases of a switch keep or lose a phi together.
+    // The cases of a switch keep or lose a phi together: each marks the first, and the first marks all.
+    bool is_first = false;
     FOR_EACH(region, owner->control->regions) {
-        if ((*region)->entry.phis.count > 0)
-            mark(liveness, (*region)->entry.phis.items[sources->index]);
+        if ((*region)->entry.phis.count == 0)
+            continue;
+        mark(liveness, (*region)->entry.phis.items[sources->index]);
+        is_first |= *region == phi->join->region;
+        if (!is_first)
+            break;
     }
 }
 

@@ -5,18 +5,6 @@
 #include "passes/cost.h"
 #include "passes/memory.h"
 
-static uint32_t deepest_nesting(const IrRegion *region) {
-    uint32_t deepest = 0;
-    IR_FOR_EACH(instruction, region) {
-        for (uint32_t i = 0; ir_has_trait(instruction, IR_HAS_REGIONS) && i < instruction->control->regions.count;
-             i++) {
-            uint32_t depth = 1 + deepest_nesting(ir_region(instruction, i));
-            deepest = depth > deepest ? depth : deepest;
-        }
-    }
-    return deepest;
-}
-
 static bool may_never_return(const IrFunction *function) {
     IR_FOR_EACH_INSTRUCTION(instruction, function->body) {
         if (instruction->op == IR_UNREACHABLE ||

@@ -6,7 +6,9 @@
 #include "passes/estimate.h"
 
 // Instructions walked in trying one loop.
-enum { MOST_STEPS = 1 << 13, MOST_FORCED_STEPS = 1 << 18 };
+enum { MOST_STEPS = 1 << 13, MOST_FORCED_STEPS = 1 << 18, MOST_FORCED_WORDS = LIMIT_INLINED_WORDS / 8 };
+// Trying a loop walks all that it holds, so trying each loop of a deep nest would take quadratic time.
+enum { MOST_INNER_NESTING = 16 };
 
 // Adds one turn to the estimate, and returns whether the loop goes on.
 static bool estimate_turn(Estimate *estimate, const IrValue *loop) {
@@ -133,7 +135,8 @@ static bool unroll(Optimizer *optimizer, IrFunction *function, IrValue *loop, ui
 }
 
 bool force_unrolling(Optimizer *optimizer, IrFunction *function, IrValue *loop) {
-    return unroll(optimizer, function, loop, count_turns(optimizer, loop, LIMIT_INLINED_WORDS, MOST_FORCED_STEPS));
+    return cost_of_tree(loop) <= MOST_FORCED_WORDS &&
+           unroll(optimizer, function, loop, count_turns(optimizer, loop, LIMIT_INLINED_WORDS, MOST_FORCED_STEPS));
 }
 
 // The estimate misses some of what the rewrite rules find in the copies, so they get three eighths more.
@@ -148,7 +151,8 @@ static bool unroll_in_region(Optimizer *optimizer, IrFunction *function, IrRegio
             has_changed_inside |= unroll_in_region(optimizer, function, *nested);
         if (has_changed_inside)
             has_changed = true;
-        else if (control->op == IR_LOOP && (control->flags & IR_HINT_LOOP) == 0)
+        else if (control->op == IR_LOOP && (control->flags & IR_HINT_LOOP) == 0 &&
+                 deepest_nesting(ir_region(control, IR_BODY)) <= MOST_INNER_NESTING)
             has_changed |= unroll(optimizer, function, control,
                                   count_turns(optimizer, control, cost_of_tree(control) * 11 / 8, MOST_STEPS));
     }

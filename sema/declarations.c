@@ -80,6 +80,7 @@ static void use_namespace(Checker *checker, const SyntaxName *name) {
         report_error(checker->context, name->location, "'%s' is not a namespace", name->name->text);
     else if (used != NULL)
         LIST_PUSH(checker->arena, checker->scope->included, used);
+    checker->scope->using_location = name->location;
 }
 
 static void use_name(Checker *checker, const SyntaxName *name) {

@@ -78,7 +78,8 @@ static bool enter_included(const Checker *checker, Scope *scope, uint32_t depth)
     if (scope->included.count == 0)
         return false;
     if (depth > LIMIT_NESTING)
-        report_fatal(checker->context, 0, "using directives are chained deeper than the limit of %d", LIMIT_NESTING);
+        report_fatal(checker->context, scope->using_location,
+                     "using directives are chained deeper than the limit of %d", LIMIT_NESTING);
     checker->global_scope->search_count += depth == 0;
     bool is_new = scope->last_search != checker->global_scope->search_count;
     scope->last_search = checker->global_scope->search_count;

@@ -55,7 +55,8 @@ struct Scope {
     Scope *parent;
     const Name *name; // of a namespace or a record
     Record *record;
-    LIST(Scope *) included; // base classes, and namespaces made visible by `using`
+    LIST(Scope *) included;        // base classes, and namespaces made visible by `using`
+    SourceLocation using_location; // of its latest `using namespace`
     Symbol *symbols;
     uint32_t horizon;      // of a template: the count of declarations where it was written; 0 in a struct template
     uint32_t last_search;  // a search visits a scope once, though `using` may lead to it by many routes

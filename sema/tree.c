@@ -80,7 +80,7 @@ static bool shares_integer(const Variable *previous, const Variable *field) {
 }
 
 void complete_record(Context *context, Record *record) {
-    uint64_t leaf_count = 0;
+    uint64_t leaf_count = 0, member_total = 0;
     const Variable *previous = NULL;
     FOR_EACH(each, record->fields) {
         Variable *field = *each;
@@ -91,6 +91,8 @@ void complete_record(Context *context, Record *record) {
         field->member = record->members.count - 1;
         field->first_leaf = (uint32_t)leaf_count;
         leaf_count += field->type->leaf_count;
+        const Type *element = without_arrays(field->type);
+        member_total += 1 + (element->kind == TYPE_STRUCT ? element->record->member_total : 0);
         record->own_type.holds_objects |= field->type->holds_objects;
         if (type_depth(field->type) >= record->depth)
             record->depth = type_depth(field->type) + 1;
@@ -98,8 +100,12 @@ void complete_record(Context *context, Record *record) {
     }
     if (leaf_count > LIMIT_TYPE_SCALARS)
         report_fatal(context, record->location, "struct holds more than the limit of %d scalars", LIMIT_TYPE_SCALARS);
-    if (record->depth > LIMIT_NESTING)
-        report_fatal(context, record->location, "types are nested deeper than the limit of %d", LIMIT_NESTING);
+    if (record->depth > LIMIT_TYPE_DEPTH)
+        report_fatal(context, record->location, "types are nested deeper than the limit of %d", LIMIT_TYPE_DEPTH);
+    if (member_total > LIMIT_TYPE_MEMBERS)
+        report_fatal(context, record->location, "struct and the structs in it have more than the limit of %d members",
+                     LIMIT_TYPE_MEMBERS);
+    record->member_total = (uint32_t)member_total;
     record->own_type.leaf_count = (uint32_t)leaf_count;
     record->is_complete = true;
 }

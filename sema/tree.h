@@ -100,6 +100,7 @@ struct Record {
     Scope *scope;
     bool is_complete, is_scoped_enum;
     uint32_t depth;          // of the types nested in it
+    uint32_t member_total;   // with those of nested structs, which a walk of the type visits
     Type own_type;           // what `type` points at
     struct Template *origin; // the template that this is an instance of
     TemplateArguments arguments;

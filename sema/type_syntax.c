@@ -223,8 +223,8 @@ const Type *checked_array_type(Checker *checker, const Type *element, uint64_t l
         report_error(checker->context, location, "only the first dimension of an array may be left open");
     else if (length > LIMIT_TYPE_SCALARS || length * element->leaf_count > LIMIT_TYPE_SCALARS)
         report_error(checker->context, location, "array holds more than the limit of %d scalars", LIMIT_TYPE_SCALARS);
-    else if (type_depth(element) >= LIMIT_NESTING)
-        report_error(checker->context, location, "types are nested deeper than the limit of %d", LIMIT_NESTING);
+    else if (type_depth(element) >= LIMIT_TYPE_DEPTH)
+        report_error(checker->context, location, "types are nested deeper than the limit of %d", LIMIT_TYPE_DEPTH);
     else
         return array_type(&checker->program->types, element, (uint32_t)length);
     return &error_type;

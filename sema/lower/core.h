@@ -17,7 +17,7 @@ typedef struct Instance {
     IrFunction *lowered;
     struct Instance *next; // of the same function
     LIST(struct Instance *) callees;
-    uint32_t caller_count;
+    uint32_t caller_count, depth; // the second of the longest chain of calls that leads here
 } Instance;
 
 // A static whose initializer has to run when the entry point starts.

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "base/limits.h"
 #include "sema/lower/core.h"
 #include "sema/lower/interface/interface.h"
 #include "ssa/edit.h"
@@ -40,7 +41,12 @@ static void refuse_recursion(Lowering *lowering) {
             LIST_PUSH(lowering->arena, peeled, *instance);
     }
     for (uint32_t i = 0; i < peeled.count; i++) {
-        FOR_EACH(callee, peeled.items[i]->callees) {
+        const Instance *caller = peeled.items[i];
+        if (caller->depth > LIMIT_CALL_DEPTH)
+            report_fatal(lowering->context, caller->function->location, "calls are nested deeper than the limit of %d",
+                         LIMIT_CALL_DEPTH);
+        FOR_EACH(callee, caller->callees) {
+            (*callee)->depth = caller->depth + 1; // no later caller is less deep
             if (--(*callee)->caller_count == 0)
                 LIST_PUSH(lowering->arena, peeled, *callee);
         }

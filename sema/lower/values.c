@@ -239,7 +239,7 @@ static IrValue *fill_with(Lowering *lowering, const Type *type, const Expression
     if (type->kind == TYPE_OBJECT)
         return is_plain_object(type) ? ir_constant_zero(lowering->module, lowered)
                                      : ir_undefined(lowering->module, lowered);
-    if (value == NULL && scalar->constant.integer == 0 && !type->holds_objects)
+    if ((type->leaf_count == 0 || (value == NULL && scalar->constant.integer == 0)) && !type->holds_objects)
         return ir_constant_zero(lowering->module, lowered);
     if (is_too_large(lowering, type))
         return ir_undefined(lowering->module, lowered);

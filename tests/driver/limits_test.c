@@ -45,6 +45,7 @@ static void expect_within(const char *flags, const char *declarations, const cha
 
 static void expect_beyond(const char *flags, const char *declarations, const char *body, const char *message) {
     ShellResult result = compile_confined(flags, declarations, body);
+    cr_expect(strstr(result.errors, "hlslc: error") == NULL, "no place: %.300s", result.errors);
     cr_expect(result.status == 1 && strstr(result.errors, message) != NULL, "no '%s'; status %d: %.300s", message,
               result.status, result.errors);
 }
@@ -59,6 +60,26 @@ Test(limits, the_deepest_expressions_compile) {
 Test(limits, the_deepest_statements_compile) {
     expect_within("-Vd", "",
                   FORMAT("%s ;", series("if (data[#] > 0) data[id + #] = 0; else ", LIMIT_STATEMENT_DEPTH - 1)));
+}
+
+Test(limits, control_flow_that_would_take_the_validator_minutes_is_not_validated) {
+    const char *chain = FORMAT("%s ;", series("if (data[#] > 0) data[id + #] = 0; else ", LIMIT_STATEMENT_DEPTH - 1));
+    const char *nest = FORMAT("%s data[id]++;", series("while (data[#] > 0) ", LIMIT_STATEMENT_DEPTH - 1));
+    expect_text(compile_confined("-O0", "", chain).errors, "note: the module was not validated", "!error");
+    expect_text(compile_confined("", "", nest).errors, "note: the module was not validated", "!error");
+    cr_expect_str_empty(compile_confined("-O0", "", series("if (data[#] > 0) data[id + #] = 0; else ; ", 500)).errors);
+}
+
+Test(limits, what_spirv_cannot_hold_is_an_error_in_the_source) {
+    expect_beyond("-O0", FORMAT("float f(%s float last) { return last; }", series("float p#, ", 255)),
+                  FORMAT("x = f(%s x) + f(%s x);", series("x, ", 255), series("#, ", 255)), "limit of 255 parameters");
+    expect_beyond("-O0", FORMAT("cbuffer Wide { %s };", series("float m#; ", 16384)), "x = m1;",
+                  "limit of 16383 members");
+    expect_beyond("-O0", "", FORMAT("switch (id) { %s x++; }", series("case #: ", 16384)), "limit of 16383 cases");
+    expect_beyond("", "", "float a[70000] = (float[70000])x; x = a[id];", "limit of 65535 words");
+    expect_beyond("-O0", "",
+                  FORMAT("%s x = %s x;", series("if (data[#] > 0) ", 200), series("data[#] > 0 ? data[id] : ", 900)),
+                  "limit of 1023 branches");
 }
 
 Test(limits, templates_and_namespaces) {
@@ -77,9 +98,15 @@ Test(limits, templates_and_namespaces) {
 }
 
 Test(limits, types_and_values) {
-    const char *doubled = FORMAT("struct S0 { float a; }; %s", series("struct S# { S@ a, b; };", 26));
-    expect_within("", doubled, FORMAT("S26 s = (S26)0; x = s%s;", series(".a", 27)));
-    expect_beyond("", doubled, "S26 s = (S26)x;", "is built from more than the limit");
+    const char *doubled = FORMAT("struct S0 { float a[1000]; }; %s", series("struct S# { S@ a, b; };", 14));
+    expect_within("", doubled, FORMAT("S14 s = (S14)0; x = s%s[0];", series(".a", 15)));
+    expect_beyond("", doubled, "S14 s = (S14)x;", "is built from more than the limit");
+    expect_beyond("", FORMAT("struct S0 {}; %s", series("struct S# { S@ a, b; };", 60)), "", "limit of 65536 members");
+    expect_within("", "struct Empty {}; struct S { Empty a[200000000]; };", "S s = (S)x;");
+    expect_within("-O0",
+                  FORMAT("struct S0 { float2x2 a; }; %s RWStructuredBuffer<S%d> deep;",
+                         series("struct S# { S@ a; };", LIMIT_TYPE_DEPTH - 3), LIMIT_TYPE_DEPTH - 3),
+                  FORMAT("deep[id]%s[1][0] = x;", series(".a", LIMIT_TYPE_DEPTH - 2)));
     expect_within("", "", "float a[100000000]; a[id] = x; x = a[id / 2];");
     expect_beyond("", "", "float a[2000000000][2000000000];", "array holds more than the limit");
     expect_beyond("", FORMAT("struct S0 { float a; }; %s", series("struct S# : S@ {};", 1000)), "",
@@ -99,11 +126,27 @@ Test(limits, calls_that_double_stay_calls_unless_they_must_be_inlined) {
     expect_beyond("--inline=always", functions, "x = f50(x);", "would take more than");
 }
 
+Test(limits, chains_of_calls) {
+    const char *functions = FORMAT("float f0(float v) { return sin(v); } %s",
+                                   series("[noinline] float f#(float v) { return f@(v) + #; }", 2 * LIMIT_CALL_DEPTH));
+    expect_within("", functions, FORMAT("x = f%d(x);", LIMIT_CALL_DEPTH - 1));
+    expect_beyond("", functions, FORMAT("x = f%d(x);", LIMIT_CALL_DEPTH), "calls are nested deeper");
+}
+
+Test(limits, default_arguments_that_double_are_refused) {
+    const char *functions = series("float f#(float v = f@() + f@()) { return v; }", 50);
+    expect_beyond("", FORMAT("float f0() { return 1; } %s", functions), "x = f50();", "grows past the limit");
+}
+
 Test(limits, a_long_loop_stays_a_loop_unless_it_must_be_unrolled) {
     expect_within("", "", "[unroll] for (uint i = 0; i < 2000000000; i++) x = sin(x);");
     const char *loop = "[unroll] for (int i = 0; i < %d; i++) x += t.Load(id, int2(i & 3, 0));";
     expect_within("", "Texture2D<float> t;", FORMAT(loop, LIMIT_UNROLLED_TURNS));
     expect_beyond("", "Texture2D<float> t;", FORMAT(loop, 2000000000), "must be a constant");
+    expect_beyond(
+        "", "Texture2D<float> t;",
+        FORMAT("%s x += t.Load(id, (%s 0) & 3);", series("for (int i# = 0; i# < 2; i#++) ", 40), series("i# + ", 40)),
+        "must be a constant");
 }
 
 Test(limits, a_response_file_may_not_name_itself) {
