@@ -331,8 +331,14 @@ static Term *random_buffer(Generator *generator, const Shape *shape) {
 static Term *random_argument(Generator *generator, const Cells *parameter) {
     if (parameter->home == HOME_ALIAS)
         return random_buffer(generator, parameter->shape);
-    return parameter->direction == DIRECTION_IN ? random_value(generator, parameter->shape, below(generator, 3))
-                                                : random_target(generator, parameter->shape);
+    if (parameter->direction == DIRECTION_IN)
+        return random_value(generator, parameter->shape, below(generator, 3));
+    // An array in groupshared memory is passed by reference, and the evaluator knows only copies.
+    Term *target = random_target(generator, parameter->shape);
+    const Term *root = target;
+    while (root != NULL && root->kind != TERM_VARIABLE)
+        root = root->operands[0];
+    return root != NULL && root->cells->home == HOME_SHARED && target->shape->form == FORM_ARRAY ? NULL : target;
 }
 
 Term *random_call(Generator *generator) {
