@@ -1,9 +1,14 @@
-load("//tools:build.bzl", "hlslc_program")
+load("//tools:build.bzl", "hlslc_program", "stripped_in_release")
 
 package(default_visibility = ["//visibility:public"])
 
-hlslc_program(
+stripped_in_release(
     name = "hlslc",
+    program = ":hlslc_with_symbols",
+)
+
+hlslc_program(
+    name = "hlslc_with_symbols",
     srcs = [
         "//driver:main.c",
         "//driver:validator_heap.c",

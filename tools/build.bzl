@@ -62,6 +62,31 @@ def hlslc_program(name, srcs, deps):
         deps = deps,
     )
 
+def _strip_release(context):
+    output = context.actions.declare_file(context.label.name)
+    if context.var["COMPILATION_MODE"] == "opt":
+        toolchain = context.attr._toolchain[cc_common.CcToolchainInfo]
+        context.actions.run(
+            executable = toolchain.strip_executable,
+            arguments = ["-o", output.path, context.executable.program.path],
+            inputs = depset([context.executable.program], transitive = [toolchain.all_files]),
+            outputs = [output],
+            mnemonic = "Strip",
+        )
+    else:
+        context.actions.symlink(output = output, target_file = context.executable.program, is_executable = True)
+    return [DefaultInfo(executable = output)]
+
+stripped_in_release = rule(
+    doc = "A program as the packages hold it. It starts sooner than the linker's own file: see docs/speed.md.",
+    implementation = _strip_release,
+    attrs = {
+        "program": attr.label(executable = True, cfg = "target", mandatory = True),
+        "_toolchain": attr.label(default = "@bazel_tools//tools/cpp:current_cc_toolchain"),
+    },
+    executable = True,
+)
+
 def criterion_test(name, folder):
     """The tests in one folder. They find the program in $HLSLC, and their other files at their paths from the root."""
     native.cc_library(
