@@ -22,7 +22,13 @@ static bool is_taken(const Outliner *outliner, const IrValue *instruction) {
     return attempt == outliner->is_applied.count || (attempt > 0 && outliner->is_applied.items[attempt - 1]);
 }
 
-// The search compared hashes, so this also makes sure that the occurrence is what the pattern says.
+// Fills the slots that hold the operands of one.
+static void fill_operands(const Pattern *pattern, Occurrence occurrence, uint32_t slot) {
+    for (uint32_t i = 0; pattern->slots[slot].kind == SLOT_OPERATION && i < occurrence[slot]->operand_count; i++)
+        occurrence[pattern->slots[slot].link + i] = ir_operand(occurrence[slot], i);
+}
+
+// Fills the occurrence from its root. The search compared hashes, so this also makes sure that it is like the model.
 static bool claim(Outliner *outliner, const Pattern *pattern, Occurrence occurrence, Occurrence model) {
     for (uint32_t slot = 0; slot < pattern->slot_count; slot++) {
         if (occurrence[slot]->type != model[slot]->type)
@@ -30,6 +36,7 @@ static bool claim(Outliner *outliner, const Pattern *pattern, Occurrence occurre
         if (pattern->slots[slot].kind == SLOT_OPERATION &&
             (is_taken(outliner, occurrence[slot]) || !is_alike(occurrence[slot], model[slot])))
             return false;
+        fill_operands(pattern, occurrence, slot);
     }
     // Resources are made anew in the function, and stay for their other users.
     for (uint32_t slot = 0; slot < pattern->slot_count; slot++) {
@@ -39,17 +46,18 @@ static bool claim(Outliner *outliner, const Pattern *pattern, Occurrence occurre
     return true;
 }
 
-static IrValue *build_slot(IrBuilder *builder, const Pattern *pattern, IrValue **built, uint32_t slot) {
+static IrValue *build_slot(IrBuilder *builder, const Pattern *pattern, Occurrence occurrence, IrValue **built,
+                           uint32_t slot) {
     PatternSlot description = pattern->slots[slot];
-    IrValue *model = pattern->occurrences[0][slot];
+    IrValue *model = occurrence[slot];
     if (description.kind == SLOT_FIXED)
         return model;
     if (built[slot] != NULL)
         return built[slot];
     if (description.kind == SLOT_REPEATED)
-        return built[slot] = build_slot(builder, pattern, built, description.link);
+        return built[slot] = build_slot(builder, pattern, occurrence, built, description.link);
     for (uint32_t i = 0; i < model->operand_count; i++)
-        built[description.link + i] = build_slot(builder, pattern, built, description.link + i);
+        built[description.link + i] = build_slot(builder, pattern, occurrence, built, description.link + i);
     builder->flags = model->flags;
     builder->location = model->location;
     built[slot] = ir_build_with_literals(builder, model->op, model->type, built + description.link,
@@ -58,8 +66,7 @@ static IrValue *build_slot(IrBuilder *builder, const Pattern *pattern, IrValue *
     return built[slot];
 }
 
-static IrFunction *build_function(IrModule *module, const Pattern *pattern) {
-    Occurrence model = pattern->occurrences[0];
+static IrFunction *build_function(IrModule *module, const Pattern *pattern, Occurrence model) {
     IrFunction *function = ir_create_function(module, "outlined", model[0]->type);
     function->location = model[0]->location;
     IrValue *built[MOST_SLOTS] = {0};
@@ -68,7 +75,7 @@ static IrFunction *build_function(IrModule *module, const Pattern *pattern) {
             built[slot] = ir_add_parameter(module, function, model[slot]->type, NULL);
     }
     IrBuilder builder = ir_builder_at_end(module, function, function->body);
-    IrValue *result = build_slot(&builder, pattern, built, 0);
+    IrValue *result = build_slot(&builder, pattern, model, built, 0);
     function->absent_traits = IR_EFFECTS & ~IR_GUARDED;
     IR_FOR_EACH(instruction, function->body)
         function->absent_traits &= (uint16_t)~effects_of(instruction);
@@ -78,15 +85,14 @@ static IrFunction *build_function(IrModule *module, const Pattern *pattern) {
 }
 
 // The root itself becomes the call, since other patterns may have it as an argument.
-static void turn_into_call(const Outliner *outliner, const Pattern *pattern, Occurrence occurrence,
-                           IrFunction *function) {
-    IrValue *arguments[MOST_SLOTS];
+static void turn_into_call(const Outliner *outliner, const Pattern *pattern, IrValue *call, IrFunction *function) {
+    IrValue *occurrence[MOST_SLOTS] = {call}, *arguments[MOST_SLOTS];
     uint32_t count = 0;
     for (uint32_t slot = 0; slot < pattern->slot_count; slot++) {
+        fill_operands(pattern, occurrence, slot);
         if (pattern->slots[slot].kind == SLOT_OPEN)
             arguments[count++] = occurrence[slot];
     }
-    IrValue *call = occurrence[0];
     note_change(node_around(&outliner->graph, call)->function);
     call->op = IR_CALL;
     call->callee = function;
@@ -97,19 +103,21 @@ static void turn_into_call(const Outliner *outliner, const Pattern *pattern, Occ
 
 static bool outline_pattern(Outliner *outliner, Pattern *pattern) {
     LIST_PUSH(outliner->optimizer->scratch, outliner->is_applied, false);
+    IrValue *model[MOST_SLOTS] = {0}, *other[MOST_SLOTS] = {0};
     uint32_t count = 0;
     for (uint32_t at = 0; at < pattern->occurrence_count; at++) {
-        Occurrence occurrence = pattern->occurrences[at];
-        if (claim(outliner, pattern, occurrence, count > 0 ? pattern->occurrences[0] : occurrence))
-            pattern->occurrences[count++] = occurrence;
+        Occurrence occurrence = count == 0 ? model : other;
+        occurrence[0] = pattern->roots[at];
+        if (claim(outliner, pattern, occurrence, model))
+            pattern->roots[count++] = occurrence[0];
     }
     // One that has lost much to others waits for the next run, where it is ranked anew.
     int32_t gain = pattern_gain(pattern, count);
     if (gain < LEAST_GAIN || 2 * gain < pattern_gain(pattern, pattern->occurrence_count))
         return false;
-    IrFunction *function = build_function(outliner->optimizer->module, pattern);
+    IrFunction *function = build_function(outliner->optimizer->module, pattern, model);
     for (uint32_t at = 0; at < count; at++)
-        turn_into_call(outliner, pattern, pattern->occurrences[at], function);
+        turn_into_call(outliner, pattern, pattern->roots[at], function);
     LIST_LAST(outliner->is_applied) = true;
     return true;
 }

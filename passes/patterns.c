@@ -9,6 +9,9 @@
 
 enum { STEPS_FOR_EACH_ROOT = 160, BUCKET_COUNT = 64, MOST_OPERANDS = 16 };
 
+// The search passes over its roots again and again, so it takes no more than the processor's caches hold.
+enum { MOST_ROOTS_AT_ONCE = 512 };
+
 // A key tells what a slot could become in one occurrence. Its low bits are the SlotKind.
 enum { KIND_BITS = 2, KIND_MASK = 3 };
 
@@ -17,8 +20,9 @@ typedef struct Search {
     const CallGraph *graph;
     int32_t least_gain;
     int64_t steps_left;
-    ValueTable stretches; // numbers the runs of code without a write or a branch
-    ValueTable kinds;     // the hash of an instruction that may be in a pattern, else zero
+    ValueTable stretches;               // numbers the runs of code without a write or a branch
+    ValueTable kinds;                   // the hash of an instruction that may be in a pattern, else zero
+    LIST(Occurrence) spare_occurrences; // every group of roots uses them in turn
     Patterns found;
 } Search;
 
@@ -175,15 +179,16 @@ static void keep_if_best(Search *search, Pattern *pattern, Pattern **best) {
         return;
     if (*best == NULL) {
         *best = ARENA_NEW(search->scratch, Pattern);
-        (*best)->occurrences = (Occurrence *)arena_copy(search->scratch, (void *)pattern->occurrences,
-                                                        pattern->occurrence_count * sizeof(Occurrence));
+        (*best)->roots = ARENA_ARRAY(search->scratch, IrValue *, pattern->occurrence_count);
+        for (uint32_t at = 0; at < pattern->occurrence_count; at++)
+            (*best)->roots[at] = pattern->occurrences[at][0];
         (*best)->order = search->found.count;
         LIST_PUSH(search->scratch, search->found, *best);
     }
-    Occurrence *occurrences = (*best)->occurrences;
+    IrValue **roots = (*best)->roots;
     uint32_t order = (*best)->order;
     **best = *pattern;
-    (*best)->occurrences = occurrences;
+    (*best)->roots = roots;
     (*best)->order = order;
 }
 
@@ -316,6 +321,19 @@ static void group_roots(Search *search, const IrFunction *function, Map *by_kind
     }
 }
 
+static void explore_roots(Search *search, IrValue *const *roots, uint32_t count) {
+    if (count < 2)
+        return;
+    while (search->spare_occurrences.count < count)
+        LIST_PUSH(search->scratch, search->spare_occurrences, ARENA_ARRAY(search->scratch, IrValue *, MOST_SLOTS));
+    Pattern pattern = {.slot_count = 1, .occurrences = search->spare_occurrences.items, .occurrence_count = count};
+    for (uint32_t at = 0; at < count; at++)
+        pattern.occurrences[at][0] = roots[at];
+    add_operands(&pattern, 0);
+    search->steps_left = (int64_t)count * STEPS_FOR_EACH_ROOT;
+    explore(search, &pattern);
+}
+
 Patterns find_patterns(Optimizer *optimizer, const CallGraph *graph, int32_t least_gain) {
     Arena *scratch = optimizer->scratch;
     Search search = {scratch, graph, least_gain, .stretches = {.arena = scratch}, .kinds = {.arena = scratch}};
@@ -324,18 +342,12 @@ Patterns find_patterns(Optimizer *optimizer, const CallGraph *graph, int32_t lea
     FOR_EACH(function, optimizer->module->functions)
         group_roots(&search, *function, &by_kind, &groups);
     FOR_EACH(group, groups) {
-        uint32_t count = (*group)->count;
-        if (count < 2)
-            continue;
-        Pattern pattern = {.slot_count = 1, .occurrence_count = count};
-        pattern.occurrences = ARENA_ARRAY(scratch, Occurrence, count);
-        for (uint32_t at = 0; at < count; at++) {
-            pattern.occurrences[at] = ARENA_ARRAY(scratch, IrValue *, MOST_SLOTS);
-            pattern.occurrences[at][0] = (*group)->items[at];
+        uint32_t parts = ((*group)->count + MOST_ROOTS_AT_ONCE - 1) / MOST_ROOTS_AT_ONCE;
+        for (uint32_t first = 0; parts > 0; parts--) {
+            uint32_t count = ((*group)->count - first) / parts;
+            explore_roots(&search, (*group)->items + first, count);
+            first += count;
         }
-        add_operands(&pattern, 0);
-        search.steps_left = (int64_t)count * STEPS_FOR_EACH_ROOT;
-        explore(&search, &pattern);
     }
     return search.found;
 }

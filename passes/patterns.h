@@ -26,7 +26,10 @@ typedef IrValue **Occurrence;
 typedef struct Pattern {
     PatternSlot slots[MOST_SLOTS];
     uint32_t slot_count;
-    Occurrence *occurrences; // these may overlap
+    union {
+        Occurrence *occurrences; // during the search; these may overlap
+        IrValue **roots;         // of those, once the pattern is found
+    };
     uint32_t occurrence_count;
     // In words: what the function costs, and what each call saves
     int32_t overhead, saving;
