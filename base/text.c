@@ -45,6 +45,13 @@ void text_format(Text *text, const char *format, ...) {
     }
 }
 
+void text_append_decimal(Text *text, const char *printed) {
+    size_t whole_length = strspn(printed, "+-0123456789einfa");
+    text_append_bytes(text, printed, whole_length);
+    if (printed[whole_length] != '\0')
+        text_format(text, ".%s", printed + whole_length + strcspn(printed + whole_length, "0123456789"));
+}
+
 const char *text_string(const Text *text) {
     return text->length > 0 ? text->data : "";
 }

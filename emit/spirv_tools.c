@@ -24,6 +24,7 @@ bool disassemble_spirv(Context *context, IrWords words, Text *output) {
 #else
 
 #include <spirv-tools/libspirv.h>
+#include <stdlib.h>
 
 enum { HEADER_WORDS = 5, MESSAGE_SIZE = 2048, MOST_EXTENSION_WORDS = 64 };
 
@@ -45,6 +46,15 @@ static spv_target_env target_environment(const Options *options) {
 uint32_t validation_rules(const Options *options) {
     return (uint32_t)target_environment(options) << 8 | (uint32_t)options->layout << 1 |
            options->dialect.glslang_layout;
+}
+
+// SPIRV-Tools ends the process if it finds no memory, so more than it will need is asked for beforehand.
+static void require_room_for_tools(Context *context, IrWords words) {
+    enum { FIXED_BYTES = 256 << 10, BYTES_PER_WORD = 400 };
+    void *volatile room = malloc(FIXED_BYTES + (size_t)words.count * BYTES_PER_WORD);
+    if (room == NULL)
+        report_exhausted_memory(context);
+    free(room);
 }
 
 // The message is copied out, so that nothing of the library's is held while an error may leave through longjmp.
@@ -122,6 +132,7 @@ static bool pass_unvalidated(Context *context, const char *reason) {
 bool validate_spirv(Context *context, IrWords words) {
     if (is_too_slow_to_validate(words))
         return pass_unvalidated(context, "its control flow is too deep or too long for");
+    require_room_for_tools(context, words);
     Verdict verdict;
     run_validator(context->options, target_environment(context->options), words, &verdict);
     if (verdict.is_valid)
@@ -143,6 +154,7 @@ bool validate_spirv(Context *context, IrWords words) {
 }
 
 bool disassemble_spirv(Context *context, IrWords words, Text *output) {
+    require_room_for_tools(context, words);
     spv_context tools = spvContextCreate(SPV_ENV_UNIVERSAL_1_6);
     spv_text text = NULL;
     spv_diagnostic diagnostic = NULL;

@@ -1,5 +1,6 @@
 // Finding, entering and leaving files.
 #include "base/limits.h"
+#include "parse/literals.h"
 #include "parse/preprocessor.h"
 
 enum { LONGEST_PATH = 4096 };
@@ -150,7 +151,10 @@ static HeaderName read_header_name(Preprocessor *preprocessor) {
         text_append(&text, token_spelling(token));
     }
     if (text.length == 0 || text.length > LONGEST_PATH || ends_input(token)) {
-        report_error(preprocessor->context, header.location, "expected \"FILENAME\" or <FILENAME>");
+        if (token.kind == TOKEN_STRAY)
+            report_stray_token(preprocessor->context, token);
+        else
+            report_error(preprocessor->context, header.location, "expected \"FILENAME\" or <FILENAME>");
         put_back(preprocessor, token);
         return header;
     }

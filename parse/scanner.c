@@ -104,6 +104,17 @@ size_t remove_splices(const char *text, size_t length, char *output) {
     return count;
 }
 
+// In Shift-JIS, GBK and Big5, a character's second byte can be that of a backslash. A character of UTF-8 is whole
+// without it.
+static bool ends_two_byte_character(const char *start, const char *backslash) {
+    const char *first = backslash;
+    while (first > start && ((unsigned char)first[-1] & 0xC0) == 0x80)
+        first--;
+    int lead = first > start ? (unsigned char)first[-1] : 0;
+    bool follows_utf8 = lead >= 0xC2 && backslash - first == 1 + (lead >= 0xE0) + (lead >= 0xF0);
+    return backslash > start && (unsigned char)backslash[-1] >= 0x80 && !follows_utf8;
+}
+
 // Returns the line break that ends the comment.
 static const char *skip_line_comment(const char *place, const char *end) {
     for (;;) {
@@ -113,7 +124,7 @@ static const char *skip_line_comment(const char *place, const char *end) {
         const char *last = line_break;
         while (last > place && class_of(last[-1]) == CLASS_SPACE)
             last--;
-        if (last == place || last[-1] != '\\')
+        if (last == place || last[-1] != '\\' || ends_two_byte_character(place, last - 1))
             return line_break;
         place = line_break + 1;
     }

@@ -10,6 +10,11 @@ typedef struct Dump {
     int depth;
 } Dump;
 
+static void dump_real(Text *output, double value) {
+    text_append(output, " ");
+    text_append_decimal(output, arena_format(output->arena, "%.9g", value));
+}
+
 static const char *const storage_names[] = {
     [STORAGE_LOCAL] = "local",   [STORAGE_PARAMETER] = "parameter",     [STORAGE_RESULT] = "result",
     [STORAGE_FIELD] = "field",   [STORAGE_GROUPSHARED] = "groupshared", [STORAGE_EXTERNAL] = "uniform",
@@ -58,7 +63,7 @@ static void append_detail(Text *output, const Expression *expression) {
     switch (expression->kind) {
     case EXPRESSION_CONSTANT:
         if (is_float_scalar(expression->type->scalar))
-            text_format(output, " %.9g", expression->constant.real);
+            dump_real(output, expression->constant.real);
         else
             text_format(output, " %" PRId64, expression->constant.integer);
         break;

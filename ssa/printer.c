@@ -1,13 +1,13 @@
 // Writes the IR as text. It also prints what the verifier refuses, since that is when a dump is needed most.
 #include "ssa/printer.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "ssa/constants.h"
+#include "ssa/scanner.h"
 #include "ssa/spelling.h"
 
 typedef struct Printer {
@@ -214,8 +214,8 @@ static void print_float(Printer *printer, const IrValue *constant) {
         if (read_back == value || (constant->type->width < 64 && (float)read_back == value))
             break;
     }
-    put(printer, digits);
-    put_if(printer, strpbrk(digits, ".e") == NULL, ".0");
+    text_append_decimal(printer->text, digits);
+    put_if(printer, digits[strspn(digits, "-0123456789")] == '\0', ".0");
 }
 
 static void print_scalar(Printer *printer, const IrValue *constant) {
@@ -259,11 +259,7 @@ static void print_constant(Printer *printer, const IrValue *constant) {
 }
 
 static bool is_plain_name(const char *name) {
-    for (const char *letter = name; *letter != '\0'; letter++) {
-        if (!isalnum((unsigned char)*letter) && *letter != '_' && *letter != '.')
-            return false;
-    }
-    return *name != '\0';
+    return *name != '\0' && name[scan_word_length(name)] == '\0';
 }
 
 // Symbols that share a name, or have none, are told apart by a number.
@@ -380,7 +376,7 @@ static void print_instruction(Printer *printer, const IrValue *instruction, uint
         print_operand(printer, instruction);
     put_if(printer, has_regions ? instruction->control->results.phis.count > 0 : has_result, " = ");
     for (const char *letter = ir_opcodes[instruction->op].name; *letter != '\0'; letter++)
-        text_append_bytes(printer->text, &(char){(char)tolower(*letter)}, 1);
+        text_append_bytes(printer->text, &(char){to_lower_case(*letter)}, 1);
     print_flags(printer, instruction);
     if (has_result) {
         put(printer, " ");

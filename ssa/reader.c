@@ -2,7 +2,6 @@
 // to the verifier.
 #include "ssa/reader.h"
 
-#include <ctype.h>
 
 #include "ssa/scanner.h"
 #include "ssa/verifier.h"
@@ -134,7 +133,7 @@ static IrOp read_opcode(IrReader *reader) {
     for (uint32_t op = IR_PHI + 1; op < IR_OP_COUNT; op++) {
         const char *name = ir_opcodes[op].name;
         size_t same = 0;
-        while (same < length && tolower(name[same]) == reader->next[same])
+        while (same < length && to_lower_case(name[same]) == reader->next[same])
             same++;
         if (same == length && name[length] == '\0') {
             scan_advance(reader, length);

@@ -217,11 +217,7 @@ static IrValue *read_scalar(IrReader *reader, const IrType *type) {
         uint64_t bits = scan_number(reader);
         return ir_constant_bits(reader->module, type, is_negative ? 0 - bits : bits);
     }
-    char *end = NULL;
-    double value = strtod(reader->next, &end);
-    scan_require(reader, end != reader->next, "expected a number");
-    scan_advance(reader, (size_t)(end - reader->next));
-    return ir_constant_float(reader->module, type, value);
+    return ir_constant_float(reader->module, type, scan_real(reader));
 }
 
 static IrValue *read_parts(IrReader *reader, const IrType *type) {

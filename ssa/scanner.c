@@ -34,15 +34,12 @@ void scan_advance(IrReader *reader, size_t length) {
 }
 
 size_t scan_word_length(const char *text) {
-    size_t length = 0;
-    while (isalnum((unsigned char)text[length]) || text[length] == '_' || text[length] == '.')
-        length++;
-    return length;
+    return strspn(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.");
 }
 
 bool scan_accept(IrReader *reader, const char *token) {
     size_t length = strlen(token);
-    if (strncmp(reader->next, token, length) != 0 || (isalnum(*token) && scan_word_length(reader->next) != length))
+    if (strncmp(reader->next, token, length) != 0 || (isalnum((unsigned char)*token) && scan_word_length(reader->next) != length))
         return false;
     scan_advance(reader, length);
     return true;
@@ -72,6 +69,24 @@ uint64_t scan_number(IrReader *reader) {
     scan_require(reader, errno == 0 && scan_word_length(end) == 0, "expected an integer of at most 64 bits");
     scan_advance(reader, (size_t)(end - reader->next));
     return number;
+}
+
+// strtod gets the digits without their point, where it would look for the locale's.
+double scan_real(IrReader *reader) {
+    static const char digits[] = "0123456789";
+    const char *point = reader->next + (*reader->next == '-');
+    scan_require(reader, strspn(point, digits) > 0, "expected a number");
+    point += strspn(point, digits);
+    const char *fraction = point + (*point == '.');
+    int fraction_length = (int)strspn(fraction, digits);
+    char *end = (char *)fraction + fraction_length;
+    long exponent = *end == 'e' ? strtol(end + 1, &end, 10) : 0;
+    scan_require(reader, exponent > INT16_MIN && exponent < INT16_MAX, "the exponent is out of range");
+    double value = strtod(arena_format(reader->module->arena, "%.*s%.*se%ld", (int)(point - reader->next), reader->next,
+                                       fraction_length, fraction, exponent - fraction_length),
+                          NULL);
+    scan_advance(reader, (size_t)(end - reader->next));
+    return value;
 }
 
 uint32_t scan_literal(IrReader *reader) {

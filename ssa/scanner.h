@@ -31,6 +31,7 @@ bool scan_separators(IrReader *reader);
 size_t scan_word_length(const char *text);
 bool scan_at_digit(const IrReader *reader);
 uint64_t scan_number(IrReader *reader);
+double scan_real(IrReader *reader);
 uint32_t scan_literal(IrReader *reader);
 // NULL if no string follows.
 const char *scan_optional_string(IrReader *reader);

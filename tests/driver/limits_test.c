@@ -149,6 +149,21 @@ Test(limits, a_long_loop_stays_a_loop_unless_it_must_be_unrolled) {
         "must be a constant");
 }
 
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+// From the least memory in which the program starts, through each phase and SPIRV-Tools, to enough.
+Test(limits, running_out_of_memory_is_an_error_wherever_it_happens) {
+    compile_confined("", "", series("data[id + #] = sin(data[#]);", 1000));
+    const char *outcomes = must_run("size=4000; until (ulimit -v $size; hlslc --version) >/dev/null 2>&1; do\n"
+                                    "    size=$((size + 1000))\n"
+                                    "done\n"
+                                    "until (ulimit -v $size; hlslc -T cs_6_0 -O0 a.hlsl -Fc a.txt 2>&1); do\n"
+                                    "    echo status $?; test ! -e a.txt && size=$((size + 1000)) || exit\n"
+                                    "done");
+    size_t failures = count_occurrences(outcomes, "status");
+    cr_expect(failures > 4 && count_occurrences(outcomes, "out of memory\nstatus 1\n") == failures, "%s", outcomes);
+}
+#endif
+
 Test(limits, a_response_file_may_not_name_itself) {
     write_file("flags", "@flags");
     expect_text(run_shell("hlslc @flags").errors, "more than 256 response files");

@@ -1,0 +1,79 @@
+#!/usr/bin/env python3
+"""Plants each fault of faults.txt in turn, and says which random program catches it. Arguments choose passes.
+
+The faulty files are copies, built with $CC in a temporary folder. Fails if a fault goes unnoticed or no longer fits.
+"""
+
+import os
+import re
+import shlex
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import NamedTuple
+
+ROOT = Path(__file__).resolve().parents[2]
+FOLDERS = ["base", "parse", "sema", "ssa", "passes", "emit", "driver", "tests/support", "tests/random"]
+COMPILER = shlex.split(os.environ.get("CC", "cc"))
+LIBRARIES = ["-lcriterion", "-lvulkan", "-lSPIRV-Tools", "-lstdc++", "-lm", "-lpthread"]
+SETTINGS = {"HLSLC_SEEDS": "3000", "HLSLC_DRIVER_EVERY": "0", "HLSLC_REDUCE": "0"}
+
+
+class Fault(NamedTuple):
+    name: str
+    path: str
+    piece: str
+    replacement: str
+
+
+def read_faults() -> list[Fault]:
+    text = (ROOT / "tests/random/faults.txt").read_text()
+    return [Fault(*fields) for fields in re.findall(r"^(\S+) (\S+)\n- (.*)\n\+ (.*)$", text, re.MULTILINE)]
+
+
+def compile_file(source: Path, folder: Path) -> Path:
+    output = folder / (str(source).replace("/", "-") + ".o")
+    subprocess.run([*COMPILER, "-std=c17", "-I.", "-O1", "-w", "-c", source, "-o", output], cwd=ROOT, check=True)
+    return output
+
+
+def first_failure(objects: list[Path], folder: Path, settings: dict[str, str]) -> str | None:
+    program = folder / "random_test"
+    subprocess.run([*COMPILER, *objects, *LIBRARIES, "-o", program], check=True)
+    run = subprocess.run(
+        [program, "--filter=differential/*"], env=settings | os.environ, capture_output=True, text=True, check=False
+    )
+    failure = re.search(r"^(Seed .*?) with ", run.stderr, re.MULTILINE)
+    return failure[1] if failure else None
+
+
+def plant(fault: Fault, objects: dict[Path, Path], folder: Path) -> str:
+    text = (ROOT / fault.path).read_text()
+    if text.count(fault.piece) != 1:
+        return f"FAILED: its piece occurs {text.count(fault.piece)} times in {fault.path}"
+    copy = folder / "faulty.c"
+    copy.write_text(text.replace(fault.piece, fault.replacement))
+    faulty = objects | {Path(fault.path): compile_file(copy, folder)}
+    return first_failure(list(faulty.values()), folder, SETTINGS) or "FAILED: no program notices"
+
+
+def main() -> int:
+    faults = [fault for fault in read_faults() if fault.name in sys.argv[1:] or len(sys.argv) == 1]
+    sources = [path.relative_to(ROOT) for name in FOLDERS for path in sorted((ROOT / name).rglob("*.c"))]
+    sources.remove(Path("driver/main.c"))
+    with tempfile.TemporaryDirectory() as name, ThreadPoolExecutor(os.cpu_count()) as pool:
+        folder = Path(name)
+        objects = dict(zip(sources, pool.map(lambda source: compile_file(source, folder), sources), strict=True))
+        if failure := first_failure(list(objects.values()), folder, SETTINGS | {"HLSLC_SEEDS": "100"}):
+            sys.exit(f"Without any fault: {failure}")
+        results = []
+        for fault in faults:
+            results.append(plant(fault, objects, folder))
+            print(f"{fault.name:20} {results[-1]}", flush=True)
+    return any(result.startswith("FAILED") for result in results)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
