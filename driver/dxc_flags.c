@@ -214,6 +214,7 @@ static const Flag rows[] = {
     // These would change the result, and we cannot honour them.
     {JOINED("-Oconfig=", "PASSES", NULL), REFUSED("it names passes of spirv-opt; see --passes")},
     {ALONE("-fspv-use-descriptor-heap", NULL), REFUSED("heaps are emulated with descriptor arrays")},
+    {ALONE("-pack-optimized", NULL), REFUSED("each stage variable has locations of its own")},
     {ALONE("-metal", NULL), REFUSED("the only target is SPIR-V")},
     {ALONE("-dumpbin", NULL), REFUSED("the only input is HLSL; see spirv-dis")},
     {ALONE("-link", NULL), REFUSED("the only input is HLSL; see spirv-link")},
@@ -234,7 +235,6 @@ static const Flag rows[] = {
     {ALONE("-flegacy-resource-reservation", NULL), IGNORED},
     {ALONE("-no-legacy-cbuf-layout", NULL), IGNORED},
     {ALONE("-not_use_legacy_cbuf_load", NULL), IGNORED},
-    {ALONE("-pack-optimized", NULL), REFUSED("each stage variable has locations of its own")},
     {ALONE("-pack_optimized", NULL), IGNORED},
     {ALONE("-pack-prefix-stable", NULL), IGNORED},
     {ALONE("-pack_prefix_stable", NULL), IGNORED},

@@ -101,6 +101,8 @@ RegisterBinding read_register(FlagReader *reader, const char *name);
 const Choice *find_choice(const Choice *choices, const char *name);
 uint32_t read_choice(FlagReader *reader, const Choice *choices, const char *name);
 
+// Fills `reader->arguments`, with the words of each @FILE in its place.
+void expand_response_files(FlagReader *reader, StringList arguments);
 // Applies every flag in `reader->arguments`, and collects the rest as inputs.
 void read_flags(FlagReader *reader);
 

@@ -10,9 +10,7 @@ static bool is_marked(const IrValue *value, SpvDecoration kind) {
     const IrValue *root = root_of(value);
     if (root->op != IR_GLOBAL)
         return false;
-    const IrType *type = root->type->element;
-    while (type->kind == IR_TYPE_ARRAY)
-        type = type->element;
+    const IrType *type = ir_without_arrays(root->type->element);
     return ir_find_decoration(&root->global->decorations, kind) != NULL ||
            (type->is_block && type->count > 0 && ir_find_decoration(&type->members[0].decorations, kind) != NULL);
 }

@@ -117,23 +117,37 @@ const IrType *stored_form(Emitter *emitter, const IrValue *instruction);
 const IrType *operand_form(Emitter *emitter, const IrValue *instruction, uint32_t index);
 void choose_forms(Emitter *emitter);
 
-// declarations.c
+// decorations.c
+
+void write_name(Emitter *emitter, Id target, const char *name);
+// A NULL member means the target itself.
+Section *write_decoration(Emitter *emitter, Id target, const uint32_t *member, const IrDecoration *decoration);
+void write_decorations(Emitter *emitter, Id target, const uint32_t *member, const IrDecorations *decorations);
+Section *begin_decoration(Emitter *emitter, Id target, SpvDecoration kind);
+
+// types.c
 
 EmittedType *emitted_type(Emitter *emitter, const IrType *type); // valid until a type is created
 const IrType *canonical_type(Emitter *emitter, const IrType *type);
 Id type_id(Emitter *emitter, const IrType *form);
 Id function_type_id(Emitter *emitter, const EmittedFunction *function);
+
+// constants.c
+
 // A NULL form leaves the sign open until `settle_constants`.
 Id constant_id(Emitter *emitter, const IrValue *constant, const IrType *form);
 Id number_id(Emitter *emitter, uint32_t number);
 void settle_constants(Emitter *emitter);
 Id string_id(Emitter *emitter, const char *text);
-Id global_id(Emitter *emitter, const IrValue *global);
-void write_variable(Emitter *emitter, SectionId section, const IrValue *variable, const char *name);
-void write_name(Emitter *emitter, Id target, const char *name);
-Section *begin_decoration(Emitter *emitter, Id target, SpvDecoration kind);
+// Starts a constant, with its type and result.
+Section *begin_declaration(Emitter *emitter, SpvOp opcode, const IrType *form, Id id);
 // Literal numbers of 64 bits take two words, and narrow signed ones are sign-extended.
 void put_number(Section *section, const IrType *form, uint64_t bits);
+
+// variables.c
+
+Id global_id(Emitter *emitter, const IrValue *global);
+void write_variable(Emitter *emitter, SectionId section, const IrValue *variable, const char *name);
 
 // values.c
 

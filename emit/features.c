@@ -413,9 +413,7 @@ static SpvCapability non_uniform_capability(SpvStorageClass storage, const IrTyp
 }
 
 void require_for_non_uniform_index(Emitter *emitter, const IrType *pointer_to_descriptors) {
-    const IrType *descriptor = pointer_to_descriptors->element;
-    while (descriptor->kind == IR_TYPE_ARRAY)
-        descriptor = descriptor->element;
+    const IrType *descriptor = ir_without_arrays(pointer_to_descriptors->element);
     require_capability(emitter, non_uniform_capability(pointer_to_descriptors->storage, descriptor));
 }
 

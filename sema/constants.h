@@ -9,6 +9,7 @@ Scalar convert_scalar(Scalar value, ScalarKind from, ScalarKind to);
 bool fold_unary(Operator operation, ScalarKind kind, Scalar operand, Scalar *result);
 bool fold_binary(Operator operation, ScalarKind kind, Scalar left, Scalar right, Scalar *result);
 
+// sema/evaluation.c
 // The scalar of `from` that an EXPRESSION_CONVERT takes for this scalar of `to`.
 uint32_t converted_leaf(const Type *from, const Type *to, uint32_t leaf);
 

@@ -2,7 +2,6 @@
 #include "sema/expressions.h"
 
 #include <stdarg.h>
-#include <stdio.h>
 
 #include "base/limits.h"
 #include "sema/builtins/builtins.h"
@@ -26,10 +25,9 @@ Expression *error_expression(Checker *checker, SourceLocation location) {
 }
 
 Expression *fail_expression(Checker *checker, SourceLocation location, const char *format, ...) {
-    char message[512];
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(message, sizeof message, format, arguments);
+    const char *message = arena_format_list(checker->arena, format, arguments);
     va_end(arguments);
     report_error(checker->context, location, "%s", message);
     return error_expression(checker, location);
@@ -182,35 +180,6 @@ static Expression *check_literal(Checker *checker, const SyntaxExpression *synta
     Expression *literal = constant_expression(checker, scalar_type(kind), value, syntax->location);
     // From HLSL 202x on, a literal has a type at once, as in C.
     return checker->options->language_version >= HLSL_202X ? make_concrete(checker, literal) : literal;
-}
-
-typedef struct Extent {
-    uint64_t size, alignment;
-} Extent;
-
-static uint64_t round_up(uint64_t size, uint64_t alignment) {
-    return (size + alignment - 1) / alignment * alignment;
-}
-
-// As in C: each scalar is aligned to its own size.
-static Extent packed_extent(const Type *type) {
-    if (type->kind == TYPE_ARRAY) {
-        Extent element = packed_extent(type->element);
-        return (Extent){element.size * type->length, element.alignment};
-    }
-    if (type->kind == TYPE_OBJECT)
-        return (Extent){8, 8};
-    if (type->kind != TYPE_STRUCT) {
-        uint64_t size = scalar_infos[type->scalar].width / 8;
-        return (Extent){size * type->leaf_count, size};
-    }
-    Extent extent = {0, 1};
-    FOR_EACH(member, type->record->members) {
-        Extent own = (*member)->type->leaf_count > 0 ? packed_extent((*member)->type) : (Extent){0, 1};
-        extent.size = round_up(extent.size, own.alignment) + own.size;
-        extent.alignment = own.alignment > extent.alignment ? own.alignment : extent.alignment;
-    }
-    return (Extent){round_up(extent.size, extent.alignment), extent.alignment};
 }
 
 static Expression *check_sizeof(Checker *checker, const SyntaxExpression *syntax) {

@@ -210,13 +210,17 @@ const Scope *record_home(const Record *record) {
     return record->scope == NULL ? NULL : record->scope->parent;
 }
 
+void open_record_scope(Checker *checker, Record *record, Scope *parent) {
+    record->scope = new_scope(checker, SCOPE_RECORD, parent);
+    record->scope->record = record;
+    record->scope->name = record->name;
+}
+
 Scope *record_scope(Checker *checker, Record *record) {
     if (record->scope != NULL)
         return record->scope;
     // A built-in struct comes without one.
-    record->scope = new_scope(checker, SCOPE_RECORD, NULL);
-    record->scope->record = record;
-    record->scope->name = record->name;
+    open_record_scope(checker, record, NULL);
     FOR_EACH(field, record->fields)
         add_symbol(checker, record->scope, SYMBOL_VARIABLE, (*field)->name, record->location)->variable = *field;
     return record->scope;

@@ -64,6 +64,7 @@ struct Scope {
 };
 
 Scope *new_scope(Checker *checker, ScopeKind kind, Scope *parent);
+void open_record_scope(Checker *checker, Record *record, Scope *parent);
 Scope *record_scope(Checker *checker, Record *record);
 // Adds a symbol to a scope, hiding any of the same name.
 Symbol *add_symbol(Checker *checker, Scope *scope, SymbolKind kind, const Name *name, SourceLocation location);

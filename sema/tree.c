@@ -1,7 +1,6 @@
-// Questions about the typed tree, and the layout of a record's fields into members.
+// Questions about the typed tree.
 #include "sema/tree.h"
 
-#include "base/limits.h"
 #include "sema/constants.h"
 
 const Annotations no_annotations;
@@ -49,65 +48,6 @@ Variable *root_variable(const Expression *expression) {
     while (is_part(expression))
         expression = expression->operands[0];
     return expression->kind == EXPRESSION_VARIABLE ? expression->variable : NULL;
-}
-
-Record *create_record(Context *context, const Name *name, SourceLocation location) {
-    Record *record = ARENA_NEW(context->arena, Record);
-    *record = (Record){.name = name, .location = location, .type = &record->own_type};
-    record->own_type = (Type){.kind = TYPE_STRUCT, .record = record};
-    return record;
-}
-
-Variable *add_plain_field(Context *context, Record *record, const Name *name, const Type *type) {
-    Variable *field = ARENA_NEW(context->arena, Variable);
-    *field = (Variable){.name = name,
-                        .location = record->location,
-                        .storage = STORAGE_FIELD,
-                        .type = type,
-                        .annotations = &no_annotations,
-                        .scope = record->scope};
-    LIST_PUSH(context->arena, record->fields, field);
-    return field;
-}
-
-// A bit-field joins the one before it if both have one type and the integer has room.
-static bool shares_integer(const Variable *previous, const Variable *field) {
-    if (previous == NULL || !previous->is_bit_field || !field->is_bit_field)
-        return false;
-    uint32_t width = scalar_infos[field->type->scalar].width;
-    return field->type->scalar == previous->type->scalar && field->bit_width > 0 &&
-           (uint32_t)(previous->bit_offset + previous->bit_width + field->bit_width) <= width;
-}
-
-void complete_record(Context *context, Record *record) {
-    uint64_t leaf_count = 0, member_total = 0;
-    const Variable *previous = NULL;
-    FOR_EACH(each, record->fields) {
-        Variable *field = *each;
-        if (shares_integer(previous, field))
-            field->bit_offset = previous->bit_offset + previous->bit_width;
-        else
-            LIST_PUSH(context->arena, record->members, field);
-        field->member = record->members.count - 1;
-        field->first_leaf = (uint32_t)leaf_count;
-        leaf_count += field->type->leaf_count;
-        const Type *element = without_arrays(field->type);
-        member_total += 1 + (element->kind == TYPE_STRUCT ? element->record->member_total : 0);
-        record->own_type.holds_objects |= field->type->holds_objects;
-        if (type_depth(field->type) >= record->depth)
-            record->depth = type_depth(field->type) + 1;
-        previous = field;
-    }
-    if (leaf_count > LIMIT_TYPE_SCALARS)
-        report_fatal(context, record->location, "struct holds more than the limit of %d scalars", LIMIT_TYPE_SCALARS);
-    if (record->depth > LIMIT_TYPE_DEPTH)
-        report_fatal(context, record->location, "types are nested deeper than the limit of %d", LIMIT_TYPE_DEPTH);
-    if (member_total > LIMIT_TYPE_MEMBERS)
-        report_fatal(context, record->location, "struct and the structs in it have more than the limit of %d members",
-                     LIMIT_TYPE_MEMBERS);
-    record->member_total = (uint32_t)member_total;
-    record->own_type.leaf_count = (uint32_t)leaf_count;
-    record->is_complete = true;
 }
 
 uint32_t type_depth(const Type *type) {

@@ -1,9 +1,7 @@
 // The type tables, and the rules that combine two types into one.
 #include "sema/types.h"
 
-#include <inttypes.h>
-
-#include "base/text.h"
+#include "base/numbers.h"
 #include "sema/tree.h"
 
 const Type error_type = {.kind = TYPE_ERROR, .rows = 1, .columns = 1, .leaf_count = 1};
@@ -215,69 +213,6 @@ const Type *concrete_type(const Type *type) {
     return with_scalar(type, type->scalar == SCALAR_LITERAL_INT ? SCALAR_INT : SCALAR_FLOAT);
 }
 
-static void append_type(Text *text, const Type *type);
-
-static void append_arguments(Text *text, const TemplateArguments *arguments) {
-    FOR_EACH(argument, *arguments) {
-        text_append(text, argument == arguments->items ? "<" : ", ");
-        if (argument->type != NULL)
-            append_type(text, argument->type);
-        else
-            text_format(text, "%" PRId64, argument->value);
-    }
-    text_append(text, arguments->count > 0 ? ">" : "");
-}
-
-static void append_object(Text *text, const Type *type) {
-    text_append(text, object_spelling(type->object));
-    if (type->element != NULL) {
-        text_append(text, "<");
-        append_type(text, type->element);
-        text_format(text, is_patch(type) ? ", %u>" : ">", type->length);
-    } else if (type->arguments != NULL) {
-        append_arguments(text, type->arguments);
-    }
-}
-
-static void append_record(Text *text, const Record *record) {
-    if (record->name == NULL)
-        text_append(text, "(unnamed)");
-    else
-        text_append(text, qualified_name(text->arena, record_home(record), record->name));
-    append_arguments(text, &record->arguments);
-}
-
-static void append_type(Text *text, const Type *type) {
-    // Nested template arguments can double a name's length at each level.
-    enum { LONGEST_USEFUL_NAME = 1000 };
-    if (text->length > LONGEST_USEFUL_NAME)
-        return;
-    const char *scalar = scalar_infos[type->scalar].name;
-    switch (type->kind) {
-    case TYPE_ERROR: text_append(text, "(error)"); break;
-    case TYPE_VOID: text_append(text, "void"); break;
-    case TYPE_STRING: text_append(text, "string"); break;
-    case TYPE_SCALAR: text_append(text, scalar); break;
-    case TYPE_VECTOR: text_format(text, "%s%u", scalar, type->columns); break;
-    case TYPE_MATRIX: text_format(text, "%s%ux%u", scalar, type->rows, type->columns); break;
-    case TYPE_TEMPLATE: text_append(text, "template"); break;
-    case TYPE_OBJECT: append_object(text, type); break;
-    case TYPE_ENUM:
-    case TYPE_STRUCT: append_record(text, type->record); break;
-    case TYPE_ARRAY:
-        append_type(text, without_arrays(type));
-        for (; type->kind == TYPE_ARRAY; type = type->element)
-            text_format(text, type->length > 0 ? "[%u]" : "[]", type->length);
-        break;
-    }
-}
-
-const char *type_name(Arena *arena, const Type *type) {
-    Text text = {.arena = arena};
-    append_type(&text, type);
-    return text_string(&text);
-}
-
 ScalarKind integer_with_sign(ScalarKind integer, bool is_signed) {
     if (integer < SCALAR_MIN12_INT || integer > SCALAR_UINT64 || scalar_infos[integer].is_signed == is_signed)
         return integer;
@@ -285,4 +220,24 @@ ScalarKind integer_with_sign(ScalarKind integer, bool is_signed) {
     if (integer == SCALAR_MIN12_INT || integer == SCALAR_NARROW_MIN12_INT)
         return integer + 2;
     return is_signed ? integer - 1 : integer + 1;
+}
+
+Extent packed_extent(const Type *type) {
+    if (type->kind == TYPE_ARRAY) {
+        Extent element = packed_extent(type->element);
+        return (Extent){element.size * type->length, element.alignment};
+    }
+    if (type->kind == TYPE_OBJECT)
+        return (Extent){8, 8};
+    if (type->kind != TYPE_STRUCT) {
+        uint64_t size = scalar_infos[type->scalar].width / 8;
+        return (Extent){size * type->leaf_count, size};
+    }
+    Extent extent = {0, 1};
+    FOR_EACH(member, type->record->members) {
+        Extent own = (*member)->type->leaf_count > 0 ? packed_extent((*member)->type) : (Extent){0, 1};
+        extent.size = round_up(extent.size, own.alignment) + own.size;
+        extent.alignment = own.alignment > extent.alignment ? own.alignment : extent.alignment;
+    }
+    return (Extent){round_up(extent.size, extent.alignment), extent.alignment};
 }

@@ -123,5 +123,13 @@ const Type *common_shape(const Type *left, const Type *right);
 ScalarKind integer_with_sign(ScalarKind integer, bool is_signed);
 // `int` or `float` in place of a literal's scalar; any other type as it is.
 const Type *concrete_type(const Type *type);
+
+typedef struct Extent {
+    uint64_t size, alignment;
+} Extent;
+
+// Packed as in C, each scalar aligned to its own size: the layout of `sizeof` and of byte address buffers.
+Extent packed_extent(const Type *type);
+
 // As the user would write it.
 const char *type_name(Arena *arena, const Type *type);

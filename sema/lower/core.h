@@ -60,9 +60,6 @@ IrValue *mark_precise(Lowering *lowering, IrValue *value);
 IrValue *read_bits(Lowering *lowering, IrValue *word, const Variable *field);
 IrValue *write_bits(Lowering *lowering, IrValue *word, IrValue *value, const Variable *field);
 
-// values.c
-IrValue *lower_constant(Lowering *lowering, const Type *type, Scalar value);
-
 typedef struct Piece {
     const Type *type;
     IrValue *value;

@@ -81,6 +81,8 @@ Place temporary_place(Lowering *lowering, const Type *type, const char *name);
 
 Place lower_place(Lowering *lowering, const Expression *expression);
 IrValue *lower_value(Lowering *lowering, const Expression *expression);
+// values.c
+IrValue *lower_constant(Lowering *lowering, const Type *type, Scalar value);
 // Any conversion that a cast can do without objects: between scalars, shapes, and aggregates leaf by leaf.
 IrValue *convert_value(Lowering *lowering, IrValue *value, const Type *from, const Type *to);
 // Both operands have the numeric type `type`, matrices included.

@@ -2,6 +2,7 @@
 //
 // Values are packed as in C: a scalar is aligned to its size, and an aggregate to its largest scalar. A matrix lies
 // column after column, whatever its modifiers say.
+#include "base/numbers.h"
 #include "sema/lower/builtins/operation.h"
 
 enum { WORD_BYTES = 4, MOST_SCALARS = 1 << 16, MOST_MATRIX_SCALARS = 16 };
@@ -31,21 +32,11 @@ IrValue *word_pointer(Lowering *lowering, IrValue *buffer, IrValue *byte_address
 }
 
 static uint32_t packed_alignment(const Type *type) {
-    type = without_arrays(type);
-    if (type->kind == TYPE_OBJECT)
-        return sizeof(uint64_t);
-    if (type->kind != TYPE_STRUCT)
-        return type->scalar == SCALAR_BOOL ? WORD_BYTES : scalar_infos[type->scalar].width / 8;
-    uint32_t largest = 1;
-    FOR_EACH(member, type->record->members) {
-        uint32_t alignment = packed_alignment((*member)->type);
-        largest = alignment > largest ? alignment : largest;
-    }
-    return largest;
+    return (uint32_t)packed_extent(type).alignment;
 }
 
 static void align(Transfer *transfer, uint32_t alignment) {
-    transfer->offset = (transfer->offset + alignment - 1) & ~(alignment - 1);
+    transfer->offset = (uint32_t)round_up(transfer->offset, alignment);
 }
 
 // Each transfer function stores `value`, or else loads and gives one, and moves past it.
@@ -185,7 +176,6 @@ static IrValue *transfer_whole(Operation *operation, const Type *type, IrValue *
     Transfer transfer = {.lowering = operation->lowering,
                          .buffer = operation->object,
                          .address = address,
-
                          .is_store = value != NULL,
                          .is_word_aligned = packed_alignment(type) >= WORD_BYTES ||
                                             (address->op == IR_CONSTANT && address->bits % WORD_BYTES == 0)};

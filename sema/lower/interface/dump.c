@@ -85,8 +85,7 @@ static void write_type(Text *output, const IrType *type) {
 }
 
 static void write_members(Text *output, const IrType *type, int indent) {
-    while (type->kind == IR_TYPE_ARRAY)
-        type = type->element;
+    type = ir_without_arrays(type);
     for (uint32_t index = 0; type->kind == IR_TYPE_STRUCT && index < type->count; index++) {
         const IrMember *member = &type->members[index];
         text_format(output, "%*s%s: ", indent, "", member->name != NULL && *member->name != '\0' ? member->name : "_");

@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+#include "base/numbers.h"
+
 enum { REGISTER_SIZE = 16, POINTER_SIZE = 8 };
 
 typedef enum RuleName {
@@ -81,10 +83,6 @@ typedef struct LayoutTask {
 } LayoutTask;
 
 static Layout lay_out(LayoutTask task, const Type *type);
-
-static uint64_t round_up(uint64_t number, uint32_t multiple) {
-    return (number + multiple - 1) / multiple * multiple;
-}
 
 static uint32_t aggregate_alignment(const LayoutRule *rule, uint32_t alignment) {
     return rule->aligns_to_register && alignment < REGISTER_SIZE ? REGISTER_SIZE : alignment;
@@ -306,9 +304,7 @@ static uint64_t end_of_registers(Lowering *lowering, const VariableList *variabl
 }
 
 static bool ends_in_row_major_matrix(const IrMember *member) {
-    const IrType *type = member->type;
-    while (type->kind == IR_TYPE_ARRAY)
-        type = type->element;
+    const IrType *type = ir_without_arrays(member->type);
     if (type->kind == IR_TYPE_STRUCT)
         return type->count > 0 && ends_in_row_major_matrix(&type->members[type->count - 1]);
     return member->matrix_stride != 0 && !member->is_row_major;

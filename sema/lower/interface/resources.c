@@ -1,8 +1,6 @@
 // Lists what the application binds, and creates each variable when code first uses it.
 #include "sema/lower/interface/resources.h"
 
-#include <stdlib.h>
-
 #include "base/limits.h"
 #include "base/text.h"
 #include "sema/lower/interface/layout.h"
@@ -139,8 +137,8 @@ void declare_resources(Lowering *lowering) {
 
 // ---- Variables
 
-static IrGlobal *add_descriptor(Lowering *lowering, Resource *resource, const char *name, const IrType *pointer,
-                                Descriptor descriptor) {
+IrGlobal *add_descriptor(Lowering *lowering, Resource *resource, const char *name, const IrType *pointer,
+                         Descriptor descriptor) {
     descriptor.global = ir_create_global(lowering->module, name, pointer->storage, pointer->element, NULL);
     descriptor.global->value->location =
         resource->variable != NULL ? resource->variable->location : lowering->builder.location;
@@ -149,8 +147,7 @@ static IrGlobal *add_descriptor(Lowering *lowering, Resource *resource, const ch
     return descriptor.global;
 }
 
-// Vulkan's arrays of descriptors have one dimension.
-static const IrType *with_dimensions_of(Lowering *lowering, const IrType *pointer, const Type *type) {
+const IrType *with_dimensions_of(Lowering *lowering, const IrType *pointer, const Type *type) {
     if (type->kind != TYPE_ARRAY)
         return pointer;
     const IrType *array = ir_array_type(lowering->module, pointer->element, type->length > 0 ? type->leaf_count : 0);
@@ -319,64 +316,7 @@ void note_coherence(Lowering *lowering, const Variable *variable) {
             lowering;
 }
 
-// ---- Counters
-
-// The id of the first instruction that asks for the buffer's counter, or that passes the buffer on to code that might.
-static uint32_t first_counter_need(const IrValue *pointer) {
-    uint32_t first = UINT32_MAX;
-    IR_FOR_EACH_USE(use, pointer) {
-        const IrValue *user = use->user;
-        uint32_t id = user->op == IR_ARRAY_LENGTH ? UINT32_MAX : user->id;
-        if (user->op == IR_CHAIN)
-            id = user->type->element->is_block ? first_counter_need(user) : UINT32_MAX;
-        first = id < first ? id : first;
-    }
-    return first;
-}
-
-typedef struct CounterNeed {
-    Resource *buffer;
-    Descriptor descriptor;
-    uint32_t order;
-} CounterNeed;
-
-static int compare_needs(const void *left, const void *right) {
-    const CounterNeed *first = left, *second = right;
-    if (first->order != second->order)
-        return first->order < second->order ? -1 : 1;
-    return first->descriptor.global->value->id < second->descriptor.global->value->id ? -1 : 1;
-}
-
-static void create_counter(Lowering *lowering, Resource *buffer, Descriptor descriptor) {
-    if (buffer->counter == NULL) {
-        buffer->counter = ARENA_NEW(lowering->arena, Resource);
-        *buffer->counter =
-            (Resource){.kind = RESOURCE_COUNTER, .variable = buffer->variable, .binding_count = buffer->binding_count};
-        if (buffer->kind != RESOURCE_HEAP)
-            LIST_PUSH(lowering->arena, lowering->interface->resources, buffer->counter);
-    }
-    const char *name =
-        arena_format(lowering->arena, lowering->options->dialect.glslang_names ? "%s@count" : "counter.var.%s",
-                     descriptor.global->name);
-    const IrType *pointer = with_dimensions_of(lowering, counter_pointer_type(lowering), descriptor.type);
-    descriptor.global->counter =
-        add_descriptor(lowering, buffer->counter, name, pointer, (Descriptor){.offset = descriptor.offset});
-}
-
-typedef LIST(CounterNeed) CounterNeeds;
-
-static void find_counter_needs(Lowering *lowering, const ResourceList *resources, CounterNeeds *needs) {
-    FOR_EACH(resource, *resources) {
-        FOR_EACH(descriptor, (*resource)->descriptors) {
-            if (descriptor->type == NULL || !has_counter(without_arrays(descriptor->type)))
-                continue;
-            uint32_t order = (*resource)->counter != NULL ? 0 : first_counter_need(descriptor->global->value);
-            bool is_ignored = lowering->options->dialect.binds_used_resources && !lowering->interface->uses_counters;
-            if (order != UINT32_MAX && !is_ignored)
-                LIST_PUSH(lowering->arena, *needs, (CounterNeed){*resource, *descriptor, order});
-        }
-    }
-}
+// ---- Once all code is lowered
 
 // Reflection lists them. What they would require of the device is left out, as they are.
 static void create_unused_unbound_variables(Lowering *lowering) {
@@ -408,12 +348,5 @@ void complete_resources(Lowering *lowering) {
         if (map_find(&interface->coherent_types, pointer_key((*heap)->type->element)) != NULL)
             ir_decorate(lowering->module, &(*heap)->descriptors.items[0].global->decorations, SpvDecorationCoherent);
     }
-    // As in DXC, the counter of a plain RWStructuredBuffer takes a binding only once it is needed, and in that order.
-    CounterNeeds needs = {0};
-    find_counter_needs(lowering, &interface->resources, &needs);
-    find_counter_needs(lowering, &interface->heaps, &needs);
-    if (needs.count > 1)
-        qsort(needs.items, needs.count, sizeof *needs.items, compare_needs);
-    FOR_EACH(need, needs)
-        create_counter(lowering, need->buffer, need->descriptor);
+    add_needed_counters(lowering);
 }

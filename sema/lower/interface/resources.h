@@ -36,6 +36,13 @@ void declare_resources(Lowering *lowering);
 void declare_external(Lowering *lowering, Variable *variable);
 // Once all code is lowered: adds the counters that turned out to be needed, and what -fspv-preserve-bindings keeps.
 void complete_resources(Lowering *lowering);
+void add_needed_counters(Lowering *lowering);
+
+// Creates one of the resource's variables, which `descriptor` lacks so far.
+IrGlobal *add_descriptor(Lowering *lowering, Resource *resource, const char *name, const IrType *pointer,
+                         Descriptor descriptor);
+// A pointer to as many descriptors as `type` has elements. Vulkan's arrays of them have one dimension.
+const IrType *with_dimensions_of(Lowering *lowering, const IrType *pointer, const Type *type);
 
 // ---- Kinds of object
 

@@ -121,12 +121,10 @@ IrGlobal *create_unbound_block(Lowering *lowering, const Variable *variable, con
 
 static IrGlobal *create_specialization_constant(Lowering *lowering, const Variable *variable, uint32_t id) {
     IrModule *module = lowering->module;
-    const IrType *type = lower_type(lowering, variable->type);
     Scalar value = {0};
     evaluate_leaf(variable->initializer, 0, &value);
-    IrValue *default_value = type->kind == IR_TYPE_FLOAT ? ir_constant_float(module, type, value.real)
-                                                         : ir_constant_bits(module, type, (uint64_t)value.integer);
-    IrGlobal *global = ir_create_specialization_constant(module, variable_name(variable), default_value);
+    IrGlobal *global = ir_create_specialization_constant(module, variable_name(variable),
+                                                         lower_constant(lowering, variable->type, value));
     ir_decorate_with(module, &global->decorations, SpvDecorationSpecId, id);
     global->declared_type = lower_signed_type(lowering, scalar_type(variable->type->scalar));
     return global;

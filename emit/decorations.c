@@ -1,0 +1,40 @@
+// Names and decorations.
+#include "emit/emitter.h"
+
+void write_name(Emitter *emitter, Id target, const char *name) {
+    if (name == NULL || !emitter->writes_names)
+        return;
+    Section *section = writer_begin(&emitter->writer, SECTION_NAMES, SpvOpName);
+    put_id(section, target);
+    put_string(section, name);
+}
+
+Section *write_decoration(Emitter *emitter, Id target, const uint32_t *member, const IrDecoration *decoration) {
+    require_for_decoration(emitter, decoration);
+    SpvOp opcode = member != NULL ? SpvOpMemberDecorate : SpvOpDecorate;
+    if (decoration->text != NULL)
+        opcode = member != NULL ? SpvOpMemberDecorateString : SpvOpDecorateString;
+    if (decoration->kind == SpvDecorationCounterBuffer)
+        opcode = SpvOpDecorateId;
+    Section *section = writer_begin(&emitter->writer, SECTION_DECORATIONS, opcode);
+    put_id(section, target);
+    put_literals(section, member, member != NULL);
+    put_literal(section, decoration->kind);
+    put_literals(section, decoration->literals.items, decoration->literals.count);
+    if (decoration->text != NULL)
+        put_string(section, decoration->text);
+    return section;
+}
+
+Section *begin_decoration(Emitter *emitter, Id target, SpvDecoration kind) {
+    return write_decoration(emitter, target, NULL, &(IrDecoration){.kind = kind});
+}
+
+void write_decorations(Emitter *emitter, Id target, const uint32_t *member, const IrDecorations *decorations) {
+    FOR_EACH(decoration, *decorations) {
+        // The Vulkan memory model says these two at each access instead.
+        bool is_per_access = decoration->kind == SpvDecorationCoherent || decoration->kind == SpvDecorationVolatile;
+        if (!is_per_access || !emitter->has_memory_model)
+            write_decoration(emitter, target, member, decoration);
+    }
+}
