@@ -9,9 +9,6 @@
 
 enum { STEPS_FOR_EACH_ROOT = 160, BUCKET_COUNT = 64, MOST_OPERANDS = 16 };
 
-// The search passes over its roots again and again, so it takes no more than the processor's caches hold.
-enum { MOST_ROOTS_AT_ONCE = 512 };
-
 // A key tells what a slot could become in one occurrence. Its low bits are the SlotKind.
 enum { KIND_BITS = 2, KIND_MASK = 3 };
 
@@ -341,13 +338,7 @@ Patterns find_patterns(Optimizer *optimizer, const CallGraph *graph, int32_t lea
     Groups groups = {0};
     FOR_EACH(function, optimizer->module->functions)
         group_roots(&search, *function, &by_kind, &groups);
-    FOR_EACH(group, groups) {
-        uint32_t parts = ((*group)->count + MOST_ROOTS_AT_ONCE - 1) / MOST_ROOTS_AT_ONCE;
-        for (uint32_t first = 0; parts > 0; parts--) {
-            uint32_t count = ((*group)->count - first) / parts;
-            explore_roots(&search, (*group)->items + first, count);
-            first += count;
-        }
-    }
+    FOR_EACH(group, groups)
+        explore_roots(&search, (*group)->items, (*group)->count);
     return search.found;
 }
