@@ -39,7 +39,8 @@ size_t scan_word_length(const char *text) {
 
 bool scan_accept(IrReader *reader, const char *token) {
     size_t length = strlen(token);
-    if (strncmp(reader->next, token, length) != 0 || (isalnum((unsigned char)*token) && scan_word_length(reader->next) != length))
+    if (strncmp(reader->next, token, length) != 0 ||
+        (isalnum((unsigned char)*token) && scan_word_length(reader->next) != length))
         return false;
     scan_advance(reader, length);
     return true;
@@ -75,6 +76,11 @@ uint64_t scan_number(IrReader *reader) {
 double scan_real(IrReader *reader) {
     static const char digits[] = "0123456789";
     const char *point = reader->next + (*reader->next == '-');
+    if (strncmp(point, "inf", 3) == 0 || strncmp(point, "nan", 3) == 0) {
+        double special = strtod(reader->next, NULL);
+        scan_advance(reader, (size_t)(point + 3 - reader->next));
+        return special;
+    }
     scan_require(reader, strspn(point, digits) > 0, "expected a number");
     point += strspn(point, digits);
     const char *fraction = point + (*point == '.');

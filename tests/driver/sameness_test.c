@@ -59,7 +59,8 @@ Test(sameness, or_the_refusal_names_its_cause) {
 
 Test(sameness, from_any_folder_and_environment) {
     must_run("cd lib && env -i \"$HLSLC\" -T ps_6_0 -Os ../a.hlsl -Fo - | cmp - ../../plain.spv");
-    must_run("here=$PWD && cd / && MALLOC_PERTURB_=165 hlslc -T ps_6_0 -Os $here/a.hlsl -Fo - | cmp - $here/../plain.spv");
+    must_run(
+        "here=$PWD && cd / && MALLOC_PERTURB_=165 hlslc -T ps_6_0 -Os $here/a.hlsl -Fo - | cmp - $here/../plain.spv");
 }
 
 // Turkish writes a decimal comma, and its lower case of I is not i.
@@ -69,8 +70,8 @@ Test(sameness, under_the_locale_of_a_host) {
                          "float main(int i : INDEX, float4 p : SV_POSITION) : SV_TARGET {\n"
                          "    return (i + 1) * p.x * gain * 1.25e-30 + 0.1234567890123456789012 + 0x1.8p1;\n}";
     hlslc_result *plain = must_compile(flags, source);
-    setenv("LOCPATH", must_run("localedef -i tr_TR -f ISO-8859-9 ./turkish && printf %%s \"$PWD\""), true);
-    cr_assert(setlocale(LC_ALL, "turkish") != NULL);
+    setenv("LOCPATH", must_run("localedef -i tr_TR -f ISO-8859-9 ./host && printf %%s \"$PWD\""), true);
+    cr_assert(setlocale(LC_ALL, "host") != NULL);
     hlslc_result *turkish = must_compile(flags, source);
     for (hlslc_text text = HLSLC_TEXT_DIAGNOSTICS; text <= HLSLC_TEXT_REFLECTION; text++)
         cr_expect_str_eq(hlslc_result_text(turkish, text), hlslc_result_text(plain, text));
