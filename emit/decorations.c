@@ -9,18 +9,31 @@ void write_name(Emitter *emitter, Id target, const char *name) {
     put_string(section, name);
 }
 
+const Id *decoration_ids(Emitter *emitter, const IrDecoration *decoration) {
+    Id *ids = ARENA_ARRAY(emitter->arena, Id, decoration->literals.count);
+    for (uint32_t index = 0; index < decoration->literals.count; index++) {
+        const IrValue *constant = ir_constant_int32(emitter->module, decoration->literals.items[index]);
+        ids[index] = constant_id(emitter, constant, constant->type);
+    }
+    return ids;
+}
+
 Section *write_decoration(Emitter *emitter, Id target, const uint32_t *member, const IrDecoration *decoration) {
     require_for_decoration(emitter, decoration);
     SpvOp opcode = member != NULL ? SpvOpMemberDecorate : SpvOpDecorate;
     if (decoration->text != NULL)
         opcode = member != NULL ? SpvOpMemberDecorateString : SpvOpDecorateString;
-    if (decoration->kind == SpvDecorationCounterBuffer)
+    if (decoration->kind == SpvDecorationCounterBuffer || decoration->takes_ids)
         opcode = SpvOpDecorateId;
+    const Id *ids = decoration->takes_ids ? decoration_ids(emitter, decoration) : NULL;
     Section *section = writer_begin(&emitter->writer, SECTION_DECORATIONS, opcode);
     put_id(section, target);
     put_literals(section, member, member != NULL);
     put_literal(section, decoration->kind);
-    put_literals(section, decoration->literals.items, decoration->literals.count);
+    if (ids != NULL)
+        put_ids(section, ids, decoration->literals.count);
+    else
+        put_literals(section, decoration->literals.items, decoration->literals.count);
     if (decoration->text != NULL)
         put_string(section, decoration->text);
     return section;

@@ -96,6 +96,30 @@ static void write_mode(Emitter *emitter, Id function, const IrExecutionMode *mod
     put_ids(section, operands, mode->operands.count);
 }
 
+// Vulkan takes LocalSizeId from 1.3 on. Before that, a constant overrides the size of every entry point of the module.
+static bool needs_size_constant(const Emitter *emitter, const IrExecutionMode *mode) {
+    return mode->mode == SpvExecutionModeLocalSizeId && mode->operands.count == 3 &&
+           emitter->options->vulkan_minor < 3 && !emitter->options->universal_environment;
+}
+
+static void write_size_constant(Emitter *emitter, Id function, const IrExecutionMode *mode) {
+    if (emitter->module->entry_points.count > 1)
+        report_error(emitter->context, emitter->location,
+                     "among several entry points, a specialized 'numthreads' needs -fspv-target-env=vulkan1.3");
+    const IrType *form = with_spirv_sign(emitter, ir_int_type(emitter->module, 32), emitter->prefers_signed);
+    Id sizes[3];
+    uint32_t defaults[3];
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        sizes[axis] = value_id(emitter, mode->operands.items[axis], form);
+        defaults[axis] = (uint32_t)ir_default_bits(mode->operands.items[axis]);
+    }
+    Id id = writer_new_id(&emitter->writer);
+    put_ids(begin_declaration(emitter, SpvOpSpecConstantComposite, ir_vector_type(emitter->module, form, 3), id), sizes,
+            3);
+    put_literal(begin_decoration(emitter, id, SpvDecorationBuiltIn), SpvBuiltInWorkgroupSize);
+    write_mode(emitter, function, &(IrExecutionMode){.mode = SpvExecutionModeLocalSize, .literals = {defaults, 3, 3}});
+}
+
 static void write_entry_point(Emitter *emitter, const IrEntryPoint *entry) {
     EmittedFunction *function = emitted_function(emitter, entry->function);
     emitter->location = entry->function->location;
@@ -112,8 +136,12 @@ static void write_entry_point(Emitter *emitter, const IrEntryPoint *entry) {
     put_id(section, function->id);
     put_string(section, entry->name);
     put_ids(section, interface.ids.items, interface.ids.count);
-    FOR_EACH(mode, entry->modes)
-        write_mode(emitter, function->id, mode);
+    FOR_EACH(mode, entry->modes) {
+        if (needs_size_constant(emitter, mode))
+            write_size_constant(emitter, function->id, mode);
+        else
+            write_mode(emitter, function->id, mode);
+    }
 }
 
 static void export_function(Emitter *emitter, const EmittedFunction *function) {

@@ -120,6 +120,8 @@ void choose_forms(Emitter *emitter);
 // decorations.c
 
 void write_name(Emitter *emitter, Id target, const char *name);
+// Writes the constants of a decoration that takes ids, unless they are written already.
+const Id *decoration_ids(Emitter *emitter, const IrDecoration *decoration);
 // A NULL member means the target itself.
 Section *write_decoration(Emitter *emitter, Id target, const uint32_t *member, const IrDecoration *decoration);
 void write_decorations(Emitter *emitter, Id target, const uint32_t *member, const IrDecorations *decorations);

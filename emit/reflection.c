@@ -184,9 +184,22 @@ static void write_unbound_blocks(Json *json, const char *key, const Reflection *
     json_close(json, ']');
 }
 
-static void write_specialization_constant(Json *json, const IrGlobal *global) {
+static bool is_named_by_mode(const IrModule *module, const IrValue *constant) {
+    bool is_named = false;
+    FOR_EACH(entry, module->entry_points) {
+        FOR_EACH(mode, (*entry)->modes) {
+            FOR_EACH(operand, mode->operands)
+                is_named |= *operand == constant;
+        }
+    }
+    return is_named;
+}
+
+static void write_specialization_constant(Json *json, const IrModule *module, const IrGlobal *global) {
     const IrValue *value = ir_operand(global->value, 0);
-    open_variable(json, global);
+    json_open(json, NULL, '{');
+    json_string(json, "name", global->name);
+    json_bool(json, "used", is_used(global) || is_named_by_mode(module, global->value));
     write_decoration(json, "id", global, SpvDecorationSpecId);
     json_string(json, "type", scalar_name(global->declared_type != NULL ? global->declared_type : value->type));
     json_number(json, "default_bits", value->bits);
@@ -232,17 +245,31 @@ static const IrSpelling stage_words[] = {
     {0},
 };
 
+static void write_workgroup_size(Json *json, const IrExecutionMode *mode) {
+    json_open(json, "workgroup_size", '[');
+    FOR_EACH(size, mode->literals)
+        json_number(json, NULL, *size);
+    FOR_EACH(size, mode->operands)
+        json_number(json, NULL, ir_default_bits(*size));
+    json_close(json, ']');
+    if (mode->operands.count == 0)
+        return;
+    json_open(json, "workgroup_size_ids", '{');
+    static const char *const axes[] = {"x", "y", "z"};
+    for (uint32_t axis = 0; axis < COUNT_OF(axes) && axis < mode->operands.count; axis++) {
+        if (mode->operands.items[axis]->op == IR_SPECIALIZATION_CONSTANT)
+            write_decoration(json, axes[axis], mode->operands.items[axis]->global, SpvDecorationSpecId);
+    }
+    json_close(json, '}');
+}
+
 static void write_entry_point(Json *json, const IrEntryPoint *entry, const DeclaredList *interface) {
     json_open(json, NULL, '{');
     json_string(json, "name", entry->name);
     json_string(json, "stage", ir_word_for(stage_words, entry->model));
     FOR_EACH(mode, entry->modes) {
-        if (mode->mode != SpvExecutionModeLocalSize)
-            continue;
-        json_open(json, "workgroup_size", '[');
-        FOR_EACH(size, mode->literals)
-            json_number(json, NULL, *size);
-        json_close(json, ']');
+        if (mode->mode == SpvExecutionModeLocalSize || mode->mode == SpvExecutionModeLocalSizeId)
+            write_workgroup_size(json, mode);
     }
     write_stage_variables(json, "inputs", interface, SpvStorageClassInput);
     write_stage_variables(json, "outputs", interface, SpvStorageClassOutput);
@@ -268,7 +295,7 @@ void write_reflection(const Reflection *reflection, Text *text) {
     json_open(json, "specialization_constants", '[');
     FOR_EACH(declared, reflection->globals) {
         if (declared->global->value->op == IR_SPECIALIZATION_CONSTANT)
-            write_specialization_constant(json, declared->global);
+            write_specialization_constant(json, reflection->module, declared->global);
     }
     json_close(json, ']');
     json_close(json, '}');

@@ -36,6 +36,10 @@ Id global_id(Emitter *emitter, const IrValue *global) {
     // A decoration may name only what is declared before its target.
     bool names_counter = emitter->options->reflect_decorations && global->global->counter != NULL;
     Id counter = names_counter ? global_id(emitter, global->global->counter->value) : 0;
+    FOR_EACH(decoration, global->global->decorations) {
+        if (decoration->takes_ids)
+            decoration_ids(emitter, decoration);
+    }
     SourceLocation use = emitter->location;
     emitter->location = global->location != 0 ? global->location : use;
     if (global->op == IR_SPECIALIZATION_CONSTANT) {

@@ -187,6 +187,11 @@ static inline IrValue *ir_operand(const IrValue *instruction, uint32_t index) {
     return instruction->operands[index].value;
 }
 
+// Of a scalar constant, or of a specialization constant's default.
+static inline uint64_t ir_default_bits(const IrValue *constant) {
+    return (constant->op == IR_SPECIALIZATION_CONSTANT ? ir_operand(constant, 0) : constant)->bits;
+}
+
 static inline IrRegion *ir_region(const IrValue *control, uint32_t index) {
     return control->control->regions.items[index];
 }

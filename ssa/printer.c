@@ -74,6 +74,7 @@ static void print_decorations(Printer *printer, const IrDecorations *decorations
     FOR_EACH(decoration, *decorations) {
         put(printer, decoration == decorations->items ? " [" : ", ");
         print_word(printer, ir_decoration_words, decoration->kind);
+        put_if(printer, decoration->takes_ids, " ids");
         FOR_EACH(literal, decoration->literals)
             text_format(printer->text, " %u", *literal);
         print_string(printer, " ", decoration->text);

@@ -22,6 +22,7 @@ IrDecorations ir_read_decorations(IrReader *reader) {
         return decorations;
     do {
         IrDecoration decoration = {.kind = (SpvDecoration)scan_enumerant(reader, ir_decoration_words)};
+        decoration.takes_ids = scan_accept(reader, "ids");
         while (scan_at_digit(reader))
             LIST_PUSH(reader->module->arena, decoration.literals, scan_literal(reader));
         decoration.text = scan_optional_string(reader);

@@ -26,7 +26,8 @@ static bool same_text(const char *left, const char *right) {
 
 static bool same_decoration(const IrDecoration *left, const IrDecoration *right) {
     uint32_t count = left->literals.count;
-    return left->kind == right->kind && count == right->literals.count && same_text(left->text, right->text) &&
+    return left->kind == right->kind && count == right->literals.count && left->takes_ids == right->takes_ids &&
+           same_text(left->text, right->text) &&
            (count == 0 || memcmp(left->literals.items, right->literals.items, count * sizeof(uint32_t)) == 0);
 }
 
@@ -138,7 +139,8 @@ static const char *copy_name(Arena *arena, const char *name) {
 static IrDecorations copy_decorations(Arena *arena, IrDecorations decorations) {
     IrDecorations copies = {0};
     FOR_EACH(decoration, decorations) {
-        IrDecoration copy = {.kind = decoration->kind, .text = copy_name(arena, decoration->text)};
+        IrDecoration copy = {
+            .kind = decoration->kind, .text = copy_name(arena, decoration->text), .takes_ids = decoration->takes_ids};
         FOR_EACH(literal, decoration->literals)
             LIST_PUSH(arena, copy.literals, *literal);
         LIST_PUSH(arena, copies, copy);

@@ -19,6 +19,7 @@ typedef struct IrDecoration {
     SpvDecoration kind;
     IrWords literals;
     const char *text; // for OpDecorateString
+    bool takes_ids;   // for OpDecorateId: each literal stands for a 32-bit constant
 } IrDecoration;
 
 typedef LIST(IrDecoration) IrDecorations;

@@ -19,3 +19,21 @@ Test(manual, every_flag_of_the_help_has_its_place) {
         "done");
     cr_expect_str_eq(missing, "", "not in the manual:\n%s", missing);
 }
+
+Test(manual, the_batch_file_of_the_manual_works) {
+    write_file("mesh.hlsl", "float4 main() : SV_Position { return 1; }\n");
+    write_file("lit.hlsl", "float4 main() : SV_Target { return LIGHTS; }\n");
+    write_file("blur.hlsl", "[numthreads(1, 1, 1)] void main() {}\n");
+    must_run("sed -n '/^    hlslc-batch/,/^$/p' \"$SOURCE_ROOT\"/docs/batch.md >jobs.txt && mkdir out");
+    must_run("grep '^    hlslc --batch' \"$SOURCE_ROOT\"/docs/batch.md | sh -e");
+    cr_expect_str_eq(must_run("ls out | wc -l"), "8\n");
+}
+
+Test(manual, every_link_between_its_pages_leads_to_one) {
+    const char *broken = must_run("cd \"$SOURCE_ROOT\"; for page in README.md docs/*.md; do\n"
+                                  "    for link in $(grep -oP '\\]\\(\\K[^)#]+\\.md' $page); do\n"
+                                  "        test -f $(dirname $page)/$link || echo $page $link\n"
+                                  "    done\n"
+                                  "done");
+    cr_expect_str_eq(broken, "", "broken links:\n%s", broken);
+}

@@ -57,3 +57,23 @@ Test(inline_spirv, capabilities_come_with_what_is_used) {
     expect_spirv("", DECLARING("first(b[1])"), "SubgroupBallotKHR", "SPV_KHR_shader_ballot", "!Int16");
     expect_spirv("", DECLARING("1"), "!SubgroupBallotKHR", "!SPV_KHR_shader_ballot");
 }
+
+Test(inline_spirv, a_global_may_just_name_a_defined_type) {
+#define WITH_DEFINED_TYPES(body) \
+    "[[vk::ext_type_def(0, 21)]] void defineInt([[vk::ext_literal]] int width, [[vk::ext_literal]] int sign);" \
+    "[[vk::ext_type_def(1, 23)]] void defineVector(vk::ext_type<0> lane, [[vk::ext_literal]] int count);" \
+    "vk::ext_type<0> number; vk::ext_type<1> idle; float scale;" \
+    "float main() : SV_Target { defineInt(32, 0); defineVector(number, 4);\n" body "return scale; }"
+    expect_compiles("-T ps_6_0", WITH_DEFINED_TYPES(""));
+    expect_error("-T ps_6_0", WITH_DEFINED_TYPES("vk::ext_type<1> copy = idle;"), 2, "'idle' has no value");
+}
+
+Test(inline_spirv, a_decoration_may_take_the_ids_of_constants) {
+    const char *source =
+        "float main(\n[[vk::ext_decorate_id(27, vk::SubgroupScope)]] float x : X) : SV_Target { return x; }";
+    expect_spirv("-T ps_6_0 -fspv-target-env=vulkan1.2", source, "OpDecorateId %in_var_X UniformId %uint_3");
+    expect_error("-T ps_6_0", source, 2, "needs SPIR-V 1.2");
+    expect_error("-T ps_6_0",
+                 "cbuffer C {\n[[vk::ext_decorate_id(27, 3)]] float x; }; float main() : SV_Target { return x; }", 2,
+                 "member with ids");
+}

@@ -31,14 +31,15 @@ void apply_inline_decorations(Lowering *lowering, const Attributes *attributes, 
         if (name_is(attribute->name, "vk::ext_decorate_string")) {
             SpvDecoration kind = (SpvDecoration)attribute_number(lowering, attribute, 0);
             decorate_with_text(lowering, decorations, kind, attribute_string(lowering->context, attribute, 1));
-        } else if (name_is(attribute->name, "vk::ext_decorate")) {
-            IrDecoration decoration = {.kind = (SpvDecoration)attribute_number(lowering, attribute, 0)};
+        } else if (name_is(attribute->name, "vk::ext_decorate") || name_is(attribute->name, "vk::ext_decorate_id")) {
+            IrDecoration decoration = {.kind = (SpvDecoration)attribute_number(lowering, attribute, 0),
+                                       .takes_ids = !name_is(attribute->name, "vk::ext_decorate")};
+            if (decoration.takes_ids)
+                lowering->context->inline_spirv = attribute->location;
             for (uint32_t index = 1; index < attribute->arguments.count; index++)
                 LIST_PUSH(lowering->arena, decoration.literals, attribute_number(lowering, attribute, index));
             if (decoration.kind != SpvDecorationOffset) // that one is part of the layout
                 LIST_PUSH(lowering->arena, *decorations, decoration);
-        } else if (name_is(attribute->name, "vk::ext_decorate_id")) {
-            report_error(lowering->context, attribute->location, "vk::ext_decorate_id is not supported");
         }
     }
 }

@@ -19,6 +19,7 @@ static const IrSpelling mode_words[] = {
     MODE(DepthGreater),
     MODE(DepthLess),
     MODE(LocalSize),
+    MODE(LocalSizeId),
     MODE(InputPoints),
     MODE(InputLines),
     MODE(InputLinesAdjacency),

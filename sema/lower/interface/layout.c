@@ -282,6 +282,9 @@ static Layout lay_out_declaration(LayoutTask task, const Variable *variable, IrM
                          .is_row_major = layout.matrix_stride != 0 && !task.is_row_major,
                          .matrix_stride = layout.matrix_stride};
     decorate_precision(task.lowering, variable->type, &member->decorations);
+    const Attribute *with_ids = find_attribute(&variable->attributes, "vk::ext_decorate_id");
+    if (with_ids != NULL)
+        report_error(task.lowering->context, with_ids->location, "SPIR-V cannot decorate a buffer's member with ids");
     apply_inline_decorations(task.lowering, &variable->attributes, &member->decorations);
     apply_inline_requirements(task.lowering, &variable->attributes);
     return layout;

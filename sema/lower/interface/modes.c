@@ -70,15 +70,40 @@ const IrExecutionMode *find_mode(const Lowering *lowering, SpvExecutionMode mode
     return NULL;
 }
 
+// NULL unless the argument names a specialization constant that is a 32-bit integer.
+static IrValue *specialized_argument(Lowering *lowering, const Attribute *attribute, uint32_t index) {
+    const Expression *argument = index < attribute->arguments.count ? attribute->arguments.items[index] : NULL;
+    if (argument == NULL || argument->kind != EXPRESSION_VARIABLE || argument->variable->storage != STORAGE_EXTERNAL ||
+        find_attribute(&argument->variable->attributes, "vk::constant_id") == NULL)
+        return NULL;
+    IrValue *constant = lower_value(lowering, argument);
+    return constant->type == ir_int_type(lowering->module, 32) ? constant : NULL;
+}
+
+static void add_specialized_size(Lowering *lowering, IrValue *const *constants, const uint32_t *numbers) {
+    IrExecutionMode mode = {.mode = SpvExecutionModeLocalSizeId};
+    for (uint32_t axis = 0; axis < 3; axis++)
+        LIST_PUSH(lowering->arena, mode.operands,
+                  constants[axis] != NULL ? constants[axis] : ir_constant_int32(lowering->module, numbers[axis]));
+    LIST_PUSH(lowering->arena, lowering->entry->modes, mode);
+}
+
 static void apply_rule(Lowering *lowering, const ModeRule *rule, const Attribute *attribute) {
-    uint32_t numbers[3];
+    uint32_t numbers[3] = {0};
+    IrValue *constants[3] = {0};
     for (uint32_t index = 0; index < rule->number_count; index++) {
-        numbers[index] = attribute_number(lowering, attribute, index);
-        if (numbers[index] == 0 && !has_errors(lowering->context))
+        if (rule->mode == SpvExecutionModeLocalSize)
+            constants[index] = specialized_argument(lowering, attribute, index);
+        numbers[index] = constants[index] != NULL ? (uint32_t)ir_operand(constants[index], 0)->bits
+                                                  : attribute_number(lowering, attribute, index);
+        if ((numbers[index] == 0 || (constants[index] != NULL && numbers[index] > INT32_MAX)) &&
+            !has_errors(lowering->context))
             report_error(lowering->context, attribute->location, "the arguments of '%s' must be at least 1",
                          rule->attribute);
     }
-    if (rule->mode != NO_MODE)
+    if (constants[0] != NULL || constants[1] != NULL || constants[2] != NULL)
+        add_specialized_size(lowering, constants, numbers);
+    else if (rule->mode != NO_MODE)
         ir_add_execution_mode(lowering->module, lowering->entry, rule->mode, numbers, rule->number_count);
 }
 

@@ -110,8 +110,13 @@ static void declare_loose_data(Lowering *lowering, Variable *variable) {
     set_owner(lowering, variable, interface->globals);
 }
 
+// A global of a vk::ext_type has no layout. It only names that type, in the definitions of others.
+static bool takes_memory(const Type *type) {
+    return type->kind != TYPE_STRING && !is_object(without_arrays(type), OBJECT_SPIRV_DEFINED_TYPE);
+}
+
 void declare_external(Lowering *lowering, Variable *variable) {
-    if (variable->type->kind != TYPE_STRING && !declare_if_unbound(lowering, variable) &&
+    if (!declare_if_unbound(lowering, variable) && takes_memory(variable->type) &&
         !declare_if_resource(lowering, variable))
         declare_loose_data(lowering, variable);
 }

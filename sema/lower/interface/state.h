@@ -35,7 +35,7 @@ uint32_t attribute_number(Lowering *lowering, const Attribute *attribute, uint32
 // Whether the declaration has the attribute. If so, `number` gets its first argument.
 bool find_number(Lowering *lowering, const Attributes *attributes, const char *name, uint32_t *number);
 
-// Adds what [[vk::ext_decorate]] and [[vk::ext_decorate_string]] ask for.
+// Adds what [[vk::ext_decorate]] and its _id and _string kinds ask for.
 void apply_inline_decorations(Lowering *lowering, const Attributes *attributes, IrDecorations *decorations);
 void decorate_with_text(Lowering *lowering, IrDecorations *decorations, SpvDecoration kind, const char *text);
 // Adds RelaxedPrecision if the type's scalars have a minimum precision.
