@@ -28,6 +28,19 @@ static inline void *arena_allocate(Arena *arena, size_t size) {
     return memory;
 }
 
+typedef enum Direction { FORWARDS = 1, BACKWARDS = -1 } Direction;
+
+// For a walk that meets nodes roughly in the order of their allocation. Following pointers, the processor would wait
+// for each node in turn, and its own prefetching does not see through their uneven sizes.
+static inline void prefetch_along(const void *node, Direction direction) {
+    enum { DISTANCE = 2048, LINE = 64 };
+    const char *ahead = (const char *)((uintptr_t)node + (uintptr_t)((intptr_t)direction * DISTANCE));
+    __builtin_prefetch(ahead);
+    __builtin_prefetch(ahead + LINE);
+    __builtin_prefetch(ahead + (ptrdiff_t)2 * LINE);
+    __builtin_prefetch(ahead + (ptrdiff_t)3 * LINE);
+}
+
 void *arena_copy(Arena *arena, const void *data, size_t size);
 char *arena_copy_text(Arena *arena, const char *text, size_t length);
 __attribute__((format(printf, 2, 3))) char *arena_format(Arena *arena, const char *format, ...);

@@ -420,7 +420,8 @@ static void write_exit(Flow *flow, const IrValue *exit, const Targets *targets) 
 
 static void write_region(Flow *flow, const IrRegion *region, const Targets *targets) {
     uint32_t outer_conversions = flow->emitter->conversion_keys.count;
-    for (const IrValue *instruction = region->first; instruction && flow->current; instruction = instruction->next) {
+    for (const IrValue *instruction = region->first; instruction && flow->current;
+         instruction = ir_following(instruction)) {
         if (instruction->location != 0)
             flow->emitter->location = instruction->location;
         if (instruction->op == IR_IF)

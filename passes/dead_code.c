@@ -132,6 +132,7 @@ static uint32_t lanes_of_operands(const Liveness *liveness, const IrValue *instr
 }
 
 static void spread_from(Liveness *liveness, IrValue *value) {
+    prefetch_along(value, BACKWARDS);
     if (value->op == IR_PHI) {
         mark_phi(liveness, value);
         return;

@@ -194,7 +194,8 @@ static const IrRegion *decided_region(const Estimate *estimate, const IrValue *c
 }
 
 const IrValue *estimate_region(Estimate *estimate, const IrRegion *region) {
-    for (const IrValue *instruction = region->first; instruction != region->last; instruction = instruction->next) {
+    for (const IrValue *instruction = region->first; instruction != region->last;
+         instruction = ir_following(instruction)) {
         estimate->steps++;
         if (!ir_has_trait(instruction, IR_HAS_REGIONS)) {
             estimate_instruction(estimate, instruction);

@@ -111,6 +111,7 @@ static void check_static_assertion(Checker *checker, const SyntaxDeclaration *sy
 }
 
 void check_local_declaration(Checker *checker, const SyntaxDeclaration *syntax, VariableList *variables) {
+    prefetch_along(syntax, FORWARDS);
     if (syntax->template_head != NULL) {
         declare_template(checker, syntax);
         return;

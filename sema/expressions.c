@@ -268,6 +268,7 @@ Expression *check_expression(Checker *checker, const SyntaxExpression *syntax) {
     if (++checker->depth > LIMIT_EXPRESSION_DEPTH + LIMIT_NESTING)
         report_fatal(checker->context, syntax->location, "expression is nested deeper than the limit of %d",
                      LIMIT_EXPRESSION_DEPTH);
+    prefetch_along(syntax, FORWARDS);
     Expression *expression = check_by_kind(checker, syntax);
     checker->depth--;
     return expression;

@@ -76,7 +76,7 @@ IrValue *ir_clone(IrCloner *cloner, const IrValue *instruction) {
 }
 
 void ir_clone_range(IrCloner *cloner, const IrValue *first, const IrValue *end) {
-    for (const IrValue *instruction = first; instruction != end; instruction = instruction->next)
+    for (const IrValue *instruction = first; instruction != end; instruction = ir_following(instruction))
         ir_clone(cloner, instruction);
 }
 

@@ -119,7 +119,7 @@ void ir_move(IrValue *instruction, IrRegion *region, IrValue *before) {
 
 void ir_move_range(IrValue *first, const IrValue *end, IrRegion *region, IrValue *before) {
     while (first != end) {
-        IrValue *next = first->next;
+        IrValue *next = ir_following(first);
         ir_move(first, region, before);
         first = next;
     }

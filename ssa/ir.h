@@ -200,9 +200,16 @@ static inline bool ir_has_trait(const IrValue *value, IrTrait traits) {
     return (ir_opcodes[value->op].traits & traits) != 0;
 }
 
+// `next`, for a walk.
+static inline IrValue *ir_following(const IrValue *instruction) {
+    prefetch_along(instruction, FORWARDS);
+    return instruction->next;
+}
+
 // The instructions directly in a region. The current one may be removed or moved.
 #define IR_FOR_EACH(name, region) \
-    for (IrValue *name = (region)->first, *name##_next; name && (name##_next = name->next, true); name = name##_next)
+    for (IrValue *name = (region)->first, *name##_next; name && (name##_next = ir_following(name), true); \
+         name = name##_next)
 
 #define IR_FOR_EACH_BACKWARDS(name, region) \
     for (IrValue *name = (region)->last, *name##_next; name && (name##_next = name->previous, true); name = name##_next)
@@ -214,7 +221,7 @@ IrValue *ir_next_across_regions(const IrValue *instruction, const IrRegion *root
 // The instruction after this one in `root`, entering nested regions; NULL at the end.
 static inline IrValue *ir_next_instruction(const IrValue *instruction, const IrRegion *root) {
     bool stays_in_region = instruction->next != NULL && !ir_has_trait(instruction, IR_HAS_REGIONS);
-    return stays_in_region ? instruction->next : ir_next_across_regions(instruction, root);
+    return stays_in_region ? ir_following(instruction) : ir_next_across_regions(instruction, root);
 }
 
 // All instructions in and below a region, in program order. The current one may be removed if it owns no region.
