@@ -57,7 +57,7 @@ static JobOutcome run_one_job(Worker *worker, const BatchLine *line, uint32_t pe
                         .reader = &reader,
                         .is_on_terminal = batch->shows_colour,
                         .validate = validate_for_worker},
-        .invocation = {.program_name = batch->program_name, .arguments = job.arguments},
+        .invocation = {.program_name = batch->program_name, .arguments = job.arguments, .batch_path = batch->file.path},
     };
     int status = run_job(&worker->job);
     JobOutcome outcome = keep_outcome(&worker->job, job.label, status);

@@ -68,6 +68,8 @@ void read_command(Context *context, Command *command, const Invocation *invocati
     if (command->line->set_defaults != NULL)
         command->line->set_defaults(command);
     expand_response_files(&reader, arguments);
+    if (invocation->batch_path != NULL)
+        LIST_PUSH(context->arena, command->argument_files, invocation->batch_path);
     read_flags(&reader);
     if (invocation->library_input != NULL)
         add_library_request(&reader, invocation->library_input);

@@ -58,6 +58,7 @@ typedef struct Command {
     const CommandLine *line; // whose spelling this is
     GlslangFlags glslang;
     Action action;
+    StringList argument_files; // response files, and the batch that this is a job of
     bool is_for_library;
     bool is_understood; // false while the arguments are being read, and if they are wrong
 
@@ -82,6 +83,7 @@ typedef struct Invocation {
     const char *program_name; // selects the spelling, unless the first argument is --as=NAME
     StringList arguments;
     const char *library_input; // the source's path where the library is the caller, which also implies a module
+    const char *batch_path;
 } Invocation;
 
 // Fills `command`, whose options are the context's. Wrong usage is a fatal error.

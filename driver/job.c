@@ -9,17 +9,23 @@ bool goes_to_file(const Compilation *compilation, Product product) {
     return path != NULL && compilation->products[product].arena != NULL && strcmp(path, STANDARD_STREAM) != 0;
 }
 
-// NULL unless `output` is a file that was read.
-static const char *input_at(const Compilation *compilation, const char *output) {
+// NULL unless `output` is one of the files.
+static const char *find_among(StringList inputs, const char *output) {
     FileIdentity written = system_identify_file(output);
     if (!written.is_regular)
         return NULL;
-    FOR_EACH(path, compilation->dependencies) {
+    FOR_EACH(path, inputs) {
         FileIdentity read = system_identify_file(*path);
         if (read.exists && read.device == written.device && read.number == written.number)
             return *path;
     }
     return NULL;
+}
+
+static const char *input_at(const Compilation *compilation, const char *output) {
+    const char *input = find_among(compilation->dependencies, output);
+    StringList others = compilation->command.argument_files;
+    return input != NULL || others.count == 0 ? input : find_among(others, output);
 }
 
 static void refuse_to_overwrite_input(Compilation *compilation, const char *output) {

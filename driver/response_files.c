@@ -47,8 +47,8 @@ void split_arguments(Arena *arena, const char *text, size_t length, StringList *
     }
 }
 
-// `file_count` bounds the work, also where files name each other.
-static void add_arguments(FlagReader *reader, StringList arguments, uint32_t *file_count) {
+void expand_response_files(FlagReader *reader, StringList arguments) {
+    StringList *files = &reader->command->argument_files;
     Arena *arena = reader->context->arena;
     FOR_EACH(argument, arguments) {
         if ((*argument)[0] != '@') {
@@ -56,7 +56,8 @@ static void add_arguments(FlagReader *reader, StringList arguments, uint32_t *fi
             continue;
         }
         const char *path = *argument + 1;
-        if (++*file_count > RESPONSE_FILE_LIMIT)
+        LIST_PUSH(arena, *files, path);
+        if (files->count > RESPONSE_FILE_LIMIT) // also where files name each other
             REJECT(reader, "more than %d response files; does '%s' name itself?", RESPONSE_FILE_LIMIT, path);
         FileContents contents;
         const char *problem = system_read_file(arena, path, &contents);
@@ -64,10 +65,6 @@ static void add_arguments(FlagReader *reader, StringList arguments, uint32_t *fi
             REJECT(reader, "cannot read the response file '%s': %s", path, problem);
         StringList words = {0};
         split_arguments(arena, contents.bytes, contents.size, &words);
-        add_arguments(reader, words, file_count);
+        expand_response_files(reader, words);
     }
-}
-
-void expand_response_files(FlagReader *reader, StringList arguments) {
-    add_arguments(reader, arguments, &(uint32_t){0});
 }

@@ -70,6 +70,10 @@ Test(program, an_output_that_is_an_input_is_refused) {
     expect_failure(run_shell(COMPILE "good.hlsl -Fc link"), 2, "would overwrite the input 'good.hlsl'");
     expect_failure(run_shell(COMPILE "good.hlsl -Fo colour.h"), 2, "would overwrite the input");
     expect_failure(run_shell(COMPILE "bad.hlsl -Fe bad.hlsl"), 2, "would overwrite the input");
+    write_file("flags", "-T ps_6_0 good.hlsl -Fo flags");
+    expect_failure(run_shell("hlslc @flags"), 2, "would overwrite the input 'flags'");
+    expect_text(run_shell("hlslc --batch flags").errors, "would overwrite the input 'flags'");
+    expect_text(read_file("flags"), "good.hlsl");
     expect_text(read_file("good.hlsl"), "COLOUR");
     expect_text(read_file("colour.h"), "COLOUR");
     expect_text(read_file("bad.hlsl"), "return missing;\n}");
