@@ -153,11 +153,6 @@ static const char *random_passes(Arena *arena, uint64_t *random) {
     return text_string(&text);
 }
 
-static uint64_t number_from_environment(const char *name, uint64_t otherwise) {
-    const char *text = getenv(name);
-    return text != NULL ? strtoull(text, NULL, 10) : otherwise;
-}
-
 static Trial trial_for(const RandomProgram *program, uint64_t seed, uint32_t configuration) {
     static const char *const levels[] = {"-Os", "-O3", "-O0"};
     static const char *const extras[] = {"", "", "", "", "--inline=always", "--keep-members", "-Gis", "-Zi"};

@@ -1,13 +1,6 @@
 // Generates types, variables, statements and functions.
 #include "tests/random/generator.h"
 
-uint32_t random_below(uint64_t *state, uint32_t limit) {
-    uint64_t mixed = *state += 0x9E3779B97F4A7C15u;
-    mixed = (mixed ^ mixed >> 30) * 0xBF58476D1CE4E5B9u;
-    mixed = (mixed ^ mixed >> 27) * 0x94D049BB133111EBu;
-    return (uint32_t)((mixed ^ mixed >> 31) % limit);
-}
-
 Kind leaf_kind(const Shape *shape, uint32_t leaf) {
     for (uint32_t part = 0; shape->form >= FORM_ARRAY; part++) {
         if (leaf < part_of(shape, part)->leaves)
@@ -170,6 +163,26 @@ static void add_observation(Generator *generator, Block *block) {
                                   : random_value(generator, shape, below(generator, 3)));
 }
 
+static void observe_part(Generator *generator, Block *block, const Cells *cells) {
+    add_optional_step(generator, block, STEP_OBSERVE, random_vector_in(generator, variable_term(generator, cells)));
+}
+
+// Keeps a place's value elsewhere and then changes the place, so that the load must not move past the store.
+static void add_exchange(Generator *generator, Block *block) {
+    Term *place = random_target(generator, NULL);
+    if (place == NULL)
+        return;
+    Term *keeper = one_in(generator, 2) ? random_target(generator, place->shape) : NULL;
+    Step *keeping = add_optional_step(generator, block, keeper != NULL ? STEP_ASSIGN : STEP_DECLARE, place);
+    keeping->target = keeper;
+    Term *part = random_vector_in(generator, place);
+    add_optional_step(generator, block, STEP_ASSIGN, random_value(generator, part->shape, 1))->target = part;
+    if (keeper == NULL) {
+        keeping->cells = new_cells(generator, place->shape, HOME_LOCAL);
+        observe_part(generator, block, keeping->cells);
+    }
+}
+
 static void add_return(Generator *generator, Block *block, bool is_optional) {
     const Shape *result = generator->routine->result;
     (is_optional ? add_optional_step : add_step)(generator, block, STEP_RETURN,
@@ -236,15 +249,18 @@ static void add_if(Generator *generator, Block *block, uint32_t depth) {
         add_to_each_block(generator, step, depth);
 }
 
-// A chain of `else if` that compares one value with constants.
+// A chain of `else if` that compares a value, mostly the same, with constants.
 static void add_ladder(Generator *generator, Block *block, uint32_t depth) {
-    Term *value = random_count(generator);
+    Step *declaration = add_optional_step(generator, block, STEP_DECLARE, random_count(generator));
+    declaration->cells = new_cells(generator, declaration->value->shape, HOME_LOCAL);
+    Term *value = variable_term(generator, declaration->cells);
     for (uint32_t count = 2 + below(generator, 3); count > 0; count--) {
         Step *step =
             add_optional_step(generator, block, STEP_IF, equals_constant(generator, value, below(generator, 5)));
         step->block_count = 2;
         fill_inner_block(generator, &step->blocks[0], depth + 1, 3);
         block = &step->blocks[1];
+        value = one_in(generator, 5) ? random_count(generator) : value;
     }
     fill_inner_block(generator, block, depth + 1, 3);
 }
@@ -288,6 +304,8 @@ static void fill_block(Generator *generator, Block *block, uint32_t count, uint3
         uint32_t choice = below(generator, depth < 4 ? 16 : 10);
         if (choice < 3)
             add_declaration(generator, block);
+        else if (choice < 4)
+            add_exchange(generator, block);
         else if (choice < 8)
             add_assignment(generator, block);
         else if (choice < 10)
@@ -335,8 +353,12 @@ static void add_routine(Generator *generator, bool is_main) {
     for (uint32_t i = 0; is_main && i < 3; i++)
         add_declaration(generator, &routine->body);
     fill_block(generator, &routine->body, is_main ? 12 : below(generator, 7), 0);
-    for (uint32_t i = 0; is_main && i < 6; i++)
+    for (uint32_t i = 0; is_main && i < 3; i++)
         add_observation(generator, &routine->body);
+    FOR_EACH(cells, generator->visible) {
+        if (is_main && (*cells)->home < HOME_UNIFORM && !one_in(generator, 3))
+            observe_part(generator, &routine->body, *cells);
+    }
     if (!is_main)
         add_return(generator, &routine->body, false);
     generator->visible.count = visible;

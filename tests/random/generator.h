@@ -43,6 +43,7 @@ uint32_t random_leaf(Generator *generator, Kind kind);
 Term *random_value(Generator *generator, const Shape *shape, uint32_t depth);
 // Any part of a visible variable, or one of this shape if that is given; NULL if none is found.
 Term *random_target(Generator *generator, const Shape *shape);
+Term *random_vector_in(Generator *generator, Term *whole);
 // A vector in a row of the table, which is chosen at run time.
 Term *random_table_entry(Generator *generator);
 // A call that gives a result of any shape; NULL if none can be made.

@@ -113,7 +113,9 @@ static void print_loop(Text *text, const Step *step, int depth) {
     else
         text_format(text, ", %s = 0; %sdo ", counter, step->hint);
     print_braced(text, &step->blocks[0], depth);
-    if (step->kind == STEP_DO)
+    if (step->kind == STEP_DO && step->value->kind == TERM_CONSTANT && step->value->values[0] <= 1)
+        text_append(text, " while (false);");
+    else if (step->kind == STEP_DO)
         text_format(text, " while (++%s < %s_end);", counter, counter);
 }
 

@@ -8,6 +8,7 @@
 
 #include "base/list.h"
 #include "base/text.h"
+#include "tests/support/chance.h"
 
 enum { MOST_LEAVES = 48, LARGEST_STORED_FLOAT = 100 };
 
@@ -142,9 +143,6 @@ typedef struct RandomProgram {
     LIST(Step *) steps;
     LIST(Term *) terms;
 } RandomProgram;
-
-// A generator of numbers (SplitMix64).
-uint32_t random_below(uint64_t *state, uint32_t limit);
 
 // One that the evaluator runs to its end.
 RandomProgram *generate_program(Arena *arena, uint64_t seed);

@@ -160,13 +160,17 @@ Term *random_target(Generator *generator, const Shape *shape) {
     return find_part(generator, shape, true, 1);
 }
 
+Term *random_vector_in(Generator *generator, Term *whole) {
+    while (whole->shape->form != FORM_VECTOR)
+        whole = random_part(generator, whole, 1);
+    return whole;
+}
+
 Term *random_table_entry(Generator *generator) {
     const Shape *shape = generator->table->shape;
     Term *term = new_term(generator, TERM_ELEMENT, shape->parts[0], variable_term(generator, generator->table));
     add_operand(term, random_term(generator, generator->vectors[KIND_UINT][1], 1));
-    while (term->shape->form != FORM_VECTOR)
-        term = random_part(generator, term, 1);
-    return term;
+    return random_vector_in(generator, term);
 }
 
 static Term *random_read(Generator *generator, const Shape *shape, uint32_t depth) {
