@@ -3,21 +3,14 @@ FLAGS := -std=c17 -g -O1 -I. -fsanitize=address,undefined -fno-sanitize-recover=
 LIBRARIES := -lSPIRV-Tools -lstdc++ -lm -lpthread
 SOURCES := $(filter-out driver/main.c,$(shell find base parse sema ssa passes emit driver -name '*.c'))
 OBJECTS := $(SOURCES:%.c=$(OUT)/objects/%.o)
+HARNESS := tests/fuzz/targets/target.c tests/fuzz/mutate.c tests/fuzz/properties.c
 
-$(OUT)/compiler: tests/fuzz/targets/source.c $(OBJECTS)
-	clang $(FLAGS) -fsanitize=fuzzer $^ $(LIBRARIES) -o $@
+$(OUT)/compiler $(OUT)/preprocessor $(OUT)/ir: $(HARNESS) $(OBJECTS)
+	clang $(FLAGS) -fsanitize=fuzzer -DPROPERTY=$(@F)_holds -Wl,--wrap=calloc $^ $(LIBRARIES) -o $@
 
-$(OUT)/preprocessor: tests/fuzz/targets/source.c $(OBJECTS)
-	clang $(FLAGS) -fsanitize=fuzzer -DONLY_PREPROCESSOR $^ $(LIBRARIES) -o $@
-
-$(OUT)/ir: tests/fuzz/targets/ir.c $(OBJECTS)
-	clang $(FLAGS) -fsanitize=fuzzer $^ $(LIBRARIES) -o $@
-
-$(OUT)/hlslc: driver/main.c $(OBJECTS)
-	clang $(FLAGS) $^ $(LIBRARIES) -o $@
-
+# Tracing comparisons is slow, and the dictionary has the words that they would find.
 $(OUT)/objects/%.o: %.c
 	mkdir -p $(@D)
-	clang $(FLAGS) -fsanitize=fuzzer-no-link -MMD -MP -c $< -o $@
+	clang $(FLAGS) -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp -MMD -MP -c $< -o $@
 
 -include $(OBJECTS:.o=.d)
