@@ -20,8 +20,8 @@ hlslc_program(
 cc_library(
     name = "libhlslc",
     deps = [
-        "//driver",
         "//driver:public_header",
+        "//tools:library",
     ],
 )
 

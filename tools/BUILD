@@ -34,8 +34,10 @@ genrule(
         "//ssa",
     ],
     outs = ["hlslc.pic.o"],
-    cmd = "$(CC) -r -nostdlib -fPIC -ffunction-sections -flto=auto -flinker-output=nolto-rel -o $@ " +
-          "-Wl,--whole-archive $(SRCS) && $(OBJCOPY) --localize-hidden $@",
+    cmd = "$(CC) -r -nostdlib -fPIC -ffunction-sections -o $@ " + select({
+        ":release": "-flto=auto -flinker-output=nolto-rel ",
+        "//conditions:default": "",
+    }) + "-Wl,--whole-archive $(SRCS) && $(OBJCOPY) --localize-hidden $@",
     tags = ["manual"],
     toolchains = ["@bazel_tools//tools/cpp:current_cc_toolchain"],
 )
@@ -47,6 +49,14 @@ genrule(
     cmd = "$(AR) rcsD $@ $<",
     tags = ["manual"],
     toolchains = ["@bazel_tools//tools/cpp:current_cc_toolchain"],
+)
+
+cc_library(
+    name = "library",
+    srcs = ["libhlslc.a"],
+    linkopts = ["-lm"],
+    visibility = ["//:__pkg__"],
+    deps = [":validator"],
 )
 
 cc_binary(

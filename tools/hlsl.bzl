@@ -33,31 +33,38 @@ def _permutations(matrix):
     """Every choice of one value for each macro, as lists of (name, value)."""
     choices = [[]]
     for name, values in matrix.items():
+        if not values:
+            fail("the macro %s has no values" % name)
         choices = [choice + [(name, value)] for choice in choices for value in values]
     return choices
 
 def _compile(context, library, permutation):
-    module = context.actions.declare_file(context.label.name + "".join([".%s_%s" % pair for pair in permutation]) + ".spv")
+    name = context.label.name + "".join([".%s_%s" % pair for pair in permutation])
+    module = context.actions.declare_file(name + ".spv")
+    reflection = [context.actions.declare_file(name + ".json")] if context.attr.reflect else []
     arguments = context.actions.args()
     arguments.add_all(["-T", context.attr.profile, "-E", context.attr.entry_point] + context.attr.flags)
     arguments.add_all(library.include_folders, before_each = "-I")
     arguments.add_all(library.defines, before_each = "-D")
     arguments.add_all(["-D%s=%s" % pair for pair in permutation if pair[1] != "-"])
     arguments.add_all([context.file.src, "-Fo", module])
+    arguments.add_all(reflection, format_each = "--reflect=%s")
     context.actions.run(
         executable = context.executable.compiler,
         arguments = [arguments],
         inputs = depset([context.file.src], transitive = [library.headers]),
-        outputs = [module],
+        outputs = [module] + reflection,
         mnemonic = "HlslCompile",
         progress_message = "Compiling " + module.short_path,
     )
-    return module
+    return [module] + reflection
 
 def _shader(context):
     library = _collect(context)
-    modules = [_compile(context, library, permutation) for permutation in _permutations(context.attr.permutations)]
-    return [DefaultInfo(files = depset(modules), runfiles = context.runfiles(modules))]
+    outputs = []
+    for permutation in _permutations(context.attr.permutations):
+        outputs += _compile(context, library, permutation)
+    return [DefaultInfo(files = depset(outputs), runfiles = context.runfiles(outputs))]
 
 hlsl_shader = rule(
     implementation = _shader,
@@ -68,6 +75,7 @@ hlsl_shader = rule(
         entry_point = attr.string(default = "main"),
         flags = attr.string_list(doc = "More of hlslc's flags."),
         permutations = attr.string_list_dict(doc = "The values of each macro; - leaves it undefined."),
+        reflect = attr.bool(doc = "Write a .json file of reflection beside each module."),
         compiler = attr.label(default = "//:hlslc", executable = True, cfg = "exec", allow_files = True),
     ),
     doc = "One module, NAME.spv, or one for each permutation, NAME.MACRO_VALUE.spv.",

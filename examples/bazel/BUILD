@@ -6,7 +6,7 @@ hlsl_library(
     includes = ["include"],
 )
 
-# Four modules, from surface.FOG_-.BANDS_2.spv to surface.FOG_1.BANDS_4.spv.
+# Four modules, from surface.FOG_-.BANDS_2.spv to surface.FOG_1.BANDS_4.spv, each with its .json.
 hlsl_shader(
     name = "surface",
     src = "surface.hlsl",
@@ -22,5 +22,6 @@ hlsl_shader(
         ],
     },
     profile = "ps_6_0",
+    reflect = True,
     deps = [":common"],
 )

@@ -1,12 +1,13 @@
 cmake_minimum_required(VERSION 3.20)
 project(hlslc_example C)
 
-find_package(hlslc REQUIRED)
+find_package(hlslc 0.1 REQUIRED)
 
-# At build time: spirv/shaders/tinted.spv
-hlslc_add_shaders(shaders PROFILE ps_6_0 SOURCES tinted.hlsl INCLUDE_DIRECTORIES include DEFINES OPACITY=0.5 FLAGS -Os)
+# At build time: spirv/shaders/tinted.spv and tinted.json
+hlslc_add_shaders(shaders PROFILE ps_6_0 SOURCES tinted.hlsl REFLECT
+                  INCLUDE_DIRECTORIES include DEFINES OPACITY=0.5 FLAGS -Os)
 
 # At run time
 find_package(Vulkan REQUIRED)
 add_executable(evaluate ../runtime/evaluate.c)
-target_link_libraries(evaluate hlslc::library Vulkan::Vulkan)
+target_link_libraries(evaluate hlslc::static_library Vulkan::Vulkan)

@@ -1,4 +1,5 @@
-# find_package(hlslc) gives the targets hlslc::hlslc (the program) and hlslc::library, and hlslc_add_shaders().
+# find_package(hlslc) gives hlslc_add_shaders() and the targets hlslc::hlslc (the program), hlslc::library (shared) and
+# hlslc::static_library.
 cmake_policy(VERSION 3.20)
 
 get_filename_component(_hlslc_prefix "${CMAKE_CURRENT_LIST_DIR}/../../.." ABSOLUTE)
@@ -9,14 +10,19 @@ if(NOT TARGET hlslc::hlslc)
     set_target_properties(hlslc::library PROPERTIES
         IMPORTED_LOCATION "${_hlslc_prefix}/lib/libhlslc.so.0"
         INTERFACE_INCLUDE_DIRECTORIES "${_hlslc_prefix}/include")
+    add_library(hlslc::static_library STATIC IMPORTED)
+    set_target_properties(hlslc::static_library PROPERTIES
+        IMPORTED_LOCATION "${_hlslc_prefix}/lib/libhlslc.a"
+        INTERFACE_INCLUDE_DIRECTORIES "${_hlslc_prefix}/include"
+        INTERFACE_LINK_LIBRARIES "SPIRV-Tools;stdc++;m")
 endif()
 
-# hlslc_add_shaders(TARGET PROFILE ps_6_0 SOURCES a.hlsl...
+# hlslc_add_shaders(TARGET PROFILE ps_6_0 SOURCES a.hlsl... [REFLECT]
 #                   [ENTRY_POINT main] [OUTPUT_DIRECTORY folder] [DEFINES A=1...] [INCLUDE_DIRECTORIES folder...] [FLAGS -Os...])
-# Makes a.spv in the output folder, spirv/TARGET by default. A module is made again when its source,
-# a file that it includes or the compiler changes.
+# Makes a.spv, and with REFLECT a.json, in the output folder: spirv/TARGET by default. A module is made again when its
+# source, a file that it includes or the compiler changes.
 function(hlslc_add_shaders target)
-    cmake_parse_arguments(PARSE_ARGV 1 given "" "PROFILE;ENTRY_POINT;OUTPUT_DIRECTORY" "SOURCES;DEFINES;INCLUDE_DIRECTORIES;FLAGS")
+    cmake_parse_arguments(PARSE_ARGV 1 given "REFLECT" "PROFILE;ENTRY_POINT;OUTPUT_DIRECTORY" "SOURCES;DEFINES;INCLUDE_DIRECTORIES;FLAGS")
     if(NOT given_PROFILE OR NOT given_SOURCES OR given_UNPARSED_ARGUMENTS)
         message(FATAL_ERROR "Usage: hlslc_add_shaders(TARGET PROFILE ps_6_0 SOURCES a.hlsl...)")
     endif()
@@ -40,14 +46,19 @@ function(hlslc_add_shaders target)
         get_filename_component(source "${source}" ABSOLUTE)
         get_filename_component(name "${source}" NAME_WLE)
         set(module "${output_folder}/${name}.spv")
+        set(reflection)
+        if(given_REFLECT)
+            set(reflection "${output_folder}/${name}.json")
+        endif()
         add_custom_command(
-            OUTPUT "${module}"
+            OUTPUT "${module}" ${reflection}
             COMMAND "${CMAKE_COMMAND}" -E make_directory "${output_folder}"
             COMMAND hlslc::hlslc ${flags} -Fo "${module}" -MF "${module}.d" "${source}"
+                    "$<$<BOOL:${reflection}>:--reflect=${reflection}>"
             DEPENDS "${source}" hlslc::hlslc
             DEPFILE "${module}.d"
             COMMENT "Compiling ${name}.spv"
-            VERBATIM)
+            COMMAND_EXPAND_LISTS VERBATIM)
         list(APPEND modules "${module}")
     endforeach()
     add_custom_target(${target} ALL DEPENDS ${modules})
