@@ -101,6 +101,12 @@ static void turn_into_call(const Outliner *outliner, const Pattern *pattern, IrV
     ir_set_operands(outliner->optimizer->module, call, arguments, count);
 }
 
+// One that has lost much to others waits for the next run, where it is ranked anew.
+static bool is_still_worthwhile(const Pattern *pattern, uint32_t occurrence_count) {
+    int32_t gain = pattern_gain(pattern, occurrence_count);
+    return gain >= LEAST_GAIN && 2 * gain >= pattern_gain(pattern, pattern->occurrence_count);
+}
+
 static bool outline_pattern(Outliner *outliner, Pattern *pattern) {
     LIST_PUSH(outliner->optimizer->scratch, outliner->is_applied, false);
     IrValue *model[MOST_SLOTS] = {0}, *other[MOST_SLOTS] = {0};
@@ -110,11 +116,9 @@ static bool outline_pattern(Outliner *outliner, Pattern *pattern) {
         occurrence[0] = pattern->roots[at];
         if (claim(outliner, pattern, occurrence, model))
             pattern->roots[count++] = occurrence[0];
+        else if (!is_still_worthwhile(pattern, count + pattern->occurrence_count - 1 - at))
+            return false;
     }
-    // One that has lost much to others waits for the next run, where it is ranked anew.
-    int32_t gain = pattern_gain(pattern, count);
-    if (gain < LEAST_GAIN || 2 * gain < pattern_gain(pattern, pattern->occurrence_count))
-        return false;
     IrFunction *function = build_function(outliner->optimizer->module, pattern, model);
     for (uint32_t at = 0; at < count; at++)
         turn_into_call(outliner, pattern, pattern->roots[at], function);

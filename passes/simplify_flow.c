@@ -1,6 +1,7 @@
 // Simplifies control flow: decided branches, code that cannot be reached, loops that never repeat, wrappers, and phis
 // with one source. An `if` with an arm that leaves is brought to the form `if (c) { leave }`, with the rest after it.
 #include "passes/control.h"
+#include "passes/fold.h"
 
 typedef struct Simplifier {
     Optimizer *optimizer;
@@ -179,6 +180,14 @@ static bool simplify_loop(Simplifier *simplifier, IrValue *loop) {
     return true;
 }
 
+// A decided branch gives constants that may decide the next, and a long chain of those must not take a round each.
+static bool fold_away(const Simplifier *simplifier, IrValue *instruction) {
+    IrValue *constant = fold_instruction(simplifier->optimizer->module, instruction);
+    if (constant != NULL)
+        ir_replace(instruction, constant);
+    return constant != NULL;
+}
+
 static void simplify_region(Simplifier *simplifier, IrRegion *region) {
     uint32_t learnt_count = simplifier->learnt.count;
     IrValue *instruction = region->first;
@@ -193,9 +202,11 @@ static void simplify_region(Simplifier *simplifier, IrRegion *region) {
             remains = simplify_loop(simplifier, instruction);
         else if (instruction->op == IR_SELECT)
             apply_known_condition(simplifier, instruction);
+        else if (simplifier->has_changed)
+            remains = !fold_away(simplifier, instruction);
         simplifier->has_changed |= !remains;
         previous = remains ? instruction : previous;
-        instruction = previous != NULL ? previous->next : region->first;
+        instruction = previous != NULL ? ir_following(previous) : region->first;
     }
     forget_since(simplifier, learnt_count);
 }

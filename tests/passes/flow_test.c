@@ -12,6 +12,18 @@ Test(flow, a_decided_if_gives_way_to_its_arm) {
                        "function @f(%a: i32): i32 { return %a }\n");
 }
 
+Test(flow, a_decided_if_decides_the_next_in_the_same_run) {
+    expect_pass_result("simplify-flow",
+                       "function @f(%a: i32): i32 {\n"
+                       "  %x: i32 = if true { yield 1 } else { yield %a }\n"
+                       "  %c = int_equal bool %x, 1\n"
+                       "  if %c { return %a }\n"
+                       "  return 2\n"
+                       "}\n",
+
+                       "function @f(%a: i32): i32 { return %a }\n");
+}
+
 Test(flow, a_condition_is_known_after_its_arm_has_left) {
     expect_pass_result("simplify-flow",
                        "function @f(%c: bool): i32 {\n"
