@@ -23,6 +23,7 @@ enum {
 static void *volatile padding[2];
 
 void prepare_heap(void) {
+    mallopt(M_ARENA_MAX, 1); // a thread's own heap would have small pages, and blocks are too few to contend for
     mallopt(M_MMAP_THRESHOLD, LATER_STEP);
     mallopt(M_TRIM_THRESHOLD, 2 * FIRST_STEP);
     mallopt(M_TOP_PAD, FIRST_STEP);
