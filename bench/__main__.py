@@ -16,12 +16,13 @@ from bench.harness import CommandFailed, Harness, version_of
 from bench.lavapipe import measure_driver
 from bench.page import page_of
 from bench.passes import measure_passes
+from bench.phases import measure_phases
 from bench.results import FORMAT_VERSION, OURS, Results
 from bench.shaders import load_shaders
 from bench.tables import table_as_text, tables_of
 
 OWN_SHADERS = Path(__file__).parent / "shaders/manifest.txt"
-PARTS = ["peers", "passes", "driver", "growth", "batch"]
+PARTS = ["peers", "passes", "driver", "phases", "growth", "batch"]
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -59,10 +60,12 @@ def measure(harness: Harness, source: Path, parts: list[str]) -> Results:
         )
     if "driver" in parts and (dispatches := shaders[0].folder / "dispatches.txt").exists():
         results.driver = measure_driver(harness, compiled, dispatches)
+    if "phases" in parts and compiled:
+        results.phases = measure_phases(harness, list(compiled))
     if "growth" in parts:
         results.growth = measure_growth(harness)
     if "batch" in parts and compiled:
-        results.batch = measure_batches(harness, compiled)
+        results.batch = measure_batches(harness, list(compiled))
     return results
 
 

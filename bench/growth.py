@@ -40,11 +40,15 @@ def struct_members(count: int) -> str:
 
 
 def call_depth(count: int) -> str:
-    chain = [f"float4 f{i + 1}(float4 v) {{ return f{i}(v.yzwx * {i}.5) + data[{i}]; }}" for i in range(count)]
-    return compute_shader(["float4 f0(float4 v) { return v; }", *chain], [f"x = f{count}(x);"])
+    def link(depth: int) -> str:
+        work = " ".join(f"v = v.yzwx * {i}.5 + data[{i}];" for i in range(10 * depth, 10 * depth + 10))
+        return f"float4 f{depth + 1}(float4 v) {{ {work} return f{depth}(v) * v; }}"
+
+    return compute_shader(["float4 f0(float4 v) { return v; }", *map(link, range(count))], [f"x = f{count}(x);"])
 
 
-# The counts give modules about as large as those of the largest real shaders. SPIR-V allows 16,383 members.
+# The counts give modules about as large as those of the largest real shaders. Ten times as many must stay within the
+# limits of 16,383 members and 1,024 nested calls.
 GENERATORS: dict[str, tuple[Callable[[int], str], int]] = {
     "statements": (statements, 1400),
     "branches": (branches, 1000),
@@ -52,7 +56,7 @@ GENERATORS: dict[str, tuple[Callable[[int], str], int]] = {
     "locals": (local_variables, 1500),
     "macros": (macros, 1200),
     "struct members": (struct_members, 1500),
-    "call depth": (call_depth, 1000),
+    "call depth": (call_depth, 100),
 }
 
 

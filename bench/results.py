@@ -50,6 +50,13 @@ class DriverResult:
 
 
 @dataclass(frozen=True)
+class PhaseResult:
+    name: str
+    geometric_mean_seconds: float  # from the start of the process to the end of the phase
+    mean_seconds: float
+
+
+@dataclass(frozen=True)
 class GrowthResult:
     kind: str
     count: int
@@ -74,5 +81,6 @@ class Results:
     shaders: list[ShaderResult] = field(default_factory=list)
     passes: list[PassWorth] = field(default_factory=list)
     driver: list[DriverResult] = field(default_factory=list)
+    phases: list[PhaseResult] = field(default_factory=list)
     growth: list[GrowthResult] = field(default_factory=list)
     batch: list[BatchResult] = field(default_factory=list)

@@ -140,6 +140,24 @@ def driver_table(results: Results) -> Table:
     )
 
 
+def phase_table(results: Results) -> Table:
+    starts = [0.0, *(phase.mean_seconds for phase in results.phases)]
+    return Table(
+        "Phases",
+        "The time from the start of the process to the end of each phase, and the phase's own part of the mean.",
+        ["Phase", "Geometric mean", "Mean", "Its own"],
+        [
+            [
+                phase.name,
+                milliseconds(phase.geometric_mean_seconds),
+                milliseconds(phase.mean_seconds),
+                Bar(phase.mean_seconds - start, milliseconds(phase.mean_seconds - start)),
+            ]
+            for phase, start in zip(results.phases, starts, strict=False)
+        ],
+    )
+
+
 def growth_cells(small: Cost, tenfold: Cost) -> list[Cell]:
     return [times(tenfold.seconds / small.seconds), times(tenfold.peak_kilobytes / small.peak_kilobytes)]
 
@@ -181,7 +199,7 @@ def batch_table(results: Results) -> Table:
 
 
 def tables_of(results: Results) -> list[Table]:
-    makers = [pipeline_table, shader_table, pass_table, driver_table, growth_table, batch_table]
+    makers = [pipeline_table, shader_table, pass_table, driver_table, phase_table, growth_table, batch_table]
     return [table for make in makers if (table := make(results)).rows]
 
 

@@ -37,11 +37,12 @@ class BenchTest(unittest.TestCase):
     def test_a_folder_is_measured_beside_the_peers(self) -> None:
         (self.folder / "<a>_ps.hlsl").write_text(PIXEL_SHADER)
         (self.folder / "helpers.hlsl").write_text("not a shader")
-        results = self.results_of(".", "--only", "peers", "passes")
+        results = self.results_of(".", "--only", "peers", "passes", "phases")
         [shader] = results["shaders"]
         self.assertLess(shader["modules"]["hlslc -Os"]["size"], shader["modules"]["hlslc -O3"]["size"])
         self.assertIn("glslang -Os", shader["modules"])
         self.assertIn("dce", [worth["name"] for worth in results["passes"]])
+        self.assertEqual(results["phases"][-1]["name"], "Validating")
         self.assertIn("<td>&lt;a&gt;_ps</td>", (self.folder / "bench-results/index.html").read_text())
 
     def test_a_module_that_outgrows_the_baseline_fails(self) -> None:
