@@ -13,6 +13,7 @@ enum {
     COST_PARAMETER = 4, // one word of that is in the function's type
     COST_CALL = 4,      // without its arguments
     COST_DECORATION = 3,
+    COST_CHAIN_AND_LOAD = 9, // with one index
 };
 
 // Of an instruction that has a result, and so many operands and literals in all.

@@ -4,9 +4,10 @@
 #include "passes/control.h"
 #include "passes/cost.h"
 #include "passes/effects.h"
+#include "passes/numbering.h"
 
 enum { COST_WRAPPER = COST_SWITCH + COST_LABEL + COST_BRANCH, COST_BLOCK = COST_LABEL + COST_BRANCH };
-enum { LEAST_WRAPPER_GAIN = 4, MOST_TAIL_STEPS = 4, MOST_SPECULATED = 8 };
+enum { LEAST_WRAPPER_GAIN = 4, MOST_TAIL_STEPS = 4, MOST_SPECULATED = 8, LEAST_SHARED_RETURNS = 3 };
 
 typedef struct Flattener {
     Optimizer *optimizer;
@@ -191,8 +192,48 @@ static void flatten_region(Flattener *flattener, IrRegion *region) {
     }
 }
 
+// Of `if (c) { return k; }` with a constant or no result; NULL for anything else.
+static IrValue *bare_return_of(const IrValue *branch) {
+    if (branch->op != IR_IF || (branch->flags & (IR_HINT_BRANCH | IR_HINT_FLATTEN)) != 0)
+        return NULL;
+    for (uint32_t arm = IR_THEN; arm <= IR_ELSE; arm++) {
+        IrValue *exit = ir_region(branch, arm)->first;
+        if (exit->op == IR_RETURN && (exit->operand_count == 0 || ir_is_constant(ir_operand(exit, 0))))
+            return exit;
+    }
+    return NULL;
+}
+
+// Early returns that are alike become breaks from a wrapper around the rest of the function, and share one return.
+static void share_returns(Flattener *flattener) {
+    IrRegion *body = flattener->function->body;
+    IrValueList exits = {0};
+    IR_FOR_EACH(branch, body) {
+        IrValue *exit = bare_return_of(branch);
+        if (exit != NULL && (exits.count == 0 || is_same_operation(exit, exits.items[0])))
+            LIST_PUSH(flattener->optimizer->scratch, exits, exit);
+    }
+    if (exits.count < LEAST_SHARED_RETURNS)
+        return;
+    IrValue *first = exits.items[0]->region->parent;
+    IrBuilder builder = ir_builder_before(flattener->optimizer->module, flattener->function, first);
+    builder.flags = 0;
+    IrRegion *inside = ir_region(build_wrapper(&builder), 0);
+    ir_move_range(first, NULL, inside, NULL);
+    ir_move_to_end(&builder, body);
+    ir_build(&builder, IR_RETURN, NULL, ir_operand_values(flattener->optimizer->scratch, exits.items[0]),
+             exits.items[0]->operand_count);
+    FOR_EACH(exit, exits) {
+        ir_remove_operands(*exit, 0, (*exit)->operand_count);
+        (*exit)->op = IR_BREAK;
+    }
+    flattener->has_changed = true;
+}
+
 bool flatten_exits(Optimizer *optimizer, IrFunction *function) {
     Flattener flattener = {optimizer, function, false};
     flatten_region(&flattener, function->body);
+    if (optimizer->options->level == LEVEL_SIZE)
+        share_returns(&flattener);
     return flattener.has_changed;
 }

@@ -50,7 +50,8 @@ static bool bring_into_view(const Hoister *hoister, IrValue *earlier, const IrVa
 static void hoist_instruction(Hoister *hoister, IrValue *instruction) {
     uint64_t operands = 0; // in any order, for those that commute
     for (uint32_t i = 0; i < instruction->operand_count; i++)
-        operands += hash_combine(1, ir_operand(instruction, i)->id);
+        operands += hash_combine(ir_has_trait(instruction, IR_COMMUTES) ? 0 : (uint64_t)i << 32,
+                                 ir_operand(instruction, i)->id + 1);
     void **slot = map_slot(&hoister->latest, hoister->scratch, hash_combine(hash_likeness(instruction), operands) | 1);
     IrValue *earlier = *slot;
     if (earlier != NULL && earlier->flags == instruction->flags && is_same_operation(earlier, instruction) &&

@@ -5,6 +5,7 @@
 #include "passes/estimate.h"
 #include "passes/memory.h"
 #include "passes/pipelines.h"
+#include "passes/signatures.h"
 
 static bool may_inline(const Optimizer *optimizer, const CallNode *node) {
     return node->callers.count > 0 && (!node->function->never_inline || optimizer->options->inline_always);
@@ -96,4 +97,34 @@ bool inline_tiny_functions(Optimizer *optimizer) {
 
 bool inline_functions(Optimizer *optimizer) {
     return inline_from_leaves(optimizer, false);
+}
+
+// With no hope that anything folds.
+static bool is_shorter_than_its_calls(const CallNode *node) {
+    const IrFunction *function = node->function;
+    uint32_t count = node->callers.count, body = 0;
+    uint32_t kept = COST_FUNCTION + COST_PARAMETER * function->parameters.count +
+                    count * cost_of_instruction(node->callers.items[0]);
+    IR_FOR_EACH(instruction, function->body) {
+        body += instruction == function->body->last ? 0 : cost_of_instruction(instruction);
+        if (ir_has_trait(instruction, IR_HAS_REGIONS) || (count - 1) * body >= kept)
+            return false;
+    }
+    return true;
+}
+
+// Outlining makes functions and takes calls away, so their worth and their signatures are judged once more.
+bool tighten_calls(Optimizer *optimizer) {
+    bool has_changed = false;
+    CallGraph graph = build_call_graph(optimizer, &has_changed);
+    FOR_EACH(node, graph.nodes) {
+        if (!is_internal(*node))
+            continue;
+        if (may_inline(optimizer, *node) && is_shorter_than_its_calls(*node))
+            has_changed |= inline_everywhere(optimizer, &graph, *node);
+        else
+            has_changed |= improve_parameters(optimizer, &graph, *node, true);
+    }
+    remove_uncalled_functions(optimizer->module, &graph);
+    return has_changed;
 }

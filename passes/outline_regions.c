@@ -44,22 +44,6 @@ static void number(Survey *survey, const IrValue *value) {
         arena_copy(survey->scratch, &count, sizeof count);
 }
 
-static bool indexes_struct(const IrValue *chain, uint32_t operand) {
-    const IrType *type = ir_operand(chain, 0)->type->element;
-    for (uint32_t i = 1; i < operand; i++)
-        type = ir_part_type(type, type->kind == IR_TYPE_STRUCT ? (uint32_t)ir_operand(chain, i)->bits : 0);
-    return type->kind == IR_TYPE_STRUCT;
-}
-
-// Elsewhere SPIR-V may demand a constant.
-static bool takes_any_value(const IrValue *user, uint32_t operand) {
-    if (user->op == IR_CHAIN)
-        return !indexes_struct(user, operand);
-    return ir_has_trait(user, IR_LANEWISE | IR_EXITS | IR_HAS_REGIONS | IR_ROUNDS) || user->op == IR_STORE ||
-           user->op == IR_CALL || user->op == IR_CONSTRUCT || user->op == IR_INSERT ||
-           user->op == IR_BIT_FIELD_INSERT || user->op == IR_UNSIGNED_BIT_FIELD;
-}
-
 // Chains and resources cannot be passed. A comparison that only the run uses is cheaper to make there.
 static bool is_remade(const IrValue *value) {
     if (value->region == NULL || value->op == IR_VARIABLE)
@@ -86,7 +70,7 @@ static void survey_operand(Survey *survey, IrUse *use) {
     if (known != NULL) {
         record(survey, (uint64_t)*known << 2 | INSIDE);
     } else if (value->op < IR_PARAMETER &&
-               !(can_pass && ir_is_constant(value) && takes_any_value(use->user, ir_use_index(use)))) {
+               !(can_pass && ir_is_constant(value) && !must_stay_constant(use->user, ir_use_index(use)))) {
         record(survey, (uint64_t)value->id << 2 | FIXED);
     } else {
         survey->is_fit &= can_pass;

@@ -1,7 +1,7 @@
 // Packs a constant table of small integers into words, at -Os. An entry costs one word in the table and up to four for
 // its constant; unpacking costs a few instructions at each look-up.
 #include "passes/cost.h"
-#include "passes/pass.h"
+#include "passes/tables.h"
 
 enum { WORD_BITS = 32, MOST_ENTRY_BITS = 16, LEAST_ENTRIES = 16, MOST_ENTRIES = 4096, WORDS_OF_CONSTANT = 4 };
 
@@ -29,17 +29,6 @@ static bool find_lookups(Table *table, IrValue *array) {
             return false;
     }
     return true;
-}
-
-static bool is_used_by_code(const IrValue *constant) {
-    // A few uses tell, and a common constant has very many.
-    enum { MOST_USES = 256 };
-    uint32_t count = 0;
-    IR_FOR_EACH_USE(use, constant) {
-        if (!ir_is_constant(use->user) || ++count > MOST_USES)
-            return true;
-    }
-    return false;
 }
 
 static void collect(Table *table, IrValue *part) {
@@ -93,17 +82,13 @@ static bool pays(const Table *table) {
     return count * (WORDS_OF_CONSTANT + 1) + table->lookups.count * lookup + WORDS_OF_DECLARATIONS < table->words;
 }
 
-static IrValue *with_constant(IrBuilder *builder, IrOp op, IrValue *value, uint32_t constant) {
-    return IR_BUILD(builder, op, value->type, value, ir_constant_int32(builder->module, constant));
-}
-
 static IrValue *flat_index(IrBuilder *builder, const IrValue *lookup) {
     const IrValue *array = ir_operand(lookup, 0);
     IrValue *index =
         lookup->op == IR_EXTRACT ? ir_constant_int32(builder->module, lookup->literals[0]) : ir_operand(lookup, 1);
     if (ir_is_constant(array))
         return index;
-    IrValue *first = with_constant(builder, IR_INT_MUL, flat_index(builder, array), array->type->count);
+    IrValue *first = ir_build_with_constant(builder, IR_INT_MUL, flat_index(builder, array), array->type->count);
     return IR_BUILD(builder, IR_INT_ADD, index->type, first, index);
 }
 
@@ -113,11 +98,12 @@ static void rewrite_lookup(const Table *table, IrValue *lookup, IrValue *packed)
     uint32_t per_word = WORD_BITS / table->entry_bits, lane_count = ir_lane_count(table->entry);
     IrValue *index = flat_index(&builder, lookup), *lanes[4];
     IrValue *word = IR_BUILD(&builder, IR_EXTRACT_DYNAMIC, index->type, packed,
-                             with_constant(&builder, IR_UNSIGNED_DIV, index, per_word));
-    IrValue *start = with_constant(&builder, IR_INT_MUL, with_constant(&builder, IR_UNSIGNED_REM, index, per_word),
-                                   table->entry_bits);
+                             ir_build_with_constant(&builder, IR_UNSIGNED_DIV, index, per_word));
+    IrValue *start = ir_build_with_constant(
+        &builder, IR_INT_MUL, ir_build_with_constant(&builder, IR_UNSIGNED_REM, index, per_word), table->entry_bits);
     for (uint32_t lane = 0; lane < lane_count; lane++) {
-        IrValue *offset = lane == 0 ? start : with_constant(&builder, IR_INT_ADD, start, lane * table->lane_bits);
+        IrValue *offset =
+            lane == 0 ? start : ir_build_with_constant(&builder, IR_INT_ADD, start, lane * table->lane_bits);
         lanes[lane] = IR_BUILD(&builder, IR_UNSIGNED_BIT_FIELD, word->type, word, offset,
                                ir_constant_int32(table->module, table->lane_bits));
     }
@@ -143,21 +129,5 @@ static bool pack_table(Optimizer *optimizer, IrValue *constant) {
 }
 
 bool pack_tables(Optimizer *optimizer) {
-    if (optimizer->options->level != LEVEL_SIZE)
-        return false;
-    Map seen = {0};
-    IrValueList tables = {0};
-    FOR_EACH(function, optimizer->module->functions) {
-        IR_FOR_EACH_INSTRUCTION(instruction, (*function)->body) {
-            IrValue *table = instruction->op == IR_EXTRACT_DYNAMIC ? ir_operand(instruction, 0) : NULL;
-            if (table == NULL || table->op != IR_CONSTANT_COMPOSITE || map_find(&seen, pointer_key(table)) != NULL)
-                continue;
-            *map_slot(&seen, optimizer->scratch, pointer_key(table)) = table;
-            LIST_PUSH(optimizer->scratch, tables, table);
-        }
-    }
-    bool has_changed = false;
-    FOR_EACH(table, tables)
-        has_changed |= pack_table(optimizer, *table);
-    return has_changed;
+    return optimizer->options->level == LEVEL_SIZE && improve_each_table(optimizer, pack_table);
 }

@@ -9,7 +9,7 @@
 #include "passes/memory.h"
 #include "passes/signatures.h"
 
-enum { MOST_DEPTH = 5, MOST_PARAMETERS = 200, IMPOSSIBLE = 1 << 24 };
+enum { MOST_DEPTH = 5, MOST_PARAMETERS = 200, MOST_CALLS_COMPARED = 64, IMPOSSIBLE = 1 << 24 };
 
 typedef IrValue **Column;
 
@@ -26,6 +26,7 @@ typedef struct Rewriter {
     LIST(Passed) passed; // the parameters as they stand; one that is dropped becomes NULL
     IrBuilder builder;   // at the start of the callee
     const IrValue *current;
+    bool is_final; // no clean-up follows, so nothing is split
 } Rewriter;
 
 static Column new_column(const Rewriter *rewriter) {
@@ -39,6 +40,10 @@ static Column operand_column(const Rewriter *rewriter, IrValue *const *users, ui
     return column;
 }
 
+static bool is_same_column(const Rewriter *rewriter, Column one, Column other) {
+    return one[0] == other[0] && memcmp((void *)one, (void *)other, rewriter->call_count * sizeof(IrValue *)) == 0;
+}
+
 // What the callee has already that stands for the column.
 static IrValue *find_available(const Rewriter *rewriter, Column column) {
     IrValue *only = column[0];
@@ -49,8 +54,8 @@ static IrValue *find_available(const Rewriter *rewriter, Column column) {
     if (only != NULL && only->region == NULL && only->op != IR_PHI && only->op != IR_PARAMETER)
         return only;
     FOR_EACH(other, rewriter->passed) {
-        if (other->parameter != NULL && other->parameter != rewriter->current && other->column[0] == column[0] &&
-            memcmp((void *)other->column, (void *)column, rewriter->call_count * sizeof(IrValue *)) == 0)
+        if (other->parameter != NULL && other->parameter != rewriter->current &&
+            is_same_column(rewriter, other->column, column))
             return other->parameter;
     }
     return NULL;
@@ -113,7 +118,6 @@ typedef struct Plan {
 
 static Plan plan_column(const Rewriter *rewriter, Column column, IrValue *const *users, const bool *users_die,
                         uint32_t depth) {
-    enum { MOST_CALLS_COMPARED = 64 };
     if (find_available(rewriter, column) != NULL)
         return (Plan){column, 0, NULL};
     Plan passing = {column, cost_to_pass(rewriter, column), NULL};
@@ -239,8 +243,52 @@ static IrValue *find_replacement(Rewriter *rewriter, Passed passed, const bool *
     bool is_computed = plan.operands != NULL && rewriter->passed.count < MOST_PARAMETERS;
     if (is_computed && passed.column[0]->op == IR_LOAD)
         return provide(rewriter, &plan);
-    IrValue *rebuilt = split_parameter(rewriter, passed);
+    IrValue *rebuilt = rewriter->is_final ? NULL : split_parameter(rewriter, passed);
     return rebuilt == NULL && is_computed ? provide(rewriter, &plan) : rebuilt;
+}
+
+// The column of composites that a parameter's arguments are extracted from, or NULL. A struct that is loaded from a
+// buffer has that buffer's layout, and would have to be converted.
+static Column wholes_of(const Rewriter *rewriter, Passed passed) {
+    for (uint32_t i = 0; i < rewriter->call_count; i++) {
+        const IrValue *part = passed.column[i];
+        if (part->op != IR_EXTRACT || !is_alike(part, passed.column[0]))
+            return NULL;
+        const IrValue *whole = ir_operand(part, 0);
+        bool has_no_layout =
+            !is_aggregate(whole->type) || whole->op == IR_CALL || whole->op == IR_PHI || whole->op == IR_PARAMETER;
+        if (!has_no_layout)
+            return NULL;
+    }
+    return operand_column(rewriter, passed.column, 0);
+}
+
+// Adds a parameter for a composite whose parts are passed, if it pays to extract those in the callee.
+static void pass_wholes(Rewriter *rewriter, const bool *all_true) {
+    Arena *scratch = rewriter->optimizer->scratch;
+    typedef struct Whole {
+        Column column;
+        int32_t gain;
+    } Whole;
+    LIST(Whole) wholes = {0};
+    FOR_EACH(passed, rewriter->passed) {
+        Column column = wholes_of(rewriter, *passed);
+        if (column == NULL || find_available(rewriter, column) != NULL)
+            continue;
+        uint32_t at = 0;
+        while (at < wholes.count && !is_same_column(rewriter, wholes.items[at].column, column))
+            at++;
+        if (at == wholes.count)
+            LIST_PUSH(scratch, wholes, (Whole){column, -cost_to_pass(rewriter, column)});
+        bool *dies = arena_copy(scratch, all_true, rewriter->call_count * sizeof(bool));
+        int32_t gain = words_freed(rewriter, passed->column, rewriter->node->callers.items, dies) +
+                       cost_to_pass(rewriter, passed->column) - (int32_t)cost_of_instruction(passed->column[0]);
+        wholes.items[at].gain += gain > 0 ? gain : 0;
+    }
+    FOR_EACH(whole, wholes) {
+        if (whole->gain > 0 && rewriter->passed.count < MOST_PARAMETERS)
+            add_passed(rewriter, whole->column, NULL);
+    }
 }
 
 static void install_parameters(const Rewriter *rewriter) {
@@ -265,16 +313,19 @@ static void install_parameters(const Rewriter *rewriter) {
     note_change(function);
 }
 
-bool improve_parameters(Optimizer *optimizer, const CallGraph *graph, CallNode *node) {
+bool improve_parameters(Optimizer *optimizer, const CallGraph *graph, CallNode *node, bool is_final) {
     IrFunction *function = node->function;
     uint32_t count = function->parameters.count;
     if (count == 0)
         return false;
-    Rewriter rewriter = {.optimizer = optimizer, .graph = graph, .node = node, .call_count = node->callers.count};
+    Rewriter rewriter = {
+        .optimizer = optimizer, .graph = graph, .node = node, .call_count = node->callers.count, .is_final = is_final};
     bool *all_true = memset(ARENA_ARRAY(optimizer->scratch, bool, rewriter.call_count), true, rewriter.call_count);
     for (uint32_t i = 0; i < count; i++)
         LIST_PUSH(optimizer->scratch, rewriter.passed,
                   (Passed){function->parameters.items[i], operand_column(&rewriter, node->callers.items, i)});
+    if (is_final && rewriter.call_count <= MOST_CALLS_COMPARED)
+        pass_wholes(&rewriter, all_true);
 
     bool has_changed = false;
     for (uint32_t i = 0; i < count; i++) {

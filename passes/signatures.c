@@ -12,7 +12,7 @@ static bool improve_signature(Optimizer *optimizer, const CallGraph *graph, Call
     bool has_changed = false;
     for (uint32_t round = 0; round < MOST_ROUNDS && is_internal(node) && node->callers.count > 0; round++) {
         has_changed |= clean_up_function(optimizer, node->function);
-        if (!improve_result(optimizer, graph, node) && !improve_parameters(optimizer, graph, node))
+        if (!improve_result(optimizer, graph, node) && !improve_parameters(optimizer, graph, node, false))
             break;
         has_changed = true;
     }

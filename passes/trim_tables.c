@@ -1,16 +1,8 @@
 // Drops from a constant table of structs or vectors the columns that nothing reads, and those that hold one value.
-#include "passes/pass.h"
+#include "passes/tables.h"
 
 // Putting a row together again takes about this much.
 enum { MOST_COLUMNS = 32, WORDS_OF_CONSTRUCT = 7 };
-
-static bool is_lookup(const IrValue *instruction) {
-    const IrValue *table = instruction->op == IR_EXTRACT_DYNAMIC ? ir_operand(instruction, 0) : NULL;
-    if (table == NULL || table->op != IR_CONSTANT_COMPOSITE || table->type->kind != IR_TYPE_ARRAY)
-        return false;
-    const IrType *row = instruction->type;
-    return (row->kind == IR_TYPE_STRUCT || row->kind == IR_TYPE_VECTOR) && row->count <= MOST_COLUMNS;
-}
 
 static uint32_t columns_read(const IrUse *use) {
     const IrValue *user = use->user;
@@ -24,13 +16,9 @@ static uint32_t columns_read(const IrUse *use) {
     return columns;
 }
 
-static IrValue *cell(IrModule *module, const IrValue *table, uint32_t row, uint32_t column) {
-    return ir_constant_part(module, ir_operand(table, row), column);
-}
-
 static bool varies(IrModule *module, const IrValue *table, uint32_t column) {
     for (uint32_t row = 1; row < table->operand_count; row++) {
-        if (cell(module, table, row, column) != cell(module, table, 0, column))
+        if (table_cell(module, table, row, column) != table_cell(module, table, 0, column))
             return true;
     }
     return false;
@@ -58,7 +46,7 @@ static IrValue *trimmed_row(IrModule *module, const IrValue *table, uint32_t row
     const IrType *types[MOST_COLUMNS];
     uint32_t count = 0;
     for (uint32_t rest = kept; rest != 0; rest &= rest - 1, count++) {
-        cells[count] = cell(module, table, row, (uint32_t)__builtin_ctz(rest));
+        cells[count] = table_cell(module, table, row, (uint32_t)__builtin_ctz(rest));
         types[count] = cells[count]->type;
     }
     if (count == 1)
@@ -76,15 +64,18 @@ static void redirect_lookup(IrModule *module, IrValue *lookup, IrValue *trimmed,
     IrValue *cells[MOST_COLUMNS];
     for (uint32_t column = 0, taken = 0; column < lookup->type->count; column++) {
         if ((kept >> column & 1) == 0)
-            cells[column] = cell(module, ir_operand(lookup, 0), 0, column);
+            cells[column] = table_cell(module, ir_operand(lookup, 0), 0, column);
         else
             cells[column] = __builtin_popcount(kept) == 1 ? row : ir_build_extract(&builder, row, taken++);
     }
     ir_replace(lookup, ir_build_construct(&builder, lookup->type, cells, lookup->type->count));
 }
 
-static bool trim_table(Optimizer *optimizer, const IrValue *table) {
+static bool trim_table(Optimizer *optimizer, IrValue *table) {
     IrModule *module = optimizer->module;
+    const IrType *row_type = table->type->element;
+    if ((row_type->kind != IR_TYPE_STRUCT && row_type->kind != IR_TYPE_VECTOR) || row_type->count > MOST_COLUMNS)
+        return false;
     uint32_t kept = columns_to_keep(module, table);
     if (kept == 0)
         return false;
@@ -98,18 +89,5 @@ static bool trim_table(Optimizer *optimizer, const IrValue *table) {
 }
 
 bool trim_tables(Optimizer *optimizer) {
-    ValueTable is_listed = {.arena = optimizer->scratch};
-    IrValueList tables = {0};
-    FOR_EACH(function, optimizer->module->functions) {
-        IR_FOR_EACH_INSTRUCTION(instruction, (*function)->body) {
-            if (!is_lookup(instruction) || value_lookup(&is_listed, ir_operand(instruction, 0)).is_set)
-                continue;
-            value_cell(&is_listed, ir_operand(instruction, 0))->is_set = true;
-            LIST_PUSH(optimizer->scratch, tables, ir_operand(instruction, 0));
-        }
-    }
-    bool has_changed = false;
-    FOR_EACH(table, tables)
-        has_changed |= trim_table(optimizer, *table);
-    return has_changed;
+    return improve_each_table(optimizer, trim_table);
 }

@@ -1,5 +1,6 @@
-// In a workgroup of one row, a thread's id within the group is its index followed by zeros, so one variable does for
-// both built-ins.
+// What the size of the workgroup tells about a thread's id and index within it.
+#include <string.h>
+
 #include "passes/pass.h"
 
 static IrGlobal *find_built_in(const IrEntryPoint *entry, SpvBuiltIn built_in) {
@@ -11,12 +12,29 @@ static IrGlobal *find_built_in(const IrEntryPoint *entry, SpvBuiltIn built_in) {
     return NULL;
 }
 
-static bool has_one_row(const IrEntryPoint *entry) {
-    FOR_EACH(mode, entry->modes) {
+// Three numbers, or NULL. Several entry points may share a variable, and differ in size.
+static const uint32_t *workgroup_size(const IrModule *module) {
+    if (module->entry_points.count != 1)
+        return NULL;
+    FOR_EACH(mode, module->entry_points.items[0]->modes) {
         if (mode->mode == SpvExecutionModeLocalSize && mode->literals.count == 3)
-            return mode->literals.items[1] == 1 && mode->literals.items[2] == 1;
+            return mode->literals.items;
     }
-    return false;
+    return NULL;
+}
+
+bool bound_thread_ids(Optimizer *optimizer) {
+    const uint32_t *size = workgroup_size(optimizer->module);
+    if (size == NULL)
+        return false;
+    const IrEntryPoint *entry = optimizer->module->entry_points.items[0];
+    IrGlobal *id = find_built_in(entry, SpvBuiltInLocalInvocationId);
+    IrGlobal *index = find_built_in(entry, SpvBuiltInLocalInvocationIndex);
+    if (id != NULL)
+        memcpy(id->bounds, size, sizeof id->bounds);
+    if (index != NULL)
+        index->bounds[0] = size[0] * size[1] * size[2];
+    return id != NULL || index != NULL;
 }
 
 static bool is_read_by_lanes(const IrValue *variable) {
@@ -39,10 +57,11 @@ static IrGlobal *add_index_variable(IrModule *module, IrEntryPoint *entry) {
     return index;
 }
 
+// In a workgroup of one row, the id is the index followed by zeros, so one variable does for both.
 bool use_thread_index(Optimizer *optimizer) {
     IrModule *module = optimizer->module;
-    if (module->entry_points.count != 1 || optimizer->options->level != LEVEL_SIZE ||
-        !has_one_row(module->entry_points.items[0]))
+    const uint32_t *size = workgroup_size(module);
+    if (size == NULL || size[1] != 1 || size[2] != 1 || optimizer->options->level != LEVEL_SIZE)
         return false;
     IrEntryPoint *entry = module->entry_points.items[0];
     const IrGlobal *id = find_built_in(entry, SpvBuiltInLocalInvocationId);
@@ -51,6 +70,7 @@ bool use_thread_index(Optimizer *optimizer) {
     IrGlobal *index = find_built_in(entry, SpvBuiltInLocalInvocationIndex);
     if (index == NULL)
         index = add_index_variable(module, entry);
+    index->bounds[0] = size[0];
     IR_FOR_EACH_USE(use, id->value) {
         IrValue *load = use->user;
         IrBuilder builder = ir_builder_before(module, NULL, load);

@@ -37,6 +37,11 @@ IrValue *ir_build_with_literals(IrBuilder *builder, IrOp op, const IrType *type,
     ir_build(builder, op, type, (IrValue *const[]){__VA_ARGS__}, \
              sizeof((IrValue *const[]){__VA_ARGS__}) / sizeof(void *))
 
+// An integer operation whose right operand is a constant of the value's type.
+static inline IrValue *ir_build_with_constant(IrBuilder *builder, IrOp op, IrValue *value, uint64_t bits) {
+    return IR_BUILD(builder, op, value->type, value, ir_constant_bits(builder->module, value->type, bits));
+}
+
 // The rest work out the result's type, and may return an existing value or a constant instead of a new instruction.
 
 // Placed at the start of the function, wherever the cursor is.

@@ -133,6 +133,7 @@ struct IrGlobal {
     IrGlobal *wide_view;         // a second variable at a byte address buffer's binding, for IR_WIDE_VIEW_OF
     bool is_kept;                // stays, and stays in the interface, even if nothing uses it
     bool is_read_only;           // nothing writes it while the shader runs, so loads may move and merge
+    uint32_t bounds[3];          // the optimizer's note on a thread's id: each lane is less; zero if not known
 };
 
 typedef struct IrExecutionMode {

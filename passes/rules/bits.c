@@ -46,6 +46,7 @@ static IrValue *drop_idle_limit(Rewriter *rewriter, const Root *root) {
         return (bits & limit) == 0 ? bits_like(rewriter, root->value, 0) : (bits & ~limit) == 0 ? root->left : NULL;
     case IR_UNSIGNED_MIN: return bits <= limit ? root->left : NULL;
     case IR_UNSIGNED_REM: return bits < limit ? root->left : NULL;
+    case IR_UNSIGNED_DIV: return bits < limit ? bits_like(rewriter, root->value, 0) : NULL;
     case IR_SIGNED_MAX: return limit == 0 && bits >> (width_of(root->left) - 1) == 0 ? root->left : NULL;
     default: return limit < width_of(root->left) && bits >> limit == 0 ? bits_like(rewriter, root->value, 0) : NULL;
     }
@@ -221,8 +222,8 @@ static IrValue *move_field_once(Rewriter *rewriter, const Root *root) {
 }
 
 const Rule bit_rules[] = {
-    RULE(drop_idle_limit, TIER_SIMPLIFY, RULE_ALWAYS, IR_BIT_AND, IR_UNSIGNED_MIN, IR_UNSIGNED_REM, IR_SIGNED_MAX,
-         IR_UNSIGNED_SHIFT_RIGHT),
+    RULE(drop_idle_limit, TIER_SIMPLIFY, RULE_ALWAYS, IR_BIT_AND, IR_UNSIGNED_MIN, IR_UNSIGNED_REM, IR_UNSIGNED_DIV,
+         IR_SIGNED_MAX, IR_UNSIGNED_SHIFT_RIGHT),
     RULE(drop_unused_bits, TIER_SIMPLIFY, RULE_ON_TIE, IR_BIT_AND, IR_SHIFT_LEFT, IR_UNSIGNED_SHIFT_RIGHT,
          IR_SIGNED_SHIFT_RIGHT),
     RULE(unpack_half_in_place, TIER_SIMPLIFY, RULE_ON_TIE, IR_EXTRACT),

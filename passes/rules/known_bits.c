@@ -46,9 +46,15 @@ static uint64_t bits_of_operands(const IrValue *value, uint32_t first, uint32_t 
     return bits;
 }
 
-// Vulkan's subgroups have at most 128 invocations.
-static uint64_t bits_of_input(const IrValue *load) {
+// Of the lanes from `first` to `last`. Vulkan's subgroups have at most 128 invocations.
+static uint64_t bits_of_input(const IrValue *load, uint32_t first, uint32_t last) {
     const IrValue *variable = ir_operand(load, 0);
+    if (variable->op == IR_GLOBAL && variable->global->bounds[0] != 0 && last < COUNT_OF(variable->global->bounds)) {
+        uint32_t largest = 0;
+        for (uint32_t lane = first; lane <= last; lane++)
+            largest |= variable->global->bounds[lane] - 1;
+        return smear(largest);
+    }
     const IrDecoration *built_in =
         variable->op == IR_GLOBAL ? ir_find_decoration(&variable->global->decorations, SpvDecorationBuiltIn) : NULL;
     switch (built_in != NULL && built_in->literals.count > 0 ? built_in->literals.items[0] : SpvBuiltInMax) {
@@ -107,7 +113,7 @@ static uint64_t bits_of_instruction(const IrValue *value, uint32_t depth) {
                               possible_bits_within(ir_operand(value, 1), depth));
     case IR_UNSIGNED_BIT_FIELD: return uniform_bits(ir_operand(value, 2), &count) ? low_bits(count) : UINT64_MAX;
     case IR_PHI: return bits_of_counter(value, depth);
-    case IR_LOAD: return bits_of_input(value);
+    case IR_LOAD: return bits_of_input(value, 0, ir_lane_count(value->type) - 1);
     case IR_BIT_COUNT: return smear(width_of(ir_operand(value, 0)));
     case IR_SELECT: return bits_of_operands(value, 1, depth);
     case IR_PACK_HALVES: {
@@ -116,7 +122,13 @@ static uint64_t bits_of_instruction(const IrValue *value, uint32_t depth) {
             pair->op == IR_CONSTRUCT && ir_operand(pair, 1)->op == IR_CONSTANT && ir_operand(pair, 1)->bits == 0;
         return has_zero_above ? UINT16_MAX : UINT64_MAX;
     }
-    case IR_EXTRACT: return is_vector(ir_operand(value, 0)) ? bits_of_operands(value, 0, depth) : UINT64_MAX;
+    case IR_EXTRACT:
+        if (!is_vector(ir_operand(value, 0)))
+            return UINT64_MAX;
+        if (ir_operand(value, 0)->op == IR_LOAD)
+            return bits_of_input(ir_operand(value, 0), value->literals[0], value->literals[0]);
+        return bits_of_operands(value, 0, depth);
+    case IR_SHUFFLE:
     case IR_CONSTRUCT:
     case IR_UNSIGNED_RESIZE: return bits_of_operands(value, 0, depth);
     default: return UINT64_MAX;

@@ -122,10 +122,6 @@ Place swizzle_place(Lowering *lowering, Place place, Swizzle swizzle, const Type
 
 // ---- Bit-fields. Vulkan's bit-field instructions take 32-bit integers only, so other widths shift and mask.
 
-static IrValue *with_constant(Lowering *lowering, IrOp op, IrValue *value, uint64_t bits) {
-    return IR_BUILD(&lowering->builder, op, value->type, value, ir_constant_bits(lowering->module, value->type, bits));
-}
-
 IrValue *read_bits(Lowering *lowering, IrValue *word, const Variable *field) {
     bool is_signed = scalar_infos[field->type->scalar].is_signed;
     uint32_t width = word->type->width;
@@ -137,9 +133,10 @@ IrValue *read_bits(Lowering *lowering, IrValue *word, const Variable *field) {
         return IR_BUILD(&lowering->builder, is_signed ? IR_SIGNED_BIT_FIELD : IR_UNSIGNED_BIT_FIELD, word->type, word,
                         offset, count);
     }
-    IrValue *at_top = with_constant(lowering, IR_SHIFT_LEFT, word, width - field->bit_offset - field->bit_width);
-    return with_constant(lowering, is_signed ? IR_SIGNED_SHIFT_RIGHT : IR_UNSIGNED_SHIFT_RIGHT, at_top,
-                         width - field->bit_width);
+    IrValue *at_top =
+        ir_build_with_constant(&lowering->builder, IR_SHIFT_LEFT, word, width - field->bit_offset - field->bit_width);
+    return ir_build_with_constant(&lowering->builder, is_signed ? IR_SIGNED_SHIFT_RIGHT : IR_UNSIGNED_SHIFT_RIGHT,
+                                  at_top, width - field->bit_width);
 }
 
 IrValue *write_bits(Lowering *lowering, IrValue *word, IrValue *value, const Variable *field) {
@@ -151,9 +148,9 @@ IrValue *write_bits(Lowering *lowering, IrValue *word, IrValue *value, const Var
         return IR_BUILD(&lowering->builder, IR_BIT_FIELD_INSERT, word->type, word, value, offset, count);
     }
     uint64_t mask = UINT64_MAX >> (64 - field->bit_width) << field->bit_offset;
-    IrValue *shifted = with_constant(lowering, IR_SHIFT_LEFT, value, field->bit_offset);
-    IrValue *own = with_constant(lowering, IR_BIT_AND, shifted, mask);
-    IrValue *others = with_constant(lowering, IR_BIT_AND, word, ~mask);
+    IrValue *shifted = ir_build_with_constant(&lowering->builder, IR_SHIFT_LEFT, value, field->bit_offset);
+    IrValue *own = ir_build_with_constant(&lowering->builder, IR_BIT_AND, shifted, mask);
+    IrValue *others = ir_build_with_constant(&lowering->builder, IR_BIT_AND, word, ~mask);
     return IR_BUILD(&lowering->builder, IR_BIT_OR, word->type, others, own);
 }
 

@@ -59,3 +59,50 @@ Test(promises, passing_buffers_around_needs_no_device_feature) {
                  "[numthreads(8, 1, 1)] void main(uint i : SV_GroupIndex) { put(a, i); put(b, i + 1); }",
                  "!VariablePointers", "!OpExtension");
 }
+
+Test(promises, barriers_keep_their_scopes_and_semantics) {
+    const char *listing =
+        disassembly_of("-Os", "RWStructuredBuffer<uint> b; groupshared uint g[8];\n"
+                              "[numthreads(8, 1, 1)] void main(uint i : SV_GroupIndex) {\n"
+                              "    g[i] = i; GroupMemoryBarrierWithGroupSync(); GroupMemoryBarrierWithGroupSync();\n"
+                              "    b[i] = g[7 - i]; GroupMemoryBarrier(); DeviceMemoryBarrierWithGroupSync();\n"
+                              "}");
+    cr_expect_eq(count_occurrences(listing, "OpControlBarrier %uint_2 %uint_2 %uint_264"), 2, "%s", listing);
+    expect_text(listing, "OpMemoryBarrier %uint_2 %uint_264", "OpControlBarrier %uint_2 %uint_1 %uint_2120");
+}
+
+Test(promises, all_four_hints_reach_the_driver) {
+    expect_spirv("-Os",
+                 "RWStructuredBuffer<uint> b;\n"
+                 "[numthreads(8, 1, 1)] void main(uint i : SV_GroupIndex) {\n"
+                 "    [unroll] for (uint n = 0; n < 64; n++) b[n] += i;\n"
+                 "    [loop] for (uint m = 0; m < 2; m++) b[m] ^= i;\n"
+                 "    [branch] if (i == 3) b[0] = 1;\n"
+                 "    [flatten] if (i == 5) b[1] = 2;\n"
+                 "}",
+                 " Unroll\n", " DontUnroll\n", " DontFlatten\n", " Flatten\n");
+}
+
+Test(promises, outlined_code_keeps_its_decorations) {
+    const char *source = "Texture2D<float> all[8]; SamplerState s;\n"
+                         "#define STEP x = x * x + (TYPE)all[NonUniformResourceIndex(i++)].SampleLevel(s, x, 0);\n"
+                         "float main(uint i : I, float start : X) : SV_Target {\n"
+                         "    QUALIFIER TYPE x = (TYPE)start; STEP STEP STEP STEP STEP STEP return x;\n"
+                         "}";
+    expect_spirv("-T ps_6_0 -Os -DQUALIFIER=precise -DTYPE=float", source, "OpFunctionCall", "NoContraction",
+                 " NonUniform\n");
+    expect_spirv("-T ps_6_0 -Os -DQUALIFIER= -DTYPE=min16float", source, "OpFunctionCall", "RelaxedPrecision");
+}
+
+Test(promises, nothing_is_left_undefined) {
+    expect_spirv("-T ps_6_0 -Os",
+                 "float4 main(float a : A) : SV_Target { float4 v; [branch] if (a > 0) v.y = a; return v; }",
+                 "!OpUndef");
+}
+
+Test(promises, an_invariant_position_stays_invariant) {
+    expect_spirv("-T vs_6_0 -Os",
+                 "struct Out { [[vk::ext_decorate(18)]] float4 position : SV_Position; };\n"
+                 "Out main(float4 a : A) { Out result = {a * a}; return result; }",
+                 "Invariant");
+}

@@ -131,3 +131,18 @@ Test(branches, the_last_stores_of_two_arms_become_one) {
                                  "  return\n"
                                  "}\n");
 }
+
+Test(hoist, the_same_operands_in_another_order_do_not_hide_a_twin) {
+    expect_pass_result("hoist",
+                       "function @f(%c: bool, %x: f32, %y: f32): f32 {\n"
+                       "  if %c { %a = pow f32 %x, %y; %b = pow f32 %y, %x; %s = float_add f32 %a, %b; return %s }\n"
+                       "  %d = pow f32 %x, %y\n"
+                       "  return %d\n"
+                       "}\n",
+
+                       "function @f(%c: bool, %x: f32, %y: f32): f32 {\n"
+                       "  %a = pow f32 %x, %y\n"
+                       "  if %c { %b = pow f32 %y, %x; %s = float_add f32 %a, %b; return %s }\n"
+                       "  return %a\n"
+                       "}\n");
+}

@@ -189,7 +189,7 @@ Test(trim_tables, a_column_of_one_value_is_put_back_after_the_lookup) {
         "static const uint3 rows[] = {FOUR(100010), FOUR(200020), FOUR(300030), FOUR(400040)};\n"
         "RWStructuredBuffer<uint4> output;\n"
         "[numthreads(1, 1, 1)] void main(uint i : SV_GroupIndex) { output[i] = uint4(rows[i + 5], 1); }";
-    expect_spirv("-Os", source, "OpTypeArray %v2uint");
+    expect_spirv("-Os --disable-pass=split-tables", source, "OpTypeArray %v2uint");
     expect_output(source, UINTS(200022, 7, 200023, 1));
 }
 

@@ -172,3 +172,21 @@ Test(respelling, a_select_on_the_flag_of_a_loop_becomes_a_phi) {
                        "  return %x\n"
                        "}\n");
 }
+
+#define EARLY_RETURNS(last) \
+    "function @f(%a: bool, %b: bool, %c: bool): i32 {\n" \
+    "  if %a { return 0 }\n  demote\n  if %b { return 0 }\n  demote\n  if %c { return " last " }\n" \
+    "  return 7\n" \
+    "}\n"
+
+Test(respelling, early_returns_of_one_value_are_shared) {
+    expect_pass_result("flatten-exits", EARLY_RETURNS("0"),
+                       "function @f(%a: bool, %b: bool, %c: bool): i32 {\n"
+                       "  switch 0 { default {\n"
+                       "    if %a { break }\n  demote\n  if %b { break }\n  demote\n  if %c { break }\n"
+                       "    return 7\n"
+                       "  } }\n"
+                       "  return 0\n"
+                       "}\n");
+    expect_unchanged("flatten-exits", EARLY_RETURNS("1"));
+}
