@@ -16,10 +16,11 @@ STOPS = {
 
 
 def commands_of(harness: Harness, shader: Shader) -> list[Command]:
-    whole = [*shader.arguments, "-Os", "-Fo", harness.scratch / "phases.spv"]
+    whole: Command = [*shader.arguments, "-Os", "-Fo", harness.scratch / "phases.spv"]
     # Told to run nothing, the measuring program is as empty as a static one can be.
     empty: Command = [harness.programs / "bench/measure", "0", "nothing"]
-    return [empty, *([harness.hlslc, *flags, *whole] for flags in STOPS.values())]
+    stopped: list[Command] = [[harness.hlslc, *flags, *whole] for flags in STOPS.values()]
+    return [empty, *stopped]
 
 
 def measure_phases(harness: Harness, shaders: list[Shader]) -> list[PhaseResult]:
