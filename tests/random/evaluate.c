@@ -71,7 +71,7 @@ static Leaves call(Machine *machine, const Term *term) {
     Cells *const *parameters = term->callee->parameters;
     Leaves places[MOST_OPERANDS] = {0};
     for (uint32_t i = 0; i < term->operand_count; i++) {
-        if (parameters[i]->direction & DIRECTION_OUT)
+        if (parameters[i]->transfer & TRANSFER_OUT)
             places[i] = locate(machine, term->operands[i]);
         Leaves value = evaluate(machine, term->operands[i]);
         if (parameters[i]->home == HOME_ALIAS)
@@ -81,7 +81,7 @@ static Leaves call(Machine *machine, const Term *term) {
     }
     run_block(machine, &term->callee->body);
     for (uint32_t i = 0; i < term->operand_count; i++) {
-        if (parameters[i]->direction & DIRECTION_OUT)
+        if (parameters[i]->transfer & TRANSFER_OUT)
             store(machine, places[i], parameters[i]->shape,
                   load(machine, cells_of(machine, parameters[i]), parameters[i]->shape));
     }

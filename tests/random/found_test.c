@@ -35,5 +35,5 @@ Test(found, a_nested_vector_that_straddles_is_the_sources_fault) {
 Test(found, a_lane_is_not_chosen_before_the_test_of_its_index) {
     expect_spirv("-T ps_6_0 -Os",
                  "float main(float4 v : V, uint i : I) : SV_Target { float x = 0; if (i < 4) x = v[i]; return x; }",
-                 "OpBranchConditional", "!OpSelect ");
+                 "OpSelectionMerge", "!OpSelect ");
 }

@@ -322,16 +322,16 @@ static void fill_block(Generator *generator, Block *block, uint32_t count, uint3
 // ---- Functions
 
 static void add_parameters(Generator *generator, Routine *routine) {
-    static const Direction directions[] = {DIRECTION_IN,   DIRECTION_IN,   DIRECTION_IN,
-                                           DIRECTION_BOTH, DIRECTION_BOTH, DIRECTION_OUT};
+    static const Transfer transfers[] = {TRANSFER_IN,   TRANSFER_IN,   TRANSFER_IN,
+                                         TRANSFER_BOTH, TRANSFER_BOTH, TRANSFER_OUT};
     for (uint32_t count = below(generator, MOST_OPERANDS + 1); routine->parameter_count < count;
          routine->parameter_count++) {
         const Shape *stored = generator->program->buffers[FIRST_STORAGE_BINDING]->shape;
         bool is_alias = one_in(generator, 10);
         Cells *parameter = is_alias ? new_cells(generator, stored, HOME_ALIAS)
                                     : new_cells(generator, random_shape(generator, MOST_LEAVES), HOME_LOCAL);
-        parameter->direction = is_alias ? DIRECTION_IN : directions[below(generator, COUNT_OF(directions))];
-        if (parameter->direction == DIRECTION_OUT)
+        parameter->transfer = is_alias ? TRANSFER_IN : transfers[below(generator, COUNT_OF(transfers))];
+        if (parameter->transfer == TRANSFER_OUT)
             add_step(generator, &routine->body, STEP_ASSIGN, random_value(generator, parameter->shape, 1))->target =
                 variable_term(generator, parameter);
         routine->parameters[routine->parameter_count] = parameter;

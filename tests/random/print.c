@@ -195,14 +195,13 @@ static void print_global(Text *text, const RandomProgram *program, const Cells *
 }
 
 static void print_routine(Text *text, const RandomProgram *program, const Routine *routine) {
-    static const char *const directions[] = {
-        [DIRECTION_IN] = "", [DIRECTION_OUT] = "out ", [DIRECTION_BOTH] = "inout "};
+    static const char *const transfers[] = {[TRANSFER_IN] = "", [TRANSFER_OUT] = "out ", [TRANSFER_BOTH] = "inout "};
     text_format(text, "%s%s %s(", routine->hint, routine->result != NULL ? routine->result->name : "void",
                 routine->name);
     for (uint32_t i = 0; i < routine->parameter_count; i++) {
         const Cells *parameter = routine->parameters[i];
         text_format(text, parameter->home == HOME_ALIAS ? "%s%sRWStructuredBuffer<%s> %s" : "%s%s%s %s",
-                    i > 0 ? ", " : "", directions[parameter->direction], parameter->shape->name, parameter->name);
+                    i > 0 ? ", " : "", transfers[parameter->transfer], parameter->shape->name, parameter->name);
     }
     text_append(text, ") {\n");
     FOR_EACH(global, program->globals) {

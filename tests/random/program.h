@@ -27,7 +27,7 @@ typedef struct Shape {
 
 // A parameter that takes a storage buffer is an alias. Its first cell holds the number of the buffer's first.
 typedef enum Home { HOME_LOCAL, HOME_STATIC, HOME_SHARED, HOME_UNIFORM, HOME_STORAGE, HOME_ALIAS } Home;
-typedef enum Direction { DIRECTION_IN = 1, DIRECTION_OUT = 2, DIRECTION_BOTH = 3 } Direction;
+typedef enum Transfer { TRANSFER_IN = 1, TRANSFER_OUT = 2, TRANSFER_BOTH = 3 } Transfer;
 
 // Nothing recurses, so each variable has fixed cells in one memory.
 typedef struct Cells {
@@ -35,7 +35,7 @@ typedef struct Cells {
     const Shape *shape;
     uint32_t first;
     Home home;
-    Direction direction; // of a parameter
+    Transfer transfer; // of a parameter
     bool is_read_only;
     uint32_t binding; // of a buffer
 } Cells;

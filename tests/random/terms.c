@@ -335,7 +335,7 @@ static Term *random_buffer(Generator *generator, const Shape *shape) {
 static Term *random_argument(Generator *generator, const Cells *parameter) {
     if (parameter->home == HOME_ALIAS)
         return random_buffer(generator, parameter->shape);
-    if (parameter->direction == DIRECTION_IN)
+    if (parameter->transfer == TRANSFER_IN)
         return random_value(generator, parameter->shape, below(generator, 3));
     // An array in groupshared memory is passed by reference, and the evaluator knows only copies.
     Term *target = random_target(generator, parameter->shape);
