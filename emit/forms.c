@@ -91,10 +91,6 @@ static bool is_integer(const IrType *type) {
     return (type->kind == IR_TYPE_VECTOR ? type->element : type)->kind == IR_TYPE_INT;
 }
 
-static bool is_aggregate(const IrType *type) {
-    return type->kind == IR_TYPE_ARRAY || type->kind == IR_TYPE_STRUCT;
-}
-
 static bool has_sign(const IrType *form) {
     return ir_scalar_type(form)->is_signed;
 }
@@ -207,7 +203,7 @@ const IrType *stored_form(Emitter *emitter, const IrValue *instruction) {
 // Aggregates stay as they are stored. The others are computed with, so they keep no more of that than the sign.
 static const IrType *loaded_form(Emitter *emitter, const IrValue *instruction) {
     const IrType *stored = stored_form(emitter, instruction), *type = instruction->type;
-    if (is_aggregate(type) || type->is_opaque)
+    if (ir_is_aggregate(type) || type->is_opaque)
         return stored;
     while (ir_is_composite(stored) && stored->count > 0)
         stored = ir_part_type(stored, 0);
@@ -230,11 +226,11 @@ static const IrType *fixed_form(Emitter *emitter, const IrValue *value) {
                               &(IrType){.kind = IR_TYPE_SAMPLED_IMAGE, .element = form_of(emitter, first)});
     default: break;
     }
-    if (value->op == IR_EXTRACT && is_aggregate(first->type))
+    if (value->op == IR_EXTRACT && ir_is_aggregate(first->type))
         return loaded_form(emitter, value);
-    if (value->op == IR_CONSTRUCT && is_aggregate(type))
+    if (value->op == IR_CONSTRUCT && ir_is_aggregate(type))
         return wanted_form(emitter, value);
-    if (value->op == IR_INSERT && is_aggregate(type))
+    if (value->op == IR_INSERT && ir_is_aggregate(type))
         return form_of(emitter, ir_operand(value, 1));
     if (value->op == IR_MARK && !is_integer(type))
         return form_of(emitter, first);
@@ -274,11 +270,11 @@ static const IrType *demanded_form(Emitter *emitter, const IrValue *instruction,
     uint32_t first_atomic_value = op == IR_ATOMIC_COMPARE_EXCHANGE ? 4 : 3;
     if ((op == IR_STORE && index == 1) || (is_atomic(instruction) && index >= first_atomic_value))
         return pointee_form(emitter, ir_operand(instruction, 0));
-    if (op == IR_CONSTRUCT && is_aggregate(instruction->type))
+    if (op == IR_CONSTRUCT && ir_is_aggregate(instruction->type))
         return ir_part_type(form_of(emitter, instruction), index);
-    if (op == IR_INSERT && index == 0 && is_aggregate(instruction->type))
+    if (op == IR_INSERT && index == 0 && ir_is_aggregate(instruction->type))
         return part_form(form_of(emitter, instruction), instruction);
-    if (op == IR_EXTRACT && is_aggregate(type))
+    if (op == IR_EXTRACT && ir_is_aggregate(type))
         return form_of(emitter, ir_operand(instruction, 0));
     if (op == IR_IMAGE_WRITE && index == 2)
         return with_spirv_sign(emitter, type, has_sign(texel_form(instruction)));

@@ -58,7 +58,7 @@ static void write_type_name(Json *json, const IrType *type) {
     if (type->kind == IR_TYPE_STRUCT) {
         json_string(json, "type", "struct");
         json_string(json, "type_name", type->name);
-    } else if (scalar->kind > IR_TYPE_FLOAT) {
+    } else if (!ir_is_scalar(scalar)) {
         json_string(json, "type", type->kind == IR_TYPE_POINTER ? "pointer" : "opaque");
     } else if (type->kind == IR_TYPE_MATRIX) {
         json_string(json, "type",

@@ -90,12 +90,8 @@ static IrValue *intern_constant(IrModule *module, IrOp op, const IrType *type, u
     }
 }
 
-static bool is_scalar(const IrType *type) {
-    return type->kind == IR_TYPE_BOOL || type->kind == IR_TYPE_INT || type->kind == IR_TYPE_FLOAT;
-}
-
 IrValue *ir_constant_zero(IrModule *module, const IrType *type) {
-    return intern_constant(module, is_scalar(type) ? IR_CONSTANT : IR_CONSTANT_NULL, type->value, 0, NULL);
+    return intern_constant(module, ir_is_scalar(type) ? IR_CONSTANT : IR_CONSTANT_NULL, type->value, 0, NULL);
 }
 
 IrValue *ir_undefined(IrModule *module, const IrType *type) {
@@ -117,7 +113,7 @@ IrValue *ir_constant_composite(IrModule *module, const IrType *type, IrValue *co
 static IrValue *fill(IrModule *module, const IrType *type, uint64_t bits, const double *number) {
     if (type->kind == IR_TYPE_BOOL)
         return intern_constant(module, IR_CONSTANT, type, number != NULL ? *number != 0 : bits != 0, NULL);
-    if (is_scalar(type)) {
+    if (ir_is_scalar(type)) {
         if (number != NULL && type->kind == IR_TYPE_FLOAT)
             bits = encode_float(*number, type->width);
         return intern_constant(module, IR_CONSTANT, type, bits & UINT64_MAX >> (64 - type->width), NULL);

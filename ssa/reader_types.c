@@ -32,16 +32,12 @@ IrDecorations ir_read_decorations(IrReader *reader) {
     return decorations;
 }
 
-static bool is_scalar(const IrType *type) {
-    return type->kind >= IR_TYPE_BOOL && type->kind <= IR_TYPE_FLOAT;
-}
-
 static void check_shape(IrReader *reader, const IrType *type) {
     if (type->kind != IR_TYPE_VECTOR && type->kind != IR_TYPE_MATRIX)
         return;
     const IrType *part = type->element;
     bool is_column = part->kind == IR_TYPE_VECTOR && part->element->kind == IR_TYPE_FLOAT;
-    scan_require(reader, type->kind == IR_TYPE_VECTOR ? is_scalar(part) : is_column,
+    scan_require(reader, type->kind == IR_TYPE_VECTOR ? ir_is_scalar(part) : is_column,
                  "a vector holds scalars, and a matrix holds float vectors");
     scan_require(reader, type->count >= 2 && type->count <= MOST_LANES, "a vector or a matrix has 2 to 4 parts");
 }
@@ -65,7 +61,7 @@ static IrType read_short_type(IrReader *reader) {
         cursor = after;
     }
     for (; cursor + 1 < end && *cursor == 'x'; cursor += 2) {
-        type = (IrType){.kind = is_scalar(&type) ? IR_TYPE_VECTOR : IR_TYPE_MATRIX,
+        type = (IrType){.kind = ir_is_scalar(&type) ? IR_TYPE_VECTOR : IR_TYPE_MATRIX,
                         .element = ir_intern_type(reader->module, &type),
                         .count = (uint32_t)(cursor[1] - '0')};
         check_shape(reader, &type);
@@ -207,7 +203,7 @@ static const IrType *implied_type(const IrReader *reader) {
 // A hexadecimal number gives the encoding, of a float too.
 static IrValue *read_scalar(IrReader *reader, const IrType *type) {
     const IrType *scalar = ir_scalar_type(type);
-    scan_require(reader, is_scalar(scalar), "expected a composite constant");
+    scan_require(reader, ir_is_scalar(scalar), "expected a composite constant");
     if (scalar->kind == IR_TYPE_BOOL) {
         bool is_true = scan_accept(reader, "true");
         scan_require(reader, is_true || scan_accept(reader, "false"), "expected true or false");

@@ -110,6 +110,14 @@ const IrType *ir_array_type(IrModule *module, const IrType *element, uint32_t co
 const IrType *ir_struct_type(IrModule *module, const IrType *const *members, uint32_t count);
 const IrType *ir_pointer_type(IrModule *module, SpvStorageClass storage, const IrType *pointee);
 
+static inline bool ir_is_scalar(const IrType *type) {
+    return type->kind >= IR_TYPE_BOOL && type->kind <= IR_TYPE_FLOAT;
+}
+
+static inline bool ir_is_aggregate(const IrType *type) {
+    return type->kind == IR_TYPE_ARRAY || type->kind == IR_TYPE_STRUCT;
+}
+
 static inline bool ir_is_composite(const IrType *type) {
     return type->kind >= IR_TYPE_VECTOR && type->kind <= IR_TYPE_STRUCT;
 }
