@@ -31,10 +31,14 @@ static bool needs_literal(const IrValue *zero) {
 }
 
 static void write_constant(Emitter *emitter, const IrValue *constant, const IrType *form, Id id) {
-    if (constant->op == IR_CONSTANT_COMPOSITE) {
+    // A pointer has no null constant. Lowering makes no use of one, so this stands for a pointer that is never set.
+    if (form->kind == IR_TYPE_POINTER) {
+        begin_declaration(emitter, SpvOpUndef, form, id);
+    } else if (constant->op == IR_CONSTANT_COMPOSITE || type_holds(form, IR_TYPE_POINTER)) {
         Id *parts = ARENA_ARRAY(emitter->arena, Id, form->count);
         for (uint32_t index = 0; index < form->count; index++)
-            parts[index] = constant_id(emitter, ir_operand(constant, index), ir_part_type(form, index));
+            parts[index] = constant_id(emitter, ir_constant_part(emitter->module, (IrValue *)constant, index),
+                                       ir_part_type(form, index));
         put_ids(begin_declaration(emitter, SpvOpConstantComposite, form, id), parts, form->count);
     } else if (form->kind == IR_TYPE_BOOL) {
         begin_declaration(emitter, constant->bits != 0 ? SpvOpConstantTrue : SpvOpConstantFalse, form, id);

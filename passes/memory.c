@@ -42,17 +42,6 @@ uint32_t accesses_through(const IrValue *pointer) {
     return accesses;
 }
 
-bool type_holds(const IrType *type, IrTypeKind kind) {
-    while (type->kind == IR_TYPE_ARRAY && kind != IR_TYPE_ARRAY)
-        type = type->element;
-    for (uint32_t i = 0; type->kind == IR_TYPE_STRUCT && i < type->count; i++) {
-        bool is_repeated = i > 0 && type->members[i].type == type->members[i - 1].type;
-        if (!is_repeated && type_holds(type->members[i].type, kind))
-            return true;
-    }
-    return type->kind == kind;
-}
-
 bool merge_chain(Optimizer *optimizer, IrValue *chain) {
     IrValue *base = ir_operand(chain, 0);
     if (base->op != IR_CHAIN)

@@ -25,8 +25,6 @@ static inline bool is_aggregate(const IrType *type) {
     return type->kind == IR_TYPE_STRUCT || type->kind == IR_TYPE_ARRAY;
 }
 
-// Whether a value of the type is, or holds, something of that kind.
-bool type_holds(const IrType *type, IrTypeKind kind);
 // The index of a chain or of a dynamic extract, or UINT32_MAX if it is not a constant.
 uint32_t constant_index(const IrValue *index);
 

@@ -88,7 +88,9 @@ static void set_bit_width(Checker *checker, Variable *field, const SyntaxExpress
     }
 }
 
-static void add_field(Checker *checker, Variable *field, const SyntaxDeclarator *declarator) {
+static void add_field(Checker *checker, Variable *field, const SyntaxDeclarator *declarator, bool is_auto) {
+    if (is_auto)
+        report_error(checker->context, field->location, "a field cannot be 'auto'");
     if (declarator->bit_width != NULL)
         set_bit_width(checker, field, declarator->bit_width);
     if (declarator->initializer != NULL)
@@ -123,7 +125,7 @@ static Variable *declare_variable(Checker *checker, const SyntaxDeclarator *decl
         declare_symbol(checker, checker->scope, SYMBOL_VARIABLE, variable->name, variable->location)->variable =
             variable;
     if (variable->storage == STORAGE_FIELD) {
-        add_field(checker, variable, declarator);
+        add_field(checker, variable, declarator, is_auto);
         return variable;
     }
     if (declarator->initializer != NULL)

@@ -243,3 +243,14 @@ const IrType *ir_struct_type(IrModule *module, const IrType *const *members, uin
         described[index].type = members[index];
     return ir_intern_type(module, &(IrType){.kind = IR_TYPE_STRUCT, .count = count, .members = described});
 }
+
+bool type_holds(const IrType *type, IrTypeKind kind) {
+    while (type->kind == IR_TYPE_ARRAY && kind != IR_TYPE_ARRAY)
+        type = type->element;
+    for (uint32_t i = 0; type->kind == IR_TYPE_STRUCT && i < type->count; i++) {
+        bool is_repeated = i > 0 && type->members[i].type == type->members[i - 1].type;
+        if (!is_repeated && type_holds(type->members[i].type, kind))
+            return true;
+    }
+    return type->kind == kind;
+}

@@ -141,3 +141,6 @@ static inline const IrType *ir_without_arrays(const IrType *type) {
         type = type->element;
     return type;
 }
+
+// Whether a value of the type is, or holds, something of that kind.
+bool type_holds(const IrType *type, IrTypeKind kind);

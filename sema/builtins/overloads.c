@@ -10,7 +10,8 @@ static bool refuse(Match *match, Mismatch mismatch, uint32_t culprit) {
 }
 
 bool is_plain_data(const Type *type) {
-    type = without_arrays(type);
+    if (type->kind == TYPE_ARRAY)
+        return !is_open_array(type) && is_plain_data(type->element);
     if (type->kind == TYPE_OBJECT)
         return type->object == OBJECT_BUFFER_POINTER || type->object == OBJECT_SPIRV_TYPE;
     if (type->kind != TYPE_STRUCT)

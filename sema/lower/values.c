@@ -236,6 +236,9 @@ static IrValue *fill_with(Lowering *lowering, const Type *type, const Expression
         return value != NULL ? convert_value(lowering, value, scalar->type, type)
                              : lower_constant(lowering, type,
                                               convert_scalar(scalar->constant, scalar->type->scalar, type->scalar));
+    if (is_object(type, OBJECT_BUFFER_POINTER)) // SPIR-V has no constant for it
+        return IR_BUILD(&lowering->builder, IR_ADDRESS_TO_POINTER, lowered,
+                        ir_constant_zero(lowering->module, ir_int_type(lowering->module, 64)));
     if (type->kind == TYPE_OBJECT)
         return is_plain_object(type) ? ir_constant_zero(lowering->module, lowered)
                                      : ir_undefined(lowering->module, lowered);

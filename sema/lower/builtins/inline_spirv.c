@@ -52,7 +52,6 @@ static const IrType *spelled_type(Lowering *lowering, uint32_t opcode, const IrF
         return ir_pointer_type(module, (SpvStorageClass)first->literal, second->type);
     if (opcode == SpvOpTypeAccelerationStructureKHR)
         return ir_intern_type(module, &(IrType){.kind = IR_TYPE_ACCELERATION_STRUCTURE});
-    lowering->context->inline_spirv = lowering->builder.location;
     IrType foreign = {.kind = IR_TYPE_FOREIGN, .foreign_opcode = opcode, .foreign_operands = operands, .count = count};
     return ir_intern_type(module, &foreign);
 }

@@ -34,8 +34,6 @@ void apply_inline_decorations(Lowering *lowering, const Attributes *attributes, 
         } else if (name_is(attribute->name, "vk::ext_decorate") || name_is(attribute->name, "vk::ext_decorate_id")) {
             IrDecoration decoration = {.kind = (SpvDecoration)attribute_number(lowering, attribute, 0),
                                        .takes_ids = !name_is(attribute->name, "vk::ext_decorate")};
-            if (decoration.takes_ids)
-                lowering->context->inline_spirv = attribute->location;
             for (uint32_t index = 1; index < attribute->arguments.count; index++)
                 LIST_PUSH(lowering->arena, decoration.literals, attribute_number(lowering, attribute, index));
             if (decoration.kind != SpvDecorationOffset) // that one is part of the layout

@@ -72,10 +72,20 @@ static void lower_named_entry_point(Lowering *lowering) {
                       options->entry_name != NULL ? options->entry_name : options->entry_point);
 }
 
+// Overloads and functions of different namespaces can have one name.
+static void refuse_namesake(Lowering *lowering, const Function *function, Stage stage) {
+    FOR_EACH(entry, lowering->module->entry_points) {
+        if ((*entry)->model == stage_infos[stage].model && name_is(function->name, (*entry)->name))
+            report_error(lowering->context, function->location, "another %s shader is also called '%s'",
+                         stage_infos[stage].name, function->name->text);
+    }
+}
+
 static void lower_marked_entry_point(Lowering *lowering, const Function *function, const Attribute *attribute) {
     const char *name = attribute_string(lowering->context, attribute, 0);
     for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
         if (stage_infos[stage].name != NULL && strcmp(stage_infos[stage].name, name) == 0) {
+            refuse_namesake(lowering, function, stage);
             lower_entry_point(lowering, function, stage, function->name->text);
             return;
         }

@@ -274,7 +274,7 @@ static void report_overlaps(Lowering *lowering, Placement *placements, uint32_t 
 
 static Layout lay_out_declaration(LayoutTask task, const Variable *variable, IrMember *member) {
     task.is_row_major = is_row_major(task.lowering, variable->modifiers);
-    task.location = variable->location;
+    task.location = variable->location != 0 ? variable->location : task.location; // made-up members have none
     Layout layout = lay_out(task, variable->type);
     *member = (IrMember){.type = layout.type,
                          .name = variable_name(variable),
@@ -409,7 +409,12 @@ static Layout lay_out_object(LayoutTask task, const Type *type) {
     if (!is_object(type, OBJECT_BUFFER_POINTER))
         report_error(task.lowering->context, task.location, "a buffer cannot hold a '%s'",
                      type_name(task.lowering->arena, type));
-    return (Layout){.type = lower_type(task.lowering, type), .size = POINTER_SIZE, .alignment = POINTER_SIZE};
+    // What it points at is laid out by a task of its own, which takes its place from the builder.
+    SourceLocation outer = task.lowering->builder.location;
+    task.lowering->builder.location = task.location;
+    const IrType *pointer = lower_type(task.lowering, type);
+    task.lowering->builder.location = outer;
+    return (Layout){.type = pointer, .size = POINTER_SIZE, .alignment = POINTER_SIZE};
 }
 
 static Layout compute_layout(LayoutTask task, const Type *type) {

@@ -212,6 +212,8 @@ static void apply_attributes(Lowering *lowering, const StageVariable *variable) 
     const Attribute *index = find_attribute(attributes, "vk::index");
     if (index != NULL && variable->port.point != PIXEL_OUT)
         report_error(lowering->context, index->location, "vk::index is allowed only on a pixel shader's output");
+    else if (index != NULL && attribute_number(lowering, index, 0) > 1)
+        report_error(lowering->context, index->location, "vk::index must be 0 or 1");
     if (global == NULL)
         return;
     global->value->location = variable->declaration->location;

@@ -1,0 +1,42 @@
+// Faults that fuzzing has found, reduced and pinned.
+#include <stdio.h>
+
+#include "tests/support/compile.h"
+
+#define COMPUTE "\n[numthreads(1, 1, 1)] void main() "
+
+Test(found, an_invalid_module_is_traced_to_inline_spirv) {
+    expect_error("-O0",
+                 "RWBuffer<int4> result;\n[[vk::ext_builtin_input(24)]] static const int4 groups;" COMPUTE
+                 "{ result[0] = groups; }",
+                 2, "perhaps through inline SPIR-V");
+    expect_error("-T ps_6_0", "[[vk::ext_decorate(20)]] float gain;\nfloat main() : SV_Target { return gain; }", 1,
+                 "perhaps through inline SPIR-V");
+}
+
+Test(found, a_buffer_pointer_may_be_unset_or_zero) {
+    const char *holder = "struct Holder { vk::BufferPointer<uint> pointers[2]; uint count; }; RWBuffer<uint> result;";
+    static const char *const bodies[] = {
+        "{ Holder holder; holder.pointers[0].Get() = 1; }",
+        "{ static Holder holder; result[0] = holder.count + holder.pointers[result[1]].Get(); }",
+        "{ Holder holder = (Holder)0; result[0] = (uint64_t)holder.pointers[result[1]] == 0; }",
+    };
+    for (size_t i = 0; i < sizeof bodies / sizeof bodies[0]; i++) {
+        char source[400];
+        (void)snprintf(source, sizeof source, "%s" COMPUTE "%s", holder, bodies[i]);
+        expect_compiles("", source);
+        if (i == 2)
+            expect_spirv("-Os", source, "OpConvertUToPtr", "!OpUndef");
+    }
+}
+
+Test(found, wrong_declarations_get_an_error_with_a_place) {
+    expect_error("", "cbuffer Pointers {\nvk::BufferPointer<uint3x2> pointer; };" COMPUTE "{ pointer.Get() = 1; }", 2,
+                 "must be row_major");
+    expect_error("", "RWStructuredBuffer<float4[]> rows;", 1, "must be a complete type");
+    expect_error("", "struct S { auto member; };", 1, "cannot be 'auto'");
+    expect_error("-T ps_6_0", "void main([[vk::location(0), vk::index(2)]] out float4 c : SV_Target) { c = 0; }", 1,
+                 "must be 0 or 1");
+    expect_error("-T lib_6_6", "[shader(\"pixel\")] void f() {}\n[shader(\"pixel\")] void f(float a : A) {}", 2,
+                 "also called 'f'");
+}
