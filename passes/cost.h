@@ -6,13 +6,15 @@
 enum {
     COST_LABEL = 2,
     COST_BRANCH = 2,
-    COST_IF = 9,        // its merge instruction, its branch and the merge block's label
-    COST_LOOP = 12,     // the branch to its header, the merge instruction and three labels
-    COST_SWITCH = 8,    // without its cases
-    COST_FUNCTION = 12, // its first and last instructions, a label, and about as much again for its type
-    COST_PARAMETER = 4, // one word of that is in the function's type
-    COST_CALL = 4,      // without its arguments
+    COST_IF = 9,            // its merge instruction, its branch and the merge block's label
+    COST_LOOP = 12,         // the branch to its header, the merge instruction and three labels
+    COST_SWITCH = 8,        // without its cases
+    COST_FUNCTION = 12,     // its first and last instructions, a label, and about as much again for its type
+    COST_FUNCTION_TYPE = 3, // without its parameters
+    COST_PARAMETER = 4,     // one word of that is in the function's type
+    COST_CALL = 4,          // without its arguments
     COST_DECORATION = 3,
+    COST_TABLE_VARIABLE = 5,
     COST_CHAIN_AND_LOAD = 9, // with one index
 };
 

@@ -36,6 +36,8 @@ static void read_from_memory(Fitter *fitter, IrValue *extract, IrValue *pointer)
         if (needs_memory(use->user) && ir_use_index(use) == 0)
             read_from_memory(fitter, use->user, chain);
     }
+    if (load->type->kind == IR_TYPE_ARRAY && load->use_count == 1 && load->uses->user->op == IR_EXTRACT)
+        read_from_memory(fitter, load->uses->user, chain);
     if (load->use_count == 0 && chain->use_count == 1) {
         ir_remove(load);
         ir_remove(chain);

@@ -7,7 +7,7 @@
 #include "passes/numbering.h"
 
 enum { COST_WRAPPER = COST_SWITCH + COST_LABEL + COST_BRANCH, COST_BLOCK = COST_LABEL + COST_BRANCH };
-enum { LEAST_WRAPPER_GAIN = 4, MOST_TAIL_STEPS = 4, MOST_SPECULATED = 8, LEAST_SHARED_RETURNS = 3 };
+enum { LEAST_WRAPPER_GAIN = 1, MOST_TAIL_STEPS = 4, MOST_SPECULATED = 8, LEAST_SHARED_RETURNS = 3 };
 
 typedef struct Flattener {
     Optimizer *optimizer;

@@ -272,8 +272,18 @@ static IrValue *unpack_halves(IrModule *module, const IrType *type, uint64_t bit
     return write_column(module, type, lanes);
 }
 
+static IrValue *unpack_unorms(IrModule *module, const IrType *type, uint64_t bits) {
+    uint32_t width = 32 / type->count;
+    double lanes[MOST_LANES] = {0};
+    for (uint32_t lane = 0; lane < type->count; lane++)
+        lanes[lane] = (double)(bits >> width * lane & low_bits(width)) / (double)low_bits(width);
+    return write_column(module, type, lanes);
+}
+
 IrValue *fold_float_vectors(IrModule *module, const IrValue *instruction) {
     const IrType *type = instruction->type;
+    if (instruction->op == IR_UNPACK_UNORM_BYTES || instruction->op == IR_UNPACK_UNORM_HALVES)
+        return unpack_unorms(module, type, ir_operand(instruction, 0)->bits);
     if (instruction->op == IR_UNPACK_HALVES)
         return unpack_halves(module, type, ir_operand(instruction, 0)->bits);
     if (ir_scalar_type(ir_operand(instruction, 0)->type)->kind != IR_TYPE_FLOAT)

@@ -8,7 +8,7 @@
 #include "passes/patterns.h"
 
 // A function that saves less is not worth the driver's time.
-enum { LEAST_GAIN = 4 };
+enum { LEAST_GAIN = 2 };
 
 typedef struct Outliner {
     Optimizer *optimizer;
@@ -104,7 +104,7 @@ static void turn_into_call(const Outliner *outliner, const Pattern *pattern, IrV
 // One that has lost much to others waits for the next run, where it is ranked anew.
 static bool is_still_worthwhile(const Pattern *pattern, uint32_t occurrence_count) {
     int32_t gain = pattern_gain(pattern, occurrence_count);
-    return gain >= LEAST_GAIN && 2 * gain >= pattern_gain(pattern, pattern->occurrence_count);
+    return gain >= LEAST_GAIN && 8 * gain >= 7 * pattern_gain(pattern, pattern->occurrence_count);
 }
 
 static bool outline_pattern(Outliner *outliner, Pattern *pattern) {

@@ -14,7 +14,7 @@ typedef struct Run {
     IrFunction *function;
     IrValue *first;
     bool is_whole_region; // but for its exit; otherwise `first` is all
-    IrValue *result;      // the one value that is used after the run, or NULL
+    IrValueList results;  // the values that are used after the run
     IrValueList prelude;  // computed before the run, and computed anew in the function
     LIST(IrUse *) slots;  // the operands that may differ from one occurrence to the next
     LIST(uint64_t) shape; // all else
@@ -138,8 +138,8 @@ static void survey_later_uses(Survey *survey, IrValue *value) {
     IR_FOR_EACH_USE(use, value) {
         if (map_find(&survey->numbers, pointer_key(use->user)) != NULL)
             continue;
-        survey->is_fit &= survey->run->result == NULL && !value->type->is_opaque;
-        survey->run->result = value;
+        survey->is_fit &= !value->type->is_opaque;
+        LIST_PUSH(survey->scratch, survey->run->results, value);
         record(survey, *(const uint32_t *)map_find(&survey->numbers, pointer_key(value)));
         return;
     }
@@ -270,17 +270,29 @@ static bool pays(const Runs *runs, const Signature *signature) {
         then += cost_of_tree(instruction);
     FOR_EACH(value, model->prelude)
         then += cost_of_instruction(*value);
+    // Several results travel in a struct, which has a type, is constructed, and is taken apart after each call.
+    uint32_t members = model->results.count > 1 ? model->results.count : 0;
+    then += members > 0 ? 2 * cost_of_operation(IR_CONSTRUCT, members) : 0;
     FOR_EACH(run, *runs) {
+        then += members * cost_of_operation(IR_EXTRACT, 2);
         now += (*run)->words;
         then += COST_CALL + signature->count;
     }
     return then + LEAST_GAIN <= now;
 }
 
+static const IrType *result_type_of(Optimizer *optimizer, const Run *run) {
+    if (run->results.count < 2)
+        return run->results.count == 1 ? run->results.items[0]->type : ir_void_type(optimizer->module);
+    const IrType **members = ARENA_ARRAY(optimizer->scratch, const IrType *, run->results.count);
+    for (uint32_t i = 0; i < run->results.count; i++)
+        members[i] = run->results.items[i]->type;
+    return ir_struct_type(optimizer->module, members, run->results.count);
+}
+
 static IrFunction *build_function(Optimizer *optimizer, const Run *model, const Signature *signature) {
     IrModule *module = optimizer->module;
-    IrFunction *function =
-        ir_create_function(module, "outlined", model->result != NULL ? model->result->type : ir_void_type(module));
+    IrFunction *function = ir_create_function(module, "outlined", result_type_of(optimizer, model));
     function->location = model->first->location;
     for (uint32_t i = 0; i < signature->count; i++)
         ir_add_parameter(module, function, slot_value(model, signature->slots[i])->type, NULL);
@@ -295,8 +307,13 @@ static IrFunction *build_function(Optimizer *optimizer, const Run *model, const 
             ir_set_operand(ir_mapped_value(&cloner, use->user), ir_use_index(use),
                            function->parameters.items[signature->parameters[slot]]);
     }
-    IrValue *result = model->result != NULL ? ir_mapped_value(&cloner, model->result) : NULL;
-    ir_build(&builder, IR_RETURN, NULL, &result, result != NULL);
+    uint32_t count = model->results.count;
+    IrValue **results = ARENA_ARRAY(optimizer->scratch, IrValue *, count);
+    for (uint32_t i = 0; i < count; i++)
+        results[i] = ir_mapped_value(&cloner, model->results.items[i]);
+    if (count > 1)
+        results[0] = ir_build_construct(&builder, function->result_type, results, count);
+    ir_build(&builder, IR_RETURN, NULL, results, count > 0);
     return function;
 }
 
@@ -307,10 +324,13 @@ static void replace_by_call(Optimizer *optimizer, const Run *run, const Signatur
     IrBuilder builder = ir_builder_before(optimizer->module, run->function, run->first);
     builder.flags = 0;
     IrValue *call = ir_build_call(&builder, function, arguments);
-    if (run->result != NULL)
-        ir_replace_uses(run->result, call);
-    for (const IrValue *end = end_of(run); call->next != end;)
-        ir_remove(call->next);
+    for (uint32_t i = 0; i < run->results.count; i++)
+        ir_replace_uses(run->results.items[i], run->results.count == 1 ? call : ir_build_extract(&builder, call, i));
+    const IrValue *end = end_of(run);
+    for (IrValue *next = run->first, *removed = NULL; next != end; ir_remove(removed)) {
+        removed = next;
+        next = next->next;
+    }
     note_change(run->function);
 }
 

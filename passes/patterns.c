@@ -6,6 +6,7 @@
 #include "passes/legality.h"
 #include "passes/likeness.h"
 #include "passes/memory.h"
+#include "passes/tables.h"
 
 enum { STEPS_FOR_EACH_ROOT = 160, BUCKET_COUNT = 64, MOST_OPERANDS = 16 };
 
@@ -20,6 +21,7 @@ typedef struct Search {
     ValueTable stretches;               // numbers the runs of code without a write or a branch
     ValueTable kinds;                   // the hash of an instruction that may be in a pattern, else zero
     LIST(Occurrence) spare_occurrences; // every group of roots uses them in turn
+    Map signatures;                     // the hashes of the function types that the module has
     Patterns found;
 } Search;
 
@@ -43,12 +45,13 @@ static uint32_t classify(const Search *search, const IrValue *instruction) {
     uint64_t hash = hash_combine(hash_likeness(instruction), instruction->flags);
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         const IrValue *operand = ir_operand(instruction, i);
-        if (is_aggregate(operand->type) ||
-            (!is_plain(operand->type) && operand->op != IR_GLOBAL && kind_of(search, operand) == 0))
+        bool is_table = i == 0 && is_lookup(instruction);
+        if (!is_table && (is_aggregate(operand->type) ||
+                          (!is_plain(operand->type) && operand->op != IR_GLOBAL && kind_of(search, operand) == 0)))
             return 0;
-        hash = hash_combine(hash, operand->type->id);
+        hash = hash_combine(hash, is_table ? operand->id : operand->type->id);
     }
-    bool is_spilled = op == IR_EXTRACT_DYNAMIC && ir_operand(instruction, 0)->type->kind != IR_TYPE_VECTOR;
+    bool is_spilled = op == IR_EXTRACT_DYNAMIC && ir_operand(instruction, 0)->type->kind == IR_TYPE_MATRIX;
     return is_spilled ? 0 : (uint32_t)hash | 1;
 }
 
@@ -120,7 +123,7 @@ static bool can_pass(const Pattern *pattern, uint32_t slot) {
         if ((pattern->slots[slot].is_rigid && ir_is_constant(value)) || !is_legal_argument(value))
             return false;
     }
-    return type->kind != IR_TYPE_MATRIX;
+    return type->kind != IR_TYPE_MATRIX && !is_aggregate(type);
 }
 
 static bool is_used_outside(const Pattern *pattern, uint32_t slot) {
@@ -142,10 +145,24 @@ static int32_t refund_for(const Search *search, const Pattern *pattern, const Ir
     return returns.count == 1 ? (int32_t)words : 0;
 }
 
+// Parameters are sorted in the end, so their shares of a signature's hash are added up.
+static uint64_t share_of_signature(const IrType *type, bool is_result) {
+    return hash_combine(is_result ? 1ULL << 32 : 0, type->id + 1);
+}
+
+static void note_signature(Search *search, IrFunction *function) {
+    uint64_t hash = share_of_signature(function->result_type, true);
+    FOR_EACH(parameter, function->parameters)
+        hash += share_of_signature((*parameter)->type, false);
+    *map_slot(&search->signatures, search->scratch, hash | 1) = function;
+}
+
 // False if the pattern cannot be a function.
 static bool price(const Search *search, Pattern *pattern) {
     bool is_shared[MOST_SLOTS] = {0}; // so that it stays in the callers as well
-    pattern->overhead = COST_FUNCTION + 2;
+    uint64_t signature = share_of_signature(pattern->occurrences[0][0]->type, true);
+    int32_t parameter_count = 0;
+    pattern->overhead = COST_FUNCTION + 1;
     pattern->saving = -COST_CALL;
     pattern->refund = 0;
     for (uint32_t slot = 0; slot < pattern->slot_count; slot++) {
@@ -153,18 +170,22 @@ static bool price(const Search *search, Pattern *pattern) {
         if (pattern->slots[slot].kind == SLOT_OPEN) {
             if (!can_pass(pattern, slot))
                 return false;
-            pattern->overhead += COST_PARAMETER;
-            pattern->saving--;
+            signature += share_of_signature(value->type, false);
+            parameter_count++;
         } else if (pattern->slots[slot].kind == SLOT_OPERATION) {
             is_shared[slot] |= slot > 0 && !is_plain(value->type) && is_used_outside(pattern, slot);
             for (uint32_t i = 0; i < value->operand_count; i++)
                 is_shared[pattern->slots[slot].link + i] = is_shared[slot];
-            int32_t words = (int32_t)cost_of_instruction(value);
-            pattern->overhead += words;
+            int32_t words = is_lookup(value) ? COST_CHAIN_AND_LOAD : (int32_t)cost_of_instruction(value);
+            pattern->overhead += words + (is_lookup(value) ? COST_TABLE_VARIABLE : 0);
             pattern->saving += is_shared[slot] ? 0 : words;
             pattern->refund += value->op == IR_CALL ? refund_for(search, pattern, value) : 0;
         }
     }
+    pattern->saving -= parameter_count;
+    pattern->overhead += COST_PARAMETER * parameter_count;
+    if (map_find(&search->signatures, signature | 1) != NULL)
+        pattern->overhead -= COST_FUNCTION_TYPE + parameter_count;
     return true;
 }
 
@@ -217,6 +238,9 @@ static void grow(Search *search, Pattern *pattern) {
             if ((key & KIND_MASK) == SLOT_OPERATION) {
                 extend(pattern, slot, key);
                 has_grown = true;
+                // From here on the occurrences may overlap, as in a long sum, and promise more than they keep.
+                if (key >> KIND_BITS == kind_of(search, pattern->occurrences[0][0]))
+                    best = NULL;
             }
         }
     }
@@ -230,7 +254,7 @@ typedef struct Split {
 
 // Counts in buckets, where the first key wins; the others get their turn once its group is gone.
 static void find_split_at(Search *search, const Pattern *pattern, uint32_t slot, Split *best) {
-    uint64_t keys[BUCKET_COUNT] = {0};
+    uint64_t keys[BUCKET_COUNT]; // set where the count is not zero
     uint32_t counts[BUCKET_COUNT] = {0};
     uint32_t urgency = can_pass(pattern, slot) ? 1 : 64;
     for (uint32_t at = 0; at < pattern->occurrence_count; at++, search->steps_left--) {
@@ -336,8 +360,10 @@ Patterns find_patterns(Optimizer *optimizer, const CallGraph *graph, int32_t lea
     Search search = {scratch, graph, least_gain, .stretches = {.arena = scratch}, .kinds = {.arena = scratch}};
     Map by_kind = {0};
     Groups groups = {0};
-    FOR_EACH(function, optimizer->module->functions)
+    FOR_EACH(function, optimizer->module->functions) {
+        note_signature(&search, *function);
         group_roots(&search, *function, &by_kind, &groups);
+    }
     FOR_EACH(group, groups)
         explore_roots(&search, (*group)->items, (*group)->count);
     return search.found;

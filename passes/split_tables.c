@@ -5,7 +5,7 @@
 #include "passes/tables.h"
 
 // A variable comes with the types of an array and of two pointers.
-enum { COST_TABLE_VARIABLE = 5, COST_TABLE_TYPES = 12, COST_SHARE_OF_VECTOR_TYPE = 2 };
+enum { COST_TABLE_TYPES = 12, COST_SHARE_OF_VECTOR_TYPE = 2 };
 
 static bool fits_vectors(const IrValue *table) {
     return table->operand_count > 1 && table->operand_count <= MOST_LANES;

@@ -149,6 +149,8 @@ static const char *const signatures[IR_OP_COUNT] = {
     [IR_FREXP] = "*F",
     [IR_PACK_HALVES] = "nF",
     [IR_UNPACK_HALVES] = "fn",
+    [IR_UNPACK_UNORM_BYTES] = "fn",
+    [IR_UNPACK_UNORM_HALVES] = "fn",
     [IR_FLOAT_TO_SIGNED] = "if",
     [IR_FLOAT_TO_UNSIGNED] = "if",
     [IR_SIGNED_TO_FLOAT] = "fi",
@@ -321,6 +323,8 @@ static bool fits_shapes(const IrValue *instruction) {
     case IR_DETERMINANT: return first->count == first->element->count;
     case IR_CROSS: return ir_lane_count(result) == 3;
     case IR_PACK_HALVES: return ir_lane_count(first) == 2;
+    case IR_UNPACK_UNORM_BYTES: return ir_lane_count(result) == 4;
+    case IR_UNPACK_UNORM_HALVES:
     case IR_UNPACK_HALVES: return ir_lane_count(result) == 2;
     case IR_MODF:
     case IR_FREXP:

@@ -186,18 +186,6 @@ static IrValue *pack_both_halves(Rewriter *rewriter, const Root *root) {
     return DRAFT(rewriter, IR_PACK_HALVES, root->type, gather_lanes(rewriter, &lanes));
 }
 
-// f16tof32(x >> 16) is the second half of x, and f16tof32(x & 0xFFFF) is the first.
-static IrValue *unpack_half_in_place(Rewriter *rewriter, const Root *root) {
-    IrValue *packed = operand_of(rewriter, root->left, IR_UNPACK_HALVES);
-    uint64_t bits = 0;
-    if (packed == NULL || root->value->literals[0] != 0)
-        return NULL;
-    bool is_high = is_shift(packed, IR_UNSIGNED_SHIFT_RIGHT, &bits) && bits == 16;
-    if (!is_high && !(is_masked(packed, &bits) && (bits & UINT16_MAX) == UINT16_MAX))
-        return NULL;
-    return draft_extract(rewriter, draft_with_operand(rewriter, root->left, 0, ir_operand(packed, 0)), is_high);
-}
-
 // -(x >> 31)  =>  x >> 31 with the sign
 static IrValue *spread_sign_bit(Rewriter *rewriter, const Root *root) {
     uint64_t count = 0;
@@ -226,7 +214,6 @@ const Rule bit_rules[] = {
          IR_SIGNED_MAX, IR_UNSIGNED_SHIFT_RIGHT),
     RULE(drop_unused_bits, TIER_SIMPLIFY, RULE_ON_TIE, IR_BIT_AND, IR_SHIFT_LEFT, IR_UNSIGNED_SHIFT_RIGHT,
          IR_SIGNED_SHIFT_RIGHT),
-    RULE(unpack_half_in_place, TIER_SIMPLIFY, RULE_ON_TIE, IR_EXTRACT),
     RULE(pack_both_halves, TIER_SIMPLIFY, RULE_EITHER_ORDER, IR_BIT_OR, IR_INT_ADD),
     RULE(join_shifts, TIER_COMBINE, 0, IR_SHIFT_LEFT, IR_UNSIGNED_SHIFT_RIGHT, IR_SIGNED_SHIFT_RIGHT),
     RULE(test_bits_in_place, TIER_COMBINE, 0, IR_INT_EQUAL, IR_INT_NOT_EQUAL),

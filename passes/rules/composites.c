@@ -144,6 +144,22 @@ static IrValue *join_extracts(Rewriter *rewriter, const Root *root) {
                       first->literal_count + root->value->literal_count);
 }
 
+// An array of a few scalars that is made only to be indexed can be a vector, which needs no variable.
+static IrValue *index_as_vector(Rewriter *rewriter, const Root *root) {
+    const IrValue *array = root->left;
+    if (array->op != IR_CONSTRUCT || array->type->kind != IR_TYPE_ARRAY || root->type->kind >= IR_TYPE_VECTOR ||
+        array->operand_count < 2 || array->operand_count > MOST_LANES)
+        return NULL;
+    IR_FOR_EACH_USE(use, array) {
+        if (use->user->op != IR_EXTRACT_DYNAMIC)
+            return NULL;
+    }
+    Lanes lanes = {.scalar_type = root->type, .count = array->operand_count};
+    for (uint32_t i = 0; i < lanes.count; i++)
+        lanes.items[i] = trace_lane(rewriter, ir_operand(array, i), 0);
+    return draft_with_operand(rewriter, root->value, 0, gather_lanes(rewriter, &lanes));
+}
+
 const Rule composite_rules[] = {
     RULE(forward_part, TIER_FOLD, RULE_ALWAYS, IR_EXTRACT),
     RULE(resolve_constant_index, TIER_FOLD, RULE_ALWAYS, IR_EXTRACT_DYNAMIC, IR_INSERT_DYNAMIC),
@@ -151,6 +167,7 @@ const Rule composite_rules[] = {
     RULE(drop_idle_insert, TIER_SIMPLIFY, RULE_ALWAYS, IR_INSERT),
     RULE(construct_from_inserts, TIER_SIMPLIFY, 0, IR_INSERT),
     RULE(insert_into_part, TIER_SIMPLIFY, RULE_ALWAYS, IR_INSERT),
+    RULE(index_as_vector, TIER_COMBINE, RULE_ALWAYS, IR_EXTRACT_DYNAMIC),
     RULE(join_extracts, TIER_FUSE, RULE_ALWAYS, IR_EXTRACT),
     {0},
 };

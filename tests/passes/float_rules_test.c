@@ -26,3 +26,13 @@ Test(float_rules, heed_precise_and_strict_ieee) {
 Test(float_rules, round_through_a_large_constant_on_a_driver) {
     expect_body("", "precise float r = (input[0] + 12582912.0) - 12582912.0; output[0] = r;", FLOATS(2.75F), FLOATS(3));
 }
+
+Test(float_rules, unpack_normalized_bytes_unless_the_quotient_is_compared) {
+    const char *source =
+        "float4 main(uint c : C) : SV_Target { return RESULT(uint4(c, c >> 8, c >> 16, c >> 24) & 255); }";
+    expect_spirv("-T ps_6_0 -Os -DRESULT(v)=(v)/255.0", source, "UnpackUnorm4x8", "!OpBitwiseAnd");
+    expect_spirv("-T ps_6_0 -Os -DRESULT(v)=(v)/255.0>0.2", source, "!UnpackUnorm4x8");
+    expect_spirv("-T ps_6_0 -Os -DRESULT(v)=(v)/256.0", source, "!UnpackUnorm4x8");
+    expect_body("", "uint c = asuint(input[0]); output[0] = (c >> 24) / 255.0; output[1] = (c >> 16 & 255) / 255.0;",
+                FLOATS(1), FLOATS(63 / 255.0F, 128 / 255.0F));
+}

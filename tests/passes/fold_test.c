@@ -155,6 +155,8 @@ static const Folding exact_foldings[] = {
     {"reflect(f32x2(1.0, -1.0), f32x2(0.0, 1.0))", "f32x2(1.0)"},
     {"refract(f32x2(1.0, 0.0), f32x2(0.0, 1.0), 2.0)", "f32x2(null)"},
     {"pack_halves:i32(f32x2(1.0, -2.0))", "0xc0003c00"},
+    {"unpack_unorm_bytes:f32x4(0xff0033ff)", "f32x4(1.0, 0.2, 0.0, 1.0)"},
+    {"unpack_unorm_halves:f32x2(0x3333ffff)", "f32x2(1.0, 0.2)"},
     {"unpack_halves:f32x2(0x7c000001)", "f32x2(5.9604644775390625e-8, inf)"},
     {"float_to_signed:i32(-2.75)", "-2"},
     {"float_to_signed:i32(2147483648.0)", NULL},

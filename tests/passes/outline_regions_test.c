@@ -32,3 +32,16 @@ Test(outline_regions, a_branch_that_leaves_its_loop_stays_in_it) {
         "\n#define TRY(n) if (input[i] == n) { output[0] += n * i; output[1] ^= i + n; if (output[0] > 9) break; }\n",
         "for (int i = 0; i < 4; i++) { TRY(1) TRY(2) TRY(5) TRY(7) }", INTS(1, 2, 5, 7), INTS(12, 5));
 }
+
+#define TWO_SUMS \
+    "\n#define SUMS(n) { int sum = 0, mix = 1; [loop] for (int i = 0; i < input[n]; i++) {" \
+    "  sum += input[i] * i; mix = mix * 3 ^ input[i]; } total += sum / mix + mix; }\n"
+#define THREE_TIMES "int total = 0; SUMS(0) SUMS(1) SUMS(2) output[0] = total;"
+
+Test(outline_regions, several_results_travel_in_a_struct) {
+    const char *text = disassembly_of("-Os", TWO_SUMS "StructuredBuffer<int> input : register(t1);"
+                                                      "RWStructuredBuffer<int> output;"
+                                                      "[numthreads(1, 1, 1)] void main() {" THREE_TIMES "}");
+    cr_expect_eq(count_occurrences(text, "OpLoopMerge"), 1, "%s", text);
+    expect_body(TWO_SUMS, THREE_TIMES, INTS(1, 2, 3), INTS(21));
+}

@@ -1,4 +1,5 @@
 // Outlining of recurring expressions.
+#include "tests/support/compile.h"
 #include "tests/support/ir_text.h"
 
 #define THRICE \
@@ -56,4 +57,15 @@ Test(outline, a_block_is_built_where_it_is_stored) {
                                 "  %h1 = exp f32 %x; %h = construct struct<f32> %h1; store @out, %h\n"
                                 "  return\n"
                                 "}\n");
+}
+
+Test(outline, a_constant_table_moves_into_the_function) {
+#define LOOK_UP(name, index) \
+    "  %" name "1 = bit_and i32 %" index ", 1; %" name "2 = extract_dynamic i32 array<i32, 2>(7, 8), %" name "1\n" \
+    "  %" name " = int_mul i32 %" name "2, 5\n"
+    const char *text =
+        ir_after_passes("outline,dce", "function @f(%x: i32): i32 exported {\n" LOOK_UP("a", "x") LOOK_UP("b", "a")
+                                           LOOK_UP("c", "b") LOOK_UP("d", "c") "  return %d\n}\n");
+    cr_expect_eq(count_occurrences(text, "extract_dynamic"), 1, "%s", text);
+    cr_expect_eq(count_occurrences(text, "call"), 4, "%s", text);
 }
