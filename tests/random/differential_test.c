@@ -79,7 +79,7 @@ static const char *find_difference(const RandomProgram *program, const hlslc_res
     if (is_on_driver)
         run_on_driver(shader, found);
     else
-        problem = interpret_module(program->arena, shader.words, shader.word_count, found);
+        problem = interpret_module(program->arena, shader.words, shader.word_count, program->thread, found);
     for (uint32_t binding = 0; problem == NULL && binding < BINDING_COUNT; binding++) {
         if (!same_words(expected[binding], found[binding].items))
             problem = arena_format(program->arena, "binding %u differs after %s", binding,

@@ -339,6 +339,20 @@ static void add_parameters(Generator *generator, Routine *routine) {
     }
 }
 
+static void add_thread_id(Generator *generator, Routine *main) {
+    RandomProgram *program = generator->program;
+    uint32_t count = 1 + below(generator, 70);
+    program->thread = one_in(generator, 2) ? count - 1 : below(generator, count);
+    main->hint = arena_format(generator->arena, "[numthreads(%u, 1, 1)] ", count);
+    Cells *id = new_cells(generator, generator->vectors[KIND_UINT][1 + below(generator, 3)], HOME_LOCAL);
+    for (uint32_t lane = 0; lane < id->shape->count; lane++)
+        program->memory.items[id->first + lane] = lane == 0 ? program->thread : 0;
+    id->is_read_only = true;
+    id->transfer = TRANSFER_IN;
+    main->parameters[main->parameter_count++] = id;
+    LIST_PUSH(generator->arena, generator->visible, id);
+}
+
 static void add_routine(Generator *generator, bool is_main) {
     uint32_t visible = generator->visible.count;
     Routine *routine = ARENA_NEW(generator->arena, Routine);
@@ -350,6 +364,8 @@ static void add_routine(Generator *generator, bool is_main) {
         routine->result = random_shape(generator, MOST_LEAVES);
         add_parameters(generator, routine);
     }
+    if (is_main && one_in(generator, 2))
+        add_thread_id(generator, routine);
     for (uint32_t i = 0; is_main && i < 3; i++)
         add_declaration(generator, &routine->body);
     fill_block(generator, &routine->body, is_main ? 12 : below(generator, 7), 0);

@@ -42,7 +42,7 @@ typedef struct Interpreter {
     Arena *arena;
     const Words *buffers;
     Entity *entities;
-    uint32_t entry_point, instruction_count;
+    uint32_t thread, entry_point, instruction_count;
     const char *problem;
     jmp_buf escape;
 } Interpreter;
@@ -128,6 +128,8 @@ static void start_variable(Interpreter *interpreter, Entity *variable) {
     Instruction instruction = variable->definition;
     for (uint32_t i = 0; i < variable->size; i++)
         variable->lanes[i] = length_of(instruction) > 4 ? operand(interpreter, instruction, 4)->lanes[i] : UNDEFINED;
+    for (uint32_t i = 0; instruction[3] == SpvStorageClassInput && i < variable->size; i++)
+        variable->lanes[i] = i == 0 ? interpreter->thread : 0; // its id or its index
     variable->place = (Place){operand(interpreter, variable->type->definition, 3), variable, .lane_stride = 1};
 }
 
@@ -385,9 +387,11 @@ static void run_module(Interpreter *interpreter, const uint32_t *words, size_t w
     run_function(interpreter, entry_point, words, entry_point); // which takes no argument and gives no result
 }
 
-const char *interpret_module(Arena *arena, const uint32_t *words, size_t word_count, const Words *buffers) {
+const char *interpret_module(Arena *arena, const uint32_t *words, size_t word_count, uint32_t thread,
+                             const Words *buffers) {
     Interpreter *interpreter = ARENA_NEW(arena, Interpreter);
-    *interpreter = (Interpreter){.arena = arena, .buffers = buffers, .entities = ARENA_ARRAY(arena, Entity, words[3])};
+    *interpreter = (Interpreter){
+        .arena = arena, .buffers = buffers, .thread = thread, .entities = ARENA_ARRAY(arena, Entity, words[3])};
     if (setjmp(interpreter->escape) == 0)
         run_module(interpreter, words, word_count);
     return interpreter->problem;

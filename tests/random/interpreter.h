@@ -5,8 +5,10 @@
 
 #include "tests/random/program.h"
 
-// Runs one invocation on the buffers, which are given by binding. Returns what went wrong, or NULL.
-const char *interpret_module(Arena *arena, const uint32_t *words, size_t word_count, const Words *buffers);
+// Runs one thread of a workgroup that is one row, on the buffers, which are given by binding. Returns what went wrong,
+// or NULL.
+const char *interpret_module(Arena *arena, const uint32_t *words, size_t word_count, uint32_t thread,
+                             const Words *buffers);
 
 // ---- Between the interpreter's files
 

@@ -54,6 +54,15 @@ uint32_t reverse_bits(uint32_t value) {
     X(splice, "(($1 & ~0xFF0) | (($2 & 255) << 4))", "iu", "==", '=', (A & ~0xFF0u) | (B & 255) << 4, 0) \
     X(ceiling, "ceil($1 * 0.5)", "f", "=", '=', (uint32_t)((int32_t)(A + 1) >> 1), A) \
     X(parity, "(frac($1 * 0.5) * 2)", "f", "=", '=', A & 1, A) \
+    X(inner_field, "(($1 << 7) >> 12)", "iu", "=", '=', is_signed ? (uint32_t)((int32_t)(A << 7) >> 12) : A << 7 >> 12, 0) \
+    X(difference, "($1 - ($2 - $3) + 1 - (2 - $1))", "iuf", "===", '=', 2 * A - B + C - 1, 2 * A + B + C + 3) \
+    X(shared_factor, "($1 * $2 - $3 * $1)", "iuf", "===", '=', A * (B - C), A * (B + C)) \
+    X(mix, "($1 + ($2 - $1) * $3)", "iuf", "===", '=', A + (B - A) * C, A + (A + B) * C) \
+    X(lesser, "select($1 < $2, $1, $2)", "iuf", "==", '=', LEAST(A, B), A + B) \
+    X(magnitude, "select($1 > 0, $1, -$1)", "if", "=", '=', LESS(0, A) ? A : 0 - A, A) \
+    X(digits, "($1 / 8 * 3 + $1 % 8)", "u", "=", '=', A / 8 * 3 + A % 8, 0) \
+    X(not_greater, "(!($1 > $2))", "iuf", "==", 'b', !LESS(B, A), 0) \
+    X(between, "and($1 >= $2, !($1 >= $3))", "iuf", "===", 'b', !LESS(A, B) && LESS(A, C), 0) \
     X(less, "($1 < $2)", "iuf", "==", 'b', LESS(A, B), 0) \
     X(at_least, "($1 >= $2)", "iuf", "==", 'b', !LESS(A, B), 0) \
     X(greater, "($1 > $2)", "iuf", "==", 'b', LESS(B, A), 0) \

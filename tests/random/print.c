@@ -203,7 +203,11 @@ static void print_routine(Text *text, const RandomProgram *program, const Routin
         text_format(text, parameter->home == HOME_ALIAS ? "%s%sRWStructuredBuffer<%s> %s" : "%s%s%s %s",
                     i > 0 ? ", " : "", transfers[parameter->transfer], parameter->shape->name, parameter->name);
     }
-    text_append(text, ") {\n");
+    if (routine->result == NULL && routine->parameter_count > 0)
+        text_format(text, " : SV_GroupThreadID) {\n    if (%s.x != %u) return;\n", routine->parameters[0]->name,
+                    program->thread);
+    else
+        text_append(text, ") {\n");
     FOR_EACH(global, program->globals) {
         if (routine->result == NULL && (*global)->home == HOME_SHARED)
             text_format(text, "    %s = %s_start;\n", (*global)->name, (*global)->name);

@@ -136,6 +136,7 @@ typedef struct RandomProgram {
     Packing packing;
     LIST(const Shape *) named_shapes; // structs and arrays, each after its parts
     LIST(Cells *) globals;
+    uint32_t thread; // the only one that goes past the start of main
     Cells *buffers[BINDING_COUNT];
     LIST(Routine *) routines; // main is the last
     LIST(uint32_t) memory;    // as it is at the start
