@@ -11,7 +11,7 @@ PROGRAM_FILES = glob([
     "batch*",
     "job.*",
     "program*",
-    "system_output.c",
+    "system_output.*",
 ])
 
 hlslc_library(
