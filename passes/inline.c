@@ -59,11 +59,22 @@ static uint32_t cost_of_matrices(const CallNode *node) {
     return cost;
 }
 
+// Structs, arrays and local variables that cross a call fall apart into values once it is inlined.
+static bool passes_aggregates(const IrFunction *function) {
+    FOR_EACH(parameter, function->parameters) {
+        const IrType *type = (*parameter)->type;
+        if (is_aggregate(type) || (type->kind == IR_TYPE_POINTER && type->storage == SpvStorageClassFunction))
+            return true;
+    }
+    return is_aggregate(function->result_type);
+}
+
 static bool is_smaller_inlined(Optimizer *optimizer, const CallGraph *graph, const CallNode *node) {
     uint32_t kept = (is_internal(node) ? cost_of_function(node->function) : 0) + cost_of_matrices(node);
     FOR_EACH(call, node->callers)
         kept += cost_of_call(*call);
-    kept += kept / 4; // the rewrite rules find more in the copies than the estimate does
+    // The other passes find more in the copies than the estimate does.
+    kept += kept / (passes_aggregates(node->function) ? 2 : 4);
     Estimate estimate = start_estimate(optimizer);
     uint32_t inlined = 0;
     for (uint32_t i = 0; i < node->callers.count && inlined <= kept; i++)

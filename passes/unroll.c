@@ -139,7 +139,19 @@ bool force_unrolling(Optimizer *optimizer, IrFunction *function, IrValue *loop) 
            unroll(optimizer, function, loop, count_turns(optimizer, loop, LIMIT_INLINED_WORDS, MOST_FORCED_STEPS));
 }
 
-// The estimate misses some of what the rewrite rules find in the copies, so they get three eighths more.
+// The estimate misses some of what the rewrite rules find once the indices into vectors, tables and local arrays are
+// constants, so the copies of a loop that has such indices get three eighths more.
+static uint32_t allowance_for_copies(const IrValue *loop) {
+    uint32_t words = cost_of_tree(loop);
+    IR_FOR_EACH_INSTRUCTION(instruction, ir_region(loop, IR_BODY)) {
+        bool is_local_chain = instruction->op == IR_CHAIN && (instruction->type->storage == SpvStorageClassFunction ||
+                                                              instruction->type->storage == SpvStorageClassPrivate);
+        if (is_local_chain || instruction->op == IR_EXTRACT_DYNAMIC || instruction->op == IR_INSERT_DYNAMIC)
+            return words * 11 / 8;
+    }
+    return words;
+}
+
 // A loop around one that was unrolled waits until the copies are folded.
 static bool unroll_in_region(Optimizer *optimizer, IrFunction *function, IrRegion *region) {
     bool has_changed = false;
@@ -154,7 +166,7 @@ static bool unroll_in_region(Optimizer *optimizer, IrFunction *function, IrRegio
         else if (control->op == IR_LOOP && (control->flags & IR_HINT_LOOP) == 0 &&
                  deepest_nesting(ir_region(control, IR_BODY)) <= MOST_INNER_NESTING)
             has_changed |= unroll(optimizer, function, control,
-                                  count_turns(optimizer, control, cost_of_tree(control) * 11 / 8, MOST_STEPS));
+                                  count_turns(optimizer, control, allowance_for_copies(control), MOST_STEPS));
     }
     return has_changed;
 }
