@@ -55,6 +55,18 @@ static Member *member_of(const Demoter *demoter, const IrValue *value) {
 
 // ---- Forming webs
 
+// The continuing region sees the phis of the body, but would not see a load there.
+static bool is_used_in_continuing(const IrValue *phi) {
+    const IrValue *loop = phi->join->owner;
+    if (loop->op != IR_LOOP || phi->join->region != ir_region(loop, IR_BODY))
+        return false;
+    IR_FOR_EACH_USE(use, phi) {
+        if (ir_region_contains(ir_region(loop, IR_CONTINUING), use->user->region))
+            return true;
+    }
+    return false;
+}
+
 static void add_members(Demoter *demoter, const IrJoin *join) {
     IrEdges edges = join->phis.count > 0 ? ir_edges_into(demoter->scratch, join) : (IrEdges){0};
     // `repeat_if` is two edges, and there is room for the stores of only one.
@@ -62,7 +74,7 @@ static void add_members(Demoter *demoter, const IrJoin *join) {
         return;
     for (uint32_t i = 0; i < join->phis.count; i++) {
         IrValue *phi = join->phis.items[i];
-        if (phi->type->is_opaque || type_holds(phi->type, IR_TYPE_POINTER))
+        if (phi->type->is_opaque || type_holds(phi->type, IR_TYPE_POINTER) || is_used_in_continuing(phi))
             continue;
         Member *member = ARENA_NEW(demoter->scratch, Member);
         *member = (Member){phi, i, edges, .web = ARENA_NEW(demoter->scratch, Web)};

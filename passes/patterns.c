@@ -50,6 +50,9 @@ static uint32_t classify(const Search *search, const IrValue *instruction) {
                           (!is_plain(operand->type) && operand->op != IR_GLOBAL && kind_of(search, operand) == 0)))
             return 0;
         hash = hash_combine(hash, is_table ? operand->id : operand->type->id);
+        // Chains into one buffer may pass an array or a struct at the same step, and only the first takes a parameter.
+        if (op == IR_CHAIN && i > 1)
+            hash = hash_combine(hash, must_stay_constant(instruction, i));
     }
     bool is_spilled = op == IR_EXTRACT_DYNAMIC && ir_operand(instruction, 0)->type->kind == IR_TYPE_MATRIX;
     return is_spilled ? 0 : (uint32_t)hash | 1;

@@ -65,3 +65,16 @@ Test(demote_phis, values_that_trade_places_in_a_loop_stay_apart) {
     expect_body("", SWAPS, INTS(3, 2, 3, 3), INTS(20, 100));
     expect_body("", SWAPS, INTS(0, 7, 3, 3), INTS(2, 10));
 }
+
+Test(demote_phis, a_phi_that_the_continuing_region_uses_stays) {
+    expect_unchanged("demote-phis", "function @f(%a: bool, %b: bool, %x: f32): f32 exported {\n"
+                                    "  %r: f32 = loop %x with (%carried: f32) {\n"
+                                    "    if %a { break %carried }\n    if %b { break %carried }\n"
+                                    "    %s: f32 = if %a { %t: f32 = if %b { demote; yield 1.0 } else { yield %carried "
+                                    "}; yield %t } else { yield %carried }\n"
+                                    "    continue %s\n"
+                                    "  } continuing with (%late: f32) { %more = float_less bool %carried, %late; if "
+                                    "%more { demote; yield }; repeat %late }\n"
+                                    "  return %r\n"
+                                    "}\n");
+}

@@ -69,3 +69,16 @@ Test(outline, a_constant_table_moves_into_the_function) {
     cr_expect_eq(count_occurrences(text, "extract_dynamic"), 1, "%s", text);
     cr_expect_eq(count_occurrences(text, "call"), 4, "%s", text);
 }
+
+Test(outline, the_index_of_a_member_is_never_a_parameter) {
+#define READ(name, member, index) \
+    "  %" name "1 = chain ptr<uniform, f32> @b, " member ", " index "; %" name "2 = load f32 %" name "1\n" \
+    "  %" name "3 = exp f32 %" name "2; %" name "4 = pow f32 %" name "3, %" name "3; store @out, %" name "4\n"
+    const char *text = ir_after_passes(
+        "outline,dce", "global @out: ptr<private, f32>\n"
+                       "global @b: ptr<uniform, struct<array<f32, 2> stride 16 offset 0, "
+                       "struct<f32 offset 0, f32 offset 4, f32 offset 8, f32 offset 12> offset 32> block>\n"
+                       "function @f() exported {\n" READ("a", "0", "1") READ("b", "1", "0") READ("c", "1", "1")
+                           READ("d", "1", "2") READ("e", "1", "3") "  return\n}\n");
+    expect_text(text, "@b, 1, 0", "@b, 1, 1", "@b, 1, 2", "@b, 1, 3");
+}
