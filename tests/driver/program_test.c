@@ -58,7 +58,8 @@ Test(program, one_output_that_cannot_be_written_holds_back_the_others) {
 
 Test(program, a_write_that_stops_midway_leaves_the_old_output) {
     write_file("out.h", "old");
-    expect_failure(run_shell("ulimit -f 1; " COMPILE "good.hlsl -Fh out.h"), 1, "File too large");
+    // ThreadSanitizer would write a large file of its own, if it had a folder for it.
+    expect_failure(run_shell("ulimit -f 1; TMPDIR=absent " COMPILE "good.hlsl -Fh out.h"), 1, "File too large");
     cr_expect_str_eq(read_file("out.h"), "old");
     cr_expect_str_eq(must_run("ls"), SOURCES "out.h\n");
     expect_failure(run_shell(COMPILE "good.hlsl -Fo - >/dev/full"), 1, "cannot write to standard output");

@@ -6,8 +6,8 @@
 #include "base/render.h"
 #include "tests/support/seeds.h"
 
-#if defined(__SANITIZE_ADDRESS__)
-enum { STACK_SIZE = 8 << 20 }; // its guard zones make frames several times larger
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+enum { STACK_SIZE = 8 << 20 }; // a sanitizer takes several times as much
 #else
 enum { STACK_SIZE = 1 << 20 };
 #endif

@@ -18,7 +18,8 @@ ROOT = Path(__file__).resolve().parents[2]
 FOLDERS = ["base", "parse", "sema", "ssa", "passes", "emit", "driver", "tests/support", "tests/random"]
 COMPILER = shlex.split(os.environ.get("CC", "cc"))
 LIBRARIES = ["-lcriterion", "-lvulkan", "-lSPIRV-Tools", "-lstdc++", "-lm", "-lpthread"]
-SETTINGS = {"HLSLC_SEEDS": "3000", "HLSLC_DRIVER_EVERY": "0", "HLSLC_REDUCE": "0"}
+MOST_SEEDS = 3000
+SETTINGS = {"HLSLC_DRIVER_EVERY": "0", "HLSLC_REDUCE": "0"}
 
 
 class Fault(NamedTuple):
@@ -39,11 +40,15 @@ def compile_file(source: Path, folder: Path) -> Path:
     return output
 
 
-def first_failure(objects: list[Path], folder: Path, settings: dict[str, str]) -> str | None:
-    program = folder / "random_test"
-    subprocess.run([*COMPILER, *objects, *LIBRARIES, "-o", program], check=True)
+def link(objects: dict[Path, Path], program: Path) -> Path:
+    subprocess.run([*COMPILER, *objects.values(), *LIBRARIES, "-o", program], check=True)
+    return program
+
+
+def first_failure(program: Path, first_seed: int, seed_count: int) -> str | None:
+    settings = SETTINGS | {"HLSLC_FIRST_SEED": str(first_seed), "HLSLC_SEEDS": str(seed_count)}
     run = subprocess.run(
-        [program, "--filter=differential/*"], env=settings | os.environ, capture_output=True, text=True, check=False
+        [program, "--filter=differential/*"], env=os.environ | settings, capture_output=True, text=True, check=False
     )
     failure = re.search(r"^(Seed .*?) with ", run.stderr, re.MULTILINE)
     return failure[1] if failure else None
@@ -55,8 +60,12 @@ def plant(fault: Fault, objects: dict[Path, Path], folder: Path) -> str:
         return f"FAILED: its piece occurs {text.count(fault.piece)} times in {fault.path}"
     copy = folder / "faulty.c"
     copy.write_text(text.replace(fault.piece, fault.replacement))
-    faulty = objects | {Path(fault.path): compile_file(copy, folder)}
-    return first_failure(list(faulty.values()), folder, SETTINGS) or "FAILED: no program notices"
+    faulty = link(objects | {Path(fault.path): compile_file(copy, folder)}, folder / "faulty")
+    failure = first_failure(faulty, 1, MOST_SEEDS)
+    if failure is None:
+        return "FAILED: no program notices"
+    fails_anyway = first_failure(folder / "sound", int(failure.split()[1]), 1)
+    return f"FAILED: {fails_anyway} without the fault too" if fails_anyway else failure
 
 
 def main() -> int:
@@ -66,8 +75,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as name, ThreadPoolExecutor(os.cpu_count()) as pool:
         folder = Path(name)
         objects = dict(zip(sources, pool.map(lambda source: compile_file(source, folder), sources), strict=True))
-        if failure := first_failure(list(objects.values()), folder, SETTINGS | {"HLSLC_SEEDS": "100"}):
-            sys.exit(f"Without any fault: {failure}")
+        link(objects, folder / "sound")
         results = []
         for fault in faults:
             results.append(plant(fault, objects, folder))
