@@ -182,7 +182,6 @@ static void work_until_fatal_error(Compilation *compilation, CompilationStep *wo
 void run_compilation(Compilation *compilation, CompilationStep *work, CompilationStep *conclude) {
     Arena *arena = compilation->arena;
     compilation->status = HLSLC_FAILURE;
-    compilation->diagnostics = OUT_OF_MEMORY_TEXT;
 
     // Before the context exists, and once its work is over, exhausted memory cannot be reported through it.
     jmp_buf escape;
@@ -199,6 +198,8 @@ void run_compilation(Compilation *compilation, CompilationStep *work, Compilatio
             compilation->status = HLSLC_WRONG_USAGE;
         else if (!has_errors(compilation->context))
             compilation->status = HLSLC_SUCCESS;
+    } else {
+        compilation->diagnostics = OUT_OF_MEMORY_TEXT;
     }
     arena->on_exhausted = NULL;
     arena->owner = NULL;

@@ -14,6 +14,11 @@ Test(found, an_invalid_module_is_traced_to_inline_spirv) {
                  "perhaps through inline SPIR-V");
 }
 
+Test(found, an_opcode_cannot_spill_into_the_length) {
+    expect_error("", "[[vk::ext_instruction(-1)]] void odd(int a);" COMPUTE "{ odd(1); }", 1, "between 0 and 65535");
+    expect_error("", "typedef vk::SpirvOpaqueType<65536> Odd;" COMPUTE "{ Odd odd; }", 1, "between 0 and 65535");
+}
+
 Test(found, a_buffer_pointer_may_be_unset_or_zero) {
     const char *holder = "struct Holder { vk::BufferPointer<uint> pointers[2]; uint count; }; RWBuffer<uint> result;";
     static const char *const bodies[] = {

@@ -39,7 +39,8 @@ static bool is_acceptable(const hlslc_result *result) {
     for (size_t i = 0; (diagnostic = hlslc_result_diagnostic(result, i)) != NULL; i++) {
         if (diagnostic->severity == HLSLC_ERROR) {
             bool is_over_budget = strstr(diagnostic->message, "--max-size") != NULL;
-            return is_over_budget || (diagnostic->path != NULL && strstr(diagnostic->message, "compiler bug") == NULL);
+            bool is_bug = strstr(diagnostic->message, "compiler bug: invalid IR") == diagnostic->message;
+            return is_over_budget || (diagnostic->path != NULL && !is_bug);
         }
     }
     return false;

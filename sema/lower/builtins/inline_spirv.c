@@ -33,6 +33,12 @@ static bool is_width(uint32_t bits) {
 }
 
 // SPIR-V forbids declaring a scalar or a vector twice, so what the IR has a type for becomes that type.
+// An opcode shares its word with the instruction's length.
+static void check_opcode(Lowering *lowering, uint32_t opcode, SourceLocation location) {
+    if (opcode > SpvOpCodeMask)
+        report_error(lowering->context, location, "an opcode of SPIR-V lies between 0 and 65535");
+}
+
 static const IrType *spelled_type(Lowering *lowering, uint32_t opcode, const IrForeignOperand *operands,
                                   uint32_t count) {
     IrModule *module = lowering->module;
@@ -52,6 +58,7 @@ static const IrType *spelled_type(Lowering *lowering, uint32_t opcode, const IrF
         return ir_pointer_type(module, (SpvStorageClass)first->literal, second->type);
     if (opcode == SpvOpTypeAccelerationStructureKHR)
         return ir_intern_type(module, &(IrType){.kind = IR_TYPE_ACCELERATION_STRUCTURE});
+    check_opcode(lowering, opcode, lowering->context->inline_spirv);
     IrType foreign = {.kind = IR_TYPE_FOREIGN, .foreign_opcode = opcode, .foreign_operands = operands, .count = count};
     return ir_intern_type(module, &foreign);
 }
@@ -183,6 +190,7 @@ Place lower_inline_instruction(Lowering *lowering, const Expression *call) {
     }
     lowering->context->inline_spirv = call->location;
     IrForeign foreign = {.opcode = (uint32_t)attribute_integer(lowering->context, instruction, 0)};
+    check_opcode(lowering, foreign.opcode, instruction->location);
     const char *set = instruction->arguments.count > 1 ? attribute_string(lowering->context, instruction, 1) : "";
     foreign.instruction_set = set[0] != '\0' ? set : NULL;
 
