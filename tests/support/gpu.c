@@ -307,10 +307,11 @@ static void destroy_run(const Run *run) {
     vkDestroyDescriptorSetLayout(device, run->set_layout, NULL);
     for (uint32_t i = 0; i < run->resource_count; i++)
         gpu_destroy_resource(&run->device, &run->resources[i]);
+    gpu_close_device(&run->device);
 }
 
 GpuOutcome gpu_run(const GpuWork *work) {
-    Run run = {.work = work, .device = gpu_shared_device()};
+    Run run = {.work = work, .device = gpu_open_device()};
     create_layouts(&run);
     for (uint32_t number = 0; number < GPU_BINDINGS; number++)
         fill_binding(&run, number);

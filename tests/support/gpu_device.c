@@ -77,11 +77,8 @@ static VkInstance shared_instance(void) {
     return instance;
 }
 
-GpuDevice gpu_shared_device(void) {
-    static GpuDevice device;
-    if (device.handle != VK_NULL_HANDLE)
-        return device;
-    device.handle = create_device(find_lavapipe(shared_instance()));
+GpuDevice gpu_open_device(void) {
+    GpuDevice device = {.handle = create_device(find_lavapipe(shared_instance()))};
     VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO};
     VK_CHECK(vkCreateCommandPool(device.handle, &pool, NULL, &device.pool));
     VkCommandBufferAllocateInfo commands = {
@@ -112,4 +109,9 @@ void gpu_submit(const GpuDevice *device) {
     VK_CHECK(vkQueueSubmit(queue, 1, &info, VK_NULL_HANDLE));
     VK_CHECK(vkQueueWaitIdle(queue));
     start_recording(device);
+}
+
+void gpu_close_device(const GpuDevice *device) {
+    vkDestroyCommandPool(device->handle, device->pool, NULL);
+    vkDestroyDevice(device->handle, NULL);
 }

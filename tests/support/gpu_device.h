@@ -12,19 +12,19 @@ static inline uint32_t at_least_one(uint32_t number) {
     return number == 0 ? 1 : number;
 }
 
-// A device with every feature enabled and one command buffer that is recording.
+// Each run has a device of its own, with every feature enabled and one command buffer that is recording.
 typedef struct GpuDevice {
     VkDevice handle;
     VkCommandPool pool;
     VkCommandBuffer commands;
 } GpuDevice;
 
-// Opened by the first call, and kept until the process ends.
-GpuDevice gpu_shared_device(void);
+GpuDevice gpu_open_device(void);
 // Makes all earlier writes visible to all later commands and to the host.
 void gpu_barrier(const GpuDevice *device);
 // Runs the recorded commands to their end, and starts recording again.
 void gpu_submit(const GpuDevice *device);
+void gpu_close_device(const GpuDevice *device);
 
 // What one descriptor refers to. An image's texels travel through its buffer.
 typedef struct GpuResource {
