@@ -54,12 +54,3 @@ static inline char to_lower_case(char letter) {
 }
 
 bool equal_ignoring_case(const char *left, const char *right);
-
-// Finds the best "did you mean" among candidates that are offered one at a time.
-typedef struct Suggestion {
-    const char *wanted;
-    const char *best; // NULL while nothing is close enough
-    uint32_t distance;
-} Suggestion;
-
-void suggestion_consider(Suggestion *suggestion, const char *candidate);

@@ -14,7 +14,5 @@ void text_append_bytes(Text *text, const char *bytes, size_t length);
 __attribute__((format(printf, 2, 3))) void text_format(Text *text, const char *format, ...);
 // A number from printf, with a point whatever the locale had it write.
 void text_append_decimal(Text *text, const char *printed);
-// As a JSON string, with its quotes.
-void text_append_json(Text *output, const char *string);
 // Terminated, and never NULL.
 const char *text_string(const Text *text);

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "base/suggestion.h"
 #include "driver/system.h"
 
 void *flag_field(const FlagReader *reader) {

@@ -71,7 +71,7 @@ static Expression *check_swizzle(Checker *checker, Expression *object, const Syn
         return fail_expression(checker, name->location, "no member '%s' in '%s': %s", name->name->text,
                                describe(checker, object->type), fault);
     ScalarKind scalar = object->type->scalar;
-    const Type *type = swizzle.count == 1 ? scalar_type(scalar) : vector_type(scalar, swizzle.count);
+    const Type *type = lanes_type(scalar, swizzle.count);
     if (type == object->type && swizzle.count == 1)
         return object;
     Expression *expression = new_expression(checker, EXPRESSION_SWIZZLE, type, name->location, 1);

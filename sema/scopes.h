@@ -1,6 +1,7 @@
 // Scopes, and what names mean in them.
 #pragma once
 
+#include "base/suggestion.h"
 #include "sema/checker.h"
 
 typedef struct Template Template;

@@ -46,7 +46,7 @@ const Type *type_named_by(Checker *checker, const SyntaxExpression *syntax) {
     if (lookup.is_error)
         return &error_type;
     if (lookup.symbol == NULL)
-        return lookup.may_be_builtin ? find_builtin_type(checker, syntax->name->name, lookup.is_vulkan) : NULL;
+        return lookup.may_be_builtin ? find_builtin_type(syntax->name->name, lookup.is_vulkan) : NULL;
     return symbol_is_type(lookup.symbol) ? type_of_lookup(checker, syntax->name, &lookup).type : NULL;
 }
 
@@ -145,7 +145,7 @@ static QualifiedType resolve_builtin_template(Checker *checker, const SyntaxType
 QualifiedType type_of_lookup(Checker *checker, const SyntaxName *name, const Lookup *lookup) {
     const Symbol *symbol = lookup->symbol;
     if (symbol == NULL) {
-        const Type *type = lookup->may_be_builtin ? find_builtin_type(checker, name->name, lookup->is_vulkan) : NULL;
+        const Type *type = lookup->may_be_builtin ? find_builtin_type(name->name, lookup->is_vulkan) : NULL;
         if (type == NULL)
             report_undeclared(checker, name, lookup, "type");
         return (QualifiedType){.type = type != NULL ? type : &error_type};

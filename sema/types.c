@@ -83,6 +83,10 @@ const Type *vector_type(ScalarKind scalar, uint32_t lanes) {
     return &numeric_types[scalar][lanes];
 }
 
+const Type *lanes_type(ScalarKind scalar, uint32_t lanes) {
+    return lanes > 1 ? vector_type(scalar, lanes) : scalar_type(scalar);
+}
+
 const Type *matrix_type(ScalarKind scalar, uint32_t rows, uint32_t columns) {
     return &numeric_types[scalar][4 * rows + columns];
 }

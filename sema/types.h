@@ -56,6 +56,8 @@ extern const Type error_type, void_type, string_type;
 
 const Type *scalar_type(ScalarKind scalar);
 const Type *vector_type(ScalarKind scalar, uint32_t lanes);
+// A scalar for one lane.
+const Type *lanes_type(ScalarKind scalar, uint32_t lanes);
 const Type *matrix_type(ScalarKind scalar, uint32_t rows, uint32_t columns);
 // The same shape with other scalars. An enum's shape is a scalar's.
 const Type *with_scalar(const Type *numeric, ScalarKind scalar);

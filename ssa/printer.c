@@ -36,15 +36,6 @@ static void put_if(Printer *printer, bool condition, const char *string) {
         put(printer, string);
 }
 
-static void print_word(Printer *printer, const IrSpelling *table, uint32_t value) {
-    while (table->word != NULL && table->value != value)
-        table++;
-    if (table->word != NULL)
-        put(printer, table->word);
-    else
-        text_format(printer->text, "%u", value);
-}
-
 static void append_quoted(Text *text, const char *string) {
     text_append(text, "\"");
     for (; *string != '\0'; string++) {
@@ -73,7 +64,7 @@ static void print_literals(Printer *printer, const uint32_t *literals, uint32_t 
 static void print_decorations(Printer *printer, const IrDecorations *decorations) {
     FOR_EACH(decoration, *decorations) {
         put(printer, decoration == decorations->items ? " [" : ", ");
-        print_word(printer, ir_decoration_words, decoration->kind);
+        ir_append_word(printer->text, ir_decoration_words, decoration->kind);
         put_if(printer, decoration->takes_ids, " ids");
         FOR_EACH(literal, decoration->literals)
             text_format(printer->text, " %u", *literal);
@@ -115,7 +106,7 @@ static void print_member(Printer *printer, const IrMember *member) {
 
 static void print_image_arguments(Printer *printer, const IrImage *image) {
     put(printer, ", ");
-    print_word(printer, ir_dimension_words, image->dimension);
+    ir_append_word(printer->text, ir_dimension_words, image->dimension);
     put_if(printer, image->is_arrayed, " arrayed");
     put_if(printer, image->is_multisampled, " multisampled");
     put_if(printer, image->is_storage, " storage");
@@ -141,7 +132,7 @@ static void print_foreign_arguments(Printer *printer, const IrType *type) {
 
 static void print_type_arguments(Printer *printer, const IrType *type) {
     if (type->kind == IR_TYPE_POINTER) {
-        print_word(printer, ir_storage_words, type->storage);
+        ir_append_word(printer->text, ir_storage_words, type->storage);
         put(printer, ", ");
     }
     if (type->element != NULL)
@@ -164,7 +155,7 @@ static void print_type_in_full(Printer *printer, const IrType *type) {
     if (has_short_spelling(type)) {
         print_short_type(printer, type);
     } else {
-        print_word(printer, ir_type_words, type->kind);
+        ir_append_word(printer->text, ir_type_words, type->kind);
         if (type->element != NULL || type->kind == IR_TYPE_STRUCT || type->kind == IR_TYPE_FOREIGN) {
             put(printer, "<");
             print_type_arguments(printer, type);
@@ -448,7 +439,7 @@ static void print_global(Printer *printer, const IrGlobal *global) {
 
 static void print_entry_point(Printer *printer, const IrEntryPoint *entry) {
     put(printer, "\nentry ");
-    print_word(printer, ir_model_words, entry->model);
+    ir_append_word(printer->text, ir_model_words, entry->model);
     print_string(printer, " ", entry->name);
     put(printer, " ");
     print_symbol(printer, entry->function);

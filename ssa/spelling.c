@@ -126,3 +126,11 @@ const char *ir_word_for(const IrSpelling *table, uint32_t value) {
         table++;
     return table->word;
 }
+
+void ir_append_word(Text *output, const IrSpelling *table, uint32_t value) {
+    const char *word = ir_word_for(table, value);
+    if (word != NULL)
+        text_append(output, word);
+    else
+        text_format(output, "%u", value);
+}

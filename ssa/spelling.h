@@ -3,6 +3,8 @@
 
 #include <stdint.h>
 
+#include "base/text.h"
+
 enum { IR_TEXT_VERSION = 1 };
 
 typedef struct IrSpelling {
@@ -18,3 +20,5 @@ extern const IrSpelling ir_built_in_words[];
 
 // NULL if the table lacks the value.
 const char *ir_word_for(const IrSpelling *table, uint32_t value);
+// The word, or else the number.
+void ir_append_word(Text *output, const IrSpelling *table, uint32_t value);

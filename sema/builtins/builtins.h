@@ -3,6 +3,7 @@
 // an error expression or the error type. Arguments are never errors themselves.
 #pragma once
 
+#include "base/suggestion.h"
 #include "sema/checker.h"
 
 typedef struct Call {
@@ -20,7 +21,7 @@ Expression *check_intrinsic_call(Checker *checker, const Call *call);
 // RAY_FLAG_NONE, vk::DeviceScope, ResourceDescriptorHeap and the like. NULL, without a report, if there is none.
 Expression *find_builtin_value(Checker *checker, const Name *name, bool is_vulkan, SourceLocation location);
 // Names of types that the parser takes for plain identifiers, such as RAY_FLAG. NULL, without a report, if none.
-const Type *find_builtin_type(Checker *checker, const Name *name, bool is_vulkan);
+const Type *find_builtin_type(const Name *name, bool is_vulkan);
 // Offers every intrinsic's name.
 void suggest_intrinsics(Suggestion *suggestion);
 

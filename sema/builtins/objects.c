@@ -84,8 +84,7 @@ static const Type *struct_of_floats(Checker *checker, ObjectKind object, const B
     Context *context = checker->context;
     Record *record = create_record(context, intern(context, object_spelling(object)), 0);
     for (uint32_t index = 0; index < count; index++) {
-        uint32_t lanes = fields[index].lanes;
-        const Type *type = lanes > 1 ? vector_type(SCALAR_FLOAT, lanes) : scalar_type(SCALAR_FLOAT);
+        const Type *type = lanes_type(SCALAR_FLOAT, fields[index].lanes);
         add_plain_field(context, record, intern(context, fields[index].name), type);
     }
     complete_record(context, record);

@@ -56,7 +56,7 @@ static Expression *to_index(Checker *checker, Expression *index) {
 // A scalar spreads, but DXC truncates no vector here.
 static Expression *to_position(Checker *checker, const Type *image, Expression *index) {
     uint32_t lanes = coordinate_count(image);
-    const Type *type = lanes > 1 ? vector_type(SCALAR_UINT, lanes) : scalar_type(SCALAR_UINT);
+    const Type *type = lanes_type(SCALAR_UINT, lanes);
     uint32_t given = index->type->leaf_count;
     bool fits = given == lanes || given == 1 || (given > lanes && checker->options->dialect.glslang_intrinsics);
     if (!is_numeric(index->type) || !fits)

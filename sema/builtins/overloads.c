@@ -135,10 +135,6 @@ static bool deduce(Match *match) {
     return match->scalar != NO_SCALAR || refuse(match, MISMATCH_SCALAR, match->culprit);
 }
 
-static const Type *lanes_type(ScalarKind scalar, uint32_t lanes) {
-    return lanes == 1 ? scalar_type(scalar) : vector_type(scalar, lanes);
-}
-
 // A vector is a row on the left and a column on the right. Where the inner sizes differ, the larger is truncated.
 static const Type *factor_type(const Match *match, Slot slot) {
     ScalarKind scalar = match->scalar;

@@ -76,8 +76,7 @@ Expression *find_builtin_value(Checker *checker, const Name *name, bool is_vulka
     return NULL;
 }
 
-const Type *find_builtin_type(Checker *checker, const Name *name, bool is_vulkan) {
-    (void)checker;
+const Type *find_builtin_type(const Name *name, bool is_vulkan) {
     for (uint32_t index = 0; index < COUNT_OF(flag_types) && !is_vulkan; index++) {
         if (name_is(name, flag_types[index]))
             return scalar_type(SCALAR_UINT);

@@ -5,6 +5,7 @@
 #include "base/list.h"
 #include "base/map.h"
 #include "base/names.h"
+#include "base/suggestion.h"
 #include "base/text.h"
 
 static Arena arena;

@@ -32,13 +32,13 @@ static bool is_width(uint32_t bits) {
     return bits == 8 || bits == 16 || bits == 32 || bits == 64;
 }
 
-// SPIR-V forbids declaring a scalar or a vector twice, so what the IR has a type for becomes that type.
 // An opcode shares its word with the instruction's length.
 static void check_opcode(Lowering *lowering, uint32_t opcode, SourceLocation location) {
     if (opcode > SpvOpCodeMask)
         report_error(lowering->context, location, "an opcode of SPIR-V lies between 0 and 65535");
 }
 
+// SPIR-V forbids declaring a scalar or a vector twice, so what the IR has a type for becomes that type.
 static const IrType *spelled_type(Lowering *lowering, uint32_t opcode, const IrForeignOperand *operands,
                                   uint32_t count) {
     IrModule *module = lowering->module;

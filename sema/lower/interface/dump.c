@@ -37,22 +37,14 @@ static const IrSpelling mode_words[] = {
     {0},
 };
 
-static void write_word(Text *output, const IrSpelling *table, uint32_t value) {
-    const char *word = ir_word_for(table, value);
-    if (word != NULL)
-        text_append(output, word);
-    else
-        text_format(output, "%u", value);
-}
-
 static void write_decorations(Text *output, const IrDecorations *decorations) {
     FOR_EACH(decoration, *decorations) {
         text_append(output, ", ");
-        write_word(output, ir_decoration_words, decoration->kind);
+        ir_append_word(output, ir_decoration_words, decoration->kind);
         FOR_EACH(literal, decoration->literals) {
             text_append(output, " ");
-            write_word(output, decoration->kind == SpvDecorationBuiltIn ? ir_built_in_words : (IrSpelling[]){{0}},
-                       *literal);
+            ir_append_word(output, decoration->kind == SpvDecorationBuiltIn ? ir_built_in_words : (IrSpelling[]){{0}},
+                           *literal);
         }
     }
 }
@@ -76,12 +68,12 @@ static void write_type(Text *output, const IrType *type) {
     case IR_TYPE_STRUCT: text_append(output, type->name != NULL ? type->name : "struct"); break;
     case IR_TYPE_IMAGE:
         text_append(output, type->image.is_storage ? "storage image " : "image ");
-        write_word(output, ir_dimension_words, type->image.dimension);
+        ir_append_word(output, ir_dimension_words, type->image.dimension);
         text_format(output, "%s%s of ", type->image.is_arrayed ? " array" : "",
                     type->image.is_multisampled ? " multisampled" : "");
         write_type(output, type->element);
         break;
-    default: write_word(output, ir_type_words, type->kind);
+    default: ir_append_word(output, ir_type_words, type->kind);
     }
 }
 
@@ -107,7 +99,7 @@ static void write_variable(Text *output, const IrGlobal *global) {
     const IrType *type = global->value->type;
     text_append(output, "  ");
     if (type->kind == IR_TYPE_POINTER) {
-        write_word(output, ir_storage_words, type->storage);
+        ir_append_word(output, ir_storage_words, type->storage);
         type = type->element;
     } else {
         text_append(output, "constant");
@@ -121,11 +113,11 @@ static void write_variable(Text *output, const IrGlobal *global) {
 
 static void write_entry_point(Text *output, const IrEntryPoint *entry) {
     text_format(output, "entry point %s: ", entry->name);
-    write_word(output, ir_model_words, entry->model);
+    ir_append_word(output, ir_model_words, entry->model);
     text_append(output, "\n");
     FOR_EACH(mode, entry->modes) {
         text_append(output, "  mode ");
-        write_word(output, mode_words, mode->mode);
+        ir_append_word(output, mode_words, mode->mode);
         FOR_EACH(literal, mode->literals)
             text_format(output, " %u", *literal);
         text_append(output, "\n");

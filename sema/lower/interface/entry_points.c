@@ -1,6 +1,7 @@
 // Finds what the options ask to compile, and lowers it between declaring the resources and binding them.
 #include "sema/lower/interface/entry_points.h"
 
+#include "base/suggestion.h"
 #include "sema/lower/interface/bindings.h"
 
 const StageInfo stage_infos[STAGE_COUNT] = {

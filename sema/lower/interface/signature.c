@@ -123,7 +123,7 @@ static void create_builtin(Lowering *lowering, StageVariable *variable, Modifier
     if (required != NULL && !lowering->options->dialect.optional_semantics)
         report_error(lowering->context, variable->semantic.location, "%s must be %s, not '%s'", row->name, required,
                      type_name(lowering->arena, node->type));
-    node->stored = row->lanes > 1 ? vector_type(row->scalar, row->lanes) : scalar_type(row->scalar);
+    node->stored = lanes_type(row->scalar, row->lanes);
     node->kind = row->array_length > 0 ? NODE_SLICE : NODE_CONVERTED;
     if (row->array_length == SHARED_ARRAY)
         return;
