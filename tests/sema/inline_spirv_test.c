@@ -77,3 +77,19 @@ Test(inline_spirv, a_decoration_may_take_the_ids_of_constants) {
                  "cbuffer C {\n[[vk::ext_decorate_id(27, 3)]] float x; }; float main() : SV_Target { return x; }", 2,
                  "member with ids");
 }
+
+Test(inline_spirv, a_decoration_that_lacks_its_number_is_refused) {
+    expect_error("-T ps_6_0", "void main(\n[[vk::ext_decorate(32)]] out float x : SV_Target) { x = 1; }", 2,
+                 "decoration 32 takes a number");
+    expect_error("-T ps_6_0",
+                 "float main(\n[[vk::ext_decorate_string(11, \"\")]] float x : X) : SV_Target { return x; }", 2,
+                 "decoration 11 takes a number");
+}
+
+Test(inline_spirv, a_bare_mode_cannot_count_the_primitives) {
+    expect_error("-T ms_6_5 -fspv-target-env=vulkan1.3",
+                 "struct V { float4 p : SV_Position; };\n"
+                 "[[vk::spvexecutionmode(5270)]] [outputtopology(\"triangle\")] [numthreads(1, 1, 1)] void main("
+                 "out vertices V v[3], out indices uint3 i[1]) {}",
+                 2, "number of primitives");
+}

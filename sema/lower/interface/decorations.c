@@ -26,18 +26,35 @@ void decorate_precision(Lowering *lowering, const Type *type, IrDecorations *dec
         ir_decorate(lowering->module, decorations, SpvDecorationRelaxedPrecision);
 }
 
+// The compiler itself reads the number of these.
+static bool takes_number(SpvDecoration kind) {
+    return kind == SpvDecorationBuiltIn || kind == SpvDecorationLocation || kind == SpvDecorationComponent ||
+           kind == SpvDecorationIndex || kind == SpvDecorationBinding || kind == SpvDecorationDescriptorSet ||
+           kind == SpvDecorationSpecId || kind == SpvDecorationInputAttachmentIndex;
+}
+
+static void add_inline_decoration(Lowering *lowering, const Attribute *attribute, IrDecorations *decorations,
+                                  IrDecoration decoration) {
+    if (takes_number(decoration.kind) && decoration.literals.count == 0)
+        report_error(lowering->context, attribute->location, "the decoration %u takes a number",
+                     (uint32_t)decoration.kind);
+    else
+        LIST_PUSH(lowering->arena, *decorations, decoration);
+}
+
 void apply_inline_decorations(Lowering *lowering, const Attributes *attributes, IrDecorations *decorations) {
     FOR_EACH(attribute, *attributes) {
         if (name_is(attribute->name, "vk::ext_decorate_string")) {
-            SpvDecoration kind = (SpvDecoration)attribute_number(lowering, attribute, 0);
-            decorate_with_text(lowering, decorations, kind, attribute_string(lowering->context, attribute, 1));
+            IrDecoration decoration = {.kind = (SpvDecoration)attribute_number(lowering, attribute, 0)};
+            decoration.text = attribute_string(lowering->context, attribute, 1);
+            add_inline_decoration(lowering, attribute, decorations, decoration);
         } else if (name_is(attribute->name, "vk::ext_decorate") || name_is(attribute->name, "vk::ext_decorate_id")) {
             IrDecoration decoration = {.kind = (SpvDecoration)attribute_number(lowering, attribute, 0),
                                        .takes_ids = !name_is(attribute->name, "vk::ext_decorate")};
             for (uint32_t index = 1; index < attribute->arguments.count; index++)
                 LIST_PUSH(lowering->arena, decoration.literals, attribute_number(lowering, attribute, index));
             if (decoration.kind != SpvDecorationOffset) // that one is part of the layout
-                LIST_PUSH(lowering->arena, *decorations, decoration);
+                add_inline_decoration(lowering, attribute, decorations, decoration);
         }
     }
 }

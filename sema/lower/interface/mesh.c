@@ -55,7 +55,11 @@ bool declare_mesh_parameter(Lowering *lowering, const Variable *parameter, Argum
         argument->bound = declare_arrayed(lowering, parameter, MESH_VERTEX_OUT);
     } else {
         add_mode_with(lowering, SpvExecutionModeOutputPrimitivesEXT, type->length);
-        if (find_mode(lowering, SpvExecutionModeOutputPrimitivesEXT)->literals.items[0] != type->length)
+        const IrExecutionMode *mode = find_mode(lowering, SpvExecutionModeOutputPrimitivesEXT);
+        if (mode->literals.count == 0)
+            report_error(lowering->context, lowering->entry_function->location,
+                         "'vk::spvexecutionmode' cannot give the number of primitives");
+        else if (mode->literals.items[0] != type->length)
             report_error(lowering->context, lowering->entry_function->location,
                          "the arrays of primitives and of indices must have the same length");
         argument->bound = parameter->modifiers & MODIFIER_INDICES
