@@ -96,12 +96,6 @@ static void write_mode(Emitter *emitter, Id function, const IrExecutionMode *mod
     put_ids(section, operands, mode->operands.count);
 }
 
-// Vulkan takes LocalSizeId from 1.3 on. Before that, a constant overrides the size of every entry point of the module.
-static bool needs_size_constant(const Emitter *emitter, const IrExecutionMode *mode) {
-    return mode->mode == SpvExecutionModeLocalSizeId && mode->operands.count == 3 &&
-           emitter->options->vulkan_minor < 3 && !emitter->options->universal_environment;
-}
-
 static void write_size_constant(Emitter *emitter, Id function, const IrExecutionMode *mode) {
     if (emitter->module->entry_points.count > 1)
         report_error(emitter->context, emitter->location,

@@ -116,6 +116,8 @@ const IrType *stored_form(Emitter *emitter, const IrValue *instruction);
 // NULL if the operand's own form will do. Not for the values that exits, loops and switches pass to phis.
 const IrType *operand_form(Emitter *emitter, const IrValue *instruction, uint32_t index);
 void choose_forms(Emitter *emitter);
+// Vulkan takes LocalSizeId from 1.3 on. Before that, a constant overrides the size of every entry point of the module.
+bool needs_size_constant(const Emitter *emitter, const IrExecutionMode *mode);
 
 // decorations.c
 

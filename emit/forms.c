@@ -148,6 +148,31 @@ static const IrType *preferred_form(Emitter *emitter, const IrValue *value) {
     return ir_pointer_type(emitter->module, type->storage, pointee);
 }
 
+bool needs_size_constant(const Emitter *emitter, const IrExecutionMode *mode) {
+    return mode->mode == SpvExecutionModeLocalSizeId && mode->operands.count == 3 &&
+           emitter->options->vulkan_minor < 3 && !emitter->options->universal_environment;
+}
+
+static bool is_in_size_constant(const Emitter *emitter, const IrValue *constant) {
+    FOR_EACH(entry, emitter->module->entry_points) {
+        FOR_EACH(mode, (*entry)->modes) {
+            for (uint32_t axis = 0; axis < 3 && needs_size_constant(emitter, mode); axis++) {
+                if (mode->operands.items[axis] == constant)
+                    return true;
+            }
+        }
+    }
+    return false;
+}
+
+// An engine may reflect on the sign. The lanes of the workgroup's size have to share one.
+static const IrType *specialized_form(Emitter *emitter, const IrValue *constant) {
+    const IrType *declared = constant->global->declared_type;
+    if (declared == NULL || emitter->options->level == LEVEL_SIZE || is_in_size_constant(emitter, constant))
+        return preferred_form(emitter, constant);
+    return with_spirv_sign(emitter, constant->type, is_integer(constant->type) && has_sign(declared));
+}
+
 static const IrType *part_form(const IrType *form, const IrValue *extract) {
     for (uint32_t step = 0; step < extract->literal_count; step++)
         form = ir_part_type(form, extract->literals[step]);
@@ -215,7 +240,7 @@ static const IrType *fixed_form(Emitter *emitter, const IrValue *value) {
     const IrType *type = value->type;
     const IrValue *first = value->operand_count > 0 ? ir_operand(value, 0) : NULL;
     switch (value->op) {
-    case IR_SPECIALIZATION_CONSTANT: return preferred_form(emitter, value);
+    case IR_SPECIALIZATION_CONSTANT: return specialized_form(emitter, value);
     case IR_CHAIN: return chain_form(emitter, value);
     case IR_LOAD: return loaded_form(emitter, value);
     case IR_IMAGE_OF: return form_of(emitter, first)->element;

@@ -35,3 +35,13 @@ Test(workgroup_size, what_cannot_be_specialized_is_refused) {
     expect_error("-T lib_6_3", library, 2, "several entry points");
     expect_compiles("-T lib_6_3 -fspv-target-env=vulkan1.3", library);
 }
+
+Test(workgroup_size, a_constant_outside_it_keeps_its_sign) {
+    const char *source = SIZES "[[vk::constant_id(2)]] const int bias = -7; RWStructuredBuffer<uint> counts;\n"
+                               "[numthreads(width, 1, depth)] void main() { counts[0] = 100u / bias; }";
+    expect_spirv("-O0", source, "%bias = OpSpecConstant %int -7");
+    expect_spirv("-O3", source, "%bias = OpSpecConstant %int -7", "%width = OpSpecConstant %uint 2");
+    expect_spirv("-O3 -fspv-target-env=vulkan1.3", source, "%width = OpSpecConstant %int 2",
+                 "%depth = OpSpecConstant %uint 1");
+    expect_spirv("-Os", source, "!OpSpecConstant %int");
+}
