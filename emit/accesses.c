@@ -110,8 +110,8 @@ void write_store(Emitter *emitter, const IrValue *store) {
     // A stored bool is 0 or 1, even inside an aggregate that is copied from a buffer where it was any other number.
     const IrValue *value = ir_operand(store, 1);
     const IrType *target = form_of(emitter, ir_operand(store, 0))->element;
-    if ((target->kind == IR_TYPE_STRUCT || target->kind == IR_TYPE_ARRAY) && form_of(emitter, value) == target &&
-        !ir_is_constant(value) && value->op != IR_CONSTRUCT && holds_bools(value->type))
+    if (ir_is_aggregate(target) && form_of(emitter, value) == target && !ir_is_constant(value) &&
+        value->op != IR_CONSTRUCT && holds_bools(value->type))
         operands[1] = convert_form(emitter, value_id(emitter, value, value->type), value->type, target);
 
     Section *section = begin_instruction(emitter, store, SpvOpStore);

@@ -58,7 +58,6 @@ static void write_call(Emitter *emitter, const IrValue *call) {
 
 static void write_foreign(Emitter *emitter, const IrValue *instruction) {
     const IrForeign *foreign = instruction->foreign;
-    require_for_instruction(emitter, instruction);
     const Id *operands = operand_ids(emitter, instruction);
     const uint32_t *literals = instruction->literals;
     require_for_foreign(emitter, foreign);

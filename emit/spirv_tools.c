@@ -1,5 +1,6 @@
 // Validation and disassembly: the only use of SPIRV-Tools, so that a build can do without it.
 #include "emit/emit.h"
+#include "emit/words.h"
 
 #ifdef HLSLC_WITHOUT_VALIDATOR
 
@@ -26,7 +27,7 @@ bool disassemble_spirv(Context *context, IrWords words, Text *output) {
 #include <spirv-tools/libspirv.h>
 #include <stdlib.h>
 
-enum { HEADER_WORDS = 5, MESSAGE_SIZE = 2048, MOST_EXTENSION_WORDS = 64 };
+enum { MESSAGE_SIZE = 2048, MOST_EXTENSION_WORDS = 64 };
 
 static spv_target_env target_environment(const Options *options) {
     static const spv_target_env universal[] = {SPV_ENV_UNIVERSAL_1_0, SPV_ENV_UNIVERSAL_1_1, SPV_ENV_UNIVERSAL_1_2,

@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-enum { HEADER_WORDS = 5, HEADER_BOUND = 3 };
-
 void writer_start(Writer *writer, Arena *arena) {
     writer->arena = arena;
     for (SectionId section = 0; section < SECTION_COUNT; section++)

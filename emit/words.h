@@ -6,6 +6,8 @@
 
 typedef uint32_t Id;
 
+enum { HEADER_WORDS = 5, HEADER_BOUND = 3 };
+
 // In the order of the module's layout.
 typedef enum SectionId {
     SECTION_CAPABILITIES,

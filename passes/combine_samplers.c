@@ -1,12 +1,12 @@
 // Samples through a combined image and sampler directly, where the code takes it apart and then joins its image with
 // the sampler of the same binding.
-#include "passes/pass.h"
+#include "passes/memory.h"
 
 static const IrGlobal *loaded_global(const IrValue *value) {
     if (value->op != IR_LOAD)
         return NULL;
     const IrValue *pointer = ir_operand(value, 0);
-    pointer = pointer->op == IR_CHAIN ? ir_operand(pointer, 0) : pointer;
+    pointer = chain_base(pointer);
     return pointer->op == IR_GLOBAL ? pointer->global : NULL;
 }
 

@@ -6,8 +6,7 @@
 static const char unresolved_resource[] = "cannot tell at compile time which resource is used here";
 
 static bool may_be_in_memory(const IrType *type) {
-    while (type->kind == IR_TYPE_ARRAY)
-        type = type->element;
+    type = ir_without_arrays(type);
     return !type->is_opaque || type->kind == IR_TYPE_RAY_QUERY;
 }
 
@@ -15,7 +14,7 @@ static bool is_legal_parameter_type(const IrType *type) {
     if (type->kind != IR_TYPE_POINTER || !type->is_opaque)
         return !type->is_opaque;
     if (type->storage == SpvStorageClassUniformConstant)
-        return !is_aggregate(type->element);
+        return !ir_is_aggregate(type->element);
     return type->storage == SpvStorageClassFunction && may_be_in_memory(type->element);
 }
 
@@ -30,7 +29,8 @@ static bool is_resolved(const IrValue *value) {
     switch (value->op) {
     case IR_GLOBAL: return type->storage != SpvStorageClassPrivate || may_be_in_memory(type->element);
     case IR_VARIABLE: return may_be_in_memory(type->element);
-    case IR_LOAD: return ir_operand(value, 0)->type->storage == SpvStorageClassUniformConstant && !is_aggregate(type);
+    case IR_LOAD:
+        return ir_operand(value, 0)->type->storage == SpvStorageClassUniformConstant && !ir_is_aggregate(type);
     case IR_PARAMETER:
     case IR_CHAIN:
     case IR_SAMPLED_IMAGE:

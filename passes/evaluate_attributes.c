@@ -14,7 +14,7 @@ static bool only_rearranges(const IrValue *value) {
     case IR_FLOAT_RESIZE:
     case IR_INT_NOT_EQUAL: // a bool arrives as an integer
         for (uint32_t index = 0; index < value->operand_count; index++) {
-            if (is_aggregate(ir_operand(value, index)->type))
+            if (ir_is_aggregate(ir_operand(value, index)->type))
                 return false;
         }
         return value->operand_count <= MOST_PARTS;
@@ -50,17 +50,13 @@ bool evaluate_before_rearranging(Optimizer *optimizer, IrFunction *function, IrV
     return true;
 }
 
-static IrValue *input_behind(IrValue *pointer) {
-    return pointer->op == IR_CHAIN ? ir_operand(pointer, 0) : pointer;
-}
-
 static bool is_decorated(const IrValue *global, SpvDecoration kind) {
     return ir_find_decoration(&global->global->decorations, kind) != NULL;
 }
 
 static void make_per_vertex(Optimizer *optimizer, const IrValue *access) {
     IrModule *module = optimizer->module;
-    IrValue *input = input_behind(ir_operand(access, 0));
+    IrValue *input = chain_base(ir_operand(access, 0));
     if (input->op != IR_GLOBAL || is_decorated(input, SpvDecorationPerVertexKHR))
         return;
     if (!is_decorated(input, SpvDecorationFlat) || is_decorated(input, SpvDecorationBuiltIn))
@@ -73,7 +69,7 @@ static void make_per_vertex(Optimizer *optimizer, const IrValue *access) {
 
 // A plain read of such an input gets the first vertex, which is the provoking one.
 static void choose_vertex(Optimizer *optimizer, IrFunction *function, IrValue *access) {
-    IrValue *pointer = ir_operand(access, 0), *input = input_behind(pointer);
+    IrValue *pointer = ir_operand(access, 0), *input = chain_base(pointer);
     if (input->op != IR_GLOBAL || !is_decorated(input, SpvDecorationPerVertexKHR))
         return;
     IrBuilder builder = ir_builder_before(optimizer->module, function, access);

@@ -26,13 +26,9 @@ static uint32_t index_count(const IrValue *pointer) {
     return pointer->op == IR_CHAIN ? pointer->operand_count - 1 : 0;
 }
 
-static const IrValue *base_of(const IrValue *pointer) {
-    return pointer->op == IR_CHAIN ? ir_operand(pointer, 0) : pointer;
-}
-
 // Whether `inner` is `outer` or a part of it.
 static bool covers(const IrValue *outer, const IrValue *inner) {
-    if (base_of(outer) != base_of(inner) || index_count(outer) > index_count(inner))
+    if (chain_base(outer) != chain_base(inner) || index_count(outer) > index_count(inner))
         return false;
     for (uint32_t i = 1; i <= index_count(outer); i++) {
         if (ir_operand(outer, i) != ir_operand(inner, i))
@@ -52,7 +48,7 @@ static bool is_declaration(const IrValue *root) {
 
 // An application may bind one buffer twice, so different buffers may overlap.
 static bool may_overlap(const IrValue *left, const IrValue *right) {
-    if (base_of(left) != base_of(right)) {
+    if (chain_base(left) != chain_base(right)) {
         if (is_buffer(left) || is_buffer(right))
             return is_buffer(left) && is_buffer(right);
         const IrValue *left_root = pointer_root(left);
@@ -60,7 +56,7 @@ static bool may_overlap(const IrValue *left, const IrValue *right) {
         return left->type->storage == right->type->storage &&
                (left_root == right_root || !is_declaration(left_root) || !is_declaration(right_root));
     }
-    uint32_t first = is_buffer(left) && base_of(left)->type->element->kind == IR_TYPE_ARRAY ? 2 : 1;
+    uint32_t first = is_buffer(left) && chain_base(left)->type->element->kind == IR_TYPE_ARRAY ? 2 : 1;
     for (uint32_t i = first; i <= index_count(left) && i <= index_count(right); i++) {
         const IrValue *one = ir_operand(left, i);
         const IrValue *other = ir_operand(right, i);
@@ -126,7 +122,7 @@ static void forward_load(Forwarder *forwarder, Facts *facts, IrValue *load) {
         bool is_part = first <= index_count(pointer);
         // A part of a loaded aggregate is left to be loaded, since narrowing would only bring the load back.
         if (!covers(fact->pointer, pointer) || !has_constant_tail(pointer, first) ||
-            (is_part && fact->value->op == IR_LOAD && is_aggregate(fact->value->type)))
+            (is_part && fact->value->op == IR_LOAD && ir_is_aggregate(fact->value->type)))
             continue;
         IrBuilder builder = ir_builder_before(forwarder->optimizer->module, forwarder->function, load);
         ir_replace(load, is_part ? build_part(&builder, fact->value, pointer, first) : fact->value);

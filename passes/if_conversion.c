@@ -29,7 +29,7 @@ static uint32_t cost_of_selects(const Converter *converter, const IrJoin *result
     uint32_t splat_sizes = 0;
     FOR_EACH(phi, results->phis) {
         const IrType *type = (*phi)->type;
-        if (type->is_opaque || type->kind == IR_TYPE_POINTER || is_aggregate(type) ||
+        if (type->is_opaque || type->kind == IR_TYPE_POINTER || ir_is_aggregate(type) ||
             (is_old && type->kind == IR_TYPE_MATRIX))
             return UINT32_MAX;
         cost += cost_of_operation(IR_SELECT, 3);

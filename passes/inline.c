@@ -39,7 +39,7 @@ static uint32_t cost_of_call(const IrValue *call) {
     uint32_t cost = cost_of_instruction(call);
     for (uint32_t i = 0; i < call->operand_count; i++) {
         const IrValue *argument = ir_operand(call, i);
-        if (argument->op == IR_CONSTRUCT && is_aggregate(argument->type) && argument->use_count == 1)
+        if (argument->op == IR_CONSTRUCT && ir_is_aggregate(argument->type) && argument->use_count == 1)
             cost += cost_of_instruction(argument);
     }
     const IrValue *exit = call->callee->body->last;
@@ -63,10 +63,10 @@ static uint32_t cost_of_matrices(const CallNode *node) {
 static bool passes_aggregates(const IrFunction *function) {
     FOR_EACH(parameter, function->parameters) {
         const IrType *type = (*parameter)->type;
-        if (is_aggregate(type) || (type->kind == IR_TYPE_POINTER && type->storage == SpvStorageClassFunction))
+        if (ir_is_aggregate(type) || (type->kind == IR_TYPE_POINTER && type->storage == SpvStorageClassFunction))
             return true;
     }
-    return is_aggregate(function->result_type);
+    return ir_is_aggregate(function->result_type);
 }
 
 static bool is_smaller_inlined(Optimizer *optimizer, const CallGraph *graph, const CallNode *node) {

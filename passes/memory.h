@@ -21,8 +21,9 @@ static inline bool is_store_to(const IrUse *use) {
     return use->user->op == IR_STORE && ir_use_index(use) == 0;
 }
 
-static inline bool is_aggregate(const IrType *type) {
-    return type->kind == IR_TYPE_STRUCT || type->kind == IR_TYPE_ARRAY;
+// What a chain indexes; any other pointer is its own base.
+static inline IrValue *chain_base(const IrValue *pointer) {
+    return pointer->op == IR_CHAIN ? ir_operand(pointer, 0) : (IrValue *)pointer;
 }
 
 // The index of a chain or of a dynamic extract, or UINT32_MAX if it is not a constant.

@@ -8,8 +8,7 @@
 enum { MOST_CONVERTED_PARTS = 10, MOST_LOADED_PARTS = 64 };
 
 static bool is_laid_out_aggregate(const IrType *type) {
-    return type->value != type && !type->is_opaque &&
-           (type->value->kind == IR_TYPE_ARRAY || type->value->kind == IR_TYPE_STRUCT);
+    return type->value != type && !type->is_opaque && ir_is_aggregate(type->value);
 }
 
 // Scalars, vectors and matrices, counted up to just above the largest limit.
@@ -130,7 +129,7 @@ static void expand_access(Expander *expander, IrValue *access) {
 // Scalars, vectors and matrices come out of a loaded aggregate without any conversion of it.
 static bool is_small_and_taken_apart(const IrValue *load) {
     IR_FOR_EACH_USE(use, load) {
-        if (use->user->op != IR_EXTRACT || is_aggregate(use->user->type))
+        if (use->user->op != IR_EXTRACT || ir_is_aggregate(use->user->type))
             return false;
     }
     return count_parts(load->type) <= MOST_LOADED_PARTS;

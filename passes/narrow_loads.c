@@ -10,7 +10,7 @@ static bool is_extract_of(const IrUse *use) {
 
 // Where the whole is needed anyway, and in the same form as in memory, an extract is cheaper than a load.
 static bool narrows_constant_extracts(const IrValue *load) {
-    if (!is_aggregate(load->type))
+    if (!ir_is_aggregate(load->type))
         return false;
     if (load->type->is_opaque || ir_operand(load, 0)->type->element != load->type)
         return true;
@@ -47,7 +47,7 @@ static IrValue *place_for(IrValue *load, IrValue *extract) {
 }
 
 static bool narrow_load(Optimizer *optimizer, IrFunction *function, IrValue *load) {
-    if (!is_aggregate(load->type) && load->type->kind != IR_TYPE_MATRIX)
+    if (!ir_is_aggregate(load->type) && load->type->kind != IR_TYPE_MATRIX)
         return false;
     bool narrows_all = narrows_constant_extracts(load);
     bool has_changed = false;

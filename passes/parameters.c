@@ -256,7 +256,7 @@ static Column wholes_of(const Rewriter *rewriter, Passed passed) {
             return NULL;
         const IrValue *whole = ir_operand(part, 0);
         bool has_no_layout =
-            !is_aggregate(whole->type) || whole->op == IR_CALL || whole->op == IR_PHI || whole->op == IR_PARAMETER;
+            !ir_is_aggregate(whole->type) || whole->op == IR_CALL || whole->op == IR_PHI || whole->op == IR_PARAMETER;
         if (!has_no_layout)
             return NULL;
     }

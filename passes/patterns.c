@@ -26,7 +26,7 @@ typedef struct Search {
 } Search;
 
 static bool is_plain(const IrType *type) {
-    return !is_aggregate(type) && type->kind != IR_TYPE_POINTER && !type->is_opaque;
+    return !ir_is_aggregate(type) && type->kind != IR_TYPE_POINTER && !type->is_opaque;
 }
 
 static uint32_t kind_of(const Search *search, const IrValue *value) {
@@ -39,14 +39,14 @@ static uint32_t classify(const Search *search, const IrValue *instruction) {
     bool is_plain_write =
         op == IR_STORE || op == IR_IMAGE_WRITE || op == IR_CALL || (op >= IR_ATOMIC_LOAD && op <= IR_ATOMIC_FLOAT_MAX);
     if (ir_has_trait(instruction, IR_EXITS | IR_HAS_REGIONS) || op == IR_VARIABLE ||
-        (is_aggregate(instruction->type) && op != IR_CONSTRUCT) ||
+        (ir_is_aggregate(instruction->type) && op != IR_CONSTRUCT) ||
         (ir_has_trait(instruction, IR_WRITES) && !is_plain_write) || instruction->operand_count > MOST_OPERANDS)
         return 0;
     uint64_t hash = hash_combine(hash_likeness(instruction), instruction->flags);
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         const IrValue *operand = ir_operand(instruction, i);
         bool is_table = i == 0 && is_lookup(instruction);
-        if (!is_table && (is_aggregate(operand->type) ||
+        if (!is_table && (ir_is_aggregate(operand->type) ||
                           (!is_plain(operand->type) && operand->op != IR_GLOBAL && kind_of(search, operand) == 0)))
             return 0;
         hash = hash_combine(hash, is_table ? operand->id : operand->type->id);
@@ -126,7 +126,7 @@ static bool can_pass(const Pattern *pattern, uint32_t slot) {
         if ((pattern->slots[slot].is_rigid && ir_is_constant(value)) || !is_legal_argument(value))
             return false;
     }
-    return type->kind != IR_TYPE_MATRIX && !is_aggregate(type);
+    return type->kind != IR_TYPE_MATRIX && !ir_is_aggregate(type);
 }
 
 static bool is_used_outside(const Pattern *pattern, uint32_t slot) {
@@ -311,7 +311,7 @@ static bool is_stored(const IrValue *aggregate) {
 
 static bool can_be_root(const Search *search, const IrValue *instruction) {
     if (instruction->type->is_opaque || instruction->type->kind == IR_TYPE_POINTER ||
-        (is_aggregate(instruction->type) && is_stored(instruction)))
+        (ir_is_aggregate(instruction->type) && is_stored(instruction)))
         return false;
     // Alone, an instruction can pay only if it is longer than a call with one argument.
     if (cost_of_instruction(instruction) > COST_CALL + 2)

@@ -5,7 +5,7 @@
 static uint32_t steps_to_whole(const IrValue *chain, const IrType **whole) {
     const IrType *type = ir_operand(chain, 0)->type->element;
     uint32_t steps = 1;
-    for (; steps < chain->operand_count && is_aggregate(type); steps++)
+    for (; steps < chain->operand_count && ir_is_aggregate(type); steps++)
         type = ir_part_type(type, constant_index(ir_operand(chain, steps)));
     *whole = type;
     for (uint32_t step = steps; step < chain->operand_count; step++, type = type->element) {

@@ -76,7 +76,7 @@ static bool split_join(Optimizer *optimizer, IrFunction *function, IrJoin *join)
     IrEdges edges = {0};
     for (uint32_t i = 0; i < join->phis.count; i++) {
         IrValue *phi = join->phis.items[i];
-        if (!is_aggregate(phi->type))
+        if (!ir_is_aggregate(phi->type))
             continue;
         if (edges.count == 0)
             edges = ir_edges_into(optimizer->scratch, join);
@@ -110,7 +110,7 @@ static bool split_select(Optimizer *optimizer, IrFunction *function, IrValue *se
 bool split_choices(Optimizer *optimizer, IrFunction *function) {
     bool has_changed = false;
     IR_FOR_EACH_INSTRUCTION(instruction, function->body) {
-        if (instruction->op == IR_SELECT && is_aggregate(instruction->type))
+        if (instruction->op == IR_SELECT && ir_is_aggregate(instruction->type))
             has_changed |= split_select(optimizer, function, instruction);
         if (!ir_has_trait(instruction, IR_HAS_REGIONS))
             continue;

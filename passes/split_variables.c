@@ -7,7 +7,7 @@ enum { MOST_ELEMENTS = 1024, MOST_ELEMENTS_COPIED_WHOLE = 16 };
 
 static bool should_split(const IrValue *variable) {
     const IrType *type = variable->type->element;
-    if (!is_aggregate(type) || type->count > MOST_ELEMENTS || type->count == 0)
+    if (!ir_is_aggregate(type) || type->count > MOST_ELEMENTS || type->count == 0)
         return false;
     bool is_long = type->kind == IR_TYPE_ARRAY && type->count > MOST_ELEMENTS_COPIED_WHOLE;
     IR_FOR_EACH_USE(use, variable) {

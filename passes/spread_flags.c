@@ -218,9 +218,7 @@ static bool is_position(const IrDecorations *decorations) {
 static Members position_members(Spreader *spreader, const IrGlobal *global) {
     if (global->value->op != IR_GLOBAL || global->value->type->storage != SpvStorageClassOutput)
         return 0;
-    const IrType *type = global->value->type->element;
-    while (type->kind == IR_TYPE_ARRAY)
-        type = type->element;
+    const IrType *type = ir_without_arrays(global->value->type->element);
     for (uint32_t i = 0; type->kind == IR_TYPE_STRUCT && i < type->count; i++) {
         if (is_position(&type->members[i].decorations))
             return members_in_whole(spreader, step_into(spreader, (Part){type, 0}, i), all_members);

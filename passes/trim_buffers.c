@@ -307,7 +307,7 @@ static bool is_cheaper_as_members(const IrMember *array, Accesses sorted) {
     for (uint32_t index = 1; index < sorted.count; index++)
         elements += next_index(&sorted.items[index]) != next_index(&sorted.items[index - 1]);
     uint32_t words = array->matrix_stride != 0 ? WORDS_OF_MATRIX_MEMBER : WORDS_OF_MEMBER;
-    if (type->element->kind == IR_TYPE_STRUCT || type->element->kind == IR_TYPE_ARRAY)
+    if (ir_is_aggregate(type->element))
         words *= (sorted.count + elements - 1) / elements;
     return (elements - 1) * words <= WORDS_OF_ARRAY + sorted.count;
 }

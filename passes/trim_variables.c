@@ -31,7 +31,7 @@ static bool can_trim_store(const IrUse *use) {
 static void note_use(Arena *scratch, Part *part, const IrValue *pointer, const IrUse *use) {
     if (can_trim_store(use))
         return;
-    for (uint32_t step = 1; pointer->op == IR_CHAIN && step < pointer->operand_count && is_aggregate(part->type);
+    for (uint32_t step = 1; pointer->op == IR_CHAIN && step < pointer->operand_count && ir_is_aggregate(part->type);
          step++) {
         part->is_read = true;
         part = inner_part(scratch, part, constant_index(ir_operand(pointer, step)));
