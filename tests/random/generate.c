@@ -115,6 +115,8 @@ static void add_table(Generator *generator) {
                         ? leaves[0]
                         : convert_leaf(lowest + below(generator, range), leaf_kind(shape, i));
     }
+    if (repeats && range <= 8) // all but the last
+        leaves[shape->leaves - row->leaves] = leaves[0] == 0;
 }
 
 // ---- Statements
