@@ -34,6 +34,11 @@ static inline bool holds(const IrValue *value, IrTypeKind scalar_kind) {
     return ir_scalar_type(value->type)->kind == scalar_kind;
 }
 
+// For a select between vectors.
+static inline bool allows_scalar_condition(const Rewriter *rewriter) {
+    return rewriter->module->context->options->spirv_version >= SPIRV_VERSION(1, 4);
+}
+
 // Of a binary instruction, the operand that is not `known`; NULL if neither is `known`.
 static inline IrValue *other_operand(const IrValue *instruction, const IrValue *known) {
     if (instruction == NULL || (ir_operand(instruction, 0) != known && ir_operand(instruction, 1) != known))

@@ -3,10 +3,6 @@
 
 #include "passes/rules/common.h"
 
-static bool allows_scalar_condition(const Rewriter *rewriter) {
-    return rewriter->module->context->options->spirv_version >= SPIRV_VERSION(1, 4);
-}
-
 // A select between bools, one of them constant, is a conjunction or a disjunction. NULL for other selects.
 static IrValue *as_logic(Rewriter *rewriter, IrValue *condition, IrValue *if_true, IrValue *if_false) {
     uint64_t bits = 0;

@@ -129,7 +129,7 @@ static IrValue *redo_operation(Search *search, const Lanes *lanes, const IrValue
     IrOp op = lane_operation(model);
     if (op == IR_FLOAT_MUL && !reduce_to_scalar(&operands[1]))
         reduce_to_scalar(&operands[0]);
-    if (op == IR_SELECT && rewriter->module->context->options->spirv_version >= SPIRV_VERSION(1, 4))
+    if (op == IR_SELECT && allows_scalar_condition(rewriter))
         reduce_to_scalar(&operands[0]);
     IrValue *values[MOST_OPERANDS] = {0};
     for (uint32_t i = 0; i < model->operand_count; i++)
