@@ -10,6 +10,7 @@ enum { REWRITES_PER_VALUE = 4, MOST_SWEEPS = 4, REVISITED_DEPTH = 4, FUSIONS_THA
 typedef struct Walk {
     Rewriter rewriter;
     const RuleIndex *rules;
+    const RuleIndex *new_rules; // those that a settled instruction has not met; NULL if there are none
     bool is_forced;
     uint32_t rewrite_count;
     IrValueList unused;
@@ -78,7 +79,7 @@ void offer_as_one_of_all_users(Rewriter *rewriter, IrValue *proposal, const IrVa
 static Walk *create_walk_with_rules(Optimizer *optimizer, RuleTier tier, const RuleIndex *rules) {
     Arena *scratch = optimizer->scratch;
     Walk *walk = ARENA_NEW(scratch, Walk);
-    walk->rules = rules;
+    walk->rules = walk->new_rules = rules;
     walk->to_revisit.arena = scratch;
     walk->rewriter = (Rewriter){.module = optimizer->module,
                                 .scratch = scratch,
@@ -92,7 +93,7 @@ static Walk *create_walk_with_rules(Optimizer *optimizer, RuleTier tier, const R
 static Walk *create_walk(Optimizer *optimizer, RuleTier tier) {
     const RuleIndex **rules = &optimizer->rule_indexes[tier];
     if (*rules == NULL)
-        *rules = index_rules_of_tier(optimizer->module->arena, tier);
+        *rules = index_rules(optimizer->module->arena, TIER_FOLD, tier);
     return create_walk_with_rules(optimizer, tier, *rules);
 }
 
@@ -111,7 +112,7 @@ static void try_rule(Rewriter *rewriter, const Rule *rule, const Root *root) {
 }
 
 // NULL if the instruction is best as it is.
-static IrValue *choose_replacement(Walk *walk, IrValue *instruction) {
+static IrValue *choose_replacement(Walk *walk, const RuleIndex *rules, IrValue *instruction) {
     Rewriter *rewriter = &walk->rewriter;
     rewriter->root = instruction;
     rewriter->draft_count = rewriter->best_rank = 0;
@@ -125,12 +126,12 @@ static IrValue *choose_replacement(Walk *walk, IrValue *instruction) {
                  .left = ir_operand(instruction, 0),
                  .right = count > 1 ? ir_operand(instruction, 1) : NULL,
                  .third = count > 2 ? ir_operand(instruction, 2) : NULL};
-    for (const RuleLink *link = walk->rules->by_traits; link != NULL && rewriter->best_rank != UINT32_MAX;
+    for (const RuleLink *link = rules->by_traits; link != NULL && rewriter->best_rank != UINT32_MAX;
          link = link->next) {
         if (ir_has_trait(instruction, link->rule->root_traits))
             try_rule(rewriter, link->rule, &root);
     }
-    for (const RuleLink *link = walk->rules->by_root[root.op]; link != NULL && rewriter->best_rank != UINT32_MAX;
+    for (const RuleLink *link = rules->by_root[root.op]; link != NULL && rewriter->best_rank != UINT32_MAX;
          link = link->next)
         try_rule(rewriter, link->rule, &root);
     if (rewriter->is_on_trial)
@@ -203,29 +204,31 @@ static uint8_t distance_to_change(const Walk *walk, const IrValue *instruction) 
     return distance;
 }
 
-// Whether the instruction is new, or something near it has changed since it was looked at.
-static bool take_from_worklist(Walk *walk, const IrValue *instruction, uint8_t distance) {
-    bool is_listed = value_lookup(&walk->to_revisit, instruction).is_set;
-    if (is_listed)
+// All rules if the instruction is new, or something near it has changed since it was looked at.
+static const RuleIndex *take_due_rules(Walk *walk, const IrValue *instruction, uint8_t distance) {
+    if (value_lookup(&walk->to_revisit, instruction).is_set) {
         value_cell(&walk->to_revisit, instruction)->is_set = false;
-    return is_listed || (instruction->walk < walk->first_sweep && distance < REVISITED_DEPTH);
+        return walk->rules;
+    }
+    if (instruction->walk >= walk->first_sweep)
+        return NULL;
+    return distance < REVISITED_DEPTH ? walk->rules : walk->new_rules;
 }
 
 static void sweep(Walk *walk, const IrRegion *body) {
     uint64_t fuel = (uint64_t)REWRITES_PER_VALUE * walk->rewriter.module->value_count;
-    // The other tiers run seldom, and have other rules.
-    bool skips_settled = walk->rewriter.tier == TIER_SIMPLIFY && !walk->is_forced;
     for (IrValue *instruction = body->first; instruction != NULL && fuel > 0;) {
-        uint8_t distance = skips_settled ? distance_to_change(walk, instruction) : 0;
-        bool is_due = take_from_worklist(walk, instruction, distance);
-        IrValue *replacement = is_due && is_root(instruction) ? choose_replacement(walk, instruction) : NULL;
+        uint8_t distance = walk->new_rules != walk->rules ? distance_to_change(walk, instruction) : 0;
+        const RuleIndex *rules = take_due_rules(walk, instruction, distance);
+        IrValue *replacement =
+            rules != NULL && is_root(instruction) ? choose_replacement(walk, rules, instruction) : NULL;
         if (replacement != NULL) {
             instruction = replace_root(walk, replacement);
             fuel--;
         } else {
             instruction->walk = walk->rewriter.sweep;
             instruction->note = distance;
-            instruction->is_settled |= is_due && walk->rewriter.tier != TIER_FOLD;
+            instruction->is_settled |= rules != NULL && walk->rewriter.tier != TIER_FOLD;
             instruction = ir_next_instruction(instruction, body);
         }
     }
@@ -257,7 +260,9 @@ bool fold_constants(Optimizer *optimizer, IrFunction *function) {
 }
 
 bool simplify_values(Optimizer *optimizer, IrFunction *function) {
-    return rewrite_function(create_walk(optimizer, TIER_SIMPLIFY), function);
+    Walk *walk = create_walk(optimizer, TIER_SIMPLIFY);
+    walk->new_rules = NULL;
+    return rewrite_function(walk, function);
 }
 
 bool combine_values(Optimizer *optimizer) {
@@ -277,6 +282,7 @@ static uint32_t count_fusible_products(const IrModule *module) {
 
 bool fuse_values(Optimizer *optimizer) {
     Walk *walk = create_walk(optimizer, TIER_FUSE);
+    walk->new_rules = index_rules(optimizer->scratch, TIER_FUSE, TIER_FUSE);
     // No single fusion saves as much as the import costs.
     if (walk->rewriter.ledger.extended_uses == 0)
         walk->rewriter.ledger.extended_uses = count_fusible_products(optimizer->module) >= FUSIONS_THAT_PAY_THE_IMPORT;

@@ -22,11 +22,11 @@ static void add_rule(Arena *arena, RuleIndex *index, const Rule *rule) {
         append(arena, &index->by_root[rule->roots[i]], rule);
 }
 
-const RuleIndex *index_rules_of_tier(Arena *arena, RuleTier tier) {
+const RuleIndex *index_rules(Arena *arena, RuleTier first, RuleTier tier) {
     RuleIndex *index = ARENA_NEW(arena, RuleIndex);
     for (const Rule *const *table = rule_tables; *table != NULL; table++) {
         for (const Rule *rule = *table; rule->rewrite != NULL; rule++) {
-            if (rule->tier == tier || (rule->tier < tier && rule->tier != TIER_COMBINE))
+            if (rule->tier == tier || (rule->tier >= first && rule->tier < tier && rule->tier != TIER_COMBINE))
                 add_rule(arena, index, rule);
         }
     }

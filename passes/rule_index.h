@@ -16,5 +16,6 @@ typedef struct RuleIndex {
     RuleLink *by_root[IR_OP_COUNT], *by_traits;
 } RuleIndex;
 
-const RuleIndex *index_rules_of_tier(Arena *arena, RuleTier tier);
+// Those that a pass of `tier` applies, without the tiers before `first`.
+const RuleIndex *index_rules(Arena *arena, RuleTier first, RuleTier tier);
 const RuleIndex *index_one_rule(Arena *arena, const Rule *rule);
