@@ -30,15 +30,16 @@ typedef struct Diagnostics {
     bool drops_notes; // the last warning was not kept
 } Diagnostics;
 
-#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+// Reports are rare. Saying so moves the code around them out of the way of the code that runs.
+#define REPORT_FORMAT(format_index) __attribute__((cold, format(printf, format_index, (format_index) + 1)))
 
-PRINTF_LIKE(3) void report_error(Context *context, SourceLocation location, const char *format, ...);
+REPORT_FORMAT(3) void report_error(Context *context, SourceLocation location, const char *format, ...);
 // `name` is the warning's -W name. -Wno-NAME, -w, -WX and `#pragma dxc diagnostic` are applied here.
-PRINTF_LIKE(4)
+REPORT_FORMAT(4)
 void report_warning(Context *context, const char *name, SourceLocation location, const char *format, ...);
 // Belongs to the error or warning before it, and is dropped if that was.
-PRINTF_LIKE(3) void report_note(Context *context, SourceLocation location, const char *format, ...);
+REPORT_FORMAT(3) void report_note(Context *context, SourceLocation location, const char *format, ...);
 // An error after which nothing useful can follow, such as a passed limit. Leaves through `Context.escape`.
-PRINTF_LIKE(3) _Noreturn void report_fatal(Context *context, SourceLocation location, const char *format, ...);
+REPORT_FORMAT(3) _Noreturn void report_fatal(Context *context, SourceLocation location, const char *format, ...);
 // Like report_fatal, but allocates nothing.
 _Noreturn void report_exhausted_memory(Context *context);

@@ -99,11 +99,11 @@ void undefine_macro(FlagReader *reader) {
 
 // The first character is not compared, because it may be a slash.
 static bool flag_matches(const Flag *flag, const char *argument) {
-    if (flag->name[1] != argument[1])
-        return false;
-    size_t length = strlen(flag->name);
-    if (strncmp(flag->name + 1, argument + 1, length - 1) != 0)
-        return false;
+    size_t length = 1;
+    for (; flag->name[length] != '\0'; length++) {
+        if (flag->name[length] != argument[length])
+            return false;
+    }
     if (argument[length] == '\0')
         return flag->form != FLAG_JOINED;
     return flag->form == FLAG_JOINED || flag->form == FLAG_EITHER;

@@ -1,7 +1,13 @@
 // The program's entry point.
+#include <stdlib.h>
+
 #include "driver/program.h"
 
 int main(int argument_count, char **arguments) {
     prepare_heap();
-    return run_program(argument_count, (const char **)arguments);
+    int status = run_program(argument_count, (const char **)arguments);
+#ifdef HLSLC_STATIC_PROGRAM
+    _Exit(status); // nothing is buffered, and the destructors of the C++ runtime would only touch more pages
+#endif
+    return status;
 }

@@ -35,7 +35,7 @@ Expression *new_expression(Checker *checker, ExpressionKind kind, const Type *ty
 // Stands for something already reported.
 Expression *error_expression(Checker *checker, SourceLocation location);
 // Reports the error too.
-PRINTF_LIKE(3) Expression *fail_expression(Checker *checker, SourceLocation location, const char *format, ...);
+REPORT_FORMAT(3) Expression *fail_expression(Checker *checker, SourceLocation location, const char *format, ...);
 Expression *constant_expression(Checker *checker, const Type *type, Scalar value, SourceLocation location);
 
 static inline bool is_error(const Expression *expression) {

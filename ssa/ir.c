@@ -109,7 +109,8 @@ IrValue *ir_next_across_regions(const IrValue *instruction, const IrRegion *root
         if (region == root)
             return NULL;
         instruction = region->parent;
-        IrValue *sibling = first_instruction_from(instruction, ir_region_index(region) + 1);
+        uint32_t index = instruction->op == IR_SWITCH ? ir_region_index(region) : region != ir_region(instruction, 0);
+        IrValue *sibling = first_instruction_from(instruction, index + 1);
         if (sibling != NULL)
             return sibling;
     }

@@ -10,7 +10,7 @@ COPTS = [
     "-fPIC",
     "-fvisibility=hidden",
 ] + select({
-    _RELEASE: ["-flto=auto"],
+    _RELEASE: ["-flto=auto", "-fomit-frame-pointer"],
     "//conditions:default": [],
 })
 
@@ -52,7 +52,7 @@ def hlslc_program(name, srcs, deps):
         srcs = srcs,
         copts = COPTS,
         linkopts = select({
-            _RELEASE: ["-static"],
+            _RELEASE: ["-static", "-fno-pic"],  # the code is generated when it is linked
             "//conditions:default": [],
         }),
         local_defines = select({

@@ -47,7 +47,7 @@ static inline IrValue *input(const Operation *operation, uint32_t index) {
 // The first operand in the slot, or NULL.
 Operand *find_operand(const Operation *operation, Slot slot);
 // Reports the error, and gives a stand-in for the result.
-PRINTF_LIKE(2) IrValue *fail_operation(Operation *operation, const char *format, ...);
+REPORT_FORMAT(2) IrValue *fail_operation(Operation *operation, const char *format, ...);
 IrValue *fail_in_stage(Operation *operation);
 
 // ---- values.c. Each of these works on scalars and vectors.
