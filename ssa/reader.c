@@ -2,7 +2,6 @@
 // to the verifier.
 #include "ssa/reader.h"
 
-
 #include "ssa/scanner.h"
 #include "ssa/verifier.h"
 
