@@ -49,7 +49,8 @@ typedef struct BatchCache {
     pthread_mutex_t lock; // for all below
     Arena arena;
     NameTable paths;
-    Map files; // by the id of the path
+    Map files;      // by the id of the path
+    Map identities; // the same files, by a digest of their identity
     size_t file_bytes;
     Map valid_modules;
 } BatchCache;

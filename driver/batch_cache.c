@@ -18,14 +18,33 @@ typedef struct CachedFile {
     FileContents contents;
 } CachedFile;
 
+static void **slot_of_path(BatchCache *cache, const char *path) {
+    return map_slot(&cache->files, &cache->arena, names_intern(&cache->paths, &cache->arena, path, strlen(path))->id);
+}
+
+// Shaders in different folders reach one header by different paths, such as `a/../common.h` and `b/../common.h`.
+static CachedFile *add_path(BatchCache *cache, const char *path, FileIdentity identity) {
+    Digest digest = digest_bytes((uint64_t[]){identity.device, identity.number}, 2 * sizeof(uint64_t));
+    CachedFile *file = identity.is_regular ? find_by_digest(&cache->identities, digest) : NULL;
+    if (file == NULL) {
+        file = ARENA_NEW(&cache->arena, CachedFile);
+        if (identity.is_regular)
+            add_by_digest(&cache->identities, &cache->arena, digest, file);
+    }
+    *slot_of_path(cache, path) = file;
+    return file;
+}
+
 // Returns the file's entry, and in `state` a copy that is safe to read without the lock.
 static CachedFile *request_file(BatchCache *cache, const char *path, CachedFile *state) {
     pthread_mutex_lock(&cache->lock);
-    void **slot =
-        map_slot(&cache->files, &cache->arena, names_intern(&cache->paths, &cache->arena, path, strlen(path))->id);
-    if (*slot == NULL)
-        *slot = ARENA_NEW(&cache->arena, CachedFile);
-    CachedFile *file = *slot;
+    CachedFile *file = *slot_of_path(cache, path);
+    if (file == NULL) {
+        pthread_mutex_unlock(&cache->lock);
+        FileIdentity identity = system_identify_file(path);
+        pthread_mutex_lock(&cache->lock);
+        file = add_path(cache, path, identity);
+    }
     file->request_count += cache->file_bytes < MOST_SHARED_BYTES;
     *state = *file;
     pthread_mutex_unlock(&cache->lock);

@@ -64,6 +64,16 @@ Test(batch, a_job_may_use_another_spelling_and_write_a_depfile) {
     expect_text(read_file("3.d"), "3.spv:", "a.hlsl", "common.h");
 }
 
+Test(batch, a_header_that_is_shared_by_two_paths_is_named_by_each_jobs_own) {
+    must_run("mkdir a b && echo '#warning here' >common.h && for folder in a b; do\n"
+             "    echo '#include \"../common.h\"' >$folder/s.hlsl\n"
+             "    for turn in 1 2; do echo \"-P $folder/s.hlsl -Fi $folder/$turn.i\"; done\n"
+             "done >jobs.txt");
+    const char *printed = must_run("hlslc --batch jobs.txt -j 1 2>&1");
+    cr_expect_eq(count_occurrences(printed, "a/../common.h:1:"), 2, "%s", printed);
+    cr_expect_eq(count_occurrences(printed, "b/../common.h:1:"), 2, "%s", printed);
+}
+
 Test(batch, a_wrong_file_or_command_line_runs_nothing) {
     static const struct {
         const char *line, *flags, *message;
