@@ -3,6 +3,7 @@
 
 #include <setjmp.h>
 #define SPV_ENABLE_UTILITY_CODE
+#include <spirv/unified1/GLSL.std.450.h>
 #include <spirv/unified1/spirv.h>
 #include <string.h>
 
@@ -156,9 +157,22 @@ static void multiply(Entity *result, const Entity *left, const Entity *right, ui
     }
 }
 
+// Of two by two, which a rewrite rule makes; the programs themselves ask for none.
+static Lane determinant(const Lane *matrix) {
+    Lane products[4] = {0}, difference = 0;
+    compute_lane(SpvOpFMul, (Lane[4]){matrix[0], matrix[3]}, &products[0]);
+    compute_lane(SpvOpFMul, (Lane[4]){matrix[1], matrix[2]}, &products[1]);
+    compute_lane(SpvOpFSub, products, &difference);
+    return difference;
+}
+
 static void compute_lanes(Interpreter *interpreter, Instruction instruction, Entity *result) {
     bool is_extended = opcode_of(instruction) == SpvOpExtInst;
     uint32_t opcode = is_extended ? EXTENDED + instruction[4] : opcode_of(instruction), first = is_extended ? 5 : 3;
+    if (opcode == EXTENDED + GLSLstd450Determinant && operand(interpreter, instruction, first)->size == 4) {
+        result->lanes[0] = determinant(operand(interpreter, instruction, first)->lanes);
+        return;
+    }
     bool is_known = length_of(instruction) <= first + 4;
     for (uint32_t lane = 0; is_known && lane < result->size; lane++) {
         Lane operands[4] = {0};
