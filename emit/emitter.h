@@ -182,10 +182,6 @@ static inline bool is_image_access(const IrValue *instruction) {
     return instruction->op >= IR_SAMPLE && instruction->op <= IR_IMAGE_WRITE;
 }
 
-static inline bool is_atomic(const IrValue *instruction) {
-    return instruction->op >= IR_ATOMIC_LOAD && instruction->op <= IR_ATOMIC_FLOAT_MAX;
-}
-
 // control.c
 
 void write_function(Emitter *emitter, EmittedFunction *function);

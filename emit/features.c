@@ -376,7 +376,7 @@ void require_for_instruction(Emitter *emitter, const IrValue *instruction) {
     REQUIRE_FROM(emitter, opcode_needs, op);
     if (op >= IR_WAVE_INT_ADD && op <= IR_WAVE_BIT_XOR)
         REQUIRE_FROM(emitter, group_operation_needs, instruction->literals[0]);
-    if (is_atomic(instruction))
+    if (ir_is_atomic(instruction->op))
         require_for_atomic(emitter, instruction);
     if (op == IR_SIGNED_DOT || op == IR_UNSIGNED_DOT)
         require_capability(emitter, instruction->literal_count > 0 ? SpvCapabilityDotProductInput4x8BitPacked

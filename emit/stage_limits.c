@@ -15,7 +15,7 @@ static StageLimit limit_of(const IrValue *instruction) {
         return LIMIT_TO_SYNCHRONIZED;
     if (op == IR_MEMORY_BARRIER)
         return ir_operand(instruction, 0)->bits == SpvScopeWorkgroup ? LIMIT_TO_SHARING : STAGE_LIMIT_COUNT;
-    bool is_access = op == IR_LOAD || op == IR_STORE || (op >= IR_ATOMIC_LOAD && op <= IR_ATOMIC_FLOAT_MAX);
+    bool is_access = op == IR_LOAD || op == IR_STORE || ir_is_atomic(op);
     bool is_shared = is_access && ir_operand(instruction, 0)->type->storage == SpvStorageClassWorkgroup;
     return is_shared ? LIMIT_TO_SHARING : STAGE_LIMIT_COUNT;
 }

@@ -114,7 +114,7 @@ bool must_stay_constant(const IrValue *instruction, uint32_t index) {
     }
     IrOp op = instruction->op;
     bool is_coordinate = index == 1 && op >= IR_SAMPLE && op <= IR_TEXEL_POINTER;
-    bool is_atomic_value = op > IR_ATOMIC_LOAD && op <= IR_ATOMIC_FLOAT_MAX && index + 1 == instruction->operand_count;
+    bool is_atomic_value = ir_is_atomic(op) && op != IR_ATOMIC_LOAD && index + 1 == instruction->operand_count;
     return may_need_constant_operands(instruction) && !is_coordinate && !is_atomic_value &&
            ir_scalar_type(ir_operand(instruction, index)->type)->kind != IR_TYPE_FLOAT;
 }

@@ -10,6 +10,9 @@
 // A function that saves less is not worth the driver's time.
 enum { LEAST_GAIN = 2 };
 
+// By slot.
+typedef IrValue **Occurrence;
+
 typedef struct Outliner {
     Optimizer *optimizer;
     CallGraph graph;

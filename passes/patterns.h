@@ -21,14 +21,12 @@ typedef struct PatternSlot {
 } PatternSlot;
 
 // An occurrence has a value for each slot. Slot 0 is the root, and the only value that is needed outside.
-typedef IrValue **Occurrence;
-
 typedef struct Pattern {
     PatternSlot slots[MOST_SLOTS];
     uint32_t slot_count;
     union {
-        Occurrence *occurrences; // during the search; these may overlap
-        IrValue **roots;         // of those, once the pattern is found
+        uint32_t first_row; // of its occurrences, during the search; these may overlap
+        IrValue **roots;    // of those, once the pattern is found
     };
     uint32_t occurrence_count;
     // In words: what the function costs, and what each call saves

@@ -1,6 +1,7 @@
 // The opcodes and what is known about each. Passes ask this table; none keeps a list of its own.
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef enum IrOp {
@@ -35,3 +36,7 @@ typedef struct IrOpcode {
 } IrOpcode;
 
 extern const IrOpcode ir_opcodes[IR_OP_COUNT];
+
+static inline bool ir_is_atomic(IrOp op) {
+    return op >= IR_ATOMIC_LOAD && op <= IR_ATOMIC_FLOAT_MAX;
+}
