@@ -11,6 +11,7 @@ hlslc_program(
     name = "hlslc_with_symbols",
     srcs = [
         "//driver:main.c",
+        "//driver:main_pages.c",
         "//driver:validator_heap.c",
     ],
     deps = ["//driver:program"],

@@ -1,10 +1,13 @@
 load("//tools:build.bzl", "COPTS", "hlslc_library")
 
-exports_files([
-    "hlslc.h",
+# These differ in the static release program, so they are compiled with it.
+MAIN_FILES = [
     "main.c",
+    "main_pages.c",
     "validator_heap.c",
-])
+]
+
+exports_files(MAIN_FILES + ["hlslc.h"])
 
 # What prints or writes files stays out of the library.
 PROGRAM_FILES = glob([
@@ -16,10 +19,7 @@ PROGRAM_FILES = glob([
 
 hlslc_library(
     name = "driver",
-    exclude = PROGRAM_FILES + [
-        "main.c",
-        "validator_heap.c",
-    ],
+    exclude = PROGRAM_FILES + MAIN_FILES,
     users = [""],
     deps = [
         "//emit",

@@ -13,7 +13,6 @@
 #include <sys/mman.h>
 
 enum {
-    HUGE_PAGE_SIZE = 2 << 20,
     FIRST_STEP = 256 << 20, // of addresses; memory is taken as it is touched
     LATER_STEP = 4 << 20,
     FIRST_BLOCK_SIZE = 256 << 10, // more than the heap has free at start-up, so that it takes its first step
