@@ -9,6 +9,7 @@
 
 struct Context {
     Arena *arena;
+    Arena *tree_arena; // for the syntax tree and the typed tree, so the IR must not point into it
     const Options *options;
     NameTable names;
     SourceMap *sources;

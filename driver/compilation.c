@@ -148,6 +148,7 @@ void compile(Compilation *compilation) {
         preprocess(compilation, &reader);
     } else {
         IrModule *module = run_front_end(compilation, &reader);
+        arena_release(compilation->context->tree_arena);
         if (module != NULL && !command->syntax_only)
             run_back_end(compilation, module);
     }

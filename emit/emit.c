@@ -203,5 +203,6 @@ IrWords emit_module(IrModule *module, Text *size_report) {
     IrWords words = write_module(&emitter);
     if (size_report != NULL)
         write_size_report(&emitter, words.count, size_report);
+    arena_release(emitter.arena);
     return words;
 }

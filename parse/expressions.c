@@ -107,7 +107,7 @@ void parse_arguments(Parser *parser, SyntaxExpressionList *arguments) {
 }
 
 const char *parse_strings(Parser *parser) {
-    Text text = {.arena = parser->arena};
+    Text text = {.arena = parser->context->arena}; // it may become part of the IR
     while (at(parser, TOKEN_STRING)) {
         append_unquoted(&text, advance(parser));
         if (text.length > LIMIT_SOURCE_SIZE)

@@ -102,10 +102,10 @@ void report_too_deep(Parser *parser, const char *what, int limit) {
 const SyntaxUnit *parse_source(Context *context, const FileReader *reader) {
     Parser parser = {
         .context = context,
-        .arena = context->arena,
+        .arena = context->tree_arena,
         .dialect = &context->options->dialect,
         .preprocessor = start_preprocessor(context, reader),
-        .window = ARENA_ARRAY(context->arena, Token, FIRST_WINDOW_CAPACITY),
+        .window = ARENA_ARRAY(context->tree_arena, Token, FIRST_WINDOW_CAPACITY),
         .window_capacity = FIRST_WINDOW_CAPACITY,
     };
     parser.token = parser.window_end = parser.window;

@@ -13,6 +13,7 @@ typedef struct Fact {
 typedef struct Facts {
     Fact items[MOST_FACTS];
     uint32_t count;
+    struct Facts *inner; // for the regions that are nested one level deeper, each in turn
 } Facts;
 
 typedef struct Forwarder {
@@ -176,10 +177,12 @@ static void forward_control(Forwarder *forwarder, Facts *facts, const IrValue *c
     if (control->op != IR_IF)
         apply_nested_effects(facts, control);
     uint32_t write_count = forwarder->write_count;
-    Facts *inner = ARENA_NEW(forwarder->optimizer->scratch, Facts);
+    if (facts->inner == NULL)
+        facts->inner = ARENA_NEW(forwarder->optimizer->scratch, Facts);
     FOR_EACH(region, control->control->regions) {
-        *inner = *facts;
-        forward_region(forwarder, inner, *region);
+        memcpy(facts->inner->items, facts->items, facts->count * sizeof(Fact));
+        facts->inner->count = facts->count;
+        forward_region(forwarder, facts->inner, *region);
     }
     if (control->op == IR_IF && forwarder->write_count > write_count)
         apply_nested_effects(facts, control);

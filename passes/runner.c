@@ -25,10 +25,11 @@ static const Pass passes[PASS_COUNT] = {
 
 static_assert(PASS_COUNT <= 64, "a set of passes is one 64-bit word");
 
+// Compacting pays from about a megabyte of instructions. The tests have it done to small modules too.
 #ifdef NDEBUG
-enum { ALWAYS_VERIFIES = false };
+enum { ALWAYS_VERIFIES = false, LEAST_VALUES_TO_COMPACT = 4000 };
 #else
-enum { ALWAYS_VERIFIES = true };
+enum { ALWAYS_VERIFIES = true, LEAST_VALUES_TO_COMPACT = 1 };
 #endif
 
 typedef struct Runner {
@@ -36,6 +37,7 @@ typedef struct Runner {
     uint64_t disabled, dumped;
     uint64_t settled; // the module passes that would change nothing
     bool has_failed;
+    uint32_t compacted_count; // the module's `value_count` at the last compaction
     Text *dump;
     Statistics *statistics;
 } Runner;
@@ -150,7 +152,29 @@ bool resolve_function(Optimizer *optimizer, IrFunction *function) {
     return run_step(optimizer, &resolving_step, function, 0);
 }
 
+// The first round leaves most of the dead instructions, so the live ones are moved together after it.
+static bool clean_up_and_compact(Optimizer *optimizer) {
+    IrModule *module = optimizer->module;
+    Step first = cleaning_step, rest = cleaning_step;
+    first.rounds = 1;
+    rest.rounds--;
+    Arena *scattered = module->code_arena;
+    module->code_arena = context_create_arena(optimizer->context);
+    bool has_changed = false;
+    FOR_EACH(function, module->functions) {
+        has_changed |= run_step(optimizer, &first, *function, optimizer->runner->disabled);
+        ir_move_code(module, *function);
+        has_changed |= run_step(optimizer, &rest, *function, optimizer->runner->disabled);
+    }
+    arena_release(scattered);
+    optimizer->runner->compacted_count = module->value_count;
+    return has_changed;
+}
+
 bool clean_up_functions(Optimizer *optimizer) {
+    uint32_t before = optimizer->runner->compacted_count;
+    if (optimizer->module->value_count > before + before / 4 + LEAST_VALUES_TO_COMPACT)
+        return clean_up_and_compact(optimizer);
     bool has_changed = false;
     FOR_EACH(function, optimizer->module->functions)
         has_changed |= clean_up_function(optimizer, *function);
@@ -215,6 +239,8 @@ void optimize_module_with_statistics(IrModule *module, Text *dump, StatisticsFor
     if (runner.statistics != NULL)
         start_statistics(&measured, module);
     run_pipeline(&optimizer);
+    arena_release(optimizer.scratch);
+    arena_release(runner.function_scratch);
 
     // A pass that never changed anything has printed nothing.
     if (dump_after != NULL && dump->length == dump_start)

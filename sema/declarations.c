@@ -141,7 +141,8 @@ void check_declaration(Checker *checker, const SyntaxDeclaration *syntax) {
 Program *check_program(Context *context, const SyntaxUnit *unit) {
     Program *program = ARENA_NEW(context->arena, Program);
     *program = (Program){.context = context, .types = {.arena = context->arena}, .start = unit->start};
-    Checker checker = {.context = context, .arena = context->arena, .options = context->options, .program = program};
+    Checker checker = {
+        .context = context, .arena = context->tree_arena, .options = context->options, .program = program};
     checker.scope = checker.global_scope = new_scope(&checker, SCOPE_NAMESPACE, NULL);
     checker.vulkan_scope = open_namespace(&checker, checker.global_scope, intern(context, "vk"), unit->start);
     FOR_EACH(declaration, unit->declarations)

@@ -33,7 +33,7 @@ IrValue *ir_build(IrBuilder *builder, IrOp op, const IrType *type, IrValue *cons
     *(instruction->previous != NULL ? &instruction->previous->next : &region->first) = instruction;
     *(instruction->next != NULL ? &instruction->next->previous : &region->last) = instruction;
     if (ir_has_trait(instruction, IR_HAS_REGIONS)) {
-        instruction->control = ARENA_NEW(module->arena, IrControl);
+        instruction->control = ARENA_NEW(module->code_arena, IrControl);
         instruction->control->results.owner = instruction;
     }
     return instruction;
@@ -177,7 +177,7 @@ IrValue *ir_build_call(IrBuilder *builder, IrFunction *callee, IrValue *const *a
 }
 
 static IrRegion *add_region(IrModule *module, IrValue *control) {
-    IrRegion *region = ARENA_NEW(module->arena, IrRegion);
+    IrRegion *region = ARENA_NEW(module->code_arena, IrRegion);
     region->parent = control;
     region->entry = (IrJoin){.owner = control, .region = region};
     LIST_PUSH(module->arena, control->control->regions, region);

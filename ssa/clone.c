@@ -13,7 +13,7 @@ IrValue *ir_mapped_value(const IrCloner *cloner, IrValue *original) {
 // Without operands or uses, and in no region.
 static IrValue *clone_bare_value(IrCloner *cloner, const IrValue *original) {
     IrModule *module = cloner->builder->module;
-    IrValue *copy = ARENA_NEW(module->arena, IrValue);
+    IrValue *copy = ARENA_NEW(ir_arena_for(module, original->op), IrValue);
     *copy = *original;
     copy->id = module->value_count++;
     copy->operand_count = copy->use_count = 0;
@@ -35,7 +35,7 @@ static void clone_phis(IrCloner *cloner, IrJoin *copy, const IrJoin *original) {
 
 static IrRegion *clone_region(IrCloner *cloner, const IrRegion *original, IrValue *parent) {
     IrBuilder *builder = cloner->builder;
-    IrRegion *copy = ARENA_NEW(builder->module->arena, IrRegion);
+    IrRegion *copy = ARENA_NEW(builder->module->code_arena, IrRegion);
     copy->parent = parent;
     copy->entry = (IrJoin){.owner = parent, .region = copy};
     copy->is_default = original->is_default;
@@ -66,7 +66,7 @@ IrValue *ir_clone(IrCloner *cloner, const IrValue *instruction) {
         ir_move(copy, builder->region, builder->before);
 
     if (ir_has_trait(instruction, IR_HAS_REGIONS)) {
-        copy->control = ARENA_NEW(module->arena, IrControl);
+        copy->control = ARENA_NEW(module->code_arena, IrControl);
         copy->control->results.owner = copy;
         FOR_EACH(region, instruction->control->regions)
             LIST_PUSH(module->arena, copy->control->regions, clone_region(cloner, *region, copy));

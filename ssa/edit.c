@@ -20,8 +20,7 @@ void ir_set_use(IrUse *use, IrValue *value) {
     value->use_count++;
 }
 
-// The use keeps its place in its value's list. `to` must be empty, and `from` becomes so.
-static void relocate_use(IrUse *to, IrUse *from) {
+void ir_relocate_use(IrUse *to, IrUse *from) {
     if (to == from)
         return;
     *to = *from;
@@ -45,9 +44,9 @@ void ir_set_operands(IrModule *module, IrValue *user, IrValue *const *values, ui
 void ir_insert_operands(IrModule *module, IrValue *user, uint32_t index, IrValue *const *values, uint32_t count) {
     if (count == 0)
         return;
-    IrUse *operands = ARENA_ARRAY(module->arena, IrUse, user->operand_count + count);
+    IrUse *operands = ARENA_ARRAY(ir_arena_for(module, user->op), IrUse, user->operand_count + count);
     for (uint32_t i = 0; i < user->operand_count; i++)
-        relocate_use(&operands[i < index ? i : i + count], &user->operands[i]);
+        ir_relocate_use(&operands[i < index ? i : i + count], &user->operands[i]);
     for (uint32_t i = 0; i < count; i++) {
         operands[index + i].user = user;
         ir_set_use(&operands[index + i], values != NULL ? values[i] : NULL);
@@ -64,7 +63,7 @@ void ir_remove_operands(IrValue *user, uint32_t index, uint32_t count) {
     for (uint32_t i = index; i < index + count; i++)
         ir_set_operand(user, i, NULL);
     for (uint32_t i = index + count; i < user->operand_count; i++)
-        relocate_use(&user->operands[i - count], &user->operands[i]);
+        ir_relocate_use(&user->operands[i - count], &user->operands[i]);
     user->operand_count -= count;
 }
 
@@ -74,7 +73,7 @@ void ir_filter_operands(IrValue *user, uint32_t first, const bool *is_dropped, u
         if (i < first + count && is_dropped[i - first])
             ir_set_operand(user, i, NULL);
         else
-            relocate_use(&user->operands[kept++], &user->operands[i]);
+            ir_relocate_use(&user->operands[kept++], &user->operands[i]);
     }
     user->operand_count = kept;
 }

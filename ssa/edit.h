@@ -16,6 +16,9 @@ static inline void ir_set_operand(IrValue *user, uint32_t index, IrValue *value)
     ir_set_use(&user->operands[index], value);
 }
 
+// The use keeps its place in its value's list. `to` must be empty, and `from` becomes so.
+void ir_relocate_use(IrUse *to, IrUse *from);
+
 // These five may move the user's IrUse records, so they must not run inside IR_FOR_EACH_USE of one of its operands.
 void ir_set_operands(IrModule *module, IrValue *user, IrValue *const *values, uint32_t count);
 // NULL `values` inserts empty operands.
@@ -57,6 +60,9 @@ bool ir_region_contains(const IrRegion *outer, const IrRegion *inner);
 
 // A cursor at the first place where the value is visible and an instruction other than a variable may stand.
 IrBuilder ir_builder_after(IrModule *module, IrFunction *function, const IrValue *value);
+
+// Moves the function's body to the end of the module's `code_arena`. Only addresses change.
+void ir_move_code(IrModule *module, IrFunction *function);
 
 // Copies
 

@@ -5,13 +5,14 @@ IrModule *ir_create_module(Context *context) {
     IrModule *module = ARENA_NEW(context->arena, IrModule);
     module->context = context;
     module->arena = context->arena;
+    module->code_arena = context_create_arena(context);
     module->void_type = ir_intern_type(module, &(IrType){.kind = IR_TYPE_VOID});
     module->bool_type = ir_intern_type(module, &(IrType){.kind = IR_TYPE_BOOL});
     return module;
 }
 
 IrValue *ir_create_value(IrModule *module, IrOp op, const IrType *type, IrValue *const *operands, uint32_t count) {
-    IrValue *value = arena_allocate(module->arena, sizeof(IrValue) + count * sizeof(IrUse));
+    IrValue *value = arena_allocate(ir_arena_for(module, op), sizeof(IrValue) + count * sizeof(IrUse));
     value->op = op;
     value->id = module->value_count++;
     value->type = type;

@@ -153,6 +153,7 @@ typedef struct IrEntryPoint {
 struct IrModule {
     Context *context;
     Arena *arena;
+    Arena *code_arena; // for instructions, phis and their regions, which ir_move_code copies out of it
     LIST(IrEntryPoint *) entry_points;
     LIST(IrFunction *) functions;
     LIST(IrGlobal *) globals;
@@ -178,6 +179,10 @@ IrEntryPoint *ir_add_entry_point(IrModule *module, const char *name, SpvExecutio
 // Does nothing if the entry point has the mode already.
 void ir_add_execution_mode(IrModule *module, IrEntryPoint *entry, SpvExecutionMode mode, const uint32_t *literals,
                            uint32_t count);
+
+static inline Arena *ir_arena_for(const IrModule *module, IrOp op) {
+    return op >= IR_PHI ? module->code_arena : module->arena;
+}
 
 // A number above the `walk` of every value. A walk's marks last until the next walk starts.
 static inline uint32_t ir_start_walk(IrModule *module) {
