@@ -1,7 +1,7 @@
 // Open addressing with linear probing, at most half full.
 #include "base/map.h"
 
-enum { FIRST_CAPACITY = 16 };
+enum { FIRST_CAPACITY = 16, SMALL_CAPACITY = 256 };
 
 struct MapEntry {
     uint64_t key;
@@ -18,7 +18,8 @@ static MapEntry *probe(const Map *map, uint64_t key) {
 }
 
 static void grow(Map *map, Arena *arena) {
-    Map grown = {.count = map->count, .capacity = map->capacity > 0 ? map->capacity * 2 : FIRST_CAPACITY};
+    uint32_t factor = map->capacity <= SMALL_CAPACITY ? 4 : 2;
+    Map grown = {.count = map->count, .capacity = map->capacity > 0 ? map->capacity * factor : FIRST_CAPACITY};
     grown.entries = ARENA_ARRAY(arena, MapEntry, grown.capacity);
     for (uint32_t index = 0; index < map->capacity; index++) {
         if (map->entries[index].key != 0)

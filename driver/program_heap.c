@@ -15,7 +15,8 @@
 enum {
     FIRST_STEP = 256 << 20, // of addresses; memory is taken as it is touched
     LATER_STEP = 4 << 20,
-    FIRST_BLOCK_SIZE = 256 << 10, // more than the heap has free at start-up, so that it takes its first step
+    LARGEST_HEAP_BLOCK = 32 << 20, // the most that glibc allows; larger ones get fresh, small pages
+    FIRST_BLOCK_SIZE = 256 << 10,  // more than the heap has free at start-up, so that it takes its first step
 };
 
 // Blocks that fill the heap up to the boundary of a huge page. They are never touched, and so cost no memory.
@@ -23,7 +24,7 @@ static void *volatile padding[2];
 
 void prepare_heap(void) {
     mallopt(M_ARENA_MAX, 1); // a thread's own heap would have small pages, and blocks are too few to contend for
-    mallopt(M_MMAP_THRESHOLD, LATER_STEP);
+    mallopt(M_MMAP_THRESHOLD, LARGEST_HEAP_BLOCK);
     mallopt(M_TRIM_THRESHOLD, 2 * FIRST_STEP);
     mallopt(M_TOP_PAD, FIRST_STEP);
     padding[0] = malloc(FIRST_BLOCK_SIZE);

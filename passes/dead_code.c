@@ -17,6 +17,7 @@ typedef struct Liveness {
     uint32_t walk; // of the live values, whose notes hold their live lanes
     ValueTable phi_sources;
     IrValueList pending;
+    uint32_t dead_count; // of the phis and the instructions other than exits, once marking is over
     bool has_changed;
 } Liveness;
 
@@ -30,6 +31,7 @@ static inline void mark_lanes(Liveness *liveness, IrValue *value, uint32_t lanes
     uint32_t known = live_lanes(liveness, value);
     if ((lanes & ~known) == 0 || (value->region == NULL && value->op != IR_PHI))
         return;
+    liveness->dead_count -= known == 0 && !ir_has_trait(value, IR_EXITS);
     value->walk = liveness->walk;
     value->note = (uint8_t)(value->type->kind == IR_TYPE_VECTOR ? known | lanes : ALL_LANES);
     LIST_PUSH(liveness->scratch, liveness->pending, value);
@@ -69,6 +71,7 @@ static void mark_phi(Liveness *liveness, IrValue *phi) {
     IrValue *owner = phi->join->owner;
     if (value_lookup(&liveness->phi_sources, phi).pointer == NULL) {
         LIST_PUSH(liveness->scratch, liveness->pending, phi); // again, once its owner has been seen
+        liveness->dead_count -= !is_live(liveness, owner);
         owner->walk = liveness->walk;
         owner->note = ALL_LANES;
         LIST_PUSH(liveness->scratch, liveness->pending, owner);
@@ -226,16 +229,28 @@ static void sweep(Liveness *liveness, IrRegion *region) {
     }
 }
 
+static void mark_roots(Liveness *liveness, const IrRegion *region) {
+    liveness->dead_count += region->entry.phis.count;
+    IR_FOR_EACH(instruction, region) {
+        liveness->dead_count += instruction != region->last;
+        if (is_root(instruction))
+            mark(liveness, instruction);
+        if (!ir_has_trait(instruction, IR_HAS_REGIONS))
+            continue;
+        liveness->dead_count += instruction->control->results.phis.count;
+        FOR_EACH(nested, instruction->control->regions)
+            mark_roots(liveness, *nested);
+    }
+}
+
 bool remove_dead_code(Optimizer *optimizer, IrFunction *function) {
     Arena *scratch = optimizer->scratch;
     Liveness liveness = {optimizer->module, function, scratch, ir_start_walk(optimizer->module),
                          .phi_sources = {.arena = scratch}};
-    IR_FOR_EACH_INSTRUCTION(instruction, function->body) {
-        if (is_root(instruction))
-            mark(&liveness, instruction);
-    }
+    mark_roots(&liveness, function->body);
     while (liveness.pending.count > 0)
         spread_from(&liveness, liveness.pending.items[--liveness.pending.count]);
-    sweep(&liveness, function->body);
+    if (liveness.dead_count > 0)
+        sweep(&liveness, function->body);
     return liveness.has_changed;
 }

@@ -38,19 +38,32 @@ IrValue *find_equal_instruction(const Rewriter *rewriter, const IrValue *instruc
     return NULL;
 }
 
-static IrValue *find_equal_draft(const Rewriter *rewriter, const IrValue *wanted) {
+// Equal for drafts that can stand for each other. Addresses do no harm here, as nothing is ordered by it.
+static uint32_t fingerprint_of(const IrValue *sketch) {
+    uint64_t sum = sketch->op;
+    for (uint32_t i = 0; i < sketch->operand_count; i++)
+        sum += pointer_key(ir_operand(sketch, i));
+    for (uint32_t i = 0; i < sketch->literal_count; i++)
+        sum = sum * 5 + sketch->literals[i];
+    return (uint32_t)sum;
+}
+
+static IrValue *find_equal_draft(const Rewriter *rewriter, const IrValue *wanted, uint32_t fingerprint) {
     uint32_t first = rewriter->draft_count > MOST_DRAFTS_SEARCHED ? rewriter->draft_count - MOST_DRAFTS_SEARCHED : 0;
     for (uint32_t i = first; i < rewriter->draft_count; i++) {
-        if (can_stand_for(&rewriter->drafts.items[i]->value, wanted))
-            return &rewriter->drafts.items[i]->value;
+        KeptDraft kept = rewriter->drafts.items[i];
+        if (kept.fingerprint == fingerprint && can_stand_for(&kept.draft->value, wanted))
+            return &kept.draft->value;
     }
     return NULL;
 }
 
-static IrValue *keep_draft(Rewriter *rewriter, const IrValue *sketch) {
+static IrValue *keep_draft(Rewriter *rewriter, const IrValue *sketch, uint32_t fingerprint) {
     if (rewriter->draft_count == rewriter->drafts.count)
-        LIST_PUSH(rewriter->scratch, rewriter->drafts, ARENA_NEW(rewriter->scratch, Draft));
-    Draft *draft = rewriter->drafts.items[rewriter->draft_count++];
+        LIST_PUSH(rewriter->scratch, rewriter->drafts, (KeptDraft){.draft = ARENA_NEW(rewriter->scratch, Draft)});
+    KeptDraft *kept = &rewriter->drafts.items[rewriter->draft_count++];
+    kept->fingerprint = fingerprint;
+    Draft *draft = kept->draft;
     draft->value = *sketch;
     if (sketch->operand_count <= INLINE_OPERANDS)
         draft->value.operands = memcpy(draft->operands, sketch->operands, sketch->operand_count * sizeof(IrUse));
@@ -93,9 +106,11 @@ IrValue *draft_with_literals(Rewriter *rewriter, IrOp op, const IrType *type, Ir
         known = apply_identity(rewriter, &sketch);
     if (known == NULL)
         known = find_equal_instruction(rewriter, &sketch);
-    if (known == NULL)
-        known = find_equal_draft(rewriter, &sketch);
-    return known != NULL ? known : keep_draft(rewriter, &sketch);
+    if (known != NULL)
+        return known;
+    uint32_t fingerprint = fingerprint_of(&sketch);
+    known = find_equal_draft(rewriter, &sketch, fingerprint);
+    return known != NULL ? known : keep_draft(rewriter, &sketch, fingerprint);
 }
 
 IrValue *draft_unary(Rewriter *rewriter, IrOp op, IrValue *operand) {

@@ -75,10 +75,13 @@ static bool is_smaller_inlined(Optimizer *optimizer, const CallGraph *graph, con
         kept += cost_of_call(*call);
     // The other passes find more in the copies than the estimate does.
     kept += kept / (passes_aggregates(node->function) ? 2 : 4);
-    Estimate estimate = start_estimate(optimizer);
+    Optimizer trial = *optimizer;
+    trial.scratch = optimizer->function_scratch;
+    Estimate estimate = start_estimate(&trial);
     uint32_t inlined = 0;
     for (uint32_t i = 0; i < node->callers.count && inlined <= kept; i++)
         inlined += cost_of_copy(&estimate, graph, node->callers.items[i]);
+    arena_reset(trial.scratch);
     return inlined <= kept;
 }
 

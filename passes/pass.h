@@ -8,7 +8,8 @@ typedef struct Optimizer {
     IrModule *module;
     Context *context;
     const Options *options;
-    Arena *scratch; // emptied after each run of a pass
+    Arena *scratch;          // emptied after each run of a pass
+    Arena *function_scratch; // the `scratch` of function passes; a module pass may borrow it between them
     struct Runner *runner;
     const struct RuleIndex **rule_indexes; // one for each tier of rewrite rules, built when first needed
 } Optimizer;

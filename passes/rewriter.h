@@ -58,6 +58,11 @@ uint32_t force_rule(Optimizer *optimizer, IrFunction *function, const Rule *rule
 
 typedef struct Draft Draft;
 
+typedef struct KeptDraft {
+    Draft *draft;
+    uint32_t fingerprint;
+} KeptDraft;
+
 struct Rewriter {
     IrModule *module;
     IrFunction *function;
@@ -69,7 +74,7 @@ struct Rewriter {
     IrValue *root;
     const Rule *rule;
     uint16_t flags; // for drafts: the root's, and the exactness of all that the rule has looked into
-    LIST(Draft *) drafts;
+    LIST(KeptDraft) drafts;
     uint32_t draft_count; // the others wait to be used again
     bool is_on_trial;
     uint32_t freed_words;

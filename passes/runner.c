@@ -33,7 +33,6 @@ enum { ALWAYS_VERIFIES = true, LEAST_VALUES_TO_COMPACT = 1 };
 #endif
 
 typedef struct Runner {
-    Arena *function_scratch; // apart from a module pass's, because that may run function passes
     uint64_t disabled, dumped;
     uint64_t settled; // the module passes that would change nothing
     bool has_failed;
@@ -93,7 +92,7 @@ static bool run_function_pass(Optimizer *optimizer, PassId id, IrFunction *funct
     if ((function->settled_passes & pass_bit(id)) != 0 || optimizer->runner->has_failed)
         return false;
     Optimizer inner = *optimizer;
-    inner.scratch = optimizer->runner->function_scratch;
+    inner.scratch = optimizer->function_scratch;
     bool has_changed = passes[id].run_on_function(&inner, function);
     arena_reset(inner.scratch);
     function->settled_passes = finish_run(optimizer, id, function, has_changed, function->settled_passes);
@@ -183,10 +182,13 @@ bool clean_up_functions(Optimizer *optimizer) {
 
 static Optimizer create_optimizer(IrModule *module, Runner *runner) {
     Context *context = module->context;
-    runner->function_scratch = context_create_arena(context);
-    return (Optimizer){module,           context,
-                       context->options, context_create_arena(context),
-                       runner,           ARENA_ARRAY(context->arena, const struct RuleIndex *, TIER_COUNT)};
+    return (Optimizer){.module = module,
+                       .context = context,
+                       .options = context->options,
+                       .scratch = context_create_arena(context),
+                       .function_scratch = context_create_arena(context),
+                       .runner = runner,
+                       .rule_indexes = ARENA_ARRAY(context->arena, const struct RuleIndex *, TIER_COUNT)};
 }
 
 static PassId require_pass(Context *context, const char *name) {
@@ -240,7 +242,7 @@ void optimize_module_with_statistics(IrModule *module, Text *dump, StatisticsFor
         start_statistics(&measured, module);
     run_pipeline(&optimizer);
     arena_release(optimizer.scratch);
-    arena_release(runner.function_scratch);
+    arena_release(optimizer.function_scratch);
 
     // A pass that never changed anything has printed nothing.
     if (dump_after != NULL && dump->length == dump_start)
