@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -22,13 +23,13 @@ static const char *const packing_flags[] = {"", "-fvk-use-gl-layout", "-fvk-use-
 // The reducer makes a program lack a declaration whenever it drops one too many.
 typedef enum Verdict { AGREES, CRASHES, LACKS_DECLARATION, IS_REFUSED, IS_INVALID, DIFFERS } Verdict;
 
-static const char *const verdict_texts[] = {[CRASHES] = "crashes the compiler or the driver",
+static const char *const verdict_texts[] = {[CRASHES] = "crashes or hangs the compiler or the driver",
                                             [LACKS_DECLARATION] = "lacks a declaration",
                                             [IS_REFUSED] = "is refused",
                                             [IS_INVALID] = "gives an invalid module",
                                             [DIFFERS] = "computes a wrong result"};
 
-enum { CONFIGURATIONS = 4 };
+enum { CONFIGURATIONS = 4, MOST_PROCESSOR_SECONDS = 20 };
 
 typedef struct Trial {
     const RandomProgram *program;
@@ -89,6 +90,7 @@ static const char *find_difference(const RandomProgram *program, const hlslc_res
 }
 
 static Verdict judge(Trial trial) {
+    setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = MOST_PROCESSOR_SECONDS}, NULL);
     hlslc_result *result = try_compile(trial.flags, print_program(trial.program));
     const char *problem = hlslc_result_text(result, HLSLC_TEXT_DIAGNOSTICS);
     Verdict verdict = strstr(problem, "bug") != NULL          ? IS_INVALID
@@ -157,14 +159,14 @@ static Trial trial_for(const RandomProgram *program, uint64_t seed, uint32_t con
     static const char *const levels[] = {"-Os", "-O3", "-O0"};
     static const char *const extras[] = {"", "", "", "", "--inline=always", "--keep-members", "-Gis", "-Zi"};
     uint64_t random = seed * CONFIGURATIONS + configuration,
-             interval = number_from_environment("HLSLC_DRIVER_EVERY", 4);
+             interval = number_from_environment("HLSLC_DRIVER_EVERY", 1);
     uint32_t version = random_below(&random, 4), extra = random_below(&random, COUNT_OF(extras));
     const char *level =
         configuration < COUNT_OF(levels) ? levels[configuration] : random_passes(program->arena, &random);
     return (Trial){program,
                    arena_format(program->arena, "-fspv-target-env=vulkan1.%u %s %s %s", version,
                                 packing_flags[program->packing], extras[extra], level),
-                   interval > 0 && seed % interval == 0};
+                   interval > 0 && (seed + configuration) % interval == 0};
 }
 
 // Says what the first failure is, and shows its program if it is to be reduced.
@@ -216,7 +218,7 @@ Test(differential, random_programs_compute_what_the_evaluator_does) {
     setenv("GALLIVM_PERF", "nopt", false);
     setenv("MESA_SHADER_CACHE_DISABLE", "true", false);
     uint64_t first = number_from_environment("HLSLC_FIRST_SEED", 1);
-    uint64_t end = first + number_from_environment("HLSLC_SEEDS", 200);
+    uint64_t end = first + number_from_environment("HLSLC_SEEDS", 100);
     Arena arena = {.on_exhausted = abort_on_exhaustion};
     uint64_t seed = run_until_failure(&arena, first, end);
     if (seed != end)

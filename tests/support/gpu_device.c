@@ -67,18 +67,20 @@ static void start_recording(const GpuDevice *device) {
     VK_CHECK(vkBeginCommandBuffer(device->commands, &info));
 }
 
-// Kept until the process ends: loading the drivers takes longer than a test's shaders do.
-static VkInstance shared_instance(void) {
-    static VkInstance instance;
+static VkInstance create_instance(void) {
     VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_3};
     VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
-    if (instance == VK_NULL_HANDLE)
-        VK_CHECK(vkCreateInstance(&info, NULL, &instance));
+    VkInstance instance;
+    VK_CHECK(vkCreateInstance(&info, NULL, &instance));
     return instance;
 }
 
 GpuDevice gpu_open_device(void) {
-    GpuDevice device = {.handle = create_device(find_lavapipe(shared_instance()))};
+    // Kept until the process ends: starting the driver takes longer than a test's shaders do.
+    static VkDevice handle;
+    if (handle == VK_NULL_HANDLE)
+        handle = create_device(find_lavapipe(create_instance()));
+    GpuDevice device = {.handle = handle};
     VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO};
     VK_CHECK(vkCreateCommandPool(device.handle, &pool, NULL, &device.pool));
     VkCommandBufferAllocateInfo commands = {
@@ -113,5 +115,4 @@ void gpu_submit(const GpuDevice *device) {
 
 void gpu_close_device(const GpuDevice *device) {
     vkDestroyCommandPool(device->handle, device->pool, NULL);
-    vkDestroyDevice(device->handle, NULL);
 }

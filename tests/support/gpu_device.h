@@ -12,7 +12,7 @@ static inline uint32_t at_least_one(uint32_t number) {
     return number == 0 ? 1 : number;
 }
 
-// Each run has a device of its own, with every feature enabled and one command buffer that is recording.
+// The process's device, with every feature enabled, and a run's own command buffer, which is recording.
 typedef struct GpuDevice {
     VkDevice handle;
     VkCommandPool pool;
