@@ -2,18 +2,20 @@
 
 import shlex
 from itertools import cycle, islice
+from pathlib import Path
 
-from bench.harness import Harness, progress
+from bench.harness import Harness, fastest_of, progress
 from bench.results import BatchResult, Cost
 from bench.shaders import Shader
 
-WAYS = ("one process a shader", "batch, 1 thread", "batch, 2 threads")
+# Each with how often it compiles every shader.
+WAYS = {"one process a shader": 1, "batch, 1 thread": 1, "batch, 2 threads": 1, "2 batches at once, 1 thread each": 2}
 LONG_BATCHES = (1_000, 10_000)
 
 
-def job_arguments(harness: Harness, shaders: list[Shader], count: int) -> list[list[str]]:
+def job_arguments(harness: Harness, shaders: list[Shader], count: int, name: str = "job") -> list[list[str]]:
     return [
-        [*shader.arguments, "-Os", "-Fo", str(harness.scratch / f"job {index}.spv")]
+        [*shader.arguments, "-Os", "-Fo", str(harness.scratch / f"{name} {index}.spv")]
         for index, shader in enumerate(islice(cycle(shaders), count))
     ]
 
@@ -24,21 +26,35 @@ def cost_of_processes(harness: Harness, shaders: list[Shader]) -> Cost:
     return Cost(sum(cost.seconds for cost in costs), max(cost.peak_kilobytes for cost in costs))
 
 
+def write_batch_file(harness: Harness, shaders: list[Shader], count: int, name: str) -> Path:
+    path = harness.scratch / f"{name}.txt"
+    path.write_text("".join(shlex.join(job) + "\n" for job in job_arguments(harness, shaders, count, name)))
+    return path
+
+
 def cost_of_batch(harness: Harness, shaders: list[Shader], count: int, threads: int) -> Cost:
-    batch_file = harness.scratch / "batch.txt"
-    batch_file.write_text("".join(shlex.join(job) + "\n" for job in job_arguments(harness, shaders, count)))
+    batch_file = write_batch_file(harness, shaders, count, "job")
     return harness.measure([harness.hlslc, "--batch", batch_file, "-j", str(threads)], shaders[0].folder, runs=1)
 
 
+def cost_of_two_batches(harness: Harness, shaders: list[Shader]) -> Cost:
+    """They share nothing but the machine, and so show what a second processor is worth on it."""
+    files = [write_batch_file(harness, shaders, len(shaders), name) for name in ("job", "twin")]
+    script = '"$0" --batch "$1" -j 1 & "$0" --batch "$2" -j 1 && wait $!'
+    return harness.measure(["/bin/sh", "-c", script, harness.hlslc, *files], shaders[0].folder, runs=1)
+
+
 def measure_batches(harness: Harness, shaders: list[Shader]) -> list[BatchResult]:
-    # The ways take turns, so that a change in the machine's speed falls on all of them.
     rounds = [
-        [cost_of_processes(harness, shaders), *(cost_of_batch(harness, shaders, len(shaders), j) for j in (1, 2))]
+        [
+            cost_of_processes(harness, shaders),
+            *(cost_of_batch(harness, shaders, len(shaders), threads) for threads in (1, 2)),
+            cost_of_two_batches(harness, shaders),
+        ]
         for _ in progress("Running batches", range(harness.runs))
     ]
     return [
-        BatchResult(way, len(shaders), min(costs, key=lambda cost: cost.seconds))
-        for way, costs in zip(WAYS, zip(*rounds, strict=True), strict=True)
+        BatchResult(way, WAYS[way] * len(shaders), cost) for way, cost in zip(WAYS, fastest_of(rounds), strict=True)
     ] + [
         BatchResult("the same shaders repeated, 2 threads", count, cost_of_batch(harness, shaders, count, 2))
         for count in progress("Running long batches", LONG_BATCHES)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from bench.harness import Harness, progress
+from bench.harness import Harness, fastest_of, progress
 from bench.results import Cost, GrowthResult
 
 
@@ -63,13 +63,16 @@ GENERATORS: dict[str, tuple[Callable[[int], str], int]] = {
 def cost_of(harness: Harness, source: str, flags: list[str]) -> Cost:
     (harness.scratch / "generated.hlsl").write_text(source)
     command = ["-T", "cs_6_0", "-Os", *flags, "generated.hlsl", "-Fo", "generated.spv"]
-    return harness.measure([harness.hlslc, *command], harness.scratch)
+    return harness.measure([harness.hlslc, *command], harness.scratch, runs=1)
 
 
 def measure_growth(harness: Harness) -> list[GrowthResult]:
     results = []
     for kind, (generate, count) in progress("Growing shaders", list(GENERATORS.items())):
         sources = [generate(count), generate(10 * count)]
-        costs = [cost_of(harness, source, flags) for flags in ([], ["-Vd"]) for source in sources]
-        results.append(GrowthResult(kind, count, *costs))
+        rounds = [
+            [cost_of(harness, source, flags) for flags in ([], ["-Vd"]) for source in sources]
+            for _ in range(harness.runs)
+        ]
+        results.append(GrowthResult(kind, count, *fastest_of(rounds)))
     return results

@@ -41,6 +41,11 @@ def progress(title: str, items: Sequence[Item]) -> Iterator[Item]:
     print(f"\r{title}: {len(items)}/{len(items)}", file=sys.stderr, flush=True)
 
 
+def fastest_of(rounds: list[list[Cost]]) -> list[Cost]:
+    """For commands that take turns, so that a change in the machine's speed falls on all of them."""
+    return [min(costs, key=lambda cost: cost.seconds) for costs in zip(*rounds, strict=True)]
+
+
 def find_program(*names: str) -> Path | None:
     return next((Path(path) for name in names if (path := shutil.which(name))), None)
 
