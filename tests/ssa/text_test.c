@@ -1,5 +1,7 @@
 // The printer and the reader.
+#include "ssa/edit.h"
 #include "ssa/reader.h"
+#include "ssa/verifier.h"
 #include "tests/support/ir_text.h"
 
 static const char every_form[] =
@@ -56,6 +58,19 @@ static void expect_refusal(const char *text, const char *message) {
 
 Test(ir_text, prints_every_form_as_it_was_read) {
     cr_expect_str_eq(print_ir(parse_ir(every_form)), every_form);
+}
+
+Test(ir_text, is_the_same_once_the_code_has_left_its_arena) {
+    IrModule *module = parse_ir(every_form);
+    Arena *old = module->code_arena;
+    const IrValue *first = module->functions.items[0]->body->first;
+    module->code_arena = context_create_arena(module->context);
+    FOR_EACH(function, module->functions)
+        ir_move_code(module, *function);
+    cr_expect_neq(module->functions.items[0]->body->first, first);
+    arena_release(old);
+    cr_expect_null(ir_find_fault(module).message);
+    cr_expect_str_eq(print_ir(module), every_form);
 }
 
 Test(ir_text, accepts_short_forms) {
