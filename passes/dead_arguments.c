@@ -45,13 +45,9 @@ static void need_result(Search *search, const IrFunction *callee, uint32_t parts
 }
 
 static void need_sources(Search *search, const IrValue *phi) {
-    void **slot = map_slot(&search->edges, search->scratch, pointer_key(phi->join));
-    if (*slot == NULL) {
-        IrEdges edges = ir_edges_into(search->scratch, phi->join);
-        *slot = arena_copy(search->scratch, &edges, sizeof edges);
-    }
+    const IrEdges *edges = ir_cached_edges_into(search->scratch, &search->edges, phi->join);
     uint32_t index = ir_phi_index(phi);
-    FOR_EACH(edge, *(const IrEdges *)*slot)
+    FOR_EACH(edge, *edges)
         need(search, ir_edge_value(*edge, index));
 }
 

@@ -87,10 +87,7 @@ static bool find_aggregate(const IrValue *chain, Gathering *found) {
 }
 
 static bool leads_alike(const Gathering *left, const Gathering *right) {
-    bool is_alike = left->length == right->length;
-    for (uint32_t step = 0; is_alike && step < left->length; step++)
-        is_alike = ir_operand(left->chain, step) == ir_operand(right->chain, step);
-    return is_alike;
+    return left->length == right->length && chains_start_alike(left->chain, right->chain, left->length);
 }
 
 static IrValue *build_pointer(IrBuilder *builder, Arena *scratch, const Gathering *gathering) {

@@ -124,3 +124,10 @@ IrValue *load_instead_of_extract(IrBuilder *builder, IrValue *extract, IrValue *
     ir_replace(extract, load);
     return load;
 }
+
+bool chains_start_alike(const IrValue *left, const IrValue *right, uint32_t count) {
+    bool is_alike = left->operand_count >= count;
+    for (uint32_t step = 0; is_alike && step < count; step++)
+        is_alike = ir_operand(left, step) == ir_operand(right, step);
+    return is_alike;
+}

@@ -48,3 +48,6 @@ IrValue *load_instead_of_extract(IrBuilder *builder, IrValue *extract, IrValue *
 
 // The pass `localize-globals`, or only as much of it as legalization needs.
 bool localize_some_globals(Optimizer *optimizer, bool only_resources);
+
+// Whether `left` has the first `count` operands of `right`.
+bool chains_start_alike(const IrValue *left, const IrValue *right, uint32_t count);

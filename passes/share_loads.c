@@ -15,13 +15,6 @@ static uint32_t steps_to_whole(const IrValue *chain, const IrType **whole) {
     return (*whole)->kind == IR_TYPE_VECTOR || (*whole)->kind == IR_TYPE_MATRIX ? steps : 0;
 }
 
-static bool start_alike(const IrValue *left, const IrValue *right, uint32_t steps) {
-    bool is_alike = left->operand_count >= steps;
-    for (uint32_t step = 0; is_alike && step < steps; step++)
-        is_alike = ir_operand(left, step) == ir_operand(right, step);
-    return is_alike;
-}
-
 static void extract_instead(Optimizer *optimizer, IrFunction *function, IrValue *load, IrValue *whole, uint32_t steps) {
     const IrValue *chain = ir_operand(load, 0);
     uint32_t literals[2], count = chain->operand_count - steps;
@@ -62,7 +55,7 @@ bool share_loads(Optimizer *optimizer, IrFunction *function) {
         void **slot = map_slot(&latest_loads, optimizer->scratch, hash | 1);
         IrValue *earlier = *slot;
         if (earlier == NULL || !ir_region_contains(earlier->region, load->region) ||
-            !start_alike(ir_operand(earlier, 0), chain, steps)) {
+            !chains_start_alike(ir_operand(earlier, 0), chain, steps)) {
             *slot = load;
             continue;
         }

@@ -35,15 +35,6 @@ static FunctionSites *sites_of(Spreader *spreader, const IrFunction *function) {
     return *slot;
 }
 
-static const IrEdges *edges_of(Spreader *spreader, const IrJoin *join) {
-    void **slot = map_slot(&spreader->edges, spreader->arena, pointer_key(join));
-    if (*slot == NULL) {
-        IrEdges edges = ir_edges_into(spreader->arena, join);
-        *slot = arena_copy(spreader->arena, &edges, sizeof edges);
-    }
-    return *slot;
-}
-
 static void reach(Spreader *spreader, IrValue *value, Members members) {
     if (ir_is_constant(value) || (members & ~spreader->reached[value->id]) == 0)
         return;
@@ -145,7 +136,7 @@ static void reach_arguments(Spreader *spreader, const IrValue *parameter, Member
 
 static void reach_sources_of_phi(Spreader *spreader, const IrValue *phi, Members members) {
     uint32_t index = ir_phi_index(phi);
-    FOR_EACH(edge, *edges_of(spreader, phi->join))
+    FOR_EACH(edge, *ir_cached_edges_into(spreader->arena, &spreader->edges, phi->join))
         reach(spreader, ir_edge_value(*edge, index), members);
     reach(spreader, phi->join->owner, all_members);
 }
@@ -156,7 +147,7 @@ static void reach_conditions(Spreader *spreader, const IrValue *control) {
         reach(spreader, ir_operand(control, 0), all_members);
         return;
     }
-    FOR_EACH(edge, *edges_of(spreader, &control->control->results)) {
+    FOR_EACH(edge, *ir_cached_edges_into(spreader->arena, &spreader->edges, &control->control->results)) {
         reach_circumstances(spreader, edge->source);
         if (edge->source->op == IR_REPEAT_IF)
             reach(spreader, ir_operand(edge->source, 0), all_members);

@@ -104,6 +104,8 @@ static inline void ir_set_edge_value(IrEdge edge, uint32_t phi_index, IrValue *v
 // In program order. For the results of a loop or a switch, and for a continuing region, this walks the regions.
 // A switch is an edge into each case that has a label; its values belong to all cases that have phis.
 IrEdges ir_edges_into(Arena *arena, const IrJoin *join);
+// The same, found once for each join, while the control flow stays as it is.
+const IrEdges *ir_cached_edges_into(Arena *arena, Map *cache, const IrJoin *join);
 // Where an exit leads; NULL for one that leaves the function. For `repeat_if` this is the body's entry.
 IrJoin *ir_exit_target(const IrValue *exit);
 // Adds the exits of kind `op` that leave `region`: those in it and in its `if`s, and for `continue` in its switches.

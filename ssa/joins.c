@@ -63,6 +63,15 @@ IrEdges ir_edges_into(Arena *arena, const IrJoin *join) {
     return edges;
 }
 
+const IrEdges *ir_cached_edges_into(Arena *arena, Map *cache, const IrJoin *join) {
+    void **slot = map_slot(cache, arena, pointer_key(join));
+    if (*slot == NULL) {
+        IrEdges edges = ir_edges_into(arena, join);
+        *slot = arena_copy(arena, &edges, sizeof edges);
+    }
+    return *slot;
+}
+
 IrJoin *ir_exit_target(const IrValue *exit) {
     IrValue *owner = exit->region->parent;
     switch (exit->op) {
