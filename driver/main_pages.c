@@ -10,7 +10,8 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 
-enum { ADVICE_TO_COLLAPSE = 25 }; // MADV_COLLAPSE, which older C libraries lack
+// MADV_POPULATE_READ and MADV_COLLAPSE, which older C libraries lack. Linux before 6.1 refuses, which does no harm.
+enum { ADVICE_TO_MAP = 22, ADVICE_TO_COLLAPSE = 25, SMALL_PAGE_SIZE = 4096 };
 
 extern char program_start[] __asm__("__executable_start");
 // Follows the code and the constants, and pads them to whole huge pages.
@@ -22,11 +23,11 @@ static long count_page_faults(void) {
     return usage.ru_minflt + usage.ru_majflt;
 }
 
-// Nothing else reads the padding, so it is mapped only if it is in one page with the constants.
+// Nothing reads the padding, so it is mapped already only if it shares a huge page with the constants.
 void gather_program_pages(void) {
-    volatile uintptr_t end = (uintptr_t)program_end; // or the compiler takes what lies before it to be out of bounds
+    uintptr_t end = (uintptr_t)program_end;
     long faults = count_page_faults();
-    (void)*(const volatile char *)(end - 1);
+    madvise((void *)(end - SMALL_PAGE_SIZE), SMALL_PAGE_SIZE, ADVICE_TO_MAP);
     if (count_page_faults() > faults)
         madvise(program_start, end - (uintptr_t)program_start, ADVICE_TO_COLLAPSE);
 }
