@@ -53,6 +53,6 @@ const Step polishing_steps[] = {
 };
 
 const Step finishing_steps[] = {
-    {1, {PASS_COMBINE_SAMPLERS, PASS_FIT, PASS_EXPAND_MEMORY, PASS_MATRIX_ARGUMENTS}},
+    {1, {PASS_LIFT_CONTINUES, PASS_COMBINE_SAMPLERS, PASS_FIT, PASS_EXPAND_MEMORY, PASS_MATRIX_ARGUMENTS}},
     {0},
 };

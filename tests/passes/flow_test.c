@@ -173,3 +173,37 @@ Test(flow, a_loop_that_asks_to_stay_stays) {
                                "  return %r\n"
                                "}\n");
 }
+
+#define IN_LOOP(code) \
+    "function @f(%a: i32, %b: i32, %p: ptr<function, i32>) exported {\n" \
+    "  loop {\n" code "    store %p, 2\n" \
+    "    break\n" \
+    "  } continuing { repeat }\n" \
+    "  return\n" \
+    "}\n"
+
+Test(flow, a_continue_leaves_nested_switches_one_at_a_time) {
+    expect_pass_result("lift-continues",
+                       IN_LOOP("switch %a {\n"
+                               "  case 1 { switch %b { case 1 { continue } default { break } }; store %p, 1; break }\n"
+                               "  default { break }\n"
+                               "}\n"),
+                       IN_LOOP("switch %a {\n"
+                               "  case 1 {\n"
+                               "    %leaves: bool = switch %b { case 1 { break true } default { break false } }\n"
+                               "    if %leaves { continue } else { yield }\n"
+                               "    store %p, 1\n"
+                               "    break\n"
+                               "  }\n"
+                               "  default { break }\n"
+                               "}\n"));
+}
+
+Test(flow, a_continue_that_leaves_one_switch_stays) {
+    expect_unchanged("lift-continues", IN_LOOP("switch %a { case 1 { continue } default { break } }\n"));
+    expect_unchanged("lift-continues", IN_LOOP("switch %a { default {\n"
+                                               "  loop { switch %b { case 1 { continue } default { break } }; break }"
+                                               "  continuing { repeat }\n"
+                                               "  break\n"
+                                               "} }\n"));
+}

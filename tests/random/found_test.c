@@ -37,3 +37,10 @@ Test(found, a_lane_is_not_chosen_before_the_test_of_its_index) {
                  "float main(float4 v : V, uint i : I) : SV_Target { float x = 0; if (i < 4) x = v[i]; return x; }",
                  "OpSelectionMerge", "!OpSelect ");
 }
+
+Test(found, a_continue_leaves_two_switches) {
+    expect_body("",
+                "for (int i = 0; i < input[0]; i++) switch (i & 1) { case 0:"
+                "    switch (i & 2) { case 0: continue; } output[0] += i; }",
+                INTS(8), INTS(2 + 6));
+}
