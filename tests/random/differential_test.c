@@ -159,7 +159,7 @@ static Trial trial_for(const RandomProgram *program, uint64_t seed, uint32_t con
     static const char *const levels[] = {"-Os", "-O3", "-O0"};
     static const char *const extras[] = {"", "", "", "", "--inline=always", "--keep-members", "-Gis", "-Zi"};
     uint64_t random = seed * CONFIGURATIONS + configuration,
-             interval = number_from_environment("HLSLC_DRIVER_EVERY", 1);
+             interval = number_from_environment("HLSLC_DRIVER_EVERY", CONFIGURATIONS);
     uint32_t version = random_below(&random, 4), extra = random_below(&random, COUNT_OF(extras));
     const char *level =
         configuration < COUNT_OF(levels) ? levels[configuration] : random_passes(program->arena, &random);
@@ -218,7 +218,7 @@ Test(differential, random_programs_compute_what_the_evaluator_does) {
     setenv("GALLIVM_PERF", "nopt", false);
     setenv("MESA_SHADER_CACHE_DISABLE", "true", false);
     uint64_t first = number_from_environment("HLSLC_FIRST_SEED", 1);
-    uint64_t end = first + number_from_environment("HLSLC_SEEDS", 100);
+    uint64_t end = first + number_from_environment("HLSLC_SEEDS", 200);
     Arena arena = {.on_exhausted = abort_on_exhaustion};
     uint64_t seed = run_until_failure(&arena, first, end);
     if (seed != end)
