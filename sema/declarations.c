@@ -22,7 +22,8 @@ Attributes check_attributes(Checker *checker, const SyntaxAttributes *syntax) {
         FOR_EACH(argument, written->arguments)
             LIST_PUSH(checker->arena, attribute.arguments, check_attribute_argument(checker, *argument));
         LIST_PUSH(checker->arena, attributes, attribute);
-        if (strncmp(written->name->text, "vk::ext_", strlen("vk::ext_")) == 0)
+        if (strncmp(written->name->text, "vk::ext_", strlen("vk::ext_")) == 0 ||
+            name_is(written->name, "vk::spvexecutionmode"))
             checker->context->inline_spirv = written->location;
     }
     return attributes;
