@@ -192,6 +192,8 @@ Place lower_call(Lowering *lowering, const Expression *call) {
     Place *passed = ARENA_ARRAY(lowering->arena, Place, 2 * call->operand_count),
           *originals = passed + call->operand_count;
     for (uint32_t i = 0; i < call->operand_count; i++) {
+        if (call->operands[i]->type->kind == TYPE_STRING)
+            report_fatal(lowering->context, call->operands[i]->location, "a string cannot be passed to a function");
         Argument argument = lower_argument(lowering, call, i);
         passed[i] = argument.passed;
         originals[i] = argument.original;

@@ -260,7 +260,16 @@ typedef struct Stamp {
     uint16_t flags;
 } Stamp;
 
+// SPIR-V has no strings at run time.
+static void require_known_string(Lowering *lowering, const Expression *string) {
+    if (string->kind != EXPRESSION_STRING &&
+        !(string->kind == EXPRESSION_VARIABLE && is_named_constant(string->variable)))
+        report_fatal(lowering->context, string->location, "a string must be a literal, or a name that one initializes");
+}
+
 static Stamp enter(Lowering *lowering, const Expression *expression) {
+    if (expression->type->kind == TYPE_STRING)
+        require_known_string(lowering, expression);
     IrBuilder *builder = &lowering->builder;
     Stamp outer = {builder->location, builder->flags};
     builder->location = expression->location;

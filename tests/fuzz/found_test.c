@@ -40,6 +40,9 @@ Test(found, wrong_declarations_get_an_error_with_a_place) {
                  "must be row_major");
     expect_error("", "RWStructuredBuffer<float4[]> rows;", 1, "must be a complete type");
     expect_error("-T vs_6_0", "\n[[vk::spvexecutionmode(15)]] void main() {}", 2, "through inline SPIR-V");
+    expect_error("", "groupshared string s = \"a\";" COMPUTE "{\nprintf(s); }", 3, "must be a literal");
+    expect_error("", "void say(string s) {}" COMPUTE "{\nsay(\"a\"); }", 3, "cannot be passed");
+    expect_error("", "string name() { return \"a\"; }" COMPUTE "{\nname(); }", 3, "must be a literal");
     expect_error("", "struct S { auto member; };", 1, "cannot be 'auto'");
     expect_error("-T ps_6_0", "void main([[vk::location(0), vk::index(2)]] out float4 c : SV_Target) { c = 0; }", 1,
                  "must be 0 or 1");
