@@ -102,6 +102,8 @@ def criterion_test(name, folder):
         copts = COPTS,
         data = ["//:hlslc", "//:manual", "//bench:shaders", "//examples:shaders"] + native.glob([folder + "/**"]),
         env = {"HLSLC": "$(rootpath //:hlslc)"},
+        # Nothing refers to the section that lists the tests, so the release build would drop it and pass with none.
+        linkopts = ["-Wl,--no-gc-sections"],
         linkstatic = True,
         # Criterion names a socket in /tmp after its process id, which is the same in every sandbox.
         tags = ["no-sandbox"],
