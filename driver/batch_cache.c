@@ -76,7 +76,7 @@ bool read_through_cache(BatchCache *cache, Arena *arena, const char *path, FileC
         return state.exists;
     }
     bool exists = system_read_file(arena, path, contents) == NULL;
-    if (state.request_count < 2 || (exists && contents->size > LARGEST_SCANNED_FILE))
+    if (state.request_count < 2 || contents->problem != NULL || (exists && contents->size > LARGEST_SCANNED_FILE))
         return exists;
     size_t scanned_size = 0;
     if (exists)

@@ -28,7 +28,7 @@ static const char *read_dependency(Compilation *compilation, const char *path, F
     if (reader == NULL)
         problem = system_read_file(compilation->arena, path, contents);
     else if (!reader->read(reader->user, path, contents))
-        problem = "no such file";
+        problem = contents->problem != NULL ? contents->problem : "no such file";
     if (problem == NULL)
         add_dependency(compilation, path);
     return problem;

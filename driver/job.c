@@ -61,6 +61,7 @@ static void write_files(Compilation *compilation) {
     Product staged[PRODUCT_COUNT], failed = PRODUCT_COUNT;
     size_t staged_count = 0;
     const char *problem = NULL;
+    system_hold_interrupts();
     for (Product product = 0; product < PRODUCT_COUNT && problem == NULL; product++) {
         if (!goes_to_file(compilation, product))
             continue;
@@ -79,6 +80,7 @@ static void write_files(Compilation *compilation) {
             failed = staged[i];
         }
     }
+    system_release_interrupts();
     if (problem != NULL)
         report_fatal(compilation->context, 0, "cannot write '%s': %s", paths[failed], problem);
 }
@@ -127,10 +129,7 @@ static void divert_diagnostics(Compilation *compilation) {
     if (strcmp(path, STANDARD_STREAM) == 0) {
         text_append(&((Job *)compilation)->output, diagnostics);
     } else {
-        StagedFile file;
-        problem = system_stage_file(&file, path, diagnostics, strlen(diagnostics));
-        if (problem == NULL)
-            problem = system_commit_file(&file);
+        problem = system_write_file(path, diagnostics, strlen(diagnostics));
     }
     compilation->diagnostics = "";
     if (problem != NULL) {

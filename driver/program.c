@@ -15,7 +15,7 @@ void end_without_memory(void *owner) {
 int run_program(int argument_count, const char **arguments) {
     if (argument_count == 0)
         return HLSLC_WRONG_USAGE;
-    system_ignore_write_signals();
+    system_take_over_signals();
     Arena arena = {0};
     Job job = {
         .compilation = {.arena = &arena, .is_on_terminal = system_shows_colour(STREAM_ERRORS)},

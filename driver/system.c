@@ -73,10 +73,7 @@ static const char *read_regular_file(int descriptor, char *bytes, size_t size, F
     return NULL;
 }
 
-const char *system_read_file(Arena *arena, const char *path, FileContents *contents) {
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return strerror(errno);
+static const char *read_existing_file(Arena *arena, const char *path, struct stat status, FileContents *contents) {
     if (status.st_size >= FILE_SIZE_LIMIT)
         return strerror(EFBIG);
     // Allocated first: exhausted memory does not return, and would leave the file open.
@@ -88,6 +85,17 @@ const char *system_read_file(Arena *arena, const char *path, FileContents *conte
     const char *problem =
         bytes ? read_regular_file(descriptor, bytes, size, contents) : read_pipe(arena, descriptor, contents);
     close(descriptor);
+    return problem;
+}
+
+const char *system_read_file(Arena *arena, const char *path, FileContents *contents) {
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return strerror(errno);
+    if (S_ISDIR(status.st_mode))
+        return strerror(EISDIR);
+    const char *problem = read_existing_file(arena, path, status, contents);
+    contents->problem = problem;
     return problem;
 }
 

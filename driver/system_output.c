@@ -6,13 +6,18 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+static atomic_int holder_count, held_signal;
+
 static const char *write_all(int descriptor, const char *bytes, size_t size) {
     for (size_t done = 0; done < size;) {
+        if (held_signal != 0)
+            return strerror(EINTR);
         ssize_t count = write(descriptor, bytes + done, size - done);
         if (count >= 0)
             done += (size_t)count;
@@ -91,6 +96,16 @@ void system_discard_file(const StagedFile *file) {
         unlink(file->temporary_path);
 }
 
+const char *system_write_file(const char *path, const void *bytes, size_t size) {
+    StagedFile file;
+    system_hold_interrupts();
+    const char *problem = system_stage_file(&file, path, bytes, size);
+    if (problem == NULL)
+        problem = system_commit_file(&file);
+    system_release_interrupts();
+    return problem;
+}
+
 const char *system_write_stream(Stream stream, const void *bytes, size_t size) {
     return write_all((int)stream, bytes, size);
 }
@@ -112,7 +127,35 @@ bool system_is_terminal(Stream stream) {
     return isatty((int)stream);
 }
 
-void system_ignore_write_signals(void) {
+// It runs once: the signal then has its default effect again.
+static void note_interrupt(int number) {
+    held_signal = number;
+    if (holder_count == 0)
+        raise(number);
+}
+
+void system_take_over_signals(void) {
+    static const int interrupts[] = {SIGHUP, SIGINT, SIGTERM};
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    for (size_t i = 0; i < COUNT_OF(interrupts); i++) {
+        struct sigaction inherited, noting = {.sa_handler = note_interrupt, .sa_flags = SA_RESETHAND};
+        if (sigaction(interrupts[i], NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN) // as under nohup
+            sigaction(interrupts[i], &noting, NULL);
+    }
+}
+
+void system_hold_interrupts(void) {
+    holder_count++;
+    if (held_signal == 0)
+        return;
+    // Another thread is about to end the process, and might do so while this one has a file staged.
+    system_release_interrupts();
+    for (;;)
+        pause();
+}
+
+void system_release_interrupts(void) {
+    if (--holder_count == 0 && held_signal != 0)
+        raise(held_signal);
 }

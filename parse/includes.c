@@ -51,13 +51,19 @@ static const Name *normalize_path(Preprocessor *preprocessor, const char *path) 
 }
 
 // NULL if there is no such file. Only files that exist are remembered: `a/../b` can be missing where `b` is not.
-static KnownFile *find_file(Preprocessor *preprocessor, const char *path) {
+static KnownFile *find_file(Preprocessor *preprocessor, const char *path, SourceLocation use) {
     uint32_t key = normalize_path(preprocessor, path)->id;
     KnownFile *file = map_find(&preprocessor->known_files, key);
     FileContents contents = {0};
     const FileReader *reader = preprocessor->reader;
-    if (file != NULL || !(reader->read(reader->user, path, &contents) || read_builtin_header(path, &contents)))
+    if (file != NULL)
         return file;
+    bool is_read = reader->read(reader->user, path, &contents);
+    // To search on could find another header of the same name.
+    if (contents.problem != NULL)
+        report_fatal(preprocessor->context, use, "cannot read '%s': %s", path, contents.problem);
+    if (!is_read && !read_builtin_header(path, &contents))
+        return NULL;
     file = ARENA_NEW(preprocessor->arena, KnownFile);
     file->path = arena_copy_text(preprocessor->arena, path, strlen(path));
     file->contents = contents;
@@ -100,7 +106,7 @@ static KnownFile *search(Preprocessor *preprocessor, HeaderName header) {
         report_fatal(preprocessor->context, header.location, "includes exceed the limit of %d", LIMIT_INCLUDES);
     const char *path = NULL;
     for (uint32_t step = 0; (path = candidate_path(preprocessor, header, step)) != NULL; step++) {
-        KnownFile *file = find_file(preprocessor, path);
+        KnownFile *file = find_file(preprocessor, path, header.location);
         if (file != NULL)
             return file;
     }
@@ -216,7 +222,7 @@ static void enter_own_text(Preprocessor *preprocessor, const char *name, FileCon
 
 void open_main_file(Preprocessor *preprocessor) {
     const char *path = preprocessor->context->options->input_path;
-    KnownFile *file = find_file(preprocessor, path);
+    KnownFile *file = find_file(preprocessor, path, 0);
     if (file == NULL)
         report_fatal(preprocessor->context, 0, "cannot read '%s'", path);
     enter_file(preprocessor, file, 0);

@@ -11,9 +11,10 @@ typedef struct FileContents {
     const char *bytes;
     size_t size;
     const ScannedFile *scanned; // optional: what scan_file made of these bytes
+    const char *problem;        // optional, in place of the rest: why a file that exists cannot be read
 } FileContents;
 
-// The only way in which the compiler reads files. `read` returns false if there is no such file; the bytes must
+// The only way in which the compiler reads files. `read` returns false if it has no bytes to give; those must
 // outlive the compilation.
 typedef struct FileReader {
     bool (*read)(void *user, const char *path, FileContents *contents);

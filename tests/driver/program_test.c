@@ -1,4 +1,6 @@
 // The program as a build system sees it: exit statuses, streams and files.
+#include <signal.h>
+
 #include "tests/support/shell.h"
 
 static void write_sources(void) {
@@ -63,6 +65,39 @@ Test(program, a_write_that_stops_midway_leaves_the_old_output) {
     cr_expect_str_eq(read_file("out.h"), "old");
     cr_expect_str_eq(must_run("ls"), SOURCES "out.h\n");
     expect_failure(run_shell(COMPILE "good.hlsl -Fo - >/dev/full"), 1, "cannot write to standard output");
+}
+
+// Nobody reads the pipe, so the program falls asleep with its first output staged.
+static int signal_while_writing(const char *name) {
+    write_file("out.spv", "old");
+    return run_shell("mkfifo pipe; " COMPILE "good.hlsl -Fo out.spv -Fc pipe &\n"
+                     "until test -s out.spv.$!-0.tmp && grep -q 'State:.S' /proc/$!/status; do\n"
+                     "    grep -q 'State:.[RSD]' /proc/$!/status || exit\n"
+                     "done\n"
+                     "kill -%s $!; wait $!",
+                     name)
+        .status;
+}
+
+Test(program, a_request_to_end_leaves_the_old_output_and_nothing_else) {
+    cr_expect_eq(signal_while_writing("TERM"), 128 + SIGTERM);
+    cr_expect_str_eq(read_file("out.spv"), "old");
+    cr_expect_str_eq(must_run("ls"), SOURCES "out.spv\npipe\n");
+}
+
+Test(program, a_kill_leaves_the_old_output) {
+    cr_expect_eq(signal_while_writing("KILL"), 128 + SIGKILL);
+    cr_expect_str_eq(read_file("out.spv"), "old");
+}
+
+Test(program, an_include_that_cannot_be_read_is_not_passed_over) {
+    must_run("mkdir other && mv colour.h other && truncate -s 300M colour.h");
+    expect_failure(run_shell(COMPILE "good.hlsl -I other"), 1,
+                   "good.hlsl:1:10: error: cannot read 'colour.h': File too");
+    write_file("jobs", "good.hlsl\ngood.hlsl\ngood.hlsl\n");
+    ShellResult batch = run_shell(COMPILE "-I other --batch jobs");
+    cr_expect_eq(count_occurrences(batch.errors, "cannot read 'colour.h'"), 3, "%s", batch.errors);
+    must_run("rm colour.h && mkdir colour.h && " COMPILE "good.hlsl -I other");
 }
 
 Test(program, an_output_that_is_an_input_is_refused) {
