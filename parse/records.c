@@ -84,6 +84,7 @@ void parse_tagged_type(Parser *parser, SyntaxType *type, TypeSite *site) {
     } else if (declaration->name != NULL) {
         type->kind = SYNTAX_TYPE_NAMED;
         type->name = declaration->name;
+        type->follows_struct = !is_enum;
         site->members = found.members;
     } else {
         report_expected(parser, "a name or '{'");

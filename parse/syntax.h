@@ -187,6 +187,7 @@ struct SyntaxType {
     Modifiers pragma_order; // MODIFIER_ROW_MAJOR or MODIFIER_COLUMN_MAJOR under a `#pragma pack_matrix`
     ScalarKind scalar;
     uint8_t rows, columns; // 0 and 0 for a scalar, 0 and N for a vector
+    bool follows_struct;   // or `class`: a name that is not declared yet is declared by that
     ObjectKind object;
     SyntaxTemplateArguments arguments;
     const SyntaxName *name;

@@ -8,7 +8,7 @@
 
 Record *create_record(Context *context, const Name *name, SourceLocation location) {
     Record *record = ARENA_NEW(context->arena, Record);
-    *record = (Record){.name = name, .location = location, .type = &record->own_type};
+    *record = (Record){.name = name, .location = location, .type = &record->own_type, .extent = {0, 1}};
     record->own_type = (Type){.kind = TYPE_STRUCT, .record = record};
     return record;
 }
@@ -61,6 +61,7 @@ void complete_record(Context *context, Record *record) {
         report_fatal(context, record->location, "struct and the structs in it have more than the limit of %d members",
                      LIMIT_TYPE_MEMBERS);
     record->member_total = (uint32_t)member_total;
+    record->extent = extent_of_members(record);
     record->own_type.leaf_count = (uint32_t)leaf_count;
     record->is_complete = true;
 }
@@ -151,6 +152,15 @@ static Record *find_or_add_record(Checker *checker, const SyntaxDeclaration *syn
     if (name != NULL)
         declare_symbol(checker, home, SYMBOL_TYPE, name, syntax->name->location)->type = record->type;
     return record;
+}
+
+const Type *announce_struct(Checker *checker, const SyntaxName *name) {
+    Scope *home = checker->scope;
+    while (home->kind != SCOPE_NAMESPACE)
+        home = home->parent;
+    const Record *record = create_record(checker->context, name->name, name->location);
+    declare_symbol(checker, home, SYMBOL_TYPE, name->name, name->location)->type = record->type;
+    return record->type;
 }
 
 const Type *declare_record(Checker *checker, const SyntaxDeclaration *syntax) {

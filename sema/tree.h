@@ -101,6 +101,7 @@ struct Record {
     bool is_complete, is_scoped_enum;
     uint32_t depth;          // of the types nested in it
     uint32_t member_total;   // with those of nested structs, which a walk of the type visits
+    Extent extent;           // as packed_extent gives it
     Type own_type;           // what `type` points at
     struct Template *origin; // the template that this is an instance of
     TemplateArguments arguments;
@@ -136,10 +137,11 @@ struct Function {
 typedef struct Program {
     Context *context;
     TypeTable types;
-    SourceLocation start;   // of the main file
-    VariableList globals;   // in order: statics, groupshared, cbuffers and tbuffers, and externals outside those
-    FunctionList functions; // in order of first declaration; template instances too
-    Map alias_attributes;   // by inline SPIR-V type: the Attributes of a typedef that names it
+    SourceLocation start;    // of the main file
+    VariableList globals;    // in order: statics, groupshared, cbuffers and tbuffers, and externals outside those
+    FunctionList functions;  // in order of first declaration; template instances too
+    uint64_t checking_steps; // held against LIMIT_CHECKING_STEPS
+    Map alias_attributes;    // by inline SPIR-V type: the Attributes of a typedef that names it
 } Program;
 
 // "outer::inner::name", without template arguments.

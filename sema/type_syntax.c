@@ -165,6 +165,16 @@ QualifiedType type_of_lookup(Checker *checker, const SyntaxName *name, const Loo
     return (QualifiedType){.type = &error_type};
 }
 
+static QualifiedType resolve_named(Checker *checker, const SyntaxType *syntax) {
+    const SyntaxName *name = syntax->name;
+    Lookup lookup = look_up_name(checker, name, WANT_TYPE);
+    bool is_plain = name->qualifier == NULL && !name->is_global && !name->has_arguments;
+    if (syntax->follows_struct && is_plain && lookup.symbol == NULL &&
+        find_builtin_type(name->name, lookup.is_vulkan) == NULL)
+        return (QualifiedType){.type = announce_struct(checker, name)};
+    return type_of_lookup(checker, name, &lookup);
+}
+
 static QualifiedType resolve_by_kind(Checker *checker, const SyntaxType *syntax) {
     switch (syntax->kind) {
     case SYNTAX_TYPE_VOID: return (QualifiedType){.type = &void_type};
@@ -176,10 +186,7 @@ static QualifiedType resolve_by_kind(Checker *checker, const SyntaxType *syntax)
     case SYNTAX_TYPE_DEFINITION: return (QualifiedType){.type = declare_record(checker, syntax->definition)};
     case SYNTAX_TYPE_DECLTYPE:
         return (QualifiedType){.type = concrete_type(check_unevaluated(checker, syntax->expression))};
-    case SYNTAX_TYPE_NAMED: {
-        Lookup lookup = look_up_name(checker, syntax->name, WANT_TYPE);
-        return type_of_lookup(checker, syntax->name, &lookup);
-    }
+    case SYNTAX_TYPE_NAMED: return resolve_named(checker, syntax);
     default:
         report_error(checker->context, syntax->location, "'auto' is not allowed here");
         return (QualifiedType){.type = &error_type};

@@ -237,8 +237,12 @@ Extent packed_extent(const Type *type) {
         uint64_t size = scalar_infos[type->scalar].width / 8;
         return (Extent){size * type->leaf_count, size};
     }
+    return type->record->extent;
+}
+
+Extent extent_of_members(const Record *record) {
     Extent extent = {0, 1};
-    FOR_EACH(member, type->record->members) {
+    FOR_EACH(member, record->members) {
         Extent own = (*member)->type->leaf_count > 0 ? packed_extent((*member)->type) : (Extent){0, 1};
         extent.size = round_up(extent.size, own.alignment) + own.size;
         extent.alignment = own.alignment > extent.alignment ? own.alignment : extent.alignment;

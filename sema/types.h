@@ -132,6 +132,8 @@ typedef struct Extent {
 
 // Packed as in C, each scalar aligned to its own size: the layout of `sizeof` and of byte address buffers.
 Extent packed_extent(const Type *type);
+// Measures a struct once, when it is completed.
+Extent extent_of_members(const Record *record);
 
 // As the user would write it.
 const char *type_name(Arena *arena, const Type *type);

@@ -16,6 +16,12 @@ Test(structs, members_may_be_static_or_defined_outside) {
                 "S s = {S::make(input[0])}; S::count++; output[0] = s.get();", INTS(1), INTS(8));
 }
 
+Test(structs, are_declared_by_their_first_mention) {
+    expect_body(
+        "int twice(struct Later value); struct Later { int a; }; int twice(Later value) { return value.a * 2; }",
+        "struct Later later = {input[0]}; output[0] = twice(later);", INTS(4), INTS(8));
+}
+
 Test(structs, inherit_fields_and_methods) {
     expect_body("struct Base { int a; void set(int v) { a = v; } int id() { return 1; } };"
                 "struct Derived : Base { int b; int id() { return Base::id() + 10; } }; void clear(inout Base base) { "
