@@ -1,6 +1,8 @@
 // Collects diagnostics, and decides from flags and pragmas what becomes of each warning.
 #include "base/diagnostics.h"
 
+#include <stdio.h>
+
 #include "base/context.h"
 #include "base/limits.h"
 
@@ -80,13 +82,25 @@ static void append(Context *context, Diagnostic diagnostic) {
     diagnostics->drops_notes = false;
 }
 
+// A message may quote names and strings of any length.
+__attribute__((format(printf, 2, 0))) static const char *format_message(Arena *arena, const char *format,
+                                                                        va_list arguments) {
+    char text[LIMIT_MESSAGE_SIZE + 1];
+    if (vsnprintf(text, sizeof text, format, arguments) <= LIMIT_MESSAGE_SIZE)
+        return arena_copy_text(arena, text, strlen(text));
+    int length = LIMIT_MESSAGE_SIZE - (int)strlen("...");
+    while (length > 0 && (text[length] & 0xC0) == 0x80) // within a UTF-8 character
+        length--;
+    return arena_format(arena, "%.*s...", length, text);
+}
+
 __attribute__((format(printf, 3, 0))) static void report(Context *context, Diagnostic diagnostic, const char *format,
                                                          va_list arguments) {
     if (diagnostic.severity == SEVERITY_ERROR && context->diagnostics.error_count >= LIMIT_ERRORS) {
         append(context, (Diagnostic){.severity = SEVERITY_ERROR, .message = "too many errors; stopping now"});
         longjmp(context->escape, 1);
     }
-    diagnostic.message = arena_format_list(context->arena, format, arguments);
+    diagnostic.message = format_message(context->arena, format, arguments);
     append(context, diagnostic);
 }
 

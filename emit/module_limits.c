@@ -3,7 +3,7 @@
 #include "emit/emit.h"
 #include "emit/words.h"
 
-enum { MOST_IDS = 4194303, MOST_GLOBALS = 65535, MOST_NESTING = 1023 };
+enum { MOST_GLOBALS = 65535, MOST_NESTING = 1023 };
 
 typedef struct Measures {
     const char *excess;
@@ -21,7 +21,7 @@ static const char *find_excess(SpvOp opcode, uint32_t length) {
 
 // For each construct around a block, the validator may walk all the blocks before it.
 static Measures measure(IrWords words) {
-    Measures measures = {.excess = words.items[HEADER_BOUND] > MOST_IDS ? "4194303 ids" : NULL};
+    Measures measures = {.excess = words.items[HEADER_BOUND] > LIMIT_IDS ? "4194303 ids" : NULL};
     uint32_t merge_blocks[MOST_NESTING], depth = 0, block_count = 0, global_count = 0;
     for (uint32_t at = HEADER_WORDS; at < words.count && measures.excess == NULL;
          at += words.items[at] >> SpvWordCountShift) {

@@ -1,4 +1,5 @@
 // The ids of operands, converted where a user needs another form, and the decorations of results.
+#include "base/limits.h"
 #include "emit/emitter.h"
 
 Section *begin_value(Emitter *emitter, SpvOp opcode, const IrType *form, Id *result) {
@@ -34,6 +35,9 @@ static bool match_logically(const IrType *from, const IrType *to) {
 }
 
 static Id convert_parts(Emitter *emitter, Id id, const IrType *from, const IrType *to) {
+    // Here one instruction becomes any number, so the check of the finished module could come too late.
+    if (emitter->writer.aliases.count + (uint64_t)to->count > LIMIT_IDS)
+        report_fatal(emitter->context, emitter->location, "the module passes SPIR-V's limit of %d ids", LIMIT_IDS);
     Id *parts = ARENA_ARRAY(emitter->arena, Id, to->count);
     for (uint32_t index = 0; index < to->count; index++) {
         Section *section = begin_value(emitter, SpvOpCompositeExtract, ir_part_type(from, index), &parts[index]);

@@ -17,8 +17,14 @@ void extend_window(Parser *parser, uint32_t distance) {
         }
         parser->token = memmove(parser->window, parser->token, count * sizeof(Token));
     }
-    while (count <= distance)
-        count += preprocess_tokens(parser->preprocessor, parser->token + count, TOKENS_AT_ONCE);
+    while (count <= distance) {
+        uint32_t added = preprocess_tokens(parser->preprocessor, parser->token + count, TOKENS_AT_ONCE);
+        count += added;
+        parser->token_count += added;
+        if (parser->token_count > LIMIT_TOKENS)
+            report_fatal(parser->context, parser->token[count - 1].location,
+                         "the preprocessed source exceeds the limit of %d tokens", LIMIT_TOKENS);
+    }
     parser->window_end = parser->token + count;
 }
 

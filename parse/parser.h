@@ -41,12 +41,14 @@ typedef struct Parser {
     // A window on the token stream. `token` is the current one, and always lies before `window_end`.
     Token *token, *window_end, *window;
     uint32_t window_capacity;
+    uint32_t token_count; // that have entered the window
     Token previous;
 
     Map symbols;               // by scope and name
     LIST(Scope *) open_scopes; // NULL for a block that declares nothing of interest
     Scope *global_scope, *vk_scope;
     uint32_t scope_count, search_count;
+    uint32_t searched_imports; // by all searches together
 
     uint32_t nesting, statement_depth, operator_depth, record_depth;
     uint32_t embedded_height;   // of the tallest expression within a type or name, in the current statement

@@ -72,8 +72,12 @@ static Symbol search(Parser *parser, Scope *scope, const Word *word, uint32_t de
         return (Symbol){.kind = SYMBOL_UNKNOWN};
     scope->last_search = parser->search_count;
     Symbol symbol = own_symbol(parser, scope, word);
-    for (uint32_t index = 0; symbol.kind == SYMBOL_UNKNOWN && index < scope->imports.count; index++)
+    for (uint32_t index = 0; symbol.kind == SYMBOL_UNKNOWN && index < scope->imports.count; index++) {
+        if (++parser->searched_imports > LIMIT_CHECKING_STEPS)
+            report_fatal(parser->context, here(parser), "looking up names takes more than the limit of %d steps",
+                         LIMIT_CHECKING_STEPS);
         symbol = search(parser, scope->imports.items[index], word, depth + 1);
+    }
     return symbol;
 }
 

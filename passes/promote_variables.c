@@ -16,6 +16,7 @@ typedef struct Arrival {
 typedef LIST(Arrival) Arrivals;
 
 typedef struct Control {
+    SourceLocation location;
     LIST(Slot *) written;
     Arrivals at_results, at_continuing;
 } Control;
@@ -103,6 +104,8 @@ static void note_store(Promoter *promoter, Slot *slot, const IrRegion *region, c
         Control *control = cell->pointer;
         if (control->written.count > 0 && LIST_LAST(control->written) == slot)
             return;
+        control->location = region->parent->location;
+        ir_count_growth(promoter->optimizer->module, 1, control->location);
         LIST_PUSH(scratch, control->written, slot);
     }
 }
@@ -138,6 +141,7 @@ static void rewrite_access(Promoter *promoter, IrValue *access) {
 }
 
 static IrValue **current_values(const Promoter *promoter, const Control *control) {
+    ir_count_growth(promoter->optimizer->module, control->written.count, control->location);
     IrValue **values = ARENA_ARRAY(promoter->optimizer->scratch, IrValue *, control->written.count);
     for (uint32_t i = 0; i < control->written.count; i++)
         values[i] = control->written.items[i]->current;

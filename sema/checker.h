@@ -29,6 +29,17 @@ typedef struct Checker {
     Map symbols;            // of all scopes
 } Checker;
 
+// Plain code is checked once, in a time that the limit on tokens bounds. Lookups and template instances multiply the
+// work, so theirs is counted, by these weights of its time and memory.
+enum { STEPS_OF_CANDIDATE = 1, STEPS_OF_NODE = 8, STEPS_OF_DEDUCTION = 8, STEPS_OF_NAME = 32 };
+
+static inline void take_steps(const Checker *checker, uint64_t steps) {
+    checker->program->checking_steps += steps;
+}
+
+// For what is being made at `location`. Ends the compilation if the steps so far are past their limit.
+void count_creation(const Checker *checker, uint32_t steps, SourceLocation location);
+
 // The operands start out NULL.
 Expression *new_expression(Checker *checker, ExpressionKind kind, const Type *type, SourceLocation location,
                            uint32_t operand_count);

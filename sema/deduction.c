@@ -6,6 +6,7 @@
 enum { NO_PARAMETER = -1 };
 
 Deduction begin_deduction(Checker *checker, const SyntaxTemplateHead *head, Scope *scope) {
+    take_steps(checker, STEPS_OF_DEDUCTION + head->parameters.count);
     return (Deduction){.checker = checker,
                        .head = head,
                        .scope = scope,

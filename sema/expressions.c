@@ -12,6 +12,7 @@
 
 Expression *new_expression(Checker *checker, ExpressionKind kind, const Type *type, SourceLocation location,
                            uint32_t operand_count) {
+    count_creation(checker, STEPS_OF_NODE, location);
     Expression *expression = arena_allocate(checker->arena, sizeof(Expression) + operand_count * sizeof(Expression *));
     expression->kind = kind;
     expression->type = type;

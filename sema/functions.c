@@ -2,6 +2,7 @@
 // once its struct is complete, and a template instance's when it is first called.
 #include "sema/functions.h"
 
+#include "base/limits.h"
 #include "sema/declarations.h"
 #include "sema/expressions.h"
 #include "sema/statements.h"
@@ -49,6 +50,10 @@ static void check_defaults_are_last(Checker *checker, const Function *function) 
 
 Function *build_function(Checker *checker, const SyntaxDeclaration *syntax) {
     const SyntaxDeclarator *declarator = &syntax->declarators.items[0];
+    if (syntax->members.count > LIMIT_PARAMETERS)
+        report_fatal(checker->context, declarator->location, "function has more than the limit of %d parameters",
+                     LIMIT_PARAMETERS);
+    count_creation(checker, (1 + syntax->members.count) * STEPS_OF_NAME, declarator->location);
     Function *function = ARENA_NEW(checker->arena, Function);
     describe_variable(checker, &function->result, declarator, resolve_type(checker, syntax->type), STORAGE_RESULT);
     function->name = function->result.name;
@@ -81,6 +86,7 @@ Function *find_same_function(const Checker *checker, const Scope *scope, const F
     const Symbol *symbol = find_own_symbol(checker, scope, function->name);
     if (symbol == NULL || symbol->kind != SYMBOL_FUNCTIONS)
         return NULL;
+    take_steps(checker, (uint64_t)symbol->overloads.count * STEPS_OF_CANDIDATE);
     FOR_EACH(overload, symbol->overloads) {
         if (overload->function != NULL && same_signature(overload->function, function))
             return overload->function;

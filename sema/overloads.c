@@ -1,6 +1,7 @@
 // Overload resolution: the viable function whose conversions cost least in sum.
 #include "sema/overloads.h"
 
+#include "base/limits.h"
 #include "base/text.h"
 #include "sema/conversions.h"
 #include "sema/templates.h"
@@ -57,6 +58,7 @@ static Function *candidate_of(Checker *checker, const Overload *overload, const 
 
 Choice choose_overload(Checker *checker, const Overloads *overloads, const Call *call, const Expression *object) {
     Choice choice = {.cost = COST_IMPOSSIBLE};
+    take_steps(checker, (uint64_t)overloads->count * STEPS_OF_CANDIDATE);
     FOR_EACH(overload, *overloads) {
         Function *function = candidate_of(checker, overload, call);
         uint64_t cost = function != NULL ? call_cost(checker, function, call) : COST_IMPOSSIBLE;
@@ -108,6 +110,10 @@ void report_failed_choice(Checker *checker, const Overloads *overloads, const Ca
     }
     report_error(context, call->location, "no matching function for call to '%s'", call->name->text);
     FOR_EACH(overload, *overloads) {
+        if (overload - overloads->items == LIMIT_LISTED_CANDIDATES) {
+            report_note(context, call->location, "%u more candidates", overloads->count - LIMIT_LISTED_CANDIDATES);
+            return;
+        }
         const Function *function = candidate_of(checker, overload, call);
         if (function != NULL)
             report_note(context, function->location, "candidate '%s' is not viable: %s",

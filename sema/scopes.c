@@ -38,6 +38,7 @@ static void index_all_symbols(Checker *checker, const Scope *scope) {
 }
 
 Symbol *add_symbol(Checker *checker, Scope *scope, SymbolKind kind, const Name *name, SourceLocation location) {
+    count_creation(checker, STEPS_OF_NAME, location);
     Symbol *symbol = ARENA_NEW(checker->arena, Symbol);
     *symbol = (Symbol){.kind = kind, .name = name, .location = location, .owner = scope, .next = scope->symbols};
     scope->symbols = symbol;
@@ -80,6 +81,7 @@ static bool enter_included(const Checker *checker, Scope *scope, uint32_t depth)
     if (depth > LIMIT_NESTING)
         report_fatal(checker->context, scope->using_location,
                      "using directives are chained deeper than the limit of %d", LIMIT_NESTING);
+    take_steps(checker, (uint64_t)scope->included.count * STEPS_OF_CANDIDATE);
     checker->global_scope->search_count += depth == 0;
     bool is_new = scope->last_search != checker->global_scope->search_count;
     scope->last_search = checker->global_scope->search_count;
@@ -118,6 +120,7 @@ static void search_overloads(Checker *checker, Scope *scope, const Name *name, O
             overloads->capacity = overloads->count;
         } else if (overloads->items != symbol->overloads.items || overloads->count != symbol->overloads.count) {
             FOR_EACH(overload, symbol->overloads) {
+                take_steps(checker, (uint64_t)overloads->count * STEPS_OF_CANDIDATE);
                 if (!has_overload(overloads, *overload))
                     LIST_PUSH(checker->arena, *overloads, *overload);
             }

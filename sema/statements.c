@@ -9,6 +9,7 @@
 static Statement *check_statement(Checker *checker, const SyntaxStatement *syntax);
 
 static Statement *new_statement(Checker *checker, StatementKind kind, SourceLocation location) {
+    count_creation(checker, STEPS_OF_NODE, location);
     Statement *statement = ARENA_NEW(checker->arena, Statement);
     statement->kind = kind;
     statement->location = location;

@@ -20,6 +20,7 @@ static Template *find_undefined_template(const Checker *checker, const Scope *ho
     const Symbol *symbol = find_own_symbol(checker, home, declared_name(syntax)->name);
     if (symbol == NULL || symbol->kind != SYMBOL_FUNCTIONS)
         return NULL;
+    take_steps(checker, (uint64_t)symbol->overloads.count * STEPS_OF_CANDIDATE);
     FOR_EACH(overload, symbol->overloads) {
         Template *template = overload->template;
         if (template != NULL && template->declaration->body == NULL && syntax->body != NULL &&

@@ -25,6 +25,14 @@ bool symbol_is_type(const Symbol *symbol) {
            (symbol->kind == SYMBOL_TEMPLATE && symbol->template->kind != TEMPLATE_VARIABLE);
 }
 
+void count_creation(const Checker *checker, uint32_t steps, SourceLocation location) {
+    take_steps(checker, checker->template_depth > 0 ? steps : 0);
+    if (checker->program->checking_steps > LIMIT_CHECKING_STEPS)
+        report_fatal(checker->context, location,
+                     "instantiating templates and looking up names take more than the limit of %d steps",
+                     LIMIT_CHECKING_STEPS);
+}
+
 Instantiation begin_instantiation(Checker *checker, SourceLocation location) {
     if (++checker->template_depth > LIMIT_TEMPLATE_DEPTH)
         report_fatal(checker->context, location, "templates are nested deeper than the limit of %d",
@@ -48,9 +56,6 @@ void end_instantiation(Checker *checker, Instantiation instantiation, const Name
 }
 
 static Instance *find_instance(Checker *checker, const Template *template, TemplateArguments arguments) {
-    if (checker->instances.count > LIMIT_TEMPLATE_INSTANCES)
-        report_fatal(checker->context, template->location, "more than the limit of %d template instances",
-                     LIMIT_TEMPLATE_INSTANCES);
     for (uint64_t hash = hash_template_arguments(pointer_key(template), &arguments);; hash += 2) {
         void **slot = map_slot(&checker->instances, checker->arena, hash | 1);
         if (*slot == NULL)

@@ -1,8 +1,6 @@
 // Creates instructions. The typed helpers fold what is trivial, so that later passes have less to walk.
 #include "ssa/builder.h"
 
-#include "base/limits.h"
-
 enum { MOST_LANES = 4, MOST_STEPS_BACK = 16 };
 
 IrBuilder ir_builder_at_end(IrModule *module, IrFunction *function, IrRegion *region) {
@@ -21,9 +19,7 @@ IrBuilder ir_builder_before(IrModule *module, IrFunction *function, IrValue *ins
 IrValue *ir_build(IrBuilder *builder, IrOp op, const IrType *type, IrValue *const *operands, uint32_t count) {
     IrModule *module = builder->module;
     IrRegion *region = builder->region;
-    if (module->value_count > LIMIT_INSTRUCTIONS)
-        report_fatal(module->context, builder->location, "the code grows past the limit of %d instructions",
-                     LIMIT_INSTRUCTIONS);
+    ir_count_growth(module, 0, builder->location);
     IrValue *instruction = ir_create_value(module, op, type != NULL ? type : module->void_type, operands, count);
     instruction->location = builder->location;
     instruction->flags = builder->flags;

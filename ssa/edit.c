@@ -44,6 +44,7 @@ void ir_set_operands(IrModule *module, IrValue *user, IrValue *const *values, ui
 void ir_insert_operands(IrModule *module, IrValue *user, uint32_t index, IrValue *const *values, uint32_t count) {
     if (count == 0)
         return;
+    ir_count_growth(module, user->operand_count + count, user->location);
     IrUse *operands = ARENA_ARRAY(ir_arena_for(module, user->op), IrUse, user->operand_count + count);
     for (uint32_t i = 0; i < user->operand_count; i++)
         ir_relocate_use(&operands[i < index ? i : i + count], &user->operands[i]);

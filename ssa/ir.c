@@ -1,6 +1,8 @@
 // Creates modules and what they own, and walks regions.
 #include "ssa/ir.h"
 
+#include "base/limits.h"
+
 IrModule *ir_create_module(Context *context) {
     IrModule *module = ARENA_NEW(context->arena, IrModule);
     module->context = context;
@@ -11,10 +13,19 @@ IrModule *ir_create_module(Context *context) {
     return module;
 }
 
+void ir_count_growth(IrModule *module, uint32_t operand_count, SourceLocation location) {
+    if (module->value_count > LIMIT_INSTRUCTIONS)
+        report_fatal(module->context, location, "the code grows past the limit of %d instructions", LIMIT_INSTRUCTIONS);
+    module->operand_count += operand_count;
+    if (module->operand_count > LIMIT_OPERANDS)
+        report_fatal(module->context, location, "the code grows past the limit of %d operands", LIMIT_OPERANDS);
+}
+
 IrValue *ir_create_value(IrModule *module, IrOp op, const IrType *type, IrValue *const *operands, uint32_t count) {
     IrValue *value = arena_allocate(ir_arena_for(module, op), sizeof(IrValue) + count * sizeof(IrUse));
     value->op = op;
     value->id = module->value_count++;
+    module->operand_count += count;
     value->type = type;
     value->operand_count = count;
     value->operands = (IrUse *)(value + 1);

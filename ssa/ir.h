@@ -161,11 +161,14 @@ struct IrModule {
     IrWords capabilities;
     StringList extensions;
     uint32_t value_count, type_count, walk_count;
+    uint64_t operand_count; // ever made or announced
     Map types, constants;
     const IrType *void_type, *bool_type;
 };
 
 IrModule *ir_create_module(Context *context);
+// Call before making operands, or a table as large. Past a limit, it ends the compilation with an error at `location`.
+void ir_count_growth(IrModule *module, uint32_t operand_count, SourceLocation location);
 // A value that stands in no region yet. Instructions are made with the builder.
 IrValue *ir_create_value(IrModule *module, IrOp op, const IrType *type, IrValue *const *operands, uint32_t count);
 IrFunction *ir_create_function(IrModule *module, const char *name, const IrType *result_type);

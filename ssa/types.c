@@ -72,15 +72,23 @@ static bool same_description(const IrType *left, const IrType *right) {
     return true;
 }
 
+static uint64_t hash_name(uint64_t hash, const char *name) {
+    return name == NULL ? hash : hash_combine(hash, hash_text(name, strlen(name)));
+}
+
 static uint64_t hash_description(const IrType *type) {
     uint64_t hash = hash_combine(type->kind, (uint64_t)type->width << 32 | type->count);
     hash = hash_combine(hash, pointer_key(type->element));
     hash = hash_combine(hash, (uint64_t)type->storage << 32 | (type->stride + type->image.format));
-    for (const char *letter = type->name; letter != NULL && *letter != '\0'; letter++)
-        hash = hash_combine(hash, (uint8_t)*letter);
-    for (uint32_t index = 0; type->kind == IR_TYPE_STRUCT && index < type->count; index++)
-        hash = hash_combine(hash, pointer_key(type->members[index].type) + type->members[index].offset);
-    return hash;
+    for (uint32_t index = 0; type->kind == IR_TYPE_STRUCT && index < type->count; index++) {
+        const IrMember *member = &type->members[index];
+        hash = hash_name(hash_combine(hash, pointer_key(member->type) + member->offset), member->name);
+    }
+    for (uint32_t index = 0; type->kind == IR_TYPE_FOREIGN && index < type->count; index++) {
+        const IrForeignOperand *operand = &type->foreign_operands[index];
+        hash = hash_combine(hash, pointer_key(operand->type) + pointer_key(operand->constant) + operand->literal);
+    }
+    return hash_name(hash, type->name);
 }
 
 static bool is_value_member(const IrMember *member) {

@@ -172,10 +172,12 @@ static Argument lower_argument(Lowering *lowering, const Expression *call, uint3
     bool changes = changes_argument(call->function, parameter) && argument->is_writable;
     if (must_be_reference(call->function, parameter, place, changes))
         return (Argument){.passed = place};
+    if (!changes)
+        return (Argument){.passed = by_value(lowering, place)};
     const Variable *root = root_variable(argument);
     bool stays = (root != NULL && !root->is_assigned) ||
                  (!parameter->is_assigned && is_local_memory(place) && !shares_root(call, index));
-    if (!changes || stays)
+    if (stays)
         return (Argument){.passed = by_value(lowering, place)};
     if (is_local_memory(place) && place.value->op != IR_CHAIN && !(place.flags & IR_PRECISE) &&
         !shares_root(call, index))

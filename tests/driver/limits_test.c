@@ -90,11 +90,67 @@ Test(limits, templates_and_namespaces) {
         "",
         "template <int N, int M> struct S { static const int v = S<N - 1, 2 * M>::v + S<N - 1, 2 * M + 1>::v; };"
         "template <int M> struct S<0, M> { static const int v = 1; };",
-        "x = S<30, 0>::v;", "template instances");
+        "x = S<30, 0>::v;", "limit of 33554432 steps");
     const char *diamond =
         "namespace L# { using namespace N@; } namespace N# { using namespace N@; using namespace L#; }";
     expect_beyond("", FORMAT("namespace N0 {} %s", series(diamond, 100)), "x = N100::absent;", "'absent'");
     expect_beyond("", FORMAT("namespace N0 {} %s", series(diamond, 1000)), "x = N1000::absent;", "chained deeper");
+}
+
+Test(limits, a_small_template_has_many_instances_and_a_large_one_few) {
+    expect_within("", "template <int N> struct S { static const int v = N; };", series("S<#>::v;", 50000));
+    const char *function = FORMAT("template <int N> float f(float v) { %s return v; }", series("v = v * v + N;", 1000));
+    expect_within("", FORMAT("%s void unused(float x) { %s }", function, series("x = f<#>(x);", 100)), "");
+    expect_beyond("", function, series("x = f<#>(x);", 20000), "limit of 33554432 steps");
+    expect_beyond("", FORMAT("template <int N> struct S { %s };", series("float m#;", 10000)),
+                  series("S<#> s#;", 20000), "limit of 33554432 steps");
+}
+
+Test(limits, lookups_among_thousands_of_candidates_are_few) {
+    const char *overload = "struct S# { float v; }; float f(S# s) { return s.v; }";
+    expect_within("", series(overload, 1000), series("x = f((S#)x);", 1000));
+    expect_beyond("", series(overload, 20000), "", "limit of 33554432 steps");
+    expect_beyond("", FORMAT("template <int N> struct S; %s", series("template <> struct S<#> { float v; };", 5000)),
+                  series("S<#> s#;", 5000), "limit of 33554432 steps");
+    expect_beyond("",
+                  FORMAT("%s struct All : %s B0 {};", series("struct B@ { float m#; };", 20001), series("B#, ", 20000)),
+                  "", "limit of 33554432 steps");
+}
+
+Test(limits, an_error_stays_short) {
+    const char *overloads = series("struct S# { float v; }; float f(S# s) { return s.v; }", 100);
+    const char *errors = compile_confined("", overloads, "x = f(x);").errors;
+    cr_expect_eq(count_occurrences(errors, "is not viable"), LIMIT_LISTED_CANDIDATES);
+    expect_text(errors, "note: 36 more candidates");
+    errors = compile_confined("", "", FORMAT("x = %s;", series("name", 100000))).errors;
+    cr_expect_lt(strlen(errors), LIMIT_MESSAGE_SIZE + 1000);
+    expect_text(errors, "error: use of undeclared identifier 'name", "...\n");
+}
+
+Test(limits, tokens_parameters_and_entry_points) {
+    expect_beyond("", series(";;;;;;;;", LIMIT_TOKENS / 8), "", "limit of 8388608 tokens");
+    const char *function = "float f(%s float last) { return last; }";
+    expect_within("", FORMAT(function, series("float p#, ", LIMIT_PARAMETERS - 1)),
+                  FORMAT("x = f(%s x);", series("x, ", LIMIT_PARAMETERS - 1)));
+    expect_beyond("", FORMAT(function, series("float p#, ", LIMIT_PARAMETERS)), "", "limit of 1024 parameters");
+    write_file("many.hlsl", series("[shader(\"compute\")] [numthreads(1, 1, 1)] void e#() {}", LIMIT_ENTRY_POINTS + 1));
+    expect_text(run_shell("hlslc -T lib_6_3 many.hlsl").errors, "limit of 4096 entry points");
+}
+
+Test(limits, few_instructions_with_many_operands) {
+    expect_beyond("", "struct S { float a[1000000]; };", series("{ S s = (S)x; x += s.a[#]; }", 200),
+                  "limit of 16777216 operands");
+    expect_beyond("", "",
+                  FORMAT("%s switch (id) { %s } %s", series("float v# = 0;", 15000),
+                         series("case #: v# = x; break;", 15000), series("x += v#;", 15000)),
+                  "limit of 16777216 operands");
+}
+
+Test(limits, wide_structs_in_many_places) {
+    const char *wide = FORMAT("struct S { %s };", series("float m#;", 10000));
+    expect_beyond("", FORMAT("%s RWStructuredBuffer<S> b;", wide),
+                  FORMAT("S s = b[0]; %s", series("s.m# += x; b[#] = s;", 1000)), "limit of 4194303 ids");
+    expect_beyond("", FORMAT("%s %s", wide, series("StructuredBuffer<S> b#;", 100)), "", "limit of 524288 members");
 }
 
 Test(limits, types_and_values) {

@@ -1,6 +1,7 @@
 // Finds what the options ask to compile, and lowers it between declaring the resources and binding them.
 #include "sema/lower/interface/entry_points.h"
 
+#include "base/limits.h"
 #include "base/suggestion.h"
 #include "sema/lower/interface/bindings.h"
 
@@ -83,6 +84,9 @@ static void refuse_namesake(Lowering *lowering, const Function *function, Stage 
 }
 
 static void lower_marked_entry_point(Lowering *lowering, const Function *function, const Attribute *attribute) {
+    if (lowering->module->entry_points.count == LIMIT_ENTRY_POINTS)
+        report_fatal(lowering->context, function->location, "the library has more than the limit of %d entry points",
+                     LIMIT_ENTRY_POINTS);
     const char *name = attribute_string(lowering->context, attribute, 0);
     for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
         if (stage_infos[stage].name != NULL && strcmp(stage_infos[stage].name, name) == 0) {

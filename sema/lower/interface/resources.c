@@ -121,9 +121,23 @@ void declare_external(Lowering *lowering, Variable *variable) {
         declare_loose_data(lowering, variable);
 }
 
+// Layouts, capabilities and validation each walk the type of each variable.
+static void limit_global_members(Lowering *lowering) {
+    uint32_t total = 0;
+    FOR_EACH(variable, lowering->program->globals) {
+        const Type *type = without_arrays((*variable)->type);
+        if (type->kind == TYPE_OBJECT && type->element != NULL)
+            type = without_arrays(type->element);
+        total += type->kind == TYPE_STRUCT ? type->record->member_total : 0;
+        if (total > LIMIT_GLOBAL_MEMBERS)
+            report_fatal(lowering->context, (*variable)->location,
+                         "the global variables together have more than the limit of %d members", LIMIT_GLOBAL_MEMBERS);
+    }
+}
+
 void declare_resources(Lowering *lowering) {
     Interface *interface = lowering->interface;
-
+    limit_global_members(lowering);
     interface->arrays_take_many_bindings = lowering->options->flatten_resource_arrays;
     FOR_EACH(entry, lowering->program->globals) {
         Variable *variable = *entry;
