@@ -6,11 +6,13 @@ enum {
     LIMIT_EXPRESSION_DEPTH = 1024, // the height of an expression's tree, long operator chains included
     LIMIT_STATEMENT_DEPTH = 512,   // statements inside each other, where each `else if` counts as one more
     LIMIT_INCLUDE_DEPTH = 200,
-    LIMIT_INCLUDES = 1 << 15,     // #include directives carried out
-    LIMIT_SOURCE_SIZE = 1 << 26,  // bytes, with a file counted each time it is included
-    LIMIT_MACRO_TOKENS = 1 << 22, // read as arguments or produced, by all macro expansions together
+    LIMIT_INCLUDES = 1 << 15,    // #include directives carried out
+    LIMIT_SOURCE_SIZE = 1 << 26, // bytes, with a file counted each time it is included
+    LIMIT_MACRO_USES = 1 << 22,
+    LIMIT_MACRO_TOKENS = 1 << 26, // read as arguments or produced, by all macro expansions together
+    LIMIT_HELD_TOKENS = 1 << 22,  // that the expansions in progress have needed room for
     LIMIT_MACRO_PARAMETERS = 4096,
-    LIMIT_TOKENS = 1 << 23,         // that reach the parser
+    LIMIT_TOKENS = 1 << 23,         // after macro expansion
     LIMIT_CHECKING_STEPS = 1 << 25, // in lookups and template instances; sema/checker.h has their weights
     LIMIT_TEMPLATE_DEPTH = 64,
     LIMIT_TYPE_DEPTH = 240,              // leaves room below SPIR-V's 255 for the types that are wrapped around one

@@ -21,8 +21,10 @@ typedef struct Evaluator {
 static Value evaluate_conditional(Evaluator *evaluator);
 
 static void advance(Evaluator *evaluator) {
-    if (!ends_input(evaluator->token))
-        evaluator->token = read_expanded(evaluator->preprocessor);
+    if (ends_input(evaluator->token))
+        return;
+    count_final_tokens(evaluator->preprocessor, 1, evaluator->token.location);
+    evaluator->token = read_expanded(evaluator->preprocessor);
 }
 
 static Value fail(Evaluator *evaluator, const char *message) {
@@ -213,14 +215,14 @@ static Value evaluate_conditional(Evaluator *evaluator) {
 }
 
 bool evaluate_condition(Preprocessor *preprocessor, const Word **negated_macro) {
-    uint32_t work_before = preprocessor->expansion_work;
+    uint32_t uses_before = preprocessor->use_count;
     Evaluator evaluator = {.preprocessor = preprocessor, .token = read_expanded(preprocessor)};
     Value value = evaluate_conditional(&evaluator);
     if (!ends_input(evaluator.token)) {
         fail(&evaluator, "expected an operator");
         skip_line(preprocessor);
     }
-    if (value.is_negated && preprocessor->expansion_work == work_before)
+    if (value.is_negated && preprocessor->use_count == uses_before)
         *negated_macro = value.tested_macro;
     return value.bits != 0 && !evaluator.has_failed;
 }

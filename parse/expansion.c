@@ -4,6 +4,8 @@
 #include "parse/preprocessor.h"
 
 enum { SPACING = TOKEN_AFTER_SPACE | TOKEN_STARTS_LINE };
+// A pasted token is scanned and interned, which takes as long as copying this many.
+enum { TOKENS_OF_PASTE = 24 };
 
 typedef struct TokenRange {
     const Token *first;
@@ -21,6 +23,13 @@ typedef struct Invocation {
     uint32_t argument_count;
 } Invocation;
 
+void count_final_tokens(Preprocessor *preprocessor, uint32_t count, SourceLocation location) {
+    preprocessor->final_token_count += count;
+    if (preprocessor->final_token_count > LIMIT_TOKENS)
+        report_fatal(preprocessor->context, location, "the preprocessed source exceeds the limit of %d tokens",
+                     LIMIT_TOKENS);
+}
+
 void charge_expansion(Preprocessor *preprocessor, size_t tokens, SourceLocation location) {
     if (tokens > LIMIT_MACRO_TOKENS - preprocessor->expansion_work)
         report_fatal(preprocessor->context, location, "macro expansion exceeds the limit of %d tokens",
@@ -29,6 +38,12 @@ void charge_expansion(Preprocessor *preprocessor, size_t tokens, SourceLocation 
 }
 
 static void push(Preprocessor *preprocessor, TokenBuffer *buffer, Token token) {
+    if (buffer->tokens.count == buffer->most_held) {
+        buffer->most_held++;
+        if (++preprocessor->held_tokens > LIMIT_HELD_TOKENS)
+            report_fatal(preprocessor->context, preprocessor->latest_use,
+                         "macro expansion exceeds the limit of %d tokens at one time", LIMIT_HELD_TOKENS);
+    }
     LIST_PUSH(preprocessor->arena, buffer->tokens, token);
 }
 
@@ -177,7 +192,7 @@ static void paste(Preprocessor *preprocessor, Invocation *invocation, Token righ
     text->length = 0;
     text_append(text, token_spelling(*left));
     text_append(text, token_spelling(right));
-    charge_expansion(preprocessor, text->length / sizeof(Token), location);
+    charge_expansion(preprocessor, TOKENS_OF_PASTE + text->length / 2, location);
 
     Scanner scanner = scanner_for_fragment(text_string(text), text->length);
     Lexeme lexeme = scan(&scanner);
@@ -245,7 +260,10 @@ static void substitute(Preprocessor *preprocessor, Invocation *invocation) {
 }
 
 static uint32_t shift_into_expansion(Preprocessor *preprocessor, Token name, const Macro *macro) {
-    charge_expansion(preprocessor, macro->body_length + 1, name.location);
+    if (++preprocessor->use_count > LIMIT_MACRO_USES)
+        report_fatal(preprocessor->context, name.location, "macro expansion exceeds the limit of %d uses",
+                     LIMIT_MACRO_USES);
+    charge_expansion(preprocessor, macro->body_length, name.location);
     if (macro->body_length == 0)
         return 0;
     SourceLocation definition = macro->body[0].location;
@@ -269,6 +287,7 @@ static void start_replay(Preprocessor *preprocessor, Token name, Replay replay, 
 }
 
 static void invoke(Preprocessor *preprocessor, Token name, Macro *macro) {
+    preprocessor->latest_use = name.location;
     Invocation invocation = {
         .name = name,
         .macro = macro,

@@ -20,10 +20,7 @@ void extend_window(Parser *parser, uint32_t distance) {
     while (count <= distance) {
         uint32_t added = preprocess_tokens(parser->preprocessor, parser->token + count, TOKENS_AT_ONCE);
         count += added;
-        parser->token_count += added;
-        if (parser->token_count > LIMIT_TOKENS)
-            report_fatal(parser->context, parser->token[count - 1].location,
-                         "the preprocessed source exceeds the limit of %d tokens", LIMIT_TOKENS);
+        count_final_tokens(parser->preprocessor, added, parser->token[count - 1].location);
     }
     parser->window_end = parser->token + count;
 }

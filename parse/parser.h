@@ -41,7 +41,6 @@ typedef struct Parser {
     // A window on the token stream. `token` is the current one, and always lies before `window_end`.
     Token *token, *window_end, *window;
     uint32_t window_capacity;
-    uint32_t token_count; // that have entered the window
     Token previous;
 
     Map symbols;               // by scope and name

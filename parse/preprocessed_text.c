@@ -69,6 +69,7 @@ void preprocess_source(Context *context, const FileReader *reader, Text *output)
     preprocessor->keeps_pragmas = true;
     Printer printer = {.sources = context->sources, .output = output, .joined = {.arena = context->arena}};
     for (Token token = read_expanded(preprocessor); token.kind != TOKEN_END; token = read_expanded(preprocessor)) {
+        count_final_tokens(preprocessor, 1, token.location);
         print_token(&printer, token);
         if (output->length > LIMIT_SOURCE_SIZE)
             report_fatal(context, token.location, "the preprocessed source exceeds the limit of %d MB",

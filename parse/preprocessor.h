@@ -32,6 +32,7 @@ typedef struct Macro {
 // A token list that goes back to a pool, so that memory follows the depth of expansions and not their number.
 typedef struct TokenBuffer {
     TokenList tokens;
+    uint32_t most_held;
     struct TokenBuffer *next_free;
 } TokenBuffer;
 
@@ -96,7 +97,9 @@ typedef struct Preprocessor {
     TokenBuffer *free_buffers;
     Text pasted; // scratch
     uint32_t argument_depth;
-    uint32_t expansion_work;
+    uint32_t expansion_work, final_token_count;
+    uint32_t use_count, held_tokens; // of macros; the sum of each buffer's `most_held`
+    SourceLocation latest_use;       // of a macro that needs buffers
     uint32_t counter;
     bool in_directive;
 
@@ -128,6 +131,8 @@ static inline bool ends_input(Token token) {
 
 // Returns true if the name was consumed. Otherwise the token stands, though a built-in macro may have replaced it.
 bool expand_macro(Preprocessor *preprocessor, Token *name);
+// Counts against LIMIT_TOKENS what is parsed, printed or evaluated in an #if.
+void count_final_tokens(Preprocessor *preprocessor, uint32_t count, SourceLocation location);
 // Counts work against LIMIT_MACRO_TOKENS.
 void charge_expansion(Preprocessor *preprocessor, size_t tokens, SourceLocation location);
 

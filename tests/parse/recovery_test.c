@@ -97,6 +97,13 @@ Test(limits, macro_bombs_are_refused) {
                        "macro expansion exceeds the limit");
 }
 
+// Libraries such as Boost.Preprocessor pass millions of tokens along to produce a few.
+Test(limits, macros_may_read_far_more_tokens_than_they_hold) {
+    const char *relay = "#define DROP(x)\n#define PASS(x) DROP(x)\n#define MANY %s\n%s";
+    expect_diagnostics(FORMAT(relay, repeated("a ", 1000), repeated("PASS(MANY)", 5000)), "!error");
+    expect_diagnostics(FORMAT(relay, repeated("a ", 1000), repeated("PASS(MANY)", 50000)), "limit of 67108864 tokens");
+}
+
 Test(limits, macro_parameters_are_limited) {
     Text source = {.arena = &test_arena};
     text_append(&source, "#define F(");
