@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
-"""Plants each fault of faults.txt in turn, and says which random program catches it. Arguments choose passes.
+"""Plants each fault of faults.txt in turn, and says which program catches it.
 
+Arguments choose faults, by their pass or by the word `rare`.
 The faulty files are copies, built with $CC in a temporary folder. Fails if a fault goes unnoticed or no longer fits.
 """
 
@@ -25,13 +26,15 @@ SETTINGS = {"HLSLC_DRIVER_EVERY": "0", "HLSLC_REDUCE": "0"}
 class Fault(NamedTuple):
     name: str
     path: str
+    rarity: str
     piece: str
     replacement: str
 
 
 def read_faults() -> list[Fault]:
     text = (ROOT / "tests/random/faults.txt").read_text()
-    return [Fault(*fields) for fields in re.findall(r"^(\S+) (\S+)\n- (.*)\n\+ (.*)$", text, re.MULTILINE)]
+    pattern = r"^(\S+) (\S+) ?(rare)?\n- (.*)\n\+ (.*)$"
+    return [Fault(*fields) for fields in re.findall(pattern, text, re.MULTILINE)]
 
 
 def compile_file(source: Path, folder: Path) -> Path:
@@ -54,6 +57,12 @@ def first_failure(program: Path, first_seed: int, seed_count: int) -> str | None
     return failure[1] if failure else None
 
 
+def first_rare_failure(program: Path) -> str | None:
+    run = subprocess.run([program, "--filter=rare/*"], capture_output=True, text=True, check=False)
+    failure = re.search(r"^\[FAIL\] (rare::\w+)", run.stderr, re.MULTILINE)
+    return failure[1] if failure else None
+
+
 def plant(fault: Fault, objects: dict[Path, Path], folder: Path) -> str:
     text = (ROOT / fault.path).read_text()
     if text.count(fault.piece) != 1:
@@ -61,15 +70,17 @@ def plant(fault: Fault, objects: dict[Path, Path], folder: Path) -> str:
     copy = folder / "faulty.c"
     copy.write_text(text.replace(fault.piece, fault.replacement))
     faulty = link(objects | {Path(fault.path): compile_file(copy, folder)}, folder / "faulty")
-    failure = first_failure(faulty, 1, MOST_SEEDS)
+    failure = first_rare_failure(faulty) if fault.rarity else first_failure(faulty, 1, MOST_SEEDS)
     if failure is None:
         return "FAILED: no program notices"
-    fails_anyway = first_failure(folder / "sound", int(failure.split()[1]), 1)
+    sound = folder / "sound"
+    fails_anyway = first_rare_failure(sound) if fault.rarity else first_failure(sound, int(failure.split()[1]), 1)
     return f"FAILED: {fails_anyway} without the fault too" if fails_anyway else failure
 
 
 def main() -> int:
-    faults = [fault for fault in read_faults() if fault.name in sys.argv[1:] or len(sys.argv) == 1]
+    chosen = set(sys.argv[1:])
+    faults = [fault for fault in read_faults() if {fault.name, fault.rarity} & chosen or not chosen]
     sources = [path.relative_to(ROOT) for name in FOLDERS for path in sorted((ROOT / name).rglob("*.c"))]
     sources.remove(Path("driver/main.c"))
     with tempfile.TemporaryDirectory() as name, ThreadPoolExecutor(os.cpu_count()) as pool:
