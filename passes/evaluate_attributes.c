@@ -1,4 +1,4 @@
-// Attribute evaluation names a pixel shader's input, but HLSL hands it a value. These two steps close the gap that
+// Attribute evaluation names a pixel shader's input, but HLSL hands it a value. These steps close the gap that
 // remains once loads have been forwarded.
 #include "passes/legality.h"
 #include "passes/memory.h"
@@ -14,7 +14,7 @@ static bool only_rearranges(const IrValue *value) {
     case IR_FLOAT_RESIZE:
     case IR_INT_NOT_EQUAL: // a bool arrives as an integer
         for (uint32_t index = 0; index < value->operand_count; index++) {
-            if (ir_is_aggregate(ir_operand(value, index)->type))
+            if (ir_operand(value, index)->type->kind > IR_TYPE_VECTOR)
                 return false;
         }
         return value->operand_count <= MOST_PARTS;
@@ -48,6 +48,18 @@ bool evaluate_before_rearranging(Optimizer *optimizer, IrFunction *function, IrV
     }
     ir_remove(input_of);
     return true;
+}
+
+// SPIR-V interpolates only 32-bit floats. Integers and doubles are flat, so each place has the same value.
+void fit_interpolation(Optimizer *optimizer, IrFunction *function, IrValue *evaluation) {
+    const IrType *scalar = ir_scalar_type(evaluation->type);
+    if (evaluation->op == IR_INPUT_AT_VERTEX || (scalar->kind == IR_TYPE_FLOAT && scalar->width == 32))
+        return;
+    if (scalar->kind == IR_TYPE_FLOAT && scalar->width == 16)
+        report_error(optimizer->context, evaluation->location,
+                     "Vulkan cannot evaluate a 16-bit input; declare it as 'float'");
+    IrBuilder builder = ir_builder_before(optimizer->module, function, evaluation);
+    ir_replace(evaluation, ir_build_load(&builder, ir_operand(evaluation, 0)));
 }
 
 static bool is_decorated(const IrValue *global, SpvDecoration kind) {

@@ -21,5 +21,7 @@ bool is_legal_argument(const IrValue *argument);
 bool resolve_abstract_pointers(Optimizer *optimizer, IrFunction *function);
 // For an IR_INPUT_OF of a swizzle or a conversion: moves the evaluations that use it to the operands.
 bool evaluate_before_rearranging(Optimizer *optimizer, IrFunction *function, IrValue *input_of);
+// Once its input is known: replaces or refuses an evaluation of a type that SPIR-V cannot interpolate.
+void fit_interpolation(Optimizer *optimizer, IrFunction *function, IrValue *evaluation);
 // Replaces each choice between resources, made at run time, by a choice of index or by a switch around each use.
 bool resolve_resource_choices(Optimizer *optimizer, IrFunction *function);

@@ -14,8 +14,8 @@ typedef struct Obstacles {
     Optimizer *optimizer;
     ValueTable is_seen;
     IrValueList pending;
-    IrValueList loops, calls;
-    bool has_parameter, has_static;
+    IrValueList loops, calls, statics;
+    bool has_parameter;
 } Obstacles;
 
 static void follow(Obstacles *obstacles, IrValue *value) {
@@ -69,7 +69,8 @@ static void follow_sources(Obstacles *obstacles, IrValue *value) {
     if (value->op == IR_PARAMETER) {
         obstacles->has_parameter = true;
     } else if (value->op == IR_GLOBAL) {
-        obstacles->has_static |= value->type->storage == SpvStorageClassPrivate;
+        if (value->type->storage == SpvStorageClassPrivate)
+            LIST_PUSH(obstacles->optimizer->scratch, obstacles->statics, value);
     } else if (value->op == IR_PHI) {
         follow_phi(obstacles, value);
     } else if (value->op == IR_LOOP) {
@@ -166,7 +167,7 @@ static bool meet_demands(Optimizer *optimizer, const CallGraph *graph, CallNode 
     if (demands.count == 0)
         return has_changed;
     Obstacles obstacles = find_obstacles(optimizer, demands);
-    *wants_statics |= obstacles.has_static;
+    *wants_statics |= obstacles.statics.count > 0;
     bool has_progressed = unroll_obstacles(optimizer, function, obstacles.loops) ||
                           inline_obstacles(optimizer, function, obstacles.calls) ||
                           (obstacles.has_parameter && is_internal(node) && inline_everywhere(optimizer, graph, node)) ||
@@ -177,6 +178,34 @@ static bool meet_demands(Optimizer *optimizer, const CallGraph *graph, CallNode 
     return has_changed || has_progressed;
 }
 
+static void add_binding_demands(Optimizer *optimizer, const IrFunction *function, Demands *binding) {
+    Demands all = find_demands(optimizer, function);
+    FOR_EACH(demand, all) {
+        if (demand->message != NULL)
+            LIST_PUSH(optimizer->scratch, *binding, *demand);
+    }
+}
+
+// The last resort: a static becomes a local variable once only entry points use it.
+static bool inline_users_of_statics(Optimizer *optimizer) {
+    bool has_changed = false;
+    CallGraph graph = build_call_graph(optimizer, &has_changed);
+    Demands demands = {0};
+    FOR_EACH(node, graph.nodes)
+        add_binding_demands(optimizer, (*node)->function, &demands);
+    IrValueList statics = find_obstacles(optimizer, demands).statics;
+    Map users = {0};
+    FOR_EACH(address, statics) {
+        IR_FOR_EACH_USE(use, *address)
+            *map_slot(&users, optimizer->scratch, pointer_key(node_around(&graph, use->user))) = *address;
+    }
+    FOR_EACH(node, graph.nodes) {
+        if (is_internal(*node) && map_find(&users, pointer_key(*node)) != NULL)
+            has_changed |= inline_everywhere(optimizer, &graph, *node);
+    }
+    return has_changed;
+}
+
 static bool legalize_once(Optimizer *optimizer) {
     if (inline_illegal_calls(optimizer) || localize_some_globals(optimizer, true))
         return true;
@@ -185,24 +214,22 @@ static bool legalize_once(Optimizer *optimizer) {
     CallGraph graph = build_call_graph(optimizer, &has_changed);
     FOR_EACH(node, graph.nodes)
         has_changed |= meet_demands(optimizer, &graph, *node, &wants_statics);
-    return has_changed || (wants_statics && localize_some_globals(optimizer, false));
+    return has_changed ||
+           (wants_statics && (localize_some_globals(optimizer, false) || inline_users_of_statics(optimizer)));
 }
 
 // The last demand is nearest to the operation that the source wrote.
 static void report_unmet_demand(Optimizer *optimizer, const CallNode *node) {
-    Demands demands = find_demands(optimizer, node->function);
-    for (uint32_t i = demands.count; i-- > 0;) {
-        const Demand *demand = &demands.items[i];
-        if (demand->message != NULL) {
-            SourceLocation location = demand->user->location;
-            report_error(optimizer->context, location != 0 ? location : node->function->location, "%s",
-                         demand->message);
-            return;
-        }
-    }
-    if (node->callers.count > 0 && !has_legal_signature(node))
+    Demands demands = {0};
+    add_binding_demands(optimizer, node->function, &demands);
+    if (demands.count > 0) {
+        SourceLocation location = LIST_LAST(demands).user->location;
+        report_error(optimizer->context, location != 0 ? location : node->function->location, "%s",
+                     LIST_LAST(demands).message);
+    } else if (node->callers.count > 0 && !has_legal_signature(node)) {
         report_error(optimizer->context, node->callers.items[0]->location,
                      "'%s' must be inlined, which cannot be done here", node->function->name);
+    }
 }
 
 bool legalize_module(Optimizer *optimizer) {

@@ -52,7 +52,7 @@ static IrValue *build_input_pointer(IrBuilder *builder, const IrValue *value) {
 
 bool resolve_abstract_pointers(Optimizer *optimizer, IrFunction *function) {
     bool has_changed = false;
-    IrValueList rearranged = {0};
+    IrValueList rearranged = {0}, evaluations = {0};
     IR_FOR_EACH_INSTRUCTION(instruction, function->body) {
         if (!ir_has_trait(instruction, IR_ABSTRACT) || instruction->type->kind != IR_TYPE_POINTER)
             continue;
@@ -60,6 +60,8 @@ bool resolve_abstract_pointers(Optimizer *optimizer, IrFunction *function) {
         IrValue *pointer = instruction->op == IR_INPUT_OF ? build_input_pointer(&builder, ir_operand(instruction, 0))
                                                           : build_companion_pointer(&builder, instruction);
         if (pointer != NULL) {
+            for (IrUse *use = instruction->uses; instruction->op == IR_INPUT_OF && use != NULL; use = use->next)
+                LIST_PUSH(optimizer->scratch, evaluations, use->user);
             redirect_pointer(optimizer, instruction, pointer);
             ir_remove(instruction);
             has_changed = true;
@@ -67,6 +69,8 @@ bool resolve_abstract_pointers(Optimizer *optimizer, IrFunction *function) {
             LIST_PUSH(optimizer->scratch, rearranged, instruction);
         }
     }
+    FOR_EACH(evaluation, evaluations)
+        fit_interpolation(optimizer, function, *evaluation);
     FOR_EACH(input_of, rearranged)
         has_changed |= evaluate_before_rearranging(optimizer, function, *input_of);
     return has_changed;

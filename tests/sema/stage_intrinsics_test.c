@@ -44,6 +44,29 @@ Test(stage_intrinsics, snapped_offsets_count_sixteenths_of_a_pixel) {
                   .probes = {{1, 2, FLOATS(0.25f, 0.6875f, 0.625f, 0.375f)}});
 }
 
+// SPIRV-Cross writes shaders so: the inputs go to statics, which the other functions read.
+Test(stage_intrinsics, an_input_is_evaluated_through_a_static) {
+    expect_render(
+        "static float2 place; static int2 offset; void choose(int x) { offset = int2(x, 0); }"
+        "float shifted() { return EvaluateAttributeSnapped(place.x, offset); }"
+        "float4 main(float2 uv : TEXCOORD0) : SV_Target {"
+        "    place = uv; choose(-8); float left = shifted(); choose(4); return float4(left, shifted(), 0, 1); }",
+        .probes = {{1, 2, FLOATS(0.25f, 0.4375f, 0, 1)}});
+}
+
+Test(stage_intrinsics, matrices_are_evaluated_by_rows_and_flat_inputs_are_just_read) {
+    expect_spirv("-T ps_6_0 -O0",
+                 "float4 main(float2x4 m : M, float3x2 n : N) : SV_Target {"
+                 "    return EvaluateAttributeCentroid(m)[1] + EvaluateAttributeAtSample(n._m21, 1); }",
+                 "InterpolateAtCentroid", "InterpolateAtSample");
+    expect_spirv("-T ps_6_0 -O0",
+                 "float main(uint bits : B, double d : D) : SV_Target {"
+                 "    return EvaluateAttributeCentroid(asfloat(bits)) + EvaluateAttributeCentroid(d); }",
+                 "!Interpolate");
+    expect_error("-T ps_6_2 -enable-16bit-types",
+                 "float main(half x : X) : SV_Target {\n return EvaluateAttributeCentroid(x); }", 2, "16-bit input");
+}
+
 Test(stage_intrinsics, only_inputs_can_be_evaluated) {
     expect_error("-T ps_6_0", "float main(float x : X) : SV_Target {\n return EvaluateAttributeCentroid(sin(x)); }", 2,
                  "input");
