@@ -22,7 +22,15 @@ typedef struct EmittedType {
     Id function_type; // of a struct that lists a result and parameters
 } EmittedType;
 
-typedef enum StageLimit { LIMIT_TO_QUADS, LIMIT_TO_SYNCHRONIZED, LIMIT_TO_SHARING, STAGE_LIMIT_COUNT } StageLimit;
+typedef enum StageLimit {
+    LIMIT_TO_QUADS,
+    LIMIT_TO_SYNCHRONIZED,
+    LIMIT_TO_SHARING,
+    LIMIT_TO_OWN_OUTPUTS,
+    LIMIT_TO_DECLARED_COUNTS,
+    LIMIT_TO_FREE_RECONVERGENCE,
+    STAGE_LIMIT_COUNT,
+} StageLimit;
 
 typedef struct EmittedFunction {
     const IrFunction *function;

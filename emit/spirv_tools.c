@@ -142,7 +142,7 @@ bool validate_spirv(Context *context, IrWords words) {
                                                                    : find_unknown_extension(context->options, words);
     if (novelty != NULL)
         return pass_unvalidated(context, arena_format(context->arena, "%s is newer than", novelty));
-    if (context->straddling_member != 0 && strstr(verdict.message, "straddling") != NULL) {
+    if (context->straddling_member != 0 && strstr(verdict.message, "straddl") != NULL) { // -ing or -e, by version
         report_error(context, context->straddling_member,
                      "a vector in this buffer straddles 16 bytes, which Vulkan forbids; add padding, or use "
                      "-fvk-use-gl-layout or -fvk-use-scalar-layout");

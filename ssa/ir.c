@@ -83,12 +83,18 @@ IrEntryPoint *ir_add_entry_point(IrModule *module, const char *name, SpvExecutio
     return entry;
 }
 
-void ir_add_execution_mode(IrModule *module, IrEntryPoint *entry, SpvExecutionMode mode, const uint32_t *literals,
-                           uint32_t count) {
+const IrExecutionMode *ir_find_execution_mode(const IrEntryPoint *entry, SpvExecutionMode mode) {
     FOR_EACH(present, entry->modes) {
         if (present->mode == mode)
-            return;
+            return present;
     }
+    return NULL;
+}
+
+void ir_add_execution_mode(IrModule *module, IrEntryPoint *entry, SpvExecutionMode mode, const uint32_t *literals,
+                           uint32_t count) {
+    if (ir_find_execution_mode(entry, mode) != NULL)
+        return;
     IrExecutionMode added = {.mode = mode};
     for (uint32_t index = 0; index < count; index++)
         LIST_PUSH(module->arena, added.literals, literals[index]);

@@ -179,6 +179,8 @@ IrGlobal *ir_create_global(IrModule *module, const char *name, SpvStorageClass s
 // The caller adds the SpecId decoration.
 IrGlobal *ir_create_specialization_constant(IrModule *module, const char *name, IrValue *default_value);
 IrEntryPoint *ir_add_entry_point(IrModule *module, const char *name, SpvExecutionModel model, IrFunction *function);
+// NULL if the entry point lacks it.
+const IrExecutionMode *ir_find_execution_mode(const IrEntryPoint *entry, SpvExecutionMode mode);
 // Does nothing if the entry point has the mode already.
 void ir_add_execution_mode(IrModule *module, IrEntryPoint *entry, SpvExecutionMode mode, const uint32_t *literals,
                            uint32_t count);

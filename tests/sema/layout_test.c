@@ -108,6 +108,22 @@ Test(layout, an_empty_struct_moves_nothing) {
                      "b: float32, offset 4");
 }
 
+Test(layout, an_empty_struct_leaves_the_padding_of_a_register_free) {
+    expect_interface(
+        "-fvk-use-dx-layout",
+        "struct Empty {}; struct S { float a; Empty e; float b; }; cbuffer C { S s; float c; };" USE_DATA("c"),
+        "e: Empty, offset 4", "c: float32, offset 8");
+}
+
+Test(layout, packoffset_must_align_a_double_under_dx_layout) {
+    expect_error("-fvk-use-dx-layout", "cbuffer C { double d : packoffset(c0.y); };" USE_DATA("d"), 1,
+                 "cannot place 'd' at offset 4; the next that it allows is 8");
+}
+
+Test(layout, an_array_of_empty_structs_takes_room) {
+    expect_interface("", "struct Empty {}; cbuffer C { Empty e[2]; float b; };" USE_DATA("b"), "b: float32, offset 32");
+}
+
 Test(layout, the_order_of_a_matrix_element_belongs_to_the_declaration) {
     expect_compute(
         "RWStructuredBuffer<float> o; StructuredBuffer<row_major float2x2> rows; StructuredBuffer<float2x2> columns;"

@@ -131,6 +131,48 @@ Test(stages, mesh_outputs_are_written_in_place_and_never_read) {
         count_occurrences(disassembly_of("-T ms_6_5 -fspv-target-env=vulkan1.2 -fvk-invert-y", source), "OpLoad"), 1);
 }
 
+Test(stages, a_mesh_output_is_read_only_where_its_value_is_known) {
+    const char *source = MESH("out vertices V v[3], out indices uint3 t[1]", "v[0].p = 1;\nv[0].p.y *= -1;");
+    expect_spirv("-T ms_6_5 -fspv-target-env=vulkan1.2 -O3", source, "!OpLoad");
+    expect_error("-T ms_6_5 -fspv-target-env=vulkan1.2 -O0", source, 2, "cannot read its outputs");
+}
+
+Test(stages, a_mesh_shader_sets_no_more_outputs_than_it_declares) {
+    const char *flags = "-T ms_6_5 -fspv-target-env=vulkan1.2";
+    expect_error(flags, MESH("out vertices V v[2], out indices uint3 t[1]", ""), 1, "count is larger");
+}
+
+Test(stages, modes_that_exclude_each_other_are_refused) {
+    expect_error("-T ps_6_0", "[[vk::depth_unchanged]] float main() : SV_DepthLessEqual { return 0; }", 1,
+                 "more than one promise about its depth");
+    expect_error("-T ds_6_0", "[domain(\"tri\")] [domain(\"quad\")] float4 main() : SV_Position { return 0; }", 1,
+                 "more than one domain");
+}
+
+Test(stages, the_viewport_mask_has_its_capability) {
+    expect_spirv("-T ms_6_5 -fspv-target-env=vulkan1.2",
+                 "struct M { [[vk::builtin(\"ViewportMaskNV\")]] int mask[1] : MASK; };" MESH(
+                     "out vertices V v[3], out indices uint3 t[1], out primitives M m[1]", "m[0].mask[0] = 3;"),
+                 "OpCapability ShaderViewportMaskNV", "SPV_NV_viewport_array2");
+}
+
+Test(stages, maximal_reconvergence_excludes_calls_of_other_shaders) {
+    const char *flags = "-T lib_6_3 -fspv-target-env=vulkan1.2 -fspv-enable-maximal-reconvergence";
+    expect_error(flags, "struct P { int n; }; [shader(\"miss\")] void main(inout P p) {\nCallShader(0, p); }", 2,
+                 "invokes others");
+}
+
+#define DISPATCH(one, other) \
+    "struct P { uint n; }; groupshared P a, b, both[2]; [numthreads(1, 1, 1)] void main(uint id : SV_GroupID) {" \
+    "if (id) DispatchMesh(1, 1, 1, " one ");\nelse DispatchMesh(2, 1, 1, " other "); }"
+
+Test(stages, an_amplification_shader_has_one_payload_variable) {
+    const char *flags = "-T as_6_5 -fspv-target-env=vulkan1.2 -O0";
+    const char *text = disassembly_of(flags, DISPATCH("both[0]", "both[1]"));
+    cr_expect_eq(count_occurrences(text, "OpVariable %_ptr_TaskPayload"), 1, "%s", text);
+    expect_error(flags, DISPATCH("a", "b"), 2, "must pass the same variable");
+}
+
 Test(stages, wrong_mesh_signatures_are_refused) {
     const char *flags = "-T ms_6_5 -fspv-target-env=vulkan1.2";
     expect_error(flags, MESH("out vertices V v[3]", ""), 1, "marked 'indices'");

@@ -45,3 +45,7 @@ Test(workgroup_size, a_constant_outside_it_keeps_its_sign) {
                  "%depth = OpSpecConstant %uint 1");
     expect_spirv("-Os", source, "!OpSpecConstant %int");
 }
+
+Test(workgroup_size, must_fit_32_bits) {
+    expect_error("", "[numthreads(4096, 4096, 256)] void main() {}", 1, "counted in 32 bits");
+}

@@ -28,8 +28,9 @@ typedef struct Operation {
 } Operation;
 
 typedef struct BuiltinLowering {
-    const IrEntryPoint *entry; // that `ray_variables` belongs to
+    const IrEntryPoint *entry; // that the next two belong to
     Map ray_variables;
+    IrValue *mesh_payload;
     Map defined_types; // by vk::ext_type's number
 } BuiltinLowering;
 

@@ -42,7 +42,7 @@ void check_mesh_parameters(Lowering *lowering);
 
 // Adds those that the entry point's attributes and the options ask for, and reports a missing attribute.
 void add_declared_modes(Lowering *lowering);
+// For when the signature has added its modes too.
+void refuse_rival_modes(Lowering *lowering);
 void add_mode(Lowering *lowering, SpvExecutionMode mode);
 void add_mode_with(Lowering *lowering, SpvExecutionMode mode, uint32_t number);
-// NULL if the entry point lacks it.
-const IrExecutionMode *find_mode(const Lowering *lowering, SpvExecutionMode mode);

@@ -64,9 +64,9 @@ bool declare_geometry_parameter(Lowering *lowering, const Variable *parameter, A
 void check_geometry_parameters(Lowering *lowering) {
     uint32_t input_count = 0, output_count = 0;
     for (uint32_t index = 0; index < COUNT_OF(primitives); index++)
-        input_count += find_mode(lowering, primitives[index].mode) != NULL;
+        input_count += ir_find_execution_mode(lowering->entry, primitives[index].mode) != NULL;
     for (uint32_t index = 0; index < COUNT_OF(stream_kinds); index++)
-        output_count += find_mode(lowering, stream_kinds[index].mode) != NULL;
+        output_count += ir_find_execution_mode(lowering->entry, stream_kinds[index].mode) != NULL;
     SourceLocation location = lowering->entry_function->location;
     if (input_count != 1)
         report_error(lowering->context, location, "a geometry shader needs exactly one kind of input primitive");

@@ -155,7 +155,8 @@ static Layout lay_out_vector(LayoutTask task, ScalarKind scalar, uint32_t lanes)
 // `length` is 0 for a runtime array. `value` is NULL unless the array stands for something else.
 static Layout repeat(LayoutTask task, Layout element, uint32_t length, const IrType *value) {
     uint32_t alignment = aggregate_alignment(task.rule, element.alignment);
-    uint64_t stride = round_up(element.size, alignment);
+    // SPIR-V forbids a stride of zero, so several empty structs do take room.
+    uint64_t stride = round_up(element.size == 0 && length > 1 ? 1 : element.size, alignment);
     uint64_t size = stride * length;
     if (task.rule->shares_tails && length > 0)
         size -= stride - element.size;
@@ -163,7 +164,7 @@ static Layout repeat(LayoutTask task, Layout element, uint32_t length, const IrT
     for (uint32_t index = 0; index < REGISTER_SIZE && (length == 0 || index < length); index++)
         straddles |= straddles_at(task, &element, index * stride);
     IrType description = {.kind = IR_TYPE_ARRAY, .element = element.type, .count = length, .value = value};
-    description.stride = stride > 0 ? (uint32_t)stride : alignment; // SPIR-V forbids a stride of zero
+    description.stride = stride > 0 ? (uint32_t)stride : alignment;
     return (Layout){.type = ir_intern_type(task.lowering->module, &description),
                     .size = size,
                     .alignment = alignment,
@@ -241,12 +242,16 @@ static uint64_t next_offset(const LayoutRule *rule, const Layout *member, uint64
     return offset % REGISTER_SIZE + member->size > REGISTER_SIZE ? round_up(offset, REGISTER_SIZE) : offset;
 }
 
-// glslang takes any offset, and Direct3D's constant buffers need no more than packoffset can say.
+// glslang takes any offset, and Direct3D's constant buffers need only that each scalar is aligned.
 static void check_alignment(LayoutTask task, const Variable *variable, Layout layout, uint64_t offset) {
-    if (task.lowering->options->dialect.glslang_layout || task.rule->shares_tails)
+    if (task.lowering->options->dialect.glslang_layout)
         return;
-    if (task.rule->packs_vectors && layout.lane_size != 0)
+    if (task.rule->shares_tails) {
+        task.rule = &rules[RULE_SCALAR];
+        layout.alignment = (uint32_t)packed_extent(variable->type).alignment;
+    } else if (task.rule->packs_vectors && layout.lane_size != 0) {
         layout.alignment = layout.lane_size;
+    }
     if (next_offset(task.rule, &layout, offset) != offset)
         report_error(task.lowering->context, variable->location,
                      "Vulkan cannot place '%s' at offset %u; the next that it allows is %u", variable_name(variable),
@@ -324,10 +329,10 @@ static void uncover_padding(LayoutTask task, const Placement *before, const Plac
     member->offset = (uint32_t)before->offset;
 }
 
-// An empty struct takes no room and moves nothing, but Vulkan still wants it aligned.
+// An empty struct takes no room and moves nothing, but Vulkan wants it aligned, unless the layout counts as scalar.
 static void align_if_empty(const LayoutRule *rule, const Placement *placement, uint64_t end, IrMember *member) {
     uint32_t alignment = aggregate_alignment(rule, 1);
-    if (placement->size == 0 && placement->offset % alignment != 0)
+    if (rule != &rules[RULE_REGISTERS] && placement->size == 0 && placement->offset % alignment != 0)
         member->offset = (uint32_t)round_up(end, alignment);
 }
 

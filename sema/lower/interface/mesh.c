@@ -27,7 +27,7 @@ static const StageNode *declare_indices(Lowering *lowering, const Variable *para
     const Type *element = parameter->type->element;
     StageNode *list = create_node(lowering, NODE_VARIABLE, parameter->type, 0);
     for (uint32_t index = 0; index < COUNT_OF(index_lists); index++) {
-        if (find_mode(lowering, index_lists[index].topology) == NULL)
+        if (ir_find_execution_mode(lowering->entry, index_lists[index].topology) == NULL)
             continue;
         if (lower_type(lowering, element) !=
             ir_vector_type(lowering->module, ir_int_type(lowering->module, 32), index + 1))
@@ -55,7 +55,7 @@ bool declare_mesh_parameter(Lowering *lowering, const Variable *parameter, Argum
         argument->bound = declare_arrayed(lowering, parameter, MESH_VERTEX_OUT);
     } else {
         add_mode_with(lowering, SpvExecutionModeOutputPrimitivesEXT, type->length);
-        const IrExecutionMode *mode = find_mode(lowering, SpvExecutionModeOutputPrimitivesEXT);
+        const IrExecutionMode *mode = ir_find_execution_mode(lowering->entry, SpvExecutionModeOutputPrimitivesEXT);
         if (mode->literals.count == 0)
             report_error(lowering->context, lowering->entry_function->location,
                          "'vk::spvexecutionmode' cannot give the number of primitives");

@@ -54,20 +54,31 @@ static const struct {
     {"outputcontrolpoints", IN(HULL)}, {"patchconstantfunc", IN(HULL)},
 };
 
+#define MODES(first, second, third) \
+    { SpvExecutionMode##first, SpvExecutionMode##second, SpvExecutionMode##third }
+
+// An entry point may have one mode of each row.
+static const struct {
+    const char *subject;
+    SpvExecutionMode modes[3];
+} rival_modes[] = {
+    {"domain", MODES(Triangles, Quads, Isolines)},
+    {"partitioning", MODES(SpacingEqual, SpacingFractionalEven, SpacingFractionalOdd)},
+    {"output topology", MODES(VertexOrderCw, VertexOrderCcw, Max)},
+    {"output topology", MODES(OutputPoints, OutputLinesEXT, OutputTrianglesEXT)},
+    {"promise about its depth", MODES(DepthGreater, DepthLess, DepthUnchanged)},
+    {"promise about the front stencil value",
+     MODES(StencilRefUnchangedFrontAMD, StencilRefGreaterFrontAMD, StencilRefLessFrontAMD)},
+    {"promise about the back stencil value",
+     MODES(StencilRefUnchangedBackAMD, StencilRefGreaterBackAMD, StencilRefLessBackAMD)},
+};
+
 void add_mode(Lowering *lowering, SpvExecutionMode mode) {
     ir_add_execution_mode(lowering->module, lowering->entry, mode, NULL, 0);
 }
 
 void add_mode_with(Lowering *lowering, SpvExecutionMode mode, uint32_t number) {
     ir_add_execution_mode(lowering->module, lowering->entry, mode, &number, 1);
-}
-
-const IrExecutionMode *find_mode(const Lowering *lowering, SpvExecutionMode mode) {
-    FOR_EACH(declared, lowering->entry->modes) {
-        if (declared->mode == mode)
-            return declared;
-    }
-    return NULL;
 }
 
 // NULL unless the argument names a specialization constant that is a 32-bit integer.
@@ -101,6 +112,8 @@ static void apply_rule(Lowering *lowering, const ModeRule *rule, const Attribute
             report_error(lowering->context, attribute->location, "the arguments of '%s' must be at least 1",
                          rule->attribute);
     }
+    if ((double)numbers[0] * numbers[1] * numbers[2] > UINT32_MAX)
+        report_error(lowering->context, attribute->location, "a workgroup's threads cannot be counted in 32 bits");
     if (constants[0] != NULL || constants[1] != NULL || constants[2] != NULL)
         add_specialized_size(lowering, constants, numbers);
     else if (rule->mode != NO_MODE)
@@ -161,4 +174,15 @@ void add_declared_modes(Lowering *lowering) {
     if (lowering->options->maximal_reconvergence)
         add_mode(lowering, SpvExecutionModeMaximallyReconvergesKHR);
     apply_inline_requirements(lowering, &function->attributes);
+}
+
+void refuse_rival_modes(Lowering *lowering) {
+    for (size_t row = 0; row < COUNT_OF(rival_modes); row++) {
+        uint32_t count = 0;
+        for (size_t i = 0; i < COUNT_OF(rival_modes[row].modes); i++)
+            count += ir_find_execution_mode(lowering->entry, rival_modes[row].modes[i]) != NULL;
+        if (count > 1)
+            report_error(lowering->context, lowering->entry_function->location, "the shader has more than one %s",
+                         rival_modes[row].subject);
+    }
 }

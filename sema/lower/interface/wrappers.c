@@ -274,6 +274,7 @@ void lower_entry_point(Lowering *lowering, const Function *function, Stage stage
         declare_patch_call(lowering, &call, &patch);
     complete_signature(lowering);
     check_stage(lowering);
+    refuse_rival_modes(lowering);
 
     if (lowering->context->diagnostics.error_count == earlier_errors) {
         initialize_statics(lowering);
