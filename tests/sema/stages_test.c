@@ -247,4 +247,9 @@ Test(stages, a_pixel_shader_may_share_a_struct_that_holds_the_point_size) {
         "-T ps_6_0",
         "struct Varyings { [[vk::location(0)]] float a : A; [[vk::builtin(\"PointSize\")]] float size : PSIZE; };"
         "float4 main(Varyings v) : SV_Target { return v.a; }");
+    expect_interface(
+        "-T ps_6_0 --dialect=glslang",
+        "struct Varyings { [[vk::location(0)]] float a : A; [[vk::builtin(\"PointSize\")]] float size : PSIZE; };"
+        "float main(Varyings v) : SV_Target { return v.a; }",
+        "v.a: float32, location 0", "v.size: float32, location 1");
 }

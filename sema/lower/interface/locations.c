@@ -49,6 +49,15 @@ static bool needs_location_among(const StageVariable *variable, bool of_outputs)
     return ((variable->port.point & OUTPUT_POINTS) != 0) == of_outputs && needs_location(variable);
 }
 
+// A pixel shader's PointSize is an ordinary input here, but a built-in to the peers, and so has no location to give.
+static bool stands_for_builtin(const StageVariable *variable) {
+    return find_attribute(&variable->declaration->attributes, "vk::builtin") != NULL;
+}
+
+static void place_anywhere(Locator *locator, const StageVariable *variable) {
+    place(locator, variable, (uint32_t)find_free_numbers(&locator->taken, 0, variable->location_count));
+}
+
 // Explicit locations are neither skipped nor counted, but the others follow the last target.
 static void count_locations(Locator *locator, bool of_outputs) {
     const Signature *signature = locator->lowering->interface->signature;
@@ -62,10 +71,15 @@ static void count_locations(Locator *locator, bool of_outputs) {
             continue;
         if (variable->has_location || variable->is_target) {
             place(locator, variable, variable->has_location ? variable->location : variable->semantic.index);
-        } else {
-            place(locator, variable, next);
-            next += variable->location_count;
+            continue;
         }
+        if (!stands_for_builtin(variable))
+            place(locator, variable, next);
+        next += variable->location_count;
+    }
+    FOR_EACH(variable, signature->variables) {
+        if (needs_location_among(variable, of_outputs))
+            place_anywhere(locator, variable);
     }
 }
 
@@ -86,9 +100,8 @@ void assign_locations(Lowering *lowering, bool of_outputs) {
         else
             LIST_PUSH(lowering->arena, unplaced, variable);
     }
-    // A pixel shader's PointSize is an ordinary input here, but a built-in under DXC, and so has no location to give.
     uint32_t first = 0;
-    while (first < unplaced.count && find_attribute(&unplaced.items[first]->declaration->attributes, "vk::builtin"))
+    while (first < unplaced.count && stands_for_builtin(unplaced.items[first]))
         first++;
     if (first < unplaced.count && has_explicit_locations)
         report_error(lowering->context, unplaced.items[first]->declaration->location,
@@ -96,5 +109,5 @@ void assign_locations(Lowering *lowering, bool of_outputs) {
     if (unplaced.count > 1 && is_alphabetical(lowering, of_outputs) && !has_errors(lowering->context))
         qsort(unplaced.items, unplaced.count, sizeof *unplaced.items, compare_semantics);
     FOR_EACH(variable, unplaced)
-        place(&locator, *variable, (uint32_t)find_free_numbers(&locator.taken, 0, (*variable)->location_count));
+        place_anywhere(&locator, *variable);
 }
