@@ -53,6 +53,7 @@ typedef struct Interface {
     const IrEntryPoint *entry;
     Map listed;
     LIST(Id) ids;
+    uint32_t payload_count;
 } Interface;
 
 // Before SPIR-V 1.4 the list holds stage variables alone.
@@ -61,6 +62,9 @@ static void list_variable(Emitter *emitter, Interface *interface, const IrValue 
     if (*slot != NULL || global->op != IR_GLOBAL)
         return;
     *slot = interface;
+    if (global->type->storage == SpvStorageClassTaskPayloadWorkgroupEXT && ++interface->payload_count == 2)
+        report_error(emitter->context, interface->entry->function->location,
+                     "the shader uses two variables that are passed to 'DispatchMesh'; Vulkan allows one");
     Id id = global_id(emitter, global);
     require_for_stage_variable(emitter, interface->entry->model, global->global);
     if (is_stage_variable(global) || targets_at_least(emitter, 4))

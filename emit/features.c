@@ -76,6 +76,7 @@ static const Feature features[] = {
     FEATURE(MeshShadingEXT, "SPV_EXT_mesh_shader", 0, 4, 0),
     FEATURE(MeshShadingNV, "SPV_NV_mesh_shader", 0, 0, 0),
     FEATURE(RayTracingKHR, "SPV_KHR_ray_tracing", 0, 4, 0),
+    FEATURE(RayTracingOpacityMicromapEXT, "SPV_EXT_opacity_micromap", 0, 0, 0),
     FEATURE(RayQueryKHR, "SPV_KHR_ray_query", 0, 0, 0),
 };
 
@@ -373,6 +374,11 @@ static void require_for_atomic(Emitter *emitter, const IrValue *atomic) {
         require_capability(emitter, SpvCapabilityVulkanMemoryModelDeviceScope);
 }
 
+static void require_for_ray_flags(Emitter *emitter, const IrValue *flags) {
+    if (flags->op == IR_CONSTANT && (flags->bits & SpvRayFlagsForceOpacityMicromap2StateEXTMask) != 0)
+        require_capability(emitter, SpvCapabilityRayTracingOpacityMicromapEXT);
+}
+
 void require_for_instruction(Emitter *emitter, const IrValue *instruction) {
     IrOp op = instruction->op;
     REQUIRE_FROM(emitter, opcode_needs, op);
@@ -380,6 +386,8 @@ void require_for_instruction(Emitter *emitter, const IrValue *instruction) {
         REQUIRE_FROM(emitter, group_operation_needs, instruction->literals[0]);
     if (ir_is_atomic(instruction->op))
         require_for_atomic(emitter, instruction);
+    if (op == IR_TRACE_RAY || op == IR_QUERY_INITIALIZE)
+        require_for_ray_flags(emitter, ir_operand(instruction, op == IR_TRACE_RAY ? 1 : 2));
     if (op == IR_SIGNED_DOT || op == IR_UNSIGNED_DOT)
         require_capability(emitter, instruction->literal_count > 0 ? SpvCapabilityDotProductInput4x8BitPacked
                                                                    : SpvCapabilityDotProductInputAll);

@@ -308,7 +308,16 @@ static const IrType *demanded_form(Emitter *emitter, const IrValue *instruction,
     return is_in_mask(sign_rules[op].unsigned_operands, index) ? type : NULL;
 }
 
+// Unrolling leaves such indices in code that never runs. The current validator refuses them if their type is signed.
+static bool is_negative_index(const IrValue *instruction, uint32_t index) {
+    const IrValue *operand = ir_operand(instruction, index);
+    return instruction->op == IR_CHAIN && operand->op == IR_CONSTANT &&
+           operand->bits >> (operand->type->width - 1) != 0;
+}
+
 const IrType *operand_form(Emitter *emitter, const IrValue *instruction, uint32_t index) {
+    if (is_negative_index(instruction, index))
+        return ir_operand(instruction, index)->type;
     const IrValue *tied = tied_value(emitter, instruction, index);
     if (tied == NULL)
         return demanded_form(emitter, instruction, index);

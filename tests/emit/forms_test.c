@@ -75,3 +75,9 @@ Test(forms, narrow_signed_constants_are_sign_extended) {
                     "%p = chain ptr<storage_buffer, s16> @small, 0; store %p, i16(-2)")),
                 "OpConstant %short -2", "StorageBuffer16BitAccess", "SPV_KHR_16bit_storage");
 }
+
+Test(forms, a_negative_index_is_written_unsigned) {
+    expect_spirv("-Os",
+                 "RWStructuredBuffer<int> data; [numthreads(1, 1, 1)] void main() { if (data[0]) data[-1] = 1; }",
+                 "OpConstant %uint 4294967295", "!OpConstant %int -1");
+}

@@ -162,6 +162,13 @@ Test(stages, maximal_reconvergence_excludes_calls_of_other_shaders) {
                  "invokes others");
 }
 
+Test(stages, the_ray_flag_for_micromaps_has_its_capability) {
+    expect_spirv("-T cs_6_5 -fspv-target-env=vulkan1.2",
+                 "RaytracingAccelerationStructure scene; [numthreads(1, 1, 1)] void main() { RayQuery<0> query;"
+                 "query.TraceRayInline(scene, RAY_FLAG_FORCE_OMM_2_STATE, 255, (RayDesc)1); }",
+                 "OpCapability RayTracingOpacityMicromap", "SPV_EXT_opacity_micromap");
+}
+
 #define DISPATCH(one, other) \
     "struct P { uint n; }; groupshared P a, b, both[2]; [numthreads(1, 1, 1)] void main(uint id : SV_GroupID) {" \
     "if (id) DispatchMesh(1, 1, 1, " one ");\nelse DispatchMesh(2, 1, 1, " other "); }"
@@ -170,7 +177,7 @@ Test(stages, an_amplification_shader_has_one_payload_variable) {
     const char *flags = "-T as_6_5 -fspv-target-env=vulkan1.2 -O0";
     const char *text = disassembly_of(flags, DISPATCH("both[0]", "both[1]"));
     cr_expect_eq(count_occurrences(text, "OpVariable %_ptr_TaskPayload"), 1, "%s", text);
-    expect_error(flags, DISPATCH("a", "b"), 2, "must pass the same variable");
+    expect_error(flags, DISPATCH("a", "b"), 1, "Vulkan allows one");
 }
 
 Test(stages, wrong_mesh_signatures_are_refused) {

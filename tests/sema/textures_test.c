@@ -170,3 +170,10 @@ Test(textures, the_critical_section_leaves_out_shading) {
         cr_assert_not_null(text, "%s is missing or out of order", order[index]);
     }
 }
+
+Test(textures, only_a_subpass_input_has_an_attachment_index) {
+    expect_spirv("-T ps_6_0",
+                 "[[vk::input_attachment_index(0)]] ByteAddressBuffer b;"
+                 "uint main() : SV_Target { return b.Load(0); }",
+                 "!InputAttachment");
+}

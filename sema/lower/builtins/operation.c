@@ -20,10 +20,7 @@ static const char *const stage_names[STAGE_COUNT] = {
 BuiltinLowering *builtin_state(Lowering *lowering) {
     if (lowering->builtins == NULL)
         lowering->builtins = ARENA_NEW(lowering->arena, BuiltinLowering);
-    BuiltinLowering *state = lowering->builtins;
-    if (state->entry != lowering->entry)
-        *state = (BuiltinLowering){.entry = lowering->entry, .defined_types = state->defined_types};
-    return state;
+    return lowering->builtins;
 }
 
 Operand *find_operand(const Operation *operation, Slot slot) {

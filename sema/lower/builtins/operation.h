@@ -28,9 +28,8 @@ typedef struct Operation {
 } Operation;
 
 typedef struct BuiltinLowering {
-    const IrEntryPoint *entry; // that the next two belong to
+    const IrEntryPoint *entry; // that `ray_variables` belongs to
     Map ray_variables;
-    IrValue *mesh_payload;
     Map defined_types; // by vk::ext_type's number
 } BuiltinLowering;
 
@@ -89,6 +88,8 @@ IrValue *texel_pointer(Lowering *lowering, Place texel);
 IrValue *element_pointer(Lowering *lowering, IrValue *buffer, IrValue *index);
 IrValue *word_pointer(Lowering *lowering, IrValue *buffer, IrValue *byte_address);
 IrValue *double_word_pointer(Lowering *lowering, IrValue *buffer, IrValue *byte_address);
+// Data goes to another shader through a variable of a special storage class. Calls with one type share the variable.
+IrValue *hand_over(Lowering *lowering, SpvStorageClass storage, const char *name, IrValue *value);
 void report_as_mapped(Operation *operation);
 void build_barrier(Lowering *lowering, uint32_t memory, uint32_t semantics);
 bool has_derivatives(const Lowering *lowering);

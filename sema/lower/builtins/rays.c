@@ -3,9 +3,12 @@
 
 enum { RAY_FIELDS = 4 }; // RayDesc's, which are in the order that SPIR-V wants
 
-// Data goes to another shader through a variable of a special storage class. Calls with one type share the variable.
-static IrValue *hand_over(Lowering *lowering, SpvStorageClass storage, const char *name, IrValue *value) {
+IrValue *hand_over(Lowering *lowering, SpvStorageClass storage, const char *name, IrValue *value) {
     BuiltinLowering *state = builtin_state(lowering);
+    if (state->entry != lowering->entry) {
+        state->entry = lowering->entry;
+        state->ray_variables = (Map){0};
+    }
     const IrType *pointer = ir_pointer_type(lowering->module, storage, value->type);
     void **variable = map_slot(&state->ray_variables, lowering->arena, pointer_key(pointer));
     if (*variable == NULL)

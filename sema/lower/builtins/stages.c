@@ -106,20 +106,9 @@ IrValue *expand_dispatch_mesh(Operation *operation) {
     if (storage != SpvStorageClassTaskPayloadWorkgroupEXT && storage != SpvStorageClassWorkgroup)
         return fail_operation(operation, "the payload of 'DispatchMesh' must be groupshared");
 
-    // SPIR-V gives an entry point one payload variable. A part of a variable is copied to one of its own.
-    IrValue **only = &builtin_state(lowering)->mesh_payload;
-    bool is_copied = storage == SpvStorageClassWorkgroup || payload.value->op != IR_GLOBAL;
-    const IrType *type = lower_type(lowering, payload.type);
-    if (*only == NULL)
-        *only = is_copied
-                    ? ir_create_global(operation->module, "payload", SpvStorageClassTaskPayloadWorkgroupEXT, type, NULL)
-                          ->value
-                    : payload.value;
-    IrValue *pointer = *only;
-    if (pointer->type->element != type || (!is_copied && payload.value != pointer))
-        return fail_operation(operation, "all calls of 'DispatchMesh' must pass the same variable");
-    if (is_copied)
-        ir_build_store(operation->builder, pointer, load_place(lowering, payload));
+    IrValue *pointer = payload.value;
+    if (storage == SpvStorageClassWorkgroup || pointer->op != IR_GLOBAL)
+        pointer = hand_over(lowering, SpvStorageClassTaskPayloadWorkgroupEXT, "payload", load_place(lowering, payload));
     IrValue *operands[] = {input(operation, 0), input(operation, 1), input(operation, 2), pointer};
     lower_exit(lowering, IR_EMIT_MESH_TASKS, operands, COUNT_OF(operands));
     return NULL;

@@ -206,7 +206,8 @@ static IrGlobal *create_objects(Lowering *lowering, Resource *resource, const Va
         ir_decorate(lowering->module, decorations, SpvDecorationNonWritable);
     if (find_attribute(&declaration->attributes, "spv::nonreadable") != NULL)
         ir_decorate(lowering->module, decorations, SpvDecorationNonReadable);
-    if (find_number(lowering, &declaration->attributes, "vk::input_attachment_index", &attachment))
+    bool is_attachment = is_object(object, OBJECT_SUBPASS_INPUT) || is_object(object, OBJECT_SUBPASS_INPUT_MS);
+    if (is_attachment && find_number(lowering, &declaration->attributes, "vk::input_attachment_index", &attachment))
         ir_decorate_with(lowering->module, decorations, SpvDecorationInputAttachmentIndex, attachment);
     apply_inline_decorations(lowering, &declaration->attributes, decorations);
     return global;
