@@ -67,15 +67,6 @@ static bool only_addresses_texels(const IrValue *load) {
     return load->type->kind == IR_TYPE_IMAGE;
 }
 
-static bool holds_bools(const IrType *type) {
-    for (uint32_t index = 0; type->kind == IR_TYPE_STRUCT && index < type->count; index++) {
-        if (holds_bools(type->members[index].type))
-            return true;
-    }
-    return type->kind == IR_TYPE_BOOL ||
-           (ir_is_composite(type) && type->kind != IR_TYPE_STRUCT && holds_bools(type->element));
-}
-
 // An input that is only handed on to an output of its type needs no value in between.
 static bool is_only_copied(Emitter *emitter, const IrValue *load) {
     if (load->op != IR_LOAD || load->use_count != 1 || load->uses->user->op != IR_STORE ||
@@ -107,13 +98,6 @@ void write_store(Emitter *emitter, const IrValue *store) {
         return;
     }
     Id *operands = operand_ids(emitter, store);
-    // A stored bool is 0 or 1, even inside an aggregate that is copied from a buffer where it was any other number.
-    const IrValue *value = ir_operand(store, 1);
-    const IrType *target = form_of(emitter, ir_operand(store, 0))->element;
-    if (ir_is_aggregate(target) && form_of(emitter, value) == target && !ir_is_constant(value) &&
-        value->op != IR_CONSTRUCT && holds_bools(value->type))
-        operands[1] = convert_form(emitter, value_id(emitter, value, value->type), value->type, target);
-
     Section *section = begin_instruction(emitter, store, SpvOpStore);
     put_ids(section, operands, 2);
     put_memory_operands(emitter, section, store);

@@ -119,6 +119,7 @@ void write_features(Emitter *emitter);
 const IrType *with_spirv_sign(Emitter *emitter, const IrType *type, bool is_signed);
 // The form of a constant is the preferred one: it can be written in any other as well.
 const IrType *form_of(Emitter *emitter, const IrValue *value);
+bool holds_bools(const IrType *type);
 // What a load or an extract gives, before a bool or a vector that is kept as something else is converted.
 const IrType *stored_form(Emitter *emitter, const IrValue *instruction);
 // NULL if the operand's own form will do. Not for the values that exits, loops and switches pass to phis.

@@ -225,11 +225,31 @@ const IrType *stored_form(Emitter *emitter, const IrValue *instruction) {
                                       : part_form(form_of(emitter, source), instruction);
 }
 
+bool holds_bools(const IrType *type) {
+    for (uint32_t index = 0; type->kind == IR_TYPE_STRUCT && index < type->count; index++) {
+        if (holds_bools(type->members[index].type))
+            return true;
+    }
+    return type->kind == IR_TYPE_BOOL ||
+           (ir_is_composite(type) && type->kind != IR_TYPE_STRUCT && holds_bools(type->element));
+}
+
+// In a buffer any number but 0 is true, yet a bool that is stored must be 0 or 1, also inside a copied aggregate.
+static bool passes_on_bools(const IrValue *aggregate) {
+    IR_FOR_EACH_USE(use, aggregate) {
+        if (use->user->op != IR_EXTRACT)
+            return holds_bools(aggregate->type);
+    }
+    return false;
+}
+
 // Aggregates stay as they are stored. The others are computed with, so they keep no more of that than the sign.
 static const IrType *loaded_form(Emitter *emitter, const IrValue *instruction) {
     const IrType *stored = stored_form(emitter, instruction), *type = instruction->type;
-    if (ir_is_aggregate(type) || type->is_opaque)
+    if (type->is_opaque)
         return stored;
+    if (ir_is_aggregate(type))
+        return passes_on_bools(instruction) ? preferred_form(emitter, instruction) : stored;
     while (ir_is_composite(stored) && stored->count > 0)
         stored = ir_part_type(stored, 0);
     return with_spirv_sign(emitter, type, stored->is_signed);

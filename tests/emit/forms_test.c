@@ -1,5 +1,6 @@
 // Signs, layouts and the conversions between them.
 #include "tests/emit/emitted.h"
+#include "tests/support/run.h"
 
 Test(forms, arithmetic_changes_the_sign_for_free) {
     expect_text(
@@ -80,4 +81,12 @@ Test(forms, a_negative_index_is_written_unsigned) {
     expect_spirv("-Os",
                  "RWStructuredBuffer<int> data; [numthreads(1, 1, 1)] void main() { if (data[0]) data[-1] = 1; }",
                  "OpConstant %uint 4294967295", "!OpConstant %int -1");
+}
+
+Test(forms, bools_in_a_copied_struct_become_zero_or_one) {
+    expect_compute(
+        "struct Flags { bool a; bool b[2]; }; struct Both { Flags flags; int n; };"
+        "RWStructuredBuffer<Flags> copies; RWStructuredBuffer<Both> wrapped; StructuredBuffer<Flags> source;"
+        "[numthreads(1, 1, 1)] void main() { copies[0] = source[0]; Both both = {source[1], 7}; wrapped[0] = both; }",
+        .bindings = {{.expect = UINTS(1, 0, 1)}, {.expect = UINTS(0, 1, 1, 7)}, {.data = UINTS(5, 0, 9, 0, 2, 3)}});
 }
