@@ -12,6 +12,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+enum { STATUS_OF_SIGNALS = 128 };
+
 static atomic_int holder_count, held_signal;
 
 static const char *write_all(int descriptor, const char *bytes, size_t size) {
@@ -156,6 +158,8 @@ void system_hold_interrupts(void) {
 }
 
 void system_release_interrupts(void) {
-    if (--holder_count == 0 && held_signal != 0)
-        raise(held_signal);
+    if (--holder_count > 0 || held_signal == 0)
+        return;
+    raise(held_signal);
+    _Exit(STATUS_OF_SIGNALS + held_signal); // the first process of a container ignores what it does not handle
 }
