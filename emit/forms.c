@@ -243,7 +243,7 @@ static bool passes_on_bools(const IrValue *aggregate) {
     return false;
 }
 
-// Aggregates stay as they are stored. The others are computed with, so they keep no more of that than the sign.
+// Most aggregates stay as they are stored. Scalars and vectors are computed with, so they keep only the sign.
 static const IrType *loaded_form(Emitter *emitter, const IrValue *instruction) {
     const IrType *stored = stored_form(emitter, instruction), *type = instruction->type;
     if (type->is_opaque)

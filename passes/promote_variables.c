@@ -100,11 +100,10 @@ static void note_store(Promoter *promoter, Slot *slot, const IrRegion *region, c
     for (; region != scope; region = region->parent->region) {
         ValueCell *cell = value_cell(&promoter->controls, region->parent);
         if (cell->pointer == NULL)
-            cell->pointer = ARENA_NEW(scratch, Control);
+            cell->pointer = arena_copy(scratch, &(Control){.location = region->parent->location}, sizeof(Control));
         Control *control = cell->pointer;
         if (control->written.count > 0 && LIST_LAST(control->written) == slot)
             return;
-        control->location = region->parent->location;
         ir_count_growth(promoter->optimizer->module, 1, control->location);
         LIST_PUSH(scratch, control->written, slot);
     }

@@ -60,8 +60,10 @@ bool resolve_abstract_pointers(Optimizer *optimizer, IrFunction *function) {
         IrValue *pointer = instruction->op == IR_INPUT_OF ? build_input_pointer(&builder, ir_operand(instruction, 0))
                                                           : build_companion_pointer(&builder, instruction);
         if (pointer != NULL) {
-            for (IrUse *use = instruction->uses; instruction->op == IR_INPUT_OF && use != NULL; use = use->next)
-                LIST_PUSH(optimizer->scratch, evaluations, use->user);
+            if (instruction->op == IR_INPUT_OF) {
+                IR_FOR_EACH_USE(use, instruction)
+                    LIST_PUSH(optimizer->scratch, evaluations, use->user);
+            }
             redirect_pointer(optimizer, instruction, pointer);
             ir_remove(instruction);
             has_changed = true;

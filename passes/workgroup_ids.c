@@ -16,11 +16,8 @@ static IrGlobal *find_built_in(const IrEntryPoint *entry, SpvBuiltIn built_in) {
 static const uint32_t *workgroup_size(const IrModule *module) {
     if (module->entry_points.count != 1)
         return NULL;
-    FOR_EACH(mode, module->entry_points.items[0]->modes) {
-        if (mode->mode == SpvExecutionModeLocalSize && mode->literals.count == 3)
-            return mode->literals.items;
-    }
-    return NULL;
+    const IrExecutionMode *mode = ir_find_execution_mode(module->entry_points.items[0], SpvExecutionModeLocalSize);
+    return mode != NULL && mode->literals.count == 3 ? mode->literals.items : NULL;
 }
 
 bool bound_thread_ids(Optimizer *optimizer) {

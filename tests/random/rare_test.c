@@ -1,4 +1,4 @@
-// Shapes that random programs seldom have. Each catches a fault of faults.txt that 3,000 of those miss.
+// Shapes that random programs seldom have. Each catches a fault of faults.txt that those miss.
 #include "tests/support/run.h"
 
 Test(rare, both_arms_load_before_they_store) {

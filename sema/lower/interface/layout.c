@@ -164,7 +164,7 @@ static Layout repeat(LayoutTask task, Layout element, uint32_t length, const IrT
     for (uint32_t index = 0; index < REGISTER_SIZE && (length == 0 || index < length); index++)
         straddles |= straddles_at(task, &element, index * stride);
     IrType description = {.kind = IR_TYPE_ARRAY, .element = element.type, .count = length, .value = value};
-    description.stride = stride > 0 ? (uint32_t)stride : alignment;
+    description.stride = stride > 0 ? (uint32_t)stride : alignment; // one empty struct, or a runtime array of them
     return (Layout){.type = ir_intern_type(task.lowering->module, &description),
                     .size = size,
                     .alignment = alignment,
