@@ -168,6 +168,15 @@ static IrValue *lower_choice(Lowering *lowering, const Expression *expression) {
     return ir_build(&lowering->builder, IR_SELECT, values[1]->type, values, 3);
 }
 
+// What a place holds after the value was stored in it, without reading memory again.
+static IrValue *stored_value(Lowering *lowering, Place place, IrValue *value) {
+    if (place.kind != PLACE_PART || place.part->kind != PART_BITS)
+        return value;
+    Variable lowest_bits = *place.part->field;
+    lowest_bits.bit_offset = 0;
+    return read_bits(lowering, value, &lowest_bits);
+}
+
 // An assignment or an update. Gives the target, and the expression's value in `result`.
 static Place lower_write(Lowering *lowering, const Expression *expression, IrValue **result) {
     struct Frame *frame = lowering->frame;
@@ -183,7 +192,8 @@ static Place lower_write(Lowering *lowering, const Expression *expression, IrVal
     if (holds_ray_query(expression->type))
         report_error(lowering->context, expression->location, "a RayQuery cannot be copied");
     store_place(lowering, target, value);
-    *result = expression->operation >= OPERATOR_POST_INCREMENT ? frame->old_value : value;
+    *result =
+        expression->operation >= OPERATOR_POST_INCREMENT ? frame->old_value : stored_value(lowering, target, value);
     return target;
 }
 

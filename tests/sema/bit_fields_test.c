@@ -1,0 +1,21 @@
+// The value of an expression that writes a bit-field is what the field then holds.
+#include "tests/support/run.h"
+
+Test(bit_fields, an_assignment_gives_the_truncated_value) {
+    expect_body("struct Bits { int pad : 5; int small : 4; uint64_t gap : 7; uint64_t wide : 33; };",
+                "Bits b = (Bits)0; int copy; output[0] = copy = b.small = input[0]; output[1] = b.pad;"
+                "output[2] = int((b.wide = uint64_t(input[0]) << 32) >> 32);",
+                INTS(27), INTS(-5, 0, 1));
+}
+
+Test(bit_fields, an_update_gives_the_truncated_value) {
+    expect_body("struct Ring { uint tail : 2; uint head : 2; };",
+                "Ring ring = {0, input[0]}; output[0] = ++ring.head; output[1] = --ring.head; output[2] = ring.head++;"
+                "output[3] = ring.head -= 2; output[4] = ring.head *= 3; output[5] = ring.head <<= 1;",
+                UINTS(3), UINTS(0, 3, 3, 2, 2, 0));
+}
+
+Test(bit_fields, a_write_to_shared_memory_gives_the_truncated_value) {
+    expect_body("struct Ring { int tail : 3; int head : 3; }; groupshared Ring ring;",
+                "ring = (Ring)0; output[0] = ring.head += input[0]; output[1] = ring.tail;", INTS(4), INTS(-4, 0));
+}
