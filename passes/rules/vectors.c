@@ -323,22 +323,6 @@ static IrValue *compute_needed_lanes(Rewriter *rewriter, const Root *root) {
     return gather_lanes(rewriter, &result);
 }
 
-// An image instruction ignores the lanes of a coordinate or a texel that it has no use for.
-static IrValue *pass_spare_lanes(Rewriter *rewriter, const Root *root) {
-    for (uint32_t index = 1; index <= (root->op == IR_IMAGE_WRITE ? 2 : 1); index++) {
-        IrValue *operand = ir_operand(root->value, index);
-        const IrValue *swizzle = operand->op == IR_SHUFFLE ? operand : NULL;
-        if (is_vector(operand) && lane_operation(operand) != 0 && operand->use_count == 1)
-            swizzle = find_swizzle(rewriter, operand, DEEPEST_SEARCH - 1);
-        if (swizzle == NULL || ir_operand(swizzle, 0)->type->count <= operand->type->count)
-            continue;
-        Lanes lanes = trace_lanes(rewriter, operand);
-        lanes.count = ir_operand(swizzle, 0)->type->count;
-        offer(rewriter, draft_with_operand(rewriter, root->value, index, compute_lanes(rewriter, &lanes)));
-    }
-    return NULL;
-}
-
 // construct(v.x * 2 - 1, 1 - v.y * 2)  =>  v * (2, -2) + (-1, 1): as sums, differences join whatever their order.
 static IrValue *compute_differences_as_sums(Rewriter *rewriter, const Root *root) {
     if (!is_vector(root->value) || root->right == NULL ||
@@ -363,8 +347,6 @@ const Rule vector_rules[] = {
     RULE(compute_in_result_shape, TIER_COMBINE, 0, IR_CONSTRUCT, IR_INSERT, IR_SHUFFLE, IR_EXTRACT),
     RULE_FOR_TRAITS(compute_wide, TIER_COMBINE, RULE_ON_TIE, IR_LANEWISE | IR_ROUNDS),
     RULE_FOR_TRAITS(compute_needed_lanes, TIER_COMBINE, 0, IR_LANEWISE | IR_ROUNDS),
-    RULE(pass_spare_lanes, TIER_COMBINE, RULE_ON_TIE, IR_SAMPLE, IR_SAMPLE_LEVEL, IR_SAMPLE_COMPARE,
-         IR_SAMPLE_COMPARE_LEVEL, IR_FETCH, IR_GATHER, IR_GATHER_COMPARE, IR_IMAGE_READ, IR_IMAGE_WRITE),
     RULE(compute_differences_as_sums, TIER_COMBINE, 0, IR_CONSTRUCT),
     {0},
 };

@@ -17,8 +17,7 @@ static const char frame[] =
     "%u: f32x3 \"u\", %v: f32x3 \"v\", %w: f32x3 \"w\", %x: f32x4 \"x\", %y: f32x4 \"y\", %z: f32x4 \"z\", "
     "%h: f16 \"h\", %m: f32x4x4 \"m\", %i: i32 \"i\", %j: i32 \"j\", %k: i32 \"k\", %n: i32x2 \"n\", %o: i32x2 \"o\", "
     "%l: i64 \"l\", %p: bool \"p\", %q: bool \"q\", %r: bool \"r\", %e: struct<f32, f32x2> \"e\", "
-    "%g: array<f32, 3> \"g\", %buffer: ptr<workgroup, array<i32, 64>> \"buffer\", "
-    "%texture: image<f32, 2d> \"texture\") { return }";
+    "%g: array<f32, 3> \"g\", %buffer: ptr<workgroup, array<i32, 64>> \"buffer\") { return }";
 
 static IrFunction *function_of(const IrModule *module) {
     return module->functions.items[0];
@@ -160,15 +159,9 @@ static IrValue *random_constant(IrModule *module, const IrType *type, Inputs inp
                            : ir_constant_float(module, type, floats[choice / 4 % COUNT_OF(floats)]);
 }
 
-// An access stands for its address: an index, or the two lanes of a coordinate.
+// A chain stands for its index.
 static IrValue *evaluate_instruction(IrModule *module, const IrValue *instruction) {
-    if (instruction->op == IR_CHAIN)
-        return ir_operand(instruction, 1);
-    if (instruction->op != IR_FETCH)
-        return fold_instruction(module, instruction);
-    IrValue *coordinate = ir_operand(instruction, 1);
-    IrValue *lanes[] = {ir_constant_part(module, coordinate, 0), ir_constant_part(module, coordinate, 1)};
-    return ir_constant_composite(module, ir_vector_type(module, coordinate->type->element, 2), lanes);
+    return instruction->op == IR_CHAIN ? ir_operand(instruction, 1) : fold_instruction(module, instruction);
 }
 
 IrValue *evaluate_expression(IrModule *module, Inputs inputs, uint64_t seed) {

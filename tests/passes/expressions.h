@@ -4,7 +4,7 @@
 //
 // An operation has the type that its signature implies, or the one after the colon. Equal parts are one instruction.
 // The parameters are a b c d: f32, s t: f32x2, u v w: f32x3, x y z: f32x4, h: f16, m: f32x4x4, i j k: i32, n o: i32x2,
-// l: i64, p q r: bool, e: struct<f32, f32x2>, g: array<f32, 3>, buffer: a pointer to integers, and texture.
+// l: i64, p q r: bool, e: struct<f32, f32x2>, g: array<f32, 3>, and buffer: a pointer to integers.
 #pragma once
 
 #include "tests/support/ir_text.h"
