@@ -28,6 +28,7 @@ typedef enum Stage {
 
 typedef enum OptimizationLevel { LEVEL_NONE, LEVEL_DEFAULT, LEVEL_SIZE } OptimizationLevel;
 typedef enum BufferLayout { LAYOUT_DEFAULT, LAYOUT_GL, LAYOUT_DX, LAYOUT_SCALAR } BufferLayout;
+typedef enum Denormals { DENORMALS_ANY, DENORMALS_PRESERVE, DENORMALS_FLUSH } Denormals;
 // Each includes those before it.
 typedef enum DebugLevel { DEBUG_NONE, DEBUG_FILES, DEBUG_SOURCE, DEBUG_LINES } DebugLevel;
 
@@ -72,6 +73,7 @@ typedef struct Options {
     bool strict;            // -Ges
     bool ieee_strict;       // -Gis
     bool finite_math_only;
+    Denormals denormals; // of 32-bit floats
 
     // The target
     Stage stage;

@@ -2,6 +2,8 @@
 #include "driver/flags.h"
 #include "driver/hlslc.h"
 
+static const Choice denormal_modes[] = {
+    {"any", DENORMALS_ANY}, {"preserve", DENORMALS_PRESERVE}, {"ftz", DENORMALS_FLUSH}, {0}};
 static const Choice profile_stages[] = {
     {"ps", STAGE_PIXEL},    {"vs", STAGE_VERTEX},
     {"gs", STAGE_GEOMETRY}, {"hs", STAGE_HULL},
@@ -120,6 +122,8 @@ static const Flag rows[] = {
     {ALONE("-flegacy-macro-expansion", "Expand the operands of ## first, as FXC does"),
      SETS(options.dialect.expands_before_pasting)},
     {ALONE("-Gis", "Keep floating-point arithmetic exactly as written"), SETS(options.ieee_strict)},
+    {APART("-denorm", "MODE", "Treat 32-bit denormals as any, preserve or ftz says"),
+     CHOOSES(options.denormals, denormal_modes)},
     {ALONE("-ffinite-math-only", "Assume that no value is NaN or infinite"), SETS(options.finite_math_only)},
     {ALONE("-fno-finite-math-only", NULL), CLEARS(options.finite_math_only)},
 
@@ -271,7 +275,6 @@ static const Flag rows[] = {
     {EITHER("-Frs", "FILE", NULL), IGNORED},
     {EITHER("-Fsh", "FILE", NULL), IGNORED},
     {APART("-default-linkage", "KIND", NULL), IGNORED},
-    {APART("-denorm", "MODE", NULL), IGNORED},
     {APART("-encoding", "NAME", NULL), IGNORED},
     {APART("-exports", "NAMES", NULL), IGNORED},
     {APART("-force-rootsig-ver", "VERSION", NULL), IGNORED},

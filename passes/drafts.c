@@ -11,7 +11,7 @@ struct Draft {
 };
 
 static bool can_stand_for(const IrValue *existing, const IrValue *wanted) {
-    uint16_t surplus = existing->flags & ~wanted->flags & (IR_PRECISE | IR_EXACT);
+    uint16_t surplus = existing->flags & ~wanted->flags & IR_EXACTNESS;
     return existing->op == wanted->op && (existing->flags & ~surplus) == wanted->flags &&
            is_same_operation(existing, wanted);
 }
@@ -77,8 +77,7 @@ static IrValue *keep_draft(Rewriter *rewriter, const IrValue *sketch, uint32_t f
 
 static uint16_t flags_for(const Rewriter *rewriter, IrOp op, const IrType *type) {
     bool computes = (ir_opcodes[op].traits & (IR_LANEWISE | IR_ROUNDS | IR_EXTENDED)) != 0;
-    return rewriter->flags &
-           (IR_RELAXED | (computes ? IR_PRECISE | IR_EXACT : 0) | (type->is_opaque ? IR_NON_UNIFORM : 0));
+    return rewriter->flags & (IR_RELAXED | (computes ? IR_EXACTNESS : 0) | (type->is_opaque ? IR_NON_UNIFORM : 0));
 }
 
 IrValue *draft_with_literals(Rewriter *rewriter, IrOp op, const IrType *type, IrValue *const *operands, uint32_t count,

@@ -1,6 +1,7 @@
 // Folds composites and bit casts, and takes lanewise operations apart for fold_integers.c and fold_floats.c.
 #include "passes/fold.h"
 
+#include "passes/exactness.h"
 #include "ssa/signatures.h"
 
 // Inserting into a constant copies it, which must not make a long run of inserts quadratic.
@@ -9,6 +10,7 @@ enum { MOST_PARTS_COPIED = 64, MOST_LANEWISE_OPERANDS = 4 };
 static IrValue *fold_lanes(IrModule *module, const IrValue *instruction) {
     const IrType *scalar = ir_scalar_type(instruction->type);
     bool takes_floats = ir_scalar_type(ir_operand(instruction, 0)->type)->kind == IR_TYPE_FLOAT;
+    bool must_be_certain = is_exact(instruction) && computes_with_floats(instruction);
     IrValue *lanes[MOST_LANES] = {0};
     for (uint32_t lane = 0; lane < ir_lane_count(instruction->type); lane++) {
         IrValue *operands[MOST_LANEWISE_OPERANDS];
@@ -17,7 +19,7 @@ static IrValue *fold_lanes(IrModule *module, const IrValue *instruction) {
                 i < instruction->operand_count ? constant_lane(module, ir_operand(instruction, i), lane) : operands[0];
         }
         lanes[lane] = (takes_floats ? fold_float_lane : fold_integer_lane)(module, instruction->op, scalar, operands);
-        if (lanes[lane] == NULL)
+        if (lanes[lane] == NULL || (must_be_certain && !is_certain_result(instruction->op, operands, lanes[lane])))
             return NULL;
     }
     return constant_from_parts(module, instruction->type, lanes);
@@ -156,6 +158,8 @@ IrValue *fold_instruction(IrModule *module, const IrValue *instruction) {
     default:
         if (ir_has_trait(instruction, IR_LANEWISE))
             return fold_lanes(module, instruction);
-        return ir_signature(instruction->op) != NULL ? fold_float_vectors(module, instruction) : NULL;
+        if (ir_signature(instruction->op) == NULL || (is_exact(instruction) && computes_with_floats(instruction)))
+            return NULL;
+        return fold_float_vectors(module, instruction);
     }
 }

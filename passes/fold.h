@@ -4,14 +4,21 @@
 #include "ssa/constants.h"
 
 // NULL unless all operands are constants and the opcode can be evaluated. Where SPIR-V leaves the result undefined,
-// as for a division of integers by zero, the operation is left for the driver to answer.
+// as for a division of integers by zero, the operation is left for the driver to answer. So is an exact one that
+// rounds: another shader may keep the same operation in a function or a loop, and must get the same bits.
 IrValue *fold_instruction(IrModule *module, const IrValue *instruction);
 
 // The parts of the folder. The first two give one lane of the result from one lane of each operand.
 IrValue *fold_integer_lane(IrModule *module, IrOp op, const IrType *type, IrValue *const *operands);
 IrValue *fold_float_lane(IrModule *module, IrOp op, const IrType *type, IrValue *const *operands);
+// Whether every driver gives that lane of floats, in every rounding mode, and fused with its neighbours or not.
+bool is_certain_result(IrOp op, IrValue *const *operands, const IrValue *result);
 // For what is not lanewise: products, geometry and packing.
 IrValue *fold_float_vectors(IrModule *module, const IrValue *instruction);
+
+// All NaNs become one: their sign and payload differ between processors, and the output must not.
+IrValue *float_result(IrModule *module, const IrType *type, double value);
+double rounded_to(IrModule *module, const IrType *type, double value);
 
 static inline uint64_t low_bits(uint64_t count) {
     return count >= 64 ? UINT64_MAX : (UINT64_C(1) << count) - 1;

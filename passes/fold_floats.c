@@ -1,13 +1,13 @@
-// Evaluates operations on floats. They are computed as doubles and rounded once, which for the basic operations gives
-// the correctly rounded result at every width.
+// Evaluates lanewise operations on floats. They are computed as doubles and rounded once, which for the basic
+// operations gives the correctly rounded result at every width.
 #include <math.h>
 
 #include "passes/fold.h"
+#include <float.h>
 
 static const double degrees_per_radian = 57.295779513082320877;
 
-// The sign and the payload of a NaN differ between processors, and the output must not.
-static IrValue *float_result(IrModule *module, const IrType *type, double value) {
+IrValue *float_result(IrModule *module, const IrType *type, double value) {
     return ir_constant_float(module, type, isnan(value) ? copysign(NAN, 1) : value);
 }
 
@@ -20,9 +20,22 @@ static double larger(double left, double right) {
     return left < right || isnan(left) ? right : left;
 }
 
-static double smooth_step(double low, double high, double value) {
-    double ratio = smaller(larger((value - low) / (high - low), 0), 1);
-    return ratio * ratio * (3 - 2 * ratio);
+double rounded_to(IrModule *module, const IrType *type, double value) {
+    return type->width == 16   ? ir_float_value(float_result(module, type, value))
+           : type->width == 32 ? (float)value
+                               : value;
+}
+
+// These two round each step of the expression that defines them, since the rules find them in that expression.
+static double mix(IrModule *module, const IrType *type, double from, double to, double weight) {
+    return rounded_to(module, type, from * rounded_to(module, type, 1 - weight)) +
+           rounded_to(module, type, to * weight);
+}
+
+static double smooth_step(IrModule *module, const IrType *type, double low, double high, double value) {
+    double ratio = rounded_to(module, type, value - low) / rounded_to(module, type, high - low);
+    ratio = smaller(larger(rounded_to(module, type, ratio), 0), 1);
+    return rounded_to(module, type, ratio * ratio) * rounded_to(module, type, 3 - 2 * ratio);
 }
 
 static double floored_remainder(double dividend, double divisor) {
@@ -53,7 +66,8 @@ static bool is_defined(IrOp op, double left, double right, double third) {
     }
 }
 
-static bool evaluate(IrOp op, double left, double right, double third, double *result) {
+static bool evaluate(IrModule *module, const IrType *type, IrOp op, double left, double right, double third,
+                     double *result) {
     switch (op) {
     case IR_FLOAT_ADD: *result = left + right; break;
     case IR_FLOAT_SUB: *result = left - right; break;
@@ -77,9 +91,9 @@ static bool evaluate(IrOp op, double left, double right, double third, double *r
     case IR_ATAN2: *result = atan2(left, right); break;
     case IR_POW: *result = pow(left, right); break;
     case IR_INVERSE_SQRT: *result = 1 / sqrt(left); break;
-    case IR_MIX: *result = left * (1 - third) + right * third; break;
+    case IR_MIX: *result = mix(module, type, left, right, third); break;
     case IR_STEP: *result = right < left ? 0 : 1; break;
-    case IR_SMOOTH_STEP: *result = smooth_step(left, right, third); break;
+    case IR_SMOOTH_STEP: *result = smooth_step(module, type, left, right, third); break;
     case IR_FMA: *result = fma(left, right, third); break;
     default:
         if (functions[op] == NULL)
@@ -127,188 +141,66 @@ IrValue *fold_float_lane(IrModule *module, IrOp op, const IrType *type, IrValue 
         return ir_constant_bool(module, compare(op, left, right));
     if (type->kind == IR_TYPE_INT)
         return convert_to_integer(module, op, type, left);
-    if (is_defined(op, left, right, third) && evaluate(op, left, right, third, &result))
+    if (is_defined(op, left, right, third) && evaluate(module, type, op, left, right, third, &result))
         return float_result(module, type, result);
     return NULL;
 }
 
-// A scalar, a vector or a matrix, by column and lane.
-typedef struct Grid {
-    uint32_t columns, lanes;
-    double cells[MOST_LANES][MOST_LANES];
-} Grid;
+// Drivers differ on denormals, infinities and NaNs.
+static bool is_ordinary(const IrValue *constant) {
+    if (constant->type->kind != IR_TYPE_FLOAT)
+        return true;
+    double size = fabs(ir_float_value(constant));
+    uint32_t width = constant->type->width;
+    return size == 0 || (isfinite(size) && size >= (width == 16 ? 0x1p-14 : width == 32 ? FLT_MIN : DBL_MIN));
+}
 
-static Grid read_grid(IrModule *module, const IrValue *instruction, uint32_t index) {
-    if (index >= instruction->operand_count)
-        return (Grid){0};
-    IrValue *constant = ir_operand(instruction, index);
-    bool is_matrix = constant->type->kind == IR_TYPE_MATRIX;
-    Grid grid = {.columns = is_matrix ? constant->type->count : 1};
-    for (uint32_t column = 0; column < grid.columns; column++) {
-        IrValue *vector = is_matrix ? ir_constant_part(module, constant, column) : constant;
-        grid.lanes = ir_lane_count(vector->type);
-        for (uint32_t lane = 0; lane < grid.lanes; lane++)
-            grid.cells[column][lane] = ir_float_value(constant_lane(module, vector, lane));
+static bool is_sum_of(double sum, double left, double right) {
+    return sum - left == right && sum - right == left;
+}
+
+static bool is_product_of(double product, double left, double right) {
+    return fma(left, right, -product) == 0 && (product != 0 || left == 0 || right == 0);
+}
+
+static bool is_unrounded(IrOp op, double left, double right, double result) {
+    int exponent = 0;
+    switch (op) {
+    case IR_FLOAT_ADD: return is_sum_of(result, left, right);
+    case IR_FLOAT_SUB: return is_sum_of(result, left, -right);
+    case IR_FRACT: return is_sum_of(result, left, -floor(left));
+    case IR_VECTOR_TIMES_SCALAR:
+    case IR_FLOAT_MUL: return is_product_of(result, left, right);
+    case IR_FLOAT_DIV: return fabs(frexp(right, &exponent)) == 0.5 && is_product_of(left, result, right);
+    case IR_FLOAT_RESIZE: return result == left;
+    case IR_FLOAT_NEGATE:
+    case IR_FLOAT_ABS:
+    case IR_FLOAT_SIGN:
+    case IR_FLOAT_MIN:
+    case IR_FLOAT_MAX:
+    case IR_FLOAT_CLAMP:
+    case IR_NUMBER_MIN:
+    case IR_NUMBER_MAX:
+    case IR_NUMBER_CLAMP:
+    case IR_ROUND_EVEN:
+    case IR_TRUNC:
+    case IR_FLOOR:
+    case IR_CEIL:
+    case IR_STEP: return true;
+    default: return false;
     }
-    return grid;
 }
 
-static IrValue *write_column(IrModule *module, const IrType *type, const double *cells) {
-    IrValue *lanes[MOST_LANES] = {0};
-    for (uint32_t lane = 0; lane < ir_lane_count(type); lane++)
-        lanes[lane] = float_result(module, ir_scalar_type(type), cells[lane]);
-    return constant_from_parts(module, type, lanes);
-}
-
-static IrValue *write_grid(IrModule *module, const IrType *type, Grid grid) {
-    if (type->kind != IR_TYPE_MATRIX)
-        return write_column(module, type, grid.cells[0]);
-    IrValue *columns[MOST_LANES];
-    for (uint32_t column = 0; column < type->count; column++)
-        columns[column] = write_column(module, type->element, grid.cells[column]);
-    return ir_constant_composite(module, type, columns);
-}
-
-static Grid transposed(Grid grid) {
-    Grid result = {.columns = grid.lanes, .lanes = grid.columns};
-    for (uint32_t column = 0; column < grid.columns; column++) {
-        for (uint32_t lane = 0; lane < grid.lanes; lane++)
-            result.cells[lane][column] = grid.cells[column][lane];
-    }
-    return result;
-}
-
-static Grid product(Grid left, Grid right) {
-    Grid result = {.columns = right.columns, .lanes = left.lanes};
-    for (uint32_t column = 0; column < result.columns; column++) {
-        for (uint32_t lane = 0; lane < result.lanes; lane++) {
-            for (uint32_t i = 0; i < left.columns; i++)
-                result.cells[column][lane] += left.cells[i][lane] * right.cells[column][i];
-        }
-    }
-    return result;
-}
-
-static Grid scaled(Grid grid, double factor) {
-    for (uint32_t column = 0; column < grid.columns; column++) {
-        for (uint32_t lane = 0; lane < grid.lanes; lane++)
-            grid.cells[column][lane] *= factor;
-    }
-    return grid;
-}
-
-static Grid difference(Grid left, Grid right) {
-    for (uint32_t lane = 0; lane < left.lanes; lane++)
-        left.cells[0][lane] -= right.cells[0][lane];
-    return left;
-}
-
-static double dot(Grid left, Grid right) {
-    return product(transposed(left), right).cells[0][0];
-}
-
-static double length(Grid vector) {
-    return sqrt(dot(vector, vector));
-}
-
-static Grid cross(Grid left, Grid right) {
-    Grid result = left;
-    for (uint32_t lane = 0; lane < 3; lane++) {
-        uint32_t next = (lane + 1) % 3, last = (lane + 2) % 3;
-        result.cells[0][lane] = left.cells[0][next] * right.cells[0][last] - left.cells[0][last] * right.cells[0][next];
-    }
-    return result;
-}
-
-static Grid refracted(Grid incident, Grid normal, double ratio) {
-    double cosine = dot(normal, incident);
-    double radicand = 1 - ratio * ratio * (1 - cosine * cosine);
-    if (radicand < 0)
-        return (Grid){0};
-    return difference(scaled(incident, ratio), scaled(normal, ratio * cosine + sqrt(radicand)));
-}
-
-// Of the columns from `column` on, and the lanes that `used_lanes` leaves.
-static double determinant(const Grid *matrix, uint32_t column, uint32_t used_lanes) {
-    if (column == matrix->columns)
-        return 1;
-    double sum = 0, sign = 1;
-    for (uint32_t lane = 0; lane < matrix->lanes; lane++) {
-        if ((used_lanes >> lane & 1) != 0)
-            continue;
-        sum += sign * matrix->cells[column][lane] * determinant(matrix, column + 1, used_lanes | 1U << lane);
-        sign = -sign;
-    }
-    return sum;
-}
-
-static IrValue *fold_split(IrModule *module, const IrValue *instruction, Grid value) {
-    const IrType *second_type = ir_part_type(instruction->type, 1);
-    IrValue *second[MOST_LANES] = {0};
-    for (uint32_t lane = 0; lane < value.lanes; lane++) {
-        double *cell = &value.cells[0][lane], whole = 0;
-        int exponent = 0;
-        if (!isfinite(*cell))
-            return NULL;
-        *cell = instruction->op == IR_MODF ? modf(*cell, &whole) : frexp(*cell, &exponent);
-        second[lane] =
-            ir_constant_float(module, ir_scalar_type(second_type), instruction->op == IR_MODF ? whole : exponent);
-    }
-    IrValue *first = write_grid(module, ir_part_type(instruction->type, 0), value);
-    return ir_constant_composite(module, instruction->type,
-                                 (IrValue *[]){first, constant_from_parts(module, second_type, second)});
-}
-
-static IrValue *pack_halves(IrModule *module, const double *lanes) {
-    uint64_t low = float_result(module, ir_float_type(module, 16), lanes[0])->bits;
-    uint64_t high = float_result(module, ir_float_type(module, 16), lanes[1])->bits;
-    return ir_constant_int32(module, (uint32_t)(high << 16 | low));
-}
-
-static IrValue *unpack_halves(IrModule *module, const IrType *type, uint64_t bits) {
-    double lanes[MOST_LANES] = {0};
-    for (uint32_t lane = 0; lane < 2; lane++)
-        lanes[lane] = ir_float_value(ir_constant_bits(module, ir_float_type(module, 16), bits >> 16 * lane));
-    return write_column(module, type, lanes);
-}
-
-static IrValue *unpack_unorms(IrModule *module, const IrType *type, uint64_t bits) {
-    uint32_t width = 32 / type->count;
-    double lanes[MOST_LANES] = {0};
-    for (uint32_t lane = 0; lane < type->count; lane++)
-        lanes[lane] = (double)(bits >> width * lane & low_bits(width)) / (double)low_bits(width);
-    return write_column(module, type, lanes);
-}
-
-IrValue *fold_float_vectors(IrModule *module, const IrValue *instruction) {
-    const IrType *type = instruction->type;
-    if (instruction->op == IR_UNPACK_UNORM_BYTES || instruction->op == IR_UNPACK_UNORM_HALVES)
-        return unpack_unorms(module, type, ir_operand(instruction, 0)->bits);
-    if (instruction->op == IR_UNPACK_HALVES)
-        return unpack_halves(module, type, ir_operand(instruction, 0)->bits);
-    if (ir_scalar_type(ir_operand(instruction, 0)->type)->kind != IR_TYPE_FLOAT)
-        return NULL;
-    Grid left = read_grid(module, instruction, 0), right = read_grid(module, instruction, 1);
-    Grid third = read_grid(module, instruction, 2);
-    switch (instruction->op) {
-    case IR_DOT: return float_result(module, type, dot(left, right));
-    case IR_LENGTH: return float_result(module, type, length(left));
-    case IR_DISTANCE: return float_result(module, type, length(difference(left, right)));
-    case IR_DETERMINANT: return float_result(module, type, determinant(&left, 0, 0));
-    case IR_MATRIX_TIMES_SCALAR: return write_grid(module, type, scaled(left, right.cells[0][0]));
-    case IR_VECTOR_TIMES_MATRIX: return write_grid(module, type, product(transposed(right), left));
-    case IR_MATRIX_TIMES_VECTOR:
-    case IR_MATRIX_TIMES_MATRIX: return write_grid(module, type, product(left, right));
-    case IR_OUTER_PRODUCT: return write_grid(module, type, product(left, transposed(right)));
-    case IR_TRANSPOSE: return write_grid(module, type, transposed(left));
-    case IR_CROSS: return write_grid(module, type, cross(left, right));
-    case IR_NORMALIZE: return write_grid(module, type, scaled(left, 1 / length(left)));
-    case IR_FACE_FORWARD: return write_grid(module, type, scaled(left, dot(third, right) < 0 ? 1 : -1));
-    case IR_REFLECT: return write_grid(module, type, difference(left, scaled(right, 2 * dot(right, left))));
-    case IR_REFRACT: return write_grid(module, type, refracted(left, right, third.cells[0][0]));
-    case IR_MODF:
-    case IR_FREXP: return fold_split(module, instruction, left);
-    case IR_PACK_HALVES: return pack_halves(module, left.cells[0]);
-    default: return NULL;
-    }
+bool is_certain_result(IrOp op, IrValue *const *operands, const IrValue *result) {
+    if (op == IR_SELECT)
+        return true;
+    if (!is_ordinary(operands[0]) || !is_ordinary(operands[1]) || !is_ordinary(operands[2]) || !is_ordinary(result))
+        return false;
+    if (result->type->kind != IR_TYPE_FLOAT)
+        return true;
+    double value = ir_float_value(result);
+    if (op == IR_SIGNED_TO_FLOAT || op == IR_UNSIGNED_TO_FLOAT)
+        return fabs(value) < 0x1p53 &&
+               value == (op == IR_SIGNED_TO_FLOAT ? (double)ir_signed_value(operands[0]) : (double)operands[0]->bits);
+    return op != IR_LDEXP && is_unrounded(op, ir_float_value(operands[0]), ir_float_value(operands[1]), value);
 }

@@ -122,13 +122,6 @@ uint32_t ledger_price_of_moves(Ledger *ledger, IrValue *value) {
     return words;
 }
 
-uint32_t ledger_worth(Ledger *ledger, const IrValue *instruction) {
-    uint32_t length = ledger->trial.count;
-    uint32_t words = count_contents(ledger, instruction, -1, 0);
-    undo_to(ledger, length);
-    return words;
-}
-
 bool ledger_is_freed(const Ledger *ledger, const IrValue *instruction) {
     return is_draft(instruction) || instruction->use_count + value_lookup(&ledger->counts, instruction).number == 0;
 }

@@ -47,8 +47,6 @@ uint32_t ledger_price(Ledger *ledger, IrValue *value);
 // The same, but taking all other instructions than extracts, inserts, shuffles and constructs as paid for. That is
 // quicker, and enough to compare ways of moving the same lanes.
 uint32_t ledger_price_of_moves(Ledger *ledger, IrValue *value);
-// The words that would be freed if the instruction were gone too.
-uint32_t ledger_worth(Ledger *ledger, const IrValue *instruction);
 // Whether nothing but the trial's instruction needs this one.
 bool ledger_is_freed(const Ledger *ledger, const IrValue *instruction);
 void ledger_end_trial(Ledger *ledger);

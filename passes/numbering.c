@@ -3,11 +3,12 @@
 #include "passes/numbering.h"
 
 #include "passes/effects.h"
+#include "passes/exactness.h"
 #include "passes/likeness.h"
 #include "passes/pass.h"
 
 // An exact result also serves where an inexact one would do, so exactness is merged, not compared.
-enum { MERGED_FLAGS = IR_PRECISE | IR_EXACT };
+enum { MERGED_FLAGS = IR_EXACTNESS };
 
 bool is_same_operation(const IrValue *left, const IrValue *right) {
     if (left->op != right->op || left->type != right->type || left->operand_count != right->operand_count ||

@@ -19,10 +19,15 @@ typedef struct Walk {
     bool needs_another_sweep;
 } Walk;
 
+static bool may_rewrite_exactly(const Rewriter *rewriter, const IrValue *instruction) {
+    return (rewriter->rule->properties & RULE_INEXACT) == 0 &&
+           !(rewriter->keeps_float_arithmetic && instruction->op != IR_SELECT && computes_with_floats(instruction));
+}
+
 bool may_look_into(Rewriter *rewriter, const IrValue *instruction) {
-    uint16_t exactness = instruction->flags & (IR_PRECISE | IR_EXACT);
+    uint16_t exactness = instruction->flags & IR_EXACTNESS;
     if (((instruction->flags ^ rewriter->flags) & IR_RELAXED) != 0 ||
-        (exactness != 0 && (rewriter->rule->properties & RULE_INEXACT) != 0))
+        (exactness != 0 && !may_rewrite_exactly(rewriter, instruction)))
         return false;
     rewriter->flags |= exactness;
     return true;
@@ -47,33 +52,23 @@ IrValue *cheaper(Rewriter *rewriter, IrValue *first, IrValue *second) {
 }
 
 // A higher rank is better, and zero is not worth having.
-static uint32_t rank_proposal(Rewriter *rewriter, IrValue *proposal, uint32_t credit) {
+static uint32_t rank_proposal(Rewriter *rewriter, IrValue *proposal) {
     uint8_t properties = rewriter->rule->properties;
     if ((properties & RULE_ALWAYS) != 0)
         return UINT32_MAX;
     uint32_t price = ledger_price(ledger_on_trial(rewriter), proposal);
-    uint32_t saving = rewriter->freed_words + credit;
+    uint32_t saving = rewriter->freed_words;
     return price < saving ? 1 + saving - price : price == saving && (properties & RULE_ON_TIE) != 0;
 }
 
-static void offer_with_credit(Rewriter *rewriter, IrValue *proposal, uint32_t credit) {
+void offer(Rewriter *rewriter, IrValue *proposal) {
     if (proposal == NULL || proposal == rewriter->root)
         return;
-    uint32_t rank = rank_proposal(rewriter, proposal, credit);
+    uint32_t rank = rank_proposal(rewriter, proposal);
     if (rank > rewriter->best_rank) {
         rewriter->best = proposal;
         rewriter->best_rank = rank;
     }
-}
-
-void offer(Rewriter *rewriter, IrValue *proposal) {
-    offer_with_credit(rewriter, proposal, 0);
-}
-
-void offer_as_one_of_all_users(Rewriter *rewriter, IrValue *proposal, const IrValue *shared) {
-    bool has_other_users = proposal != NULL && !dies_with_root(rewriter, shared);
-    offer_with_credit(rewriter, proposal,
-                      has_other_users ? ledger_worth(&rewriter->ledger, shared) / shared->use_count : 0);
 }
 
 static Walk *create_walk_with_rules(Optimizer *optimizer, RuleTier tier, const RuleIndex *rules) {
@@ -84,6 +79,7 @@ static Walk *create_walk_with_rules(Optimizer *optimizer, RuleTier tier, const R
     walk->rewriter = (Rewriter){.module = optimizer->module,
                                 .scratch = scratch,
                                 .tier = tier,
+                                .keeps_float_arithmetic = float_control_of(optimizer->module) == FLOATS_ALTERED,
                                 .ledger = {.arena = scratch, .counts = {.arena = scratch}}};
     if (tier >= TIER_COMBINE)
         ledger_take_census(&walk->rewriter.ledger, optimizer->module);
@@ -100,7 +96,7 @@ static Walk *create_walk(Optimizer *optimizer, RuleTier tier) {
 static void try_rule(Rewriter *rewriter, const Rule *rule, const Root *root) {
     rewriter->rule = rule;
     rewriter->flags = root->value->flags;
-    if ((rule->properties & RULE_INEXACT) != 0 && !may_round(rewriter))
+    if (is_exact(root->value) && !may_rewrite_exactly(rewriter, root->value))
         return;
     offer(rewriter, rule->rewrite(rewriter, root));
     if ((rule->properties & RULE_EITHER_ORDER) != 0 && ir_has_trait(root->value, IR_COMMUTES)) {
@@ -274,7 +270,7 @@ static uint32_t count_fusible_products(const IrModule *module) {
     FOR_EACH(function, module->functions) {
         IR_FOR_EACH_INSTRUCTION(instruction, (*function)->body) {
             const IrValue *user = instruction->op == IR_FLOAT_MUL ? sole_user(instruction) : NULL;
-            count += user != NULL && user->op == IR_FLOAT_ADD && (user->flags & (IR_PRECISE | IR_EXACT)) == 0;
+            count += user != NULL && user->op == IR_FLOAT_ADD && !is_exact(user);
         }
     }
     return count;

@@ -5,6 +5,7 @@
 // need not ask whether its operands have other uses, or whether a constant exists already.
 #pragma once
 
+#include "passes/exactness.h"
 #include "passes/fold.h"
 #include "passes/ledger.h"
 
@@ -28,7 +29,7 @@ typedef enum RuleTier {
 } RuleTier;
 
 typedef enum RuleProperty {
-    RULE_INEXACT = 1 << 0,      // may change a float result, so it neither starts at nor looks into an exact value
+    RULE_INEXACT = 1 << 0,      // a driver may round its result otherwise, so it keeps away from exact values
     RULE_ALWAYS = 1 << 1,       // taken without asking the price
     RULE_ON_TIE = 1 << 2,       // taken if it is no larger; it must lead to a form that no rule leads away from
     RULE_EITHER_ORDER = 1 << 3, // tried again with `left` and `right` exchanged, if the root commutes
@@ -68,6 +69,7 @@ struct Rewriter {
     IrFunction *function;
     Arena *scratch;
     RuleTier tier;
+    bool keeps_float_arithmetic; // as FLOATS_ALTERED demands
     Ledger ledger;
     uint32_t sweep; // the `walk` of the instructions that it has left behind
 
@@ -83,7 +85,7 @@ struct Rewriter {
 };
 
 static inline bool may_round(const Rewriter *rewriter) {
-    return (rewriter->flags & (IR_PRECISE | IR_EXACT)) == 0;
+    return (rewriter->flags & IR_EXACTNESS) == 0;
 }
 
 // Whether the current rule may take the instruction apart.
@@ -106,9 +108,6 @@ static inline IrValue *sole_user(const IrValue *value) {
 
 // A rule with several proposals offers them one by one. Takes NULL.
 void offer(Rewriter *rewriter, IrValue *proposal);
-// For a proposal that does without `shared`, where the rule will do the same for all its other users: each is credited
-// with its share of what is then saved.
-void offer_as_one_of_all_users(Rewriter *rewriter, IrValue *proposal, const IrValue *shared);
 // The first on a tie. Either may be NULL.
 IrValue *cheaper(Rewriter *rewriter, IrValue *first, IrValue *second);
 // What pricing needs; the root is supposed gone in it.

@@ -3,7 +3,10 @@
 // Exactness spreads backwards from `precise` values and from stores to the position. It follows the members of structs
 // one by one, since a vertex shader returns its position in one struct with all else. Non-uniformity spreads forwards.
 // Both go through variables, phis and calls, and do not tell the calls of one function apart.
+#include "passes/dependents.h"
 #include "passes/effects.h"
+#include "passes/exactness.h"
+#include "passes/fold.h"
 #include "passes/pass.h"
 
 // One bit for each member of a type, with nested structs flattened and all elements of an array as one. In a type with
@@ -194,13 +197,6 @@ static void step_backwards(Spreader *spreader, const IrValue *value, Members mem
     }
 }
 
-static bool computes_with_floats(const IrValue *instruction) {
-    if (!ir_has_trait(instruction, IR_LANEWISE | IR_ROUNDS | IR_EXTENDED))
-        return false;
-    return ir_scalar_type(instruction->type)->kind == IR_TYPE_FLOAT ||
-           ir_scalar_type(ir_operand(instruction, 0)->type)->kind == IR_TYPE_FLOAT;
-}
-
 static bool is_position(const IrDecorations *decorations) {
     const IrDecoration *built_in = ir_find_decoration(decorations, SpvDecorationBuiltIn);
     return built_in != NULL && built_in->literals.count > 0 && built_in->literals.items[0] == SpvBuiltInPosition;
@@ -227,23 +223,11 @@ static bool points_at_descriptor_array(const IrType *pointer) {
     return array->kind == IR_TYPE_ARRAY && (array->element->is_opaque || array->element->is_block);
 }
 
-static void reach_phi_of_operand(Spreader *spreader, const IrValue *user, uint32_t index) {
-    if (user->op == IR_SWITCH && index > 0) {
-        FOR_EACH(region, user->control->regions) {
-            if ((*region)->entry.phis.count > 0)
-                reach(spreader, (*region)->entry.phis.items[index - 1], all_members);
-        }
-        return;
+static void reach_fed_phis(Spreader *spreader, const IrUse *use) {
+    for (uint32_t i = 0; i < count_fed_joins(use->user); i++) {
+        if (phi_fed_by(use, i) != NULL)
+            reach(spreader, phi_fed_by(use, i), all_members);
     }
-    if (user->op == IR_IF || user->op == IR_SWITCH || (user->op == IR_REPEAT_IF && index-- == 0))
-        return;
-    const IrJoin *join = user->op == IR_LOOP ? &ir_region(user, IR_BODY)->entry : ir_exit_target(user);
-    if (join != NULL && index >= join->phis.count) {
-        index -= join->phis.count;
-        join = &join->owner->control->results;
-    }
-    if (join != NULL)
-        reach(spreader, join->phis.items[index], all_members);
 }
 
 // What is read from a resource needs a mark of its own to pick a descriptor.
@@ -271,7 +255,7 @@ static void step_forwards(Spreader *spreader, const IrValue *value, Members memb
             FOR_EACH(call, sites_of(spreader, spreader->owners[user->id])->calls)
                 reach(spreader, *call, members);
         } else if (ir_has_trait(user, IR_EXITS | IR_HAS_REGIONS)) {
-            reach_phi_of_operand(spreader, user, ir_use_index(use));
+            reach_fed_phis(spreader, use);
         } else if (passes_non_uniformity(user, value)) {
             reach(spreader, user, members);
         }
@@ -307,8 +291,8 @@ static void note_if_flagged(Spreader *spreader, IrValueList *flagged, IrValue *v
         LIST_PUSH(spreader->arena, *flagged, value);
 }
 
-// Returns the marks and the other values that have a flag to spread.
-static IrValueList survey_module(Spreader *spreader) {
+// Gives all float arithmetic the `common_flags`. Returns the marks and the other values that have a flag to spread.
+static IrValueList survey_module(Spreader *spreader, uint16_t common_flags) {
     IrValueList flagged = {0};
     FOR_EACH(global, spreader->module->globals)
         note_if_flagged(spreader, &flagged, (*global)->value);
@@ -326,8 +310,8 @@ static IrValueList survey_module(Spreader *spreader) {
                 FunctionSites *sites = sites_of(spreader, *function);
                 LIST_PUSH(spreader->arena, sites->returns, instruction);
                 spreader->owners[instruction->id] = *function;
-            } else if (spreader->module->context->options->ieee_strict && computes_with_floats(instruction)) {
-                instruction->flags |= IR_PRECISE | IR_EXACT;
+            } else if (common_flags != 0 && computes_with_floats(instruction)) {
+                instruction->flags |= common_flags;
             }
         }
     }
@@ -342,8 +326,26 @@ static bool spread_from_flagged(Spreader *spreader, const IrValueList *flagged, 
     return spread(spreader, flag);
 }
 
+// Once a value is exact, it is folded only where nothing rounds. What has constant operands as the source stands is
+// folded before that, which gives the same in every shader and at every level.
+static bool fold_written_constants(IrModule *module) {
+    bool has_changed = false;
+    FOR_EACH(function, module->functions) {
+        IR_FOR_EACH_INSTRUCTION(instruction, (*function)->body) {
+            bool is_float = ir_scalar_type(instruction->type)->kind == IR_TYPE_FLOAT;
+            IrValue *constant = is_float ? fold_instruction(module, instruction) : NULL;
+            if (constant != NULL)
+                ir_replace(instruction, constant);
+            has_changed |= constant != NULL;
+        }
+    }
+    return has_changed;
+}
+
 bool spread_flags(Optimizer *optimizer) {
     IrModule *module = optimizer->module;
+    FloatControl control = float_control_of(module);
+    bool has_changed = control != FLOATS_ALTERED && fold_written_constants(module);
     Spreader spreader = {
         .module = module,
         .arena = optimizer->scratch,
@@ -351,10 +353,11 @@ bool spread_flags(Optimizer *optimizer) {
         .member_counts = ARENA_ARRAY(optimizer->scratch, uint8_t, module->type_count),
         .reached = ARENA_ARRAY(optimizer->scratch, Members, module->value_count),
     };
-    IrValueList flagged = survey_module(&spreader);
+    uint16_t common_flags = optimizer->options->ieee_strict ? IR_EXACTNESS : control != FLOATS_FREE ? IR_EXACT : 0;
+    IrValueList flagged = survey_module(&spreader, common_flags);
     FOR_EACH(global, module->globals)
         reach(&spreader, (*global)->value, position_members(&spreader, *global));
-    bool has_changed = spread(&spreader, IR_EXACT) || optimizer->options->ieee_strict;
+    has_changed |= spread(&spreader, IR_EXACT) || common_flags != 0;
     has_changed |= spread_from_flagged(&spreader, &flagged, IR_PRECISE);
     has_changed |= spread_from_flagged(&spreader, &flagged, IR_NON_UNIFORM);
     FOR_EACH(value, flagged) {

@@ -253,14 +253,6 @@ static IrValue *compare_without_negation(Rewriter *rewriter, const Root *root) {
     return DRAFT(rewriter, mirrored_comparison(root->op), root->type, left, draft_negation(rewriter, root->right));
 }
 
-// a - b < 0  =>  a < b. Inexact: the difference of equal infinities is a NaN, and a tiny one may be flushed.
-static IrValue *compare_without_difference(Rewriter *rewriter, const Root *root) {
-    const IrValue *difference = defined_by(rewriter, root->left, IR_FLOAT_SUB);
-    if (difference == NULL || !is_number(root->right, 0) || ir_operand(difference, 0) == ir_operand(difference, 1))
-        return NULL;
-    return DRAFT(rewriter, root->op, root->type, ir_operand(difference, 0), ir_operand(difference, 1));
-}
-
 // all(v) && all(w)  =>  all(v && w)
 static IrValue *join_reductions(Rewriter *rewriter, const Root *root) {
     IrOp reduction = root->op == IR_LOGICAL_AND ? IR_ALL : IR_ANY;
@@ -296,8 +288,6 @@ const Rule boolean_rules[] = {
     RULE(join_intervals, TIER_COMBINE, RULE_EITHER_ORDER, IR_LOGICAL_AND, IR_LOGICAL_OR),
     RULE(join_bit_tests, TIER_COMBINE, 0, IR_LOGICAL_AND, IR_LOGICAL_OR),
     RULE_FOR_TRAITS(compare_without_negation, TIER_COMBINE, 0, IR_LANEWISE),
-    RULE(compare_without_difference, TIER_COMBINE, RULE_INEXACT, IR_FLOAT_LESS, IR_FLOAT_LESS_EQUAL, IR_FLOAT_GREATER,
-         IR_FLOAT_GREATER_EQUAL),
     RULE(join_reductions, TIER_COMBINE, 0, IR_LOGICAL_AND, IR_LOGICAL_OR),
     RULE_FOR_TRAITS(reuse_opposite_test, TIER_COMBINE, 0, IR_LANEWISE),
     {0},

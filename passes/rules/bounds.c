@@ -90,13 +90,11 @@ static Range range_of(const IrValue *value, uint32_t depth) {
     }
 }
 
-// A bound that the value is known to keep does nothing, unless it is there to replace a NaN. Inexact in the sign of a
-// zero.
+// A bound that the value is known to keep does nothing, unless it is there to replace a NaN. Which of two zeros
+// it would give is up to the driver.
 static IrValue *drop_idle_bound(Rewriter *rewriter, const Root *root) {
     (void)rewriter;
     Range range = range_of(root->left, DEEPEST_RANGE);
-    if (root->op == IR_FLOAT_ABS)
-        return range.least >= 0 ? root->left : NULL;
     double low = -INFINITY, high = INFINITY;
     bool has_low = root->op != IR_FLOAT_MIN && root->op != IR_NUMBER_MIN;
     bool has_high = root->op != IR_FLOAT_MAX && root->op != IR_NUMBER_MAX;
@@ -142,8 +140,8 @@ static IrValue *drop_repeated_clamp(Rewriter *rewriter, const Root *root) {
 }
 
 const Rule bound_rules[] = {
-    RULE(drop_idle_bound, TIER_COMBINE, RULE_ALWAYS | RULE_INEXACT, IR_FLOAT_ABS, IR_FLOAT_MIN, IR_FLOAT_MAX,
-         IR_NUMBER_MIN, IR_NUMBER_MAX, IR_FLOAT_CLAMP, IR_NUMBER_CLAMP),
+    RULE(drop_idle_bound, TIER_COMBINE, RULE_ALWAYS | RULE_INEXACT, IR_FLOAT_MIN, IR_FLOAT_MAX, IR_NUMBER_MIN,
+         IR_NUMBER_MAX, IR_FLOAT_CLAMP, IR_NUMBER_CLAMP),
     RULE(find_clamp, TIER_COMBINE, 0, IR_NUMBER_MIN, IR_SIGNED_MIN, IR_SIGNED_MAX, IR_UNSIGNED_MIN, IR_UNSIGNED_MAX,
          IR_FLOAT_MIN),
     RULE(drop_repeated_clamp, TIER_SIMPLIFY, RULE_ALWAYS, IR_FLOAT_CLAMP, IR_NUMBER_CLAMP, IR_SIGNED_CLAMP,

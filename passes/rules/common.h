@@ -4,8 +4,8 @@
 #include "passes/rewriter.h"
 
 extern const Rule composite_rules[], identity_rules[], lane_rules[], vector_rules[], matrix_rules[], boolean_rules[],
-    select_rules[], integer_rules[], bit_rules[], float_rules[], bound_rules[], product_rules[], sum_rules[],
-    fusion_rules[], constant_rules[], field_rules[];
+    select_rules[], integer_rules[], bit_rules[], float_rules[], bound_rules[], definition_rules[], fusion_rules[],
+    constant_rules[], field_rules[];
 
 // Constants (constants.c). The first three look for a scalar, or a vector with one value in all lanes.
 
@@ -95,7 +95,7 @@ IrOp mirrored_comparison(IrOp op);
 IrValue *draft_select(Rewriter *rewriter, IrValue *condition, IrValue *if_true, IrValue *if_false);
 // The bits that may be set in some lane of an integer (known_bits.c).
 uint64_t possible_bits(const IrValue *value);
-// Of floats; either may be a scalar where the other is a vector (products.c).
+// Of floats; either may be a scalar where the other is a vector (floats.c).
 IrValue *draft_product(Rewriter *rewriter, IrValue *left, IrValue *right);
 // The cheapest exact negation of floats (floats.c).
 IrValue *draft_negation(Rewriter *rewriter, IrValue *value);

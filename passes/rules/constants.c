@@ -38,9 +38,9 @@ static IrValue *negate_addend(Rewriter *rewriter, const Root *root) {
     return draft_binary(rewriter, root->op == add ? subtract : add, root->left, negated);
 }
 
-// x * 2  =>  x + x
+// x * 2  =>  x + x. A driver may fuse that sum with a product in x.
 static IrValue *double_by_adding(Rewriter *rewriter, const Root *root) {
-    if (!is_number(root->right, root->op == IR_SHIFT_LEFT ? 1 : 2))
+    if (!is_number(root->right, root->op == IR_SHIFT_LEFT ? 1 : 2) || is_exact(root->value))
         return NULL;
     return draft_binary(rewriter, holds(root->value, IR_TYPE_FLOAT) ? IR_FLOAT_ADD : IR_INT_ADD, root->left,
                         root->left);
@@ -104,7 +104,7 @@ static IrValue *move_bound(Rewriter *rewriter, const Root *root) {
 const Rule constant_rules[] = {
     RULE(negate_addend, TIER_FUSE, 0, IR_INT_ADD, IR_INT_SUB, IR_FLOAT_ADD, IR_FLOAT_SUB),
     RULE(double_by_adding, TIER_FUSE, 0, IR_INT_MUL, IR_SHIFT_LEFT, IR_FLOAT_MUL, IR_VECTOR_TIMES_SCALAR),
-    RULE(invert_power_of_two, TIER_FUSE, 0, IR_FLOAT_MUL, IR_FLOAT_DIV, IR_VECTOR_TIMES_SCALAR),
+    RULE(invert_power_of_two, TIER_FUSE, RULE_INEXACT, IR_FLOAT_MUL, IR_FLOAT_DIV, IR_VECTOR_TIMES_SCALAR),
     RULE(respell_power_of_two, TIER_FUSE, 0, IR_INT_MUL, IR_SHIFT_LEFT, IR_UNSIGNED_DIV, IR_UNSIGNED_REM),
     RULE(move_bound, TIER_FUSE, 0, IR_SIGNED_LESS, IR_SIGNED_LESS_EQUAL, IR_SIGNED_GREATER, IR_SIGNED_GREATER_EQUAL,
          IR_UNSIGNED_LESS, IR_UNSIGNED_LESS_EQUAL, IR_UNSIGNED_GREATER, IR_UNSIGNED_GREATER_EQUAL),

@@ -48,26 +48,15 @@ static IrValue *draft_word(Rewriter *rewriter, Field field) {
     return is_from_vector(field.word) ? draft_lane(rewriter, field.word.source, field.word.index) : field.word.source;
 }
 
-// Unpacking gives 0 and 1 exactly and no other whole number, so only a comparison could tell how it rounds.
-static bool is_compared(const IrValue *value) {
-    IR_FOR_EACH_USE(use, value) {
-        if (holds(use->user, IR_TYPE_BOOL) || use->user->op == IR_STEP)
-            return true;
-    }
-    return false;
-}
-
 // float(x >> 8 & 0xFF) / 255  =>  unpack_unorm(x).y, and likewise for several lanes of one word and for 16 bits
 static IrValue *unpack_normalized(Rewriter *rewriter, const Root *root) {
     IrValue *integers = operand_of(rewriter, root->left, IR_UNSIGNED_TO_FLOAT);
     double scale = 0;
     if (integers == NULL || width_of(integers) != WORD_BITS || width_of(root->value) != WORD_BITS ||
-        !uniform_number(root->right, &scale) || is_compared(root->value))
+        !uniform_number(root->right, &scale))
         return NULL;
     Field first = field_of(rewriter, integers, 0);
-    float largest = (float)low_bits(first.count);
-    if (first.word.source == NULL || (first.count != 8 && first.count != 16) ||
-        (float)scale != (root->op == IR_FLOAT_DIV ? largest : 1 / largest))
+    if (first.word.source == NULL || (first.count != 8 && first.count != 16) || scale != (double)low_bits(first.count))
         return NULL;
     const IrType *scalar = ir_scalar_type(root->type);
     IrValue *unpacked =
@@ -98,7 +87,6 @@ static IrValue *unpack_half_in_place(Rewriter *rewriter, const Root *root) {
 
 const Rule field_rules[] = {
     RULE(unpack_half_in_place, TIER_SIMPLIFY, RULE_ON_TIE, IR_EXTRACT),
-    RULE(unpack_normalized, TIER_SIMPLIFY, RULE_INEXACT | RULE_ON_TIE, IR_FLOAT_DIV, IR_FLOAT_MUL,
-         IR_VECTOR_TIMES_SCALAR),
+    RULE(unpack_normalized, TIER_SIMPLIFY, RULE_INEXACT | RULE_ON_TIE, IR_FLOAT_DIV),
     {0},
 };

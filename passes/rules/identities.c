@@ -46,9 +46,9 @@ static const Identity identities[IR_OP_COUNT] = {
     [IR_LOGICAL_EQUAL] = {.with_zero = NEGATES, .with_one = GIVES_LEFT, .with_itself = GIVES_ONE},
     [IR_LOGICAL_NOT_EQUAL] = {.with_zero = GIVES_LEFT, .with_one = NEGATES, .with_itself = GIVES_ZERO},
     [IR_FLOAT_ADD] = {.with_zero = GIVES_LEFT | INEXACT},
-    [IR_FLOAT_SUB] = {.with_zero = GIVES_LEFT, .with_itself = GIVES_ZERO | INEXACT, .from_zero = NEGATES | INEXACT},
+    [IR_FLOAT_SUB] = {.with_zero = GIVES_LEFT, .from_zero = NEGATES | INEXACT},
     [IR_FLOAT_MUL] = {.with_zero = GIVES_ZERO | INEXACT, .with_one = GIVES_LEFT, .with_minus_one = NEGATES},
-    [IR_FLOAT_DIV] = {.with_one = GIVES_LEFT, .with_minus_one = NEGATES, .from_zero = GIVES_ZERO | INEXACT},
+    [IR_FLOAT_DIV] = {.with_one = GIVES_LEFT, .with_minus_one = NEGATES},
     [IR_VECTOR_TIMES_SCALAR] = {.with_zero = GIVES_ZERO | INEXACT,
                                 .with_one = GIVES_LEFT,
                                 .with_minus_one = NEGATES,
@@ -61,7 +61,7 @@ static const Identity identities[IR_OP_COUNT] = {
     [IR_FLOAT_MAX] = {.with_itself = GIVES_LEFT},
     [IR_NUMBER_MIN] = {.with_itself = GIVES_LEFT},
     [IR_NUMBER_MAX] = {.with_itself = GIVES_LEFT},
-    [IR_POW] = {.with_zero = GIVES_ONE | INEXACT, .with_one = GIVES_LEFT | INEXACT},
+
 };
 
 static uint8_t find_outcome(const Identity *identity, const IrValue *left, const IrValue *right) {
@@ -73,15 +73,6 @@ static uint8_t find_outcome(const Identity *identity, const IrValue *left, const
     if (is_number(right, 0))
         return identity->with_zero | (bits != 0 ? INEXACT : 0);
     return is_number(right, 1) ? identity->with_one : is_number(right, -1) ? identity->with_minus_one : UNCHANGED;
-}
-
-// x - x and x * 0 are how some shaders test for NaN and infinity.
-static bool is_tested(const IrValue *value) {
-    IR_FOR_EACH_USE(use, value) {
-        if (holds(use->user, IR_TYPE_BOOL))
-            return true;
-    }
-    return false;
 }
 
 static IrOp negation_for(const IrValue *instruction) {
@@ -101,7 +92,7 @@ IrValue *apply_identity(Rewriter *rewriter, const IrValue *instruction) {
     case GIVES_LEFT: return left;
     case GIVES_RIGHT: return right;
     case GIVES_ZERO:
-        return (outcome & INEXACT) != 0 && is_tested(rewriter->root) ? NULL : number_like(rewriter, instruction, 0);
+        return (outcome & INEXACT) != 0 && may_be_tested(rewriter->root) ? NULL : number_like(rewriter, instruction, 0);
     case GIVES_ONE: return number_like(rewriter, instruction, 1);
     case NEGATES: return draft_unary(rewriter, negation_for(instruction), ir_is_constant(right) ? left : right);
     default: return NULL;
@@ -167,7 +158,6 @@ const Rule identity_rules[] = {
     RULE(cancel_involution, TIER_SIMPLIFY, RULE_ALWAYS, IR_INT_NEGATE, IR_BIT_NOT, IR_BIT_REVERSE, IR_LOGICAL_NOT,
          IR_FLOAT_NEGATE, IR_TRANSPOSE),
     RULE(drop_repetition, TIER_SIMPLIFY, RULE_ALWAYS, IR_INT_ABS, IR_INT_SIGN, IR_FLOAT_ABS, IR_FLOAT_SIGN),
-    RULE(drop_repetition, TIER_SIMPLIFY, RULE_ALWAYS | RULE_INEXACT, IR_NORMALIZE),
     RULE(join_bitcasts, TIER_SIMPLIFY, RULE_ALWAYS, IR_BITCAST),
     RULE(cancel_widening, TIER_SIMPLIFY, RULE_ALWAYS, IR_SIGNED_RESIZE, IR_UNSIGNED_RESIZE, IR_FLOAT_RESIZE),
     RULE(join_constant_operands, TIER_SIMPLIFY, RULE_ON_TIE, IR_INT_ADD, IR_INT_MUL, IR_BIT_AND, IR_BIT_OR, IR_BIT_XOR,

@@ -1,13 +1,12 @@
 // Finds dot products and matrix products in sums and constructs, and simplifies those that the source has.
-#include "passes/rules/arithmetic.h"
+#include "passes/rules/common.h"
 
-// A summand as `value * weight`, with the weight a scalar.
-typedef struct Weighted {
-    IrValue *value, *weight;
-    Lane key;       // the lane that orders the summands: of the weight, or in a dot product of the value
-    uint32_t place; // in the sum
-    bool is_product, is_negative;
-} Weighted;
+// Products with a scalar weight, in the order in which they are added. A negative one is subtracted.
+typedef struct Terms {
+    IrValue *products[MOST_LANES];
+    bool is_negative[MOST_LANES];
+    uint32_t count;
+} Terms;
 
 // The matrix that the columns were extracted from, or else a new one.
 static IrValue *draft_matrix(Rewriter *rewriter, const IrType *type, IrValue *const *columns) {
@@ -16,100 +15,77 @@ static IrValue *draft_matrix(Rewriter *rewriter, const IrType *type, IrValue *co
     return whole != NULL ? whole : construct;
 }
 
-static Weighted weigh(Rewriter *rewriter, const Sum *sum, uint32_t place, const IrValue *preferred_source) {
-    Summand summand = sum->items[place];
-    bool is_dot = sum->type->kind != IR_TYPE_VECTOR;
-    Weighted term = {.value = summand.value, .place = place, .is_negative = summand.is_negative};
-    term.is_product = summand.value->use_count == 1 &&
-                      defined_by(rewriter, summand.value, is_dot ? IR_FLOAT_MUL : IR_VECTOR_TIMES_SCALAR) != NULL;
-    if (term.is_product) {
-        bool is_exchanged = is_dot && trace_lane(rewriter, ir_operand(summand.value, 1), 0).source == preferred_source;
-        term.value = ir_operand(summand.value, is_exchanged);
-        term.weight = ir_operand(summand.value, !is_exchanged);
-    } else {
-        term.weight = ir_constant_float(rewriter->module, ir_scalar_type(sum->type), 1);
-    }
-    term.key = trace_lane(rewriter, is_dot ? term.value : term.weight, 0);
-    return term;
+static bool is_sum(const IrValue *value) {
+    return value->op == IR_FLOAT_ADD || value->op == IR_FLOAT_SUB;
 }
 
-// Replaces the chosen summands with one product.
-static IrValue *contract(Rewriter *rewriter, const Sum *sum, const Weighted *terms, uint32_t count) {
-    const IrType *scalar_type = ir_scalar_type(sum->type);
-    Lanes values = {.scalar_type = scalar_type, .count = count}, weights = values;
+static bool is_term(const IrValue *value) {
+    return value->use_count == 1 && value->op == (is_vector(value) ? IR_VECTOR_TIMES_SCALAR : IR_FLOAT_MUL);
+}
+
+// False unless the sum adds at most `room` products one by one. Any other grouping would be lost in a dot product.
+static bool list_terms(Rewriter *rewriter, IrValue *sum, uint32_t room, Terms *terms) {
+    if (room == 0 || !may_look_into(rewriter, sum))
+        return false;
+    IrValue *last = sum;
+    if (is_sum(sum) && (sum == rewriter->root || sum->use_count == 1)) {
+        uint32_t side = sum->op == IR_FLOAT_SUB || is_term(ir_operand(sum, 1));
+        last = ir_operand(sum, side);
+        if (!list_terms(rewriter, ir_operand(sum, 1 - side), room - 1, terms))
+            return false;
+    }
+    terms->is_negative[terms->count] = sum->op == IR_FLOAT_SUB;
+    terms->products[terms->count++] = last;
+    return is_term(last) && may_look_into(rewriter, last);
+}
+
+// Bit N of `exchanged` makes the first factor of term N its weight. The first two terms may change places.
+static IrValue *contract(Rewriter *rewriter, const IrType *type, const Terms *terms, uint32_t exchanged,
+                         bool is_turned) {
+    Lanes values = {.scalar_type = ir_scalar_type(type), .count = terms->count}, weights = values;
     IrValue *columns[MOST_LANES];
-    uint32_t members = 0;
-    bool is_negative = true;
-    for (uint32_t i = 0; i < count; i++)
-        is_negative &= terms[i].is_negative;
-    for (uint32_t i = 0; i < count; i++) {
-        members |= 1U << terms[i].place;
-        columns[i] = terms[i].value;
-        values.items[i] = trace_lane(rewriter, terms[i].value, 0);
-        IrValue *weight =
-            terms[i].is_negative != is_negative ? draft_negation(rewriter, terms[i].weight) : terms[i].weight;
-        weights.items[i] = trace_lane(rewriter, weight, 0);
-        if (values.items[i].source == NULL || weights.items[i].source == NULL)
+    for (uint32_t i = 0; i < terms->count; i++) {
+        uint32_t place = is_turned && i < 2 ? 1 - i : i, side = exchanged >> i & 1;
+        IrValue *weight = ir_operand(terms->products[i], 1 - side);
+        columns[place] = ir_operand(terms->products[i], side);
+        values.items[place] = trace_lane(rewriter, columns[place], 0);
+        weights.items[place] =
+            trace_lane(rewriter, terms->is_negative[i] ? draft_negation(rewriter, weight) : weight, 0);
+        if (values.items[place].source == NULL || weights.items[place].source == NULL)
             return NULL;
     }
-    IrValue *vector = compute_lanes(rewriter, &weights), *product = NULL;
-    if (sum->type->kind == IR_TYPE_VECTOR) {
-        const IrType *type = ir_matrix_type(rewriter->module, sum->type, count);
-        product = DRAFT(rewriter, IR_MATRIX_TIMES_VECTOR, sum->type, draft_matrix(rewriter, type, columns), vector);
-    } else {
-        product = DRAFT(rewriter, IR_DOT, sum->type, compute_lanes(rewriter, &values), vector);
-    }
-    Sum result = replace_summands(sum, members, (Summand){product, is_negative});
-    return draft_flat_sum(rewriter, &result);
+    IrValue *vector = compute_lanes(rewriter, &weights);
+    if (type->kind != IR_TYPE_VECTOR)
+        return DRAFT(rewriter, IR_DOT, type, compute_lanes(rewriter, &values), vector);
+    IrValue *matrix = draft_matrix(rewriter, ir_matrix_type(rewriter->module, type, terms->count), columns);
+    return DRAFT(rewriter, IR_MATRIX_TIMES_VECTOR, type, matrix, vector);
 }
 
-// The summands that use lanes of one vector, in the order of those lanes.
-static void offer_lanes_of(Rewriter *rewriter, const Sum *sum, const IrValue *source) {
-    Weighted by_lane[MOST_LANES] = {0}, terms[MOST_LANES];
-    for (uint32_t place = 0; place < sum->count; place++) {
-        Weighted term = weigh(rewriter, sum, place, source);
-        if (term.key.source == source && by_lane[term.key.index].value == NULL)
-            by_lane[term.key.index] = term;
+// The terms of a dot product whose factors stand the other way round than those of the first.
+static uint32_t find_exchanged_terms(Rewriter *rewriter, const Terms *terms) {
+    const IrValue *value = trace_lane(rewriter, ir_operand(terms->products[0], 0), 0).source;
+    const IrValue *weight = trace_lane(rewriter, ir_operand(terms->products[0], 1), 0).source;
+    uint32_t exchanged = 0;
+    for (uint32_t i = 1; i < terms->count; i++) {
+        if (trace_lane(rewriter, ir_operand(terms->products[i], 1), 0).source == value ||
+            trace_lane(rewriter, ir_operand(terms->products[i], 0), 0).source == weight)
+            exchanged |= 1U << i;
     }
-    uint32_t count = 0;
-    for (uint32_t lane = 0; lane < MOST_LANES; lane++) {
-        if (by_lane[lane].value != NULL)
-            terms[count++] = by_lane[lane];
-    }
-    if (count >= 2)
-        offer(rewriter, contract(rewriter, sum, terms, count));
-}
-
-// The first summands that are products; then also those that are not, with a weight of 1.
-static void offer_in_order(Rewriter *rewriter, const Sum *sum) {
-    Weighted terms[MOST_LANES];
-    uint32_t count = 0;
-    for (uint32_t takes_plain = 0; takes_plain < 2; takes_plain++) {
-        uint32_t count_before = count;
-        for (uint32_t place = 0; place < sum->count && count < MOST_LANES; place++) {
-            Weighted term = weigh(rewriter, sum, place, NULL);
-            if (term.is_product != takes_plain)
-                terms[count++] = term;
-        }
-        if (count > count_before && count >= (takes_plain ? 3 : 2))
-            offer(rewriter, contract(rewriter, sum, terms, count));
-    }
+    return exchanged;
 }
 
 // a.x * b.x + a.y * b.y  =>  dot(a, b), and u * w.x + v * w.y  =>  matrix(u, v) * w
 static IrValue *find_contraction(Rewriter *rewriter, const Root *root) {
-    Sum sum = flatten_sum(rewriter, root);
-    if (sum.count < 2)
+    Terms terms = {0};
+    if (!list_terms(rewriter, root->value, MOST_LANES, &terms))
         return NULL;
-    const IrValue *tried[MOST_LANES] = {0};
-    for (uint32_t place = 0, count = 0; place + 1 < sum.count && count < MOST_LANES; place++) {
-        Weighted term = weigh(rewriter, &sum, place, NULL);
-        Lane key = is_from_vector(term.key) ? term.key : trace_lane(rewriter, term.weight, 0);
-        if (is_from_vector(key) && key.source != tried[0] && key.source != tried[1] && key.source != tried[2])
-            offer_lanes_of(rewriter, &sum, tried[count++] = key.source);
-    }
-    offer_in_order(rewriter, &sum);
-    return NULL;
+    const IrValue *user = sole_user(root->value);
+    bool goes_on = user != NULL && is_sum(user) && is_term(other_operand(user, root->value));
+    if (goes_on && terms.count < MOST_LANES && (user->op == IR_FLOAT_ADD || ir_operand(user, 0) == root->value))
+        return NULL;
+    uint32_t exchanged = is_vector(root->value) ? 0 : find_exchanged_terms(rewriter, &terms);
+    offer(rewriter, contract(rewriter, root->type, &terms, exchanged, false));
+    return contract(rewriter, root->type, &terms, exchanged, true);
 }
 
 // construct(dot(a, v), dot(b, v))  =>  v * matrix(a, b)
@@ -144,53 +120,6 @@ static IrValue *multiply_untransposed(Rewriter *rewriter, const Root *root) {
                      operand_of(rewriter, root->left, IR_TRANSPOSE));
     return DRAFT(rewriter, IR_MATRIX_TIMES_VECTOR, root->type, operand_of(rewriter, root->right, IR_TRANSPOSE),
                  root->left);
-}
-
-// The matrix of which each column of the construct holds the first lanes of the same column, or NULL.
-static IrValue *truncated_matrix(Rewriter *rewriter, const IrValue *construct) {
-    IrValue *whole = NULL;
-    for (uint32_t column = 0; column < construct->operand_count; column++) {
-        Lanes lanes = trace_lanes(rewriter, ir_operand(construct, column));
-        for (uint32_t i = 0; i < lanes.count; i++) {
-            const IrValue *source = lanes.items[i].source;
-            if (source == NULL || source->op != IR_EXTRACT || source->literal_count != 1 ||
-                source->literals[0] != column || lanes.items[i].index != i ||
-                (whole != NULL && ir_operand(source, 0) != whole))
-                return NULL;
-            whole = ir_operand(source, 0);
-        }
-    }
-    return whole != NULL && whole->type->kind == IR_TYPE_MATRIX ? whole : NULL;
-}
-
-// Drops lanes, or adds zeros.
-static IrValue *resize_vector(Rewriter *rewriter, IrValue *vector, uint32_t count) {
-    Lanes lanes = trace_lanes(rewriter, vector);
-    for (; lanes.count < count; lanes.count++)
-        lanes.items[lanes.count] = (Lane){.source = ir_constant_zero(rewriter->module, lanes.scalar_type)};
-    lanes.count = count;
-    return gather_lanes(rewriter, &lanes);
-}
-
-// (float3x3)m * v  =>  (m * float4(v, 0)).xyz. Inexact: the rest of the matrix is taken to be finite.
-static IrValue *multiply_untruncated(Rewriter *rewriter, const Root *root) {
-    bool is_matrix_first = root->op == IR_MATRIX_TIMES_VECTOR;
-    const IrValue *construct = is_matrix_first ? root->left : root->right;
-    IrValue *whole = construct->op == IR_CONSTRUCT ? truncated_matrix(rewriter, construct) : NULL;
-    if (whole == NULL)
-        return NULL;
-    const IrType *column = whole->type->element,
-                 *row = ir_vector_type(rewriter->module, column->element, whole->type->count);
-    IrValue *product = is_matrix_first
-                           ? DRAFT(rewriter, root->op, column, whole, resize_vector(rewriter, root->right, row->count))
-                           : DRAFT(rewriter, root->op, row, resize_vector(rewriter, root->left, column->count), whole);
-    product = resize_vector(rewriter, product, root->type->count);
-    IR_FOR_EACH_USE(use, construct) {
-        if (use->user->op != root->op || use->user->flags != root->value->flags)
-            return product;
-    }
-    offer_as_one_of_all_users(rewriter, product, construct);
-    return NULL;
 }
 
 // The scalar that a vector is multiplied with, or NULL.
@@ -229,26 +158,6 @@ static IrValue *find_transpose(Rewriter *rewriter, const Root *root) {
     return DRAFT(rewriter, IR_TRANSPOSE, root->type, matrix);
 }
 
-// a.x * b.y - a.y * b.x  =>  determinant(matrix(a, b))
-static IrValue *find_determinant(Rewriter *rewriter, const Root *root) {
-    const IrValue *diagonal = defined_by(rewriter, root->left, IR_FLOAT_MUL);
-    const IrValue *other = defined_by(rewriter, root->right, IR_FLOAT_MUL);
-    if (is_vector(root->value) || diagonal == NULL || other == NULL || !moves_lanes(ir_operand(diagonal, 0)))
-        return NULL;
-    for (uint32_t order = 0; order < 4; order++) {
-        IrValue *columns[2];
-        for (uint32_t i = 0; i < 2; i++) {
-            Lanes lanes = {.scalar_type = root->type, .count = 2};
-            lanes.items[i] = trace_lane(rewriter, ir_operand(diagonal, i ^ order % 2), 0);
-            lanes.items[1 - i] = trace_lane(rewriter, ir_operand(other, i ^ order / 2), 0);
-            columns[i] = gather_lanes(rewriter, &lanes);
-        }
-        IrValue *matrix = draft_matrix(rewriter, ir_matrix_type(rewriter->module, columns[0]->type, 2), columns);
-        offer(rewriter, DRAFT(rewriter, IR_DETERMINANT, root->type, matrix));
-    }
-    return NULL;
-}
-
 const Rule matrix_rules[] = {
     RULE(multiply_untransposed, TIER_SIMPLIFY, RULE_ON_TIE | RULE_INEXACT, IR_MATRIX_TIMES_VECTOR,
          IR_VECTOR_TIMES_MATRIX),
@@ -256,7 +165,5 @@ const Rule matrix_rules[] = {
     RULE(find_transpose, TIER_COMBINE, 0, IR_CONSTRUCT),
     RULE(find_contraction, TIER_COMBINE, RULE_INEXACT, IR_FLOAT_ADD, IR_FLOAT_SUB),
     RULE(join_dots, TIER_COMBINE, RULE_INEXACT, IR_CONSTRUCT, IR_INSERT),
-    RULE(multiply_untruncated, TIER_COMBINE, RULE_INEXACT, IR_MATRIX_TIMES_VECTOR, IR_VECTOR_TIMES_MATRIX),
-    RULE(find_determinant, TIER_COMBINE, RULE_INEXACT, IR_FLOAT_SUB),
     {0},
 };

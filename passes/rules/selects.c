@@ -149,31 +149,30 @@ static Ordering ordering_of(IrOp comparison) {
 }
 
 // a < b ? a : b  =>  min(a, b). A select gives its last operand if either is a NaN, and so does the minimum only if
-// that is a number; then they differ in no more than the sign of a zero.
+// that is a number. Of two zeros, the minimum may be either.
 static IrValue *select_extreme(Rewriter *rewriter, const Root *root) {
     Ordering ordering = ordering_of(root->left->op);
     double number = 0;
     if (ordering.least == 0 || other_operand(root->left, root->right) != root->third ||
         !may_look_into(rewriter, root->left))
         return NULL;
-    if (holds(root->value, IR_TYPE_FLOAT) && (!uniform_number(root->third, &number) || isnan(number)))
+    if (holds(root->value, IR_TYPE_FLOAT) && (!uniform_number(root->third, &number) || isnan(number) || number == 0))
         return NULL;
     IrOp op = ir_operand(root->left, 0) == root->right ? ordering.least : ordering.greatest;
     return draft_binary(rewriter, op, root->right, root->third);
 }
 
-// x < 0 ? -x : x  =>  abs(x). Inexact in the sign of a zero.
+// x < 0 ? -x : x  =>  abs(x), for integers: it gives a float's -0 back.
 static IrValue *select_magnitude(Rewriter *rewriter, const Root *root) {
     IrOp least = ordering_of(root->left->op).least;
-    if (least == 0 || least == IR_UNSIGNED_MIN || least == IR_UNSIGNED_MAX || !is_number(ir_operand(root->left, 1), 0))
+    if ((least != IR_SIGNED_MIN && least != IR_SIGNED_MAX) || !is_number(ir_operand(root->left, 1), 0))
         return NULL;
-    bool is_float = holds(root->value, IR_TYPE_FLOAT), is_below = least == IR_SIGNED_MIN || least == IR_NUMBER_MIN;
+    bool is_below = least == IR_SIGNED_MIN;
     IrValue *subject = operand_of(rewriter, root->left, root->left->op);
-    IrValue *negated =
-        operand_of(rewriter, is_below ? root->right : root->third, is_float ? IR_FLOAT_NEGATE : IR_INT_NEGATE);
+    IrValue *negated = operand_of(rewriter, is_below ? root->right : root->third, IR_INT_NEGATE);
     if (subject != negated || subject != (is_below ? root->third : root->right))
         return NULL;
-    return draft_unary(rewriter, is_float ? IR_FLOAT_ABS : IR_INT_ABS, subject);
+    return draft_unary(rewriter, IR_INT_ABS, subject);
 }
 
 // x < edge ? 0 : 1  =>  step(edge, x). The other comparisons differ from it for a NaN, and stay.
@@ -242,7 +241,7 @@ const Rule select_rules[] = {
     RULE_FOR_TRAITS(apply_to_arms, TIER_SIMPLIFY, 0, IR_LANEWISE | IR_ROUNDS),
     RULE(select_operand, TIER_COMBINE, 0, IR_SELECT),
     RULE(select_extreme, TIER_COMBINE, RULE_INEXACT, IR_SELECT),
-    RULE(select_magnitude, TIER_COMBINE, RULE_INEXACT, IR_SELECT),
+    RULE(select_magnitude, TIER_COMBINE, 0, IR_SELECT),
     RULE(select_step, TIER_COMBINE, 0, IR_SELECT),
     RULE(select_one_lane, TIER_SIMPLIFY, RULE_ON_TIE, IR_SELECT),
     RULE(select_scale, TIER_COMBINE, RULE_INEXACT, IR_SELECT),

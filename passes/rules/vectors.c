@@ -35,15 +35,14 @@ static bool is_like(const IrValue *value, const IrValue *model) {
 static bool may_pass_through_arithmetic(const IrValue *value) {
     if (!holds(value, IR_TYPE_FLOAT) || is_number(value, 0) || is_number(value, 1))
         return true;
-    return ir_has_trait(value, IR_ROUNDS) && (value->flags & (IR_PRECISE | IR_EXACT)) == 0;
+    return ir_has_trait(value, IR_ROUNDS) && !is_exact(value);
 }
 
 // The right operand that leaves a lane as it is, or NULL.
 static IrValue *neutral_operand(Rewriter *rewriter, const IrValue *model) {
     const IrType *type = ir_scalar_type(ir_operand(model, model->operand_count - 1)->type);
     switch (lane_operation(model)) {
-    case IR_FLOAT_ADD:
-        return may_look_into(rewriter, model) && may_round(rewriter) ? ir_constant_zero(rewriter->module, type) : NULL;
+    case IR_FLOAT_ADD: return ir_constant_float(rewriter->module, type, -0.0); // adding +0 would turn a -0 into +0
     case IR_FLOAT_SUB:
     case IR_INT_ADD:
     case IR_INT_SUB:

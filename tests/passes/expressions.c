@@ -174,6 +174,7 @@ IrValue *evaluate_expression(IrModule *module, Inputs inputs, uint64_t seed) {
     }
     for (const IrValue *instruction = function_of(module)->body->first;; instruction = instruction->next) {
         IrValue copy = *instruction;
+        copy.flags = 0; // or the folder would leave what rounds
         copy.operands = ARENA_ARRAY(module->arena, IrUse, copy.operand_count);
         bool is_defined = true;
         for (uint32_t i = 0; i < copy.operand_count; i++) {

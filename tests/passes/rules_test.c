@@ -1,5 +1,5 @@
-// Checks every rewrite rule against evaluation. On exact instructions a rule must keep every bit, on edge values too.
-// On others it must keep integers and bools, and floats up to rounding.
+// Checks every rewrite rule against evaluation. A rule must keep every bit, on edge values too. Only two things may
+// change a value that is not exact, and are checked on tame values: fusing, and dropping a zero.
 #include <math.h>
 
 #include "base/text.h"
@@ -13,22 +13,22 @@ static const char *const examples[] = {
 #include "tests/passes/rule_examples.def"
 };
 
-static void expect_same_values(IrModule *before, IrModule *after, uint16_t flags, uint32_t samples, const char *what) {
+static void expect_same_values(IrModule *before, IrModule *after, Inputs inputs, uint32_t samples, const char *what) {
     cr_assert(ir_verify_module(after, what), "%s%s", diagnostics_of(after->context), print_ir(after));
-    Inputs inputs = flags != 0 ? INPUTS_EDGES : INPUTS_TAME;
     for (uint32_t seed = 0; seed < samples; seed++) {
         IrValue *expected = evaluate_expression(before, inputs, seed),
                 *actual = evaluate_expression(after, inputs, seed);
-        // An inexact rule may leave undefined what is no number.
-        if (flags == 0 && expected != NULL && expected->type->kind == IR_TYPE_FLOAT && isnan(ir_float_value(expected)))
-            continue;
         if (expected != NULL &&
-            (actual == NULL || !constants_agree(before, expected, after, actual, flags != 0 ? 0 : 1e-5))) {
-            cr_expect_fail("%s differs with flags %u and seed %u:\n%s", what, flags, seed,
-                           strstr(print_ir(after), "{\n"));
+            (actual == NULL || !constants_agree(before, expected, after, actual, inputs == INPUTS_EDGES ? 0 : 1e-5))) {
+            cr_expect_fail("%s differs with seed %u:\n%s", what, seed, strstr(print_ir(after), "{\n"));
             return;
         }
     }
+}
+
+static Inputs inputs_for(const char *example, uint16_t flags, bool may_fuse) {
+    bool has_zero = strstr(example, "0.0") != NULL || strstr(example, "null") != NULL;
+    return flags != 0 || !(has_zero || may_fuse) ? INPUTS_EDGES : INPUTS_TAME;
 }
 
 static bool has_root_for(const IrModule *module, const Rule *rule) {
@@ -47,7 +47,8 @@ static uint32_t try_rule(const Rule *rule, IrModule *before, const char *example
     Optimizer optimizer = {.module = after, .scratch = after->arena};
     uint32_t count = force_rule(&optimizer, after->functions.items[0], rule);
     if (count > 0)
-        expect_same_values(before, after, flags, SAMPLES, arena_format(after->arena, "%s on %s", rule->name, example));
+        expect_same_values(before, after, inputs_for(example, flags, strcmp(rule->name, "fuse_product") == 0), SAMPLES,
+                           arena_format(after->arena, "%s on %s", rule->name, example));
     release_expression(after);
     return count;
 }
@@ -78,7 +79,7 @@ static void expect_passes_keep_value(const char *text, uint16_t flags, uint32_t 
     IrModule *before = build_expression(options, text, 0), *after = build_expression(options, text, flags);
     run_each_pass(after, "simplify,combine,combine,fuse");
     cr_assert(!has_errors(after->context), "%s\n%s", text, diagnostics_of(after->context));
-    expect_same_values(before, after, flags, samples, text);
+    expect_same_values(before, after, inputs_for(text, flags, true), samples, text);
     release_expression(before);
     release_expression(after);
 }

@@ -52,7 +52,7 @@ Test(simplify, knows_how_far_a_loop_counts) {
 Test(combine, computes_on_whole_vectors) {
     expect_rewrite("combine", "construct(float_add(s.x, t.x), float_add(t.y, s.y))", "float_add(s, t)");
     expect_rewrite("combine", "construct(float_mul(x.xyz, y.xyz), a)", "insert(a, float_mul(x, y) [3])");
-    expect_rewrite("combine", "float_add(float_add(float_mul(u.x, v.x), float_mul(u.z, v.z)), float_mul(v.y, u.y))",
+    expect_rewrite("combine", "float_add(float_add(float_mul(v.y, u.y), float_mul(u.x, v.x)), float_mul(u.z, v.z))",
                    "dot(u, v)");
     expect_rewrite("combine", "float_add(vector_times_scalar(x, s.x), vector_times_scalar(y, s.y))",
                    "matrix_times_vector:f32x4(construct:f32x4x2(x, y), s)");
@@ -112,29 +112,53 @@ Test(float_rules, keep_flags_on_what_they_rebuild) {
                        "  %p = float_mul precise f32 %x, %x; %q = float_mul precise f32 %y, %y\n"
                        "  %r = construct f32x2 %p, %q; return %r }",
                        "function @f(%a: f32x2): f32x2 { %r = float_mul precise f32x2 %a, %a; return %r }");
-    expect_pass_result("combine",
-                       "function @f(%a: f32): f32 { %p = float_mul relaxed f32 %a, 3.0; %q = float_mul relaxed f32 %p, "
-                       "5.0; return %q }",
-                       "function @f(%a: f32): f32 { %p = float_mul relaxed f32 %a, 15.0; return %p }");
+    expect_pass_result(
+        "simplify",
+        "function @f(%a: f32): f32 { %p = float_mul relaxed f32 %a, 3.0; %q = float_negate relaxed f32 %p; return %q }",
+        "function @f(%a: f32): f32 { %p = float_mul relaxed f32 %a, -3.0; return %p }");
 }
 
-Test(float_rules, keep_rounding_idioms) {
-    expect_kept(0, "float_sub(float_add(a, 12582912.0), 12582912.0)");
-    expect_kept(0, "float_sub(float_add(a, 3.0), 3.0)");
-    expect_kept(0, "float_sub(float_add(a, b), b)");
-    expect_kept(0, "float_sub(float_add(a, 8388608.0), 8388607.0)");
-    expect_kept(0, "floor(float_div(a, 3.0))");
+Test(float_rules, neither_regroup_nor_factor_nor_distribute) {
+    const char *const expressions[] = {
+        "float_sub(float_add(a, 3.0), 3.0)",
+        "float_add(float_add(a, 1.0), 2.0)",
+        "float_add(float_sub(u, construct(a, a, a)), construct(b, b, b))",
+        "float_mul(float_mul(a, 3.0), 5.0)",
+        "vector_times_scalar(vector_times_scalar(u, a), b)",
+        "float_add(float_mul(a, b), float_mul(a, c))",
+        "float_mul(float_sub(a, 2.0), 16.0)",
+        "float_div(a, 3.0)",
+        "float_div(u, construct(a, a, a))",
+        "float_div(a, sqrt(b))",
+        "float_negate(float_sub(a, b))",
+        "float_sub(a, a)",
+        "normalize(vector_times_scalar(u, 2.0))",
+        "fma(a, b, float_negate(float_mul(a, b)))",
+        "mix(a, b, float_sub(1.0, c))",
+        "float_less_equal(float_sub(a, b), 0.0)",
+        "select(float_less(a, 0.0), float_negate(a), a)",
+    };
+    for (size_t i = 0; i < COUNT_OF(expressions); i++)
+        expect_rewrite("simplify,combine", expressions[i], expressions[i]);
 }
 
-Test(float_rules, keep_the_order_of_a_product_with_little_range) {
-    expect_kept(IR_RELAXED, "vector_times_scalar(vector_times_scalar(u, a), b)");
-    expect_kept(0, "float_mul(float_mul(h, f16(512)), f16(512))");
+Test(float_rules, fold_an_exact_value_only_where_nothing_rounds) {
+    expect_rewrite_with(ir_test_options(), IR_EXACT, "fold", "float_add(float_mul(1.5, 3.0), float_div(1.0, 4.0))",
+                        "4.75");
+    expect_kept(IR_EXACT, "float_mul(0.1, 3.0)");
+    expect_kept(IR_EXACT, "float_add(1e30, 1.0)");
+    expect_kept(IR_EXACT, "float_div(6.0, 3.0)");
+    expect_kept(IR_EXACT, "float_mul(1e-38, 0.5)");
+    expect_kept(IR_EXACT, "sqrt(4.0)");
+    expect_kept(IR_EXACT, "dot(f32x2(0.1), f32x2(0.3))");
+    expect_kept(IR_EXACT, "signed_to_float:f32(16777217)");
 }
 
 Test(float_rules, keep_tests_for_nan_and_infinity) {
     expect_kept(0, "unordered_not_equal(a, a)");
     expect_kept(0, "float_equal(float_sub(a, a), 0.0)");
     expect_kept(0, "is_nan(float_mul(a, 0.0))");
+    expect_kept(0, "is_nan(float_add(sin(float_mul(a, 0.0)), b))");
     expect_rewrite(all_tiers, "logical_not(float_less(a, 1.0))", "unordered_greater_equal(a, 1.0)");
 }
 

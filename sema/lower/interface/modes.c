@@ -171,6 +171,10 @@ void add_declared_modes(Lowering *lowering) {
         add_mode_with(lowering, SpvExecutionModeInvocations, 1);
     if (lowering->options->ieee_strict)
         add_mode_with(lowering, SpvExecutionModeSignedZeroInfNanPreserve, 32);
+    if (lowering->options->denormals == DENORMALS_PRESERVE)
+        add_mode_with(lowering, SpvExecutionModeDenormPreserve, 32);
+    if (lowering->options->denormals == DENORMALS_FLUSH)
+        add_mode_with(lowering, SpvExecutionModeDenormFlushToZero, 32);
     if (lowering->options->maximal_reconvergence)
         add_mode(lowering, SpvExecutionModeMaximallyReconvergesKHR);
     apply_inline_requirements(lowering, &function->attributes);
