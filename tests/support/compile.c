@@ -4,7 +4,7 @@
 #include "driver/command.h"
 #include "tests/support/seeds.h"
 
-static const char *const levels[] = {"-O0", "-Os"};
+static const char *const levels[] = {"-O0", "-O", "-Os"};
 
 static bool starts_with(const char *flags, const char *start) {
     return flags != NULL && strncmp(flags, start, strlen(start)) == 0;

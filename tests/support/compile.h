@@ -13,7 +13,7 @@ hlslc_result *must_compile(const char *flags, const char *source);
 // The same, with more flags that override the first.
 hlslc_result *must_compile_with(const char *flags, const char *last_flags, const char *source);
 
-// The source compiles at -O0 and at -Os, without a warning.
+// The source compiles at -O0, at the default level and at -Os, without a warning.
 void expect_compiles(const char *flags, const char *source);
 // The source is refused, and an error on `line` (from 1) contains `text`.
 void expect_error(const char *flags, const char *source, unsigned line, const char *text);

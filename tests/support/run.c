@@ -7,7 +7,7 @@
 
 #include "base/list.h"
 
-static const char *const levels[] = {"-O0", "-Os"};
+static const char *const levels[] = {"-O0", "-O", "-Os"};
 
 static const struct {
     const char *hlsl_name;

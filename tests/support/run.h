@@ -1,4 +1,4 @@
-// Compiles shaders at -O0 and at -Os, runs both on lavapipe, and compares the results with known values.
+// Compiles shaders at -O0, at the default level and at -Os, runs each on lavapipe, and compares with known values.
 // Integers must be equal. Floats must lie within `tolerance` (1e-5 unless given), relative to values above 1.
 #pragma once
 
