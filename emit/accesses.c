@@ -1,19 +1,9 @@
-// Loads, stores, image accesses and barriers, whose trailing operands depend on the target and its memory model.
+// Loads, stores and barriers, whose trailing operands depend on the target and its memory model.
 #include "emit/emitter.h"
 
 // The fence bits of memory semantics.
 enum { ORDERS_RELEASE = SpvMemorySemanticsReleaseMask | SpvMemorySemanticsAcquireReleaseMask };
 enum { ORDERS_ACQUIRE = SpvMemorySemanticsAcquireMask | SpvMemorySemanticsAcquireReleaseMask };
-
-// On the variable that the value comes from, or on the first member of its block.
-static bool is_marked(const IrValue *value, SpvDecoration kind) {
-    const IrValue *root = root_of(value);
-    if (root->op != IR_GLOBAL)
-        return false;
-    const IrType *type = ir_without_arrays(root->type->element);
-    return ir_find_decoration(&root->global->decorations, kind) != NULL ||
-           (type->is_block && type->count > 0 && ir_find_decoration(&type->members[0].decorations, kind) != NULL);
-}
 
 static uint32_t alignment_of(const IrType *type) {
     if (type->kind == IR_TYPE_POINTER)
@@ -28,16 +18,46 @@ static uint32_t alignment_of(const IrType *type) {
     return largest;
 }
 
+// Its lowest set bit is the largest power of two that the offsets which this step of a chain can add are multiples of.
+static uint32_t step_offsets(const IrType *whole, const IrValue *index) {
+    if (whole->kind == IR_TYPE_STRUCT)
+        return whole->members[index->bits].offset;
+    // In a matrix it depends on the order.
+    uint32_t stride = whole->kind == IR_TYPE_ARRAY ? whole->stride : alignment_of(whole);
+    return index->op == IR_CONSTANT && whole->kind != IR_TYPE_MATRIX ? (uint32_t)index->bits * stride : stride;
+}
+
+// What is left, at this part, of the alignment that the source states for a vk::BufferPointer; 0 if it states none.
+static uint32_t stated_alignment(const IrValue *pointer) {
+    if (pointer->op != IR_CHAIN)
+        return pointer->type->alignment;
+    uint32_t multiples = stated_alignment(ir_operand(pointer, 0));
+    const IrType *type = ir_operand(pointer, 0)->type->element;
+    for (uint32_t step = 1; step < pointer->operand_count && multiples != 0; step++) {
+        multiples |= step_offsets(type, ir_operand(pointer, step));
+        type = ir_part_type(type, (uint32_t)ir_operand(pointer, step)->bits);
+    }
+    return multiples & -multiples;
+}
+
+// Vulkan demands the alignment of the largest scalar anyway.
+static uint32_t known_alignment(const IrValue *pointer) {
+    uint32_t stated = stated_alignment(pointer), least = alignment_of(pointer->type->element);
+    return stated > least ? stated : least;
+}
+
 // What the Vulkan memory model wants said at an access, where the older one decorates the variable.
-static uint32_t model_access_mask(const IrValue *access) {
+static uint32_t model_access_mask(const Emitter *emitter, const IrValue *access) {
     const IrValue *pointer = ir_operand(access, 0);
     SpvStorageClass storage = pointer->type->storage;
-    uint32_t mask = is_marked(pointer, SpvDecorationVolatile) ? SpvMemoryAccessVolatileMask : 0;
-    if (storage != SpvStorageClassWorkgroup && storage != SpvStorageClassStorageBuffer)
+    Qualifiers qualifiers = qualifiers_of(emitter, pointer);
+    uint32_t mask = qualifiers & QUALIFIER_VOLATILE ? SpvMemoryAccessVolatileMask : 0;
+    if (storage != SpvStorageClassWorkgroup && storage != SpvStorageClassStorageBuffer &&
+        storage != SpvStorageClassPhysicalStorageBuffer)
         return mask;
-    if (!is_marked(pointer, SpvDecorationNonWritable))
+    if ((qualifiers & QUALIFIER_NON_WRITABLE) == 0)
         mask |= SpvMemoryAccessNonPrivatePointerMask;
-    if (is_marked(pointer, SpvDecorationCoherent))
+    if (qualifiers & QUALIFIER_COHERENT)
         mask |=
             SpvMemoryAccessNonPrivatePointerMask |
             (access->op == IR_LOAD ? SpvMemoryAccessMakePointerVisibleMask : SpvMemoryAccessMakePointerAvailableMask);
@@ -46,15 +66,15 @@ static uint32_t model_access_mask(const IrValue *access) {
 
 // The instruction's own literals, if any, are a mask of memory operands and an alignment.
 static void put_memory_operands(Emitter *emitter, Section *section, const IrValue *access) {
-    const IrType *pointer = ir_operand(access, 0)->type;
+    const IrValue *pointer = ir_operand(access, 0);
     uint32_t mask = access->literal_count > 0 ? access->literals[0] : 0;
-    if (pointer->storage == SpvStorageClassPhysicalStorageBuffer)
+    if (pointer->type->storage == SpvStorageClassPhysicalStorageBuffer)
         mask |= SpvMemoryAccessAlignedMask;
-    if (emitter->has_memory_model)
-        mask |= model_access_mask(access);
+    if (emitter->has_memory_model && pointer->type->storage != SpvStorageClassUniformConstant)
+        mask |= model_access_mask(emitter, access);
     put_literals(section, &mask, mask != 0);
     if (mask & SpvMemoryAccessAlignedMask)
-        put_literal(section, access->literal_count > 1 ? access->literals[1] : alignment_of(pointer->element));
+        put_literal(section, access->literal_count > 1 ? access->literals[1] : known_alignment(pointer));
     if (mask & (SpvMemoryAccessMakePointerVisibleMask | SpvMemoryAccessMakePointerAvailableMask))
         put_id(section, number_id(emitter, SpvScopeQueueFamily));
 }
@@ -74,7 +94,7 @@ static bool is_only_copied(Emitter *emitter, const IrValue *load) {
         return false;
     const IrValue *source = ir_operand(load, 0), *target = ir_operand(load->uses->user, 0);
     return source->type->storage == SpvStorageClassInput && target->type->storage == SpvStorageClassOutput &&
-           !is_marked(source, SpvDecorationVolatile) && !holds_bools(load->type) &&
+           (qualifiers_of(emitter, source) & QUALIFIER_VOLATILE) == 0 && !holds_bools(load->type) &&
            form_of(emitter, source)->element == form_of(emitter, target)->element;
 }
 
@@ -103,27 +123,6 @@ void write_store(Emitter *emitter, const IrValue *store) {
     put_memory_operands(emitter, section, store);
 }
 
-static bool suits_atomics(SpvImageFormat format) {
-    return format == SpvImageFormatR32i || format == SpvImageFormatR32ui || format == SpvImageFormatR32f ||
-           format == SpvImageFormatR64i || format == SpvImageFormatR64ui;
-}
-
-void write_texel_pointer(Emitter *emitter, const IrValue *instruction) {
-    const IrValue *image = ir_operand(instruction, 0);
-    while (image->op == IR_MARK)
-        image = ir_operand(image, 0);
-    if (image->op != IR_LOAD) {
-        report_error(emitter->context, emitter->location, "cannot tell which texture this atomic operation is on");
-        return;
-    }
-    if (!suits_atomics(ir_operand(image, 0)->type->element->image.format) && !emitter->options->universal_environment)
-        report_error(emitter->context, emitter->location,
-                     "an atomic operation needs the image format r32i, r32ui, r32f, r64i or r64ui");
-    Id *operands = operand_ids(emitter, instruction);
-    operands[0] = value_id(emitter, ir_operand(image, 0), NULL);
-    put_ids(begin_instruction(emitter, instruction, SpvOpImageTexelPointer), operands, instruction->operand_count);
-}
-
 void write_barrier(Emitter *emitter, const IrValue *barrier) {
     uint32_t count = barrier->operand_count;
     Id operands[3];
@@ -140,75 +139,4 @@ void write_barrier(Emitter *emitter, const IrValue *barrier) {
                                        (bits & ORDERS_ACQUIRE ? SpvMemorySemanticsMakeVisibleMask : 0));
     }
     put_ids(begin_instruction(emitter, barrier, (SpvOp)ir_opcodes[barrier->op].spirv), operands, count);
-}
-
-static bool is_gather(const IrValue *access) {
-    return access->op >= IR_GATHER && access->op <= IR_SPARSE_GATHER_COMPARE;
-}
-
-// Where the offset stands among the operands: after a bias, a level and two gradients.
-static uint32_t offset_index(const IrValue *access, uint32_t mask) {
-    return ir_opcodes[access->op].literals_at + ((mask & SpvImageOperandsBiasMask) != 0) +
-           ((mask & SpvImageOperandsLodMask) != 0) + 2U * ((mask & SpvImageOperandsGradMask) != 0);
-}
-
-static bool is_zero_constant(const IrValue *value) {
-    return ir_is_constant(value) && value->op != IR_CONSTANT_COMPOSITE && value->bits == 0;
-}
-
-// A constant offset needs no capability, and a zero needs no operand.
-static uint32_t respell_offset(Emitter *emitter, const IrValue *access, uint32_t mask) {
-    if ((mask & SpvImageOperandsOffsetMask) == 0)
-        return mask;
-    const IrValue *offset = ir_operand(access, offset_index(access, mask));
-    if (ir_is_constant(offset))
-        return (mask ^ SpvImageOperandsOffsetMask) | (is_zero_constant(offset) ? 0 : SpvImageOperandsConstOffsetMask);
-    if (!is_gather(access) && !emitter->options->universal_environment)
-        report_error(emitter->context, emitter->location, "the offset must be a constant, except for a gather");
-    return mask;
-}
-
-static void require_for_access(Emitter *emitter, const IrValue *access, uint32_t mask) {
-    if (mask & (SpvImageOperandsOffsetMask | SpvImageOperandsConstOffsetsMask))
-        require_capability(emitter, SpvCapabilityImageGatherExtended);
-    if (mask & SpvImageOperandsMinLodMask)
-        require_capability(emitter, SpvCapabilityMinLod);
-    if (access->type->kind == IR_TYPE_STRUCT)
-        require_capability(emitter, SpvCapabilitySparseResidency);
-    const IrImage *image = &form_of(emitter, ir_operand(access, 0))->image;
-    if (access->op >= IR_IMAGE_READ && image->format == SpvImageFormatUnknown && image->dimension != SpvDimSubpassData)
-        require_capability(emitter, access->op == IR_IMAGE_WRITE ? SpvCapabilityStorageImageWriteWithoutFormat
-                                                                 : SpvCapabilityStorageImageReadWithoutFormat);
-}
-
-static uint32_t model_texel_mask(const IrValue *access) {
-    const IrValue *image = ir_operand(access, 0);
-    if (access->op < IR_IMAGE_READ || image->type->image.dimension == SpvDimSubpassData)
-        return 0;
-    if (!is_marked(image, SpvDecorationCoherent))
-        return SpvImageOperandsNonPrivateTexelMask;
-    return SpvImageOperandsNonPrivateTexelMask | (access->op == IR_IMAGE_WRITE ? SpvImageOperandsMakeTexelAvailableMask
-                                                                               : SpvImageOperandsMakeTexelVisibleMask);
-}
-
-void write_image_access(Emitter *emitter, const IrValue *access) {
-    uint32_t given = access->literal_count > 0 ? access->literals[0] : 0;
-    uint32_t mask = respell_offset(emitter, access, given) | (emitter->has_memory_model ? model_texel_mask(access) : 0);
-    bool drops_offset = (given & SpvImageOperandsOffsetMask) &&
-                        !(mask & (SpvImageOperandsOffsetMask | SpvImageOperandsConstOffsetMask));
-    require_for_access(emitter, access, mask);
-
-    Id *operands = ARENA_ARRAY(emitter->arena, Id, access->operand_count);
-    uint32_t count = 0;
-    for (uint32_t index = 0; index < access->operand_count; index++) {
-        if (!drops_offset || index != offset_index(access, given))
-            operands[count++] = value_id(emitter, ir_operand(access, index), operand_form(emitter, access, index));
-    }
-    const IrOpcode *opcode = &ir_opcodes[access->op];
-    Section *section = begin_instruction(emitter, access, (SpvOp)opcode->spirv);
-    put_ids(section, operands, opcode->literals_at);
-    put_literals(section, &mask, mask != 0);
-    put_ids(section, operands + opcode->literals_at, count - opcode->literals_at);
-    if (mask & (SpvImageOperandsMakeTexelAvailableMask | SpvImageOperandsMakeTexelVisibleMask))
-        put_id(section, number_id(emitter, SpvScopeQueueFamily));
 }

@@ -30,16 +30,20 @@ static bool needs_literal(const IrValue *zero) {
     return zero->use_count == 0;
 }
 
+static void write_composite(Emitter *emitter, const IrValue *constant, const IrType *form, Id id) {
+    Id *parts = ARENA_ARRAY(emitter->arena, Id, form->count);
+    for (uint32_t index = 0; index < form->count; index++)
+        parts[index] = constant_id(emitter, ir_constant_part(emitter->module, (IrValue *)constant, index),
+                                   ir_part_type(form, index));
+    put_ids(begin_declaration(emitter, SpvOpConstantComposite, form, id), parts, form->count);
+}
+
 static void write_constant(Emitter *emitter, const IrValue *constant, const IrType *form, Id id) {
     // A pointer has no null constant. Lowering makes no use of one, so this stands for a pointer that is never set.
     if (form->kind == IR_TYPE_POINTER) {
         begin_declaration(emitter, SpvOpUndef, form, id);
     } else if (constant->op == IR_CONSTANT_COMPOSITE || type_holds(form, IR_TYPE_POINTER)) {
-        Id *parts = ARENA_ARRAY(emitter->arena, Id, form->count);
-        for (uint32_t index = 0; index < form->count; index++)
-            parts[index] = constant_id(emitter, ir_constant_part(emitter->module, (IrValue *)constant, index),
-                                       ir_part_type(form, index));
-        put_ids(begin_declaration(emitter, SpvOpConstantComposite, form, id), parts, form->count);
+        write_composite(emitter, constant, form, id);
     } else if (form->kind == IR_TYPE_BOOL) {
         begin_declaration(emitter, constant->bits != 0 ? SpvOpConstantTrue : SpvOpConstantFalse, form, id);
     } else if (constant->bits != 0 || (form->kind == IR_TYPE_INT && needs_literal(constant))) {
@@ -82,6 +86,21 @@ Id constant_id(Emitter *emitter, const IrValue *constant, const IrType *form) {
     else
         LIST_PUSH(emitter->arena, emitter->unsettled_constants, (IrValue *)constant);
     return id;
+}
+
+void spell_out_constant(Emitter *emitter, const IrValue *constant, const IrType *form) {
+    if (constant->op == IR_UNDEFINED)
+        constant = ir_constant_zero(emitter->module, constant->type);
+    form = canonical_type(emitter, form);
+    if (find_id(&emitter->constants, constant_key(constant, form)) != 0)
+        return;
+    for (uint32_t index = 0; ir_is_composite(form) && index < form->count; index++)
+        spell_out_constant(emitter, ir_constant_part(emitter->module, (IrValue *)constant, index), form->element);
+    Id id = add_id(emitter, &emitter->constants, constant_key(constant, form));
+    if (ir_is_composite(form))
+        write_composite(emitter, constant, form, id);
+    else
+        put_number(begin_declaration(emitter, SpvOpConstant, form, id), form, constant->bits);
 }
 
 Id number_id(Emitter *emitter, uint32_t number) {

@@ -517,12 +517,13 @@ static void write_signature(Emitter *emitter, const EmittedFunction *emitted) {
     Section *section = begin_definition(emitter, SpvOpFunction, emitted->result, emitted->id);
     put_literal(section, function->never_inline ? SpvFunctionControlDontInlineMask : SpvFunctionControlMaskNone);
     put_id(section, type);
-    write_name(emitter, emitted->id, function->name);
+    write_function_name(emitter, emitted);
     FOR_EACH(item, function->parameters) {
         const IrValue *parameter = *item;
         Id id = emitter->values[parameter->id].id = writer_new_id(&emitter->writer);
         begin_definition(emitter, SpvOpFunctionParameter, parameter, id);
         write_name(emitter, id, parameter->text);
+        decorate_parameter(emitter, parameter);
         if (parameter->type->kind == IR_TYPE_POINTER && !parameter->type->is_opaque)
             begin_decoration(emitter, id, SpvDecorationAliased);
         else if (parameter->type->kind == IR_TYPE_POINTER && parameter->type->element->kind == IR_TYPE_POINTER)

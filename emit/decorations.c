@@ -9,6 +9,15 @@ void write_name(Emitter *emitter, Id target, const char *name) {
     put_string(section, name);
 }
 
+// SPIRV-Cross calls the entry point `main`, whatever else has that name. The prefix is DXC's.
+void write_function_name(Emitter *emitter, const EmittedFunction *function) {
+    const char *name = function->function->name;
+    bool clashes = name != NULL && strcmp(name, "main") == 0;
+    FOR_EACH(entry, emitter->module->entry_points)
+        clashes &= (*entry)->function != function->function;
+    write_name(emitter, function->id, clashes ? "src.main" : name);
+}
+
 const Id *decoration_ids(Emitter *emitter, const IrDecoration *decoration) {
     Id *ids = ARENA_ARRAY(emitter->arena, Id, decoration->literals.count);
     for (uint32_t index = 0; index < decoration->literals.count; index++) {

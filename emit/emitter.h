@@ -9,10 +9,14 @@
 #include "emit/words.h"
 #include "ssa/edit.h"
 
+enum { QUALIFIER_COHERENT = 1, QUALIFIER_VOLATILE = 2, QUALIFIER_NON_WRITABLE = 4 };
+typedef uint8_t Qualifiers;
+
 typedef struct EmittedValue {
     const IrType *form;
     Id id;
-    Id block; // of a sampled image: where `id` was made
+    Id block;              // of a sampled image: where `id` was made
+    Qualifiers qualifiers; // of a parameter: those that its arguments bring
 } EmittedValue;
 
 typedef struct EmittedType {
@@ -131,6 +135,7 @@ bool needs_size_constant(const Emitter *emitter, const IrExecutionMode *mode);
 // decorations.c
 
 void write_name(Emitter *emitter, Id target, const char *name);
+void write_function_name(Emitter *emitter, const EmittedFunction *function);
 // Writes the constants of a decoration that takes ids, unless they are written already.
 const Id *decoration_ids(Emitter *emitter, const IrDecoration *decoration);
 // A NULL member means the target itself.
@@ -149,6 +154,8 @@ Id function_type_id(Emitter *emitter, const EmittedFunction *function);
 
 // A NULL form leaves the sign open until `settle_constants`.
 Id constant_id(Emitter *emitter, const IrValue *constant, const IrType *form);
+// Declares the constant, and each part of it, without OpConstantNull. Call it before anything else asks for them.
+void spell_out_constant(Emitter *emitter, const IrValue *constant, const IrType *form);
 Id number_id(Emitter *emitter, uint32_t number);
 void settle_constants(Emitter *emitter);
 Id string_id(Emitter *emitter, const char *text);
@@ -166,6 +173,8 @@ void write_variable(Emitter *emitter, SectionId section, const IrValue *variable
 
 // Converts the value if its form differs. A NULL form takes it as it is.
 Id value_id(Emitter *emitter, const IrValue *value, const IrType *form);
+// As the instruction needs it.
+Id operand_id(Emitter *emitter, const IrValue *instruction, uint32_t index);
 Id convert_form(Emitter *emitter, Id id, const IrType *from, const IrType *to);
 // Starts an instruction in the current block, with its type and a new `*result`.
 Section *begin_value(Emitter *emitter, SpvOp opcode, const IrType *form, Id *result);
@@ -173,6 +182,14 @@ void forget_conversions_after(Emitter *emitter, uint32_t count);
 void decorate_value(Emitter *emitter, const IrValue *value, Id id);
 // The variable, parameter or address that a pointer or a descriptor comes from.
 const IrValue *root_of(const IrValue *value);
+
+// qualifiers.c
+
+// Of the memory behind a pointer or an image.
+Qualifiers qualifiers_of(const Emitter *emitter, const IrValue *value);
+// For each call, before its callee is written.
+void pass_qualifiers(Emitter *emitter, const IrValue *call);
+void decorate_parameter(Emitter *emitter, const IrValue *parameter);
 
 // instructions.c and accesses.c
 
@@ -183,9 +200,15 @@ Section *begin_instruction(Emitter *emitter, const IrValue *instruction, SpvOp o
 void write_instruction(Emitter *emitter, const IrValue *instruction);
 void write_load(Emitter *emitter, const IrValue *load);
 void write_store(Emitter *emitter, const IrValue *store);
+void write_barrier(Emitter *emitter, const IrValue *barrier);
+
+// images.c
+
 void write_image_access(Emitter *emitter, const IrValue *access);
 void write_texel_pointer(Emitter *emitter, const IrValue *instruction);
-void write_barrier(Emitter *emitter, const IrValue *barrier);
+bool is_texel_offset(const IrValue *instruction, uint32_t index);
+// The validation layers misread a null lane in an offset. Call this for each access before any function is written.
+void declare_texel_offset(Emitter *emitter, const IrValue *access);
 
 static inline bool is_image_access(const IrValue *instruction) {
     return instruction->op >= IR_SAMPLE && instruction->op <= IR_IMAGE_WRITE;

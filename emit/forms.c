@@ -323,6 +323,9 @@ static const IrType *demanded_form(Emitter *emitter, const IrValue *instruction,
         return form_of(emitter, ir_operand(instruction, 0));
     if (op == IR_IMAGE_WRITE && index == 2)
         return with_spirv_sign(emitter, type, has_sign(texel_form(instruction)));
+    // The validation layers take an unsigned offset for a positive one, and Naga refuses it.
+    if (is_texel_offset(instruction, index))
+        return with_spirv_sign(emitter, type, true);
     if (op == IR_FOREIGN && !type->is_opaque)
         return with_spirv_sign(emitter, type, is_foreign_signed(emitter, instruction));
     return is_in_mask(sign_rules[op].unsigned_operands, index) ? type : NULL;
@@ -438,6 +441,8 @@ static void note_operands(Chooser *chooser, const IrValue *instruction) {
 static void note_instruction(Chooser *chooser, const IrValue *instruction) {
     const IrJoin *target = ir_has_trait(instruction, IR_EXITS) ? ir_exit_target(instruction) : NULL;
     note_value(chooser, instruction);
+    if (is_image_access(instruction))
+        declare_texel_offset(chooser->emitter, instruction);
     if (ir_has_trait(instruction, IR_HAS_REGIONS)) {
         note_control(chooser, instruction);
     } else if (instruction->op == IR_REPEAT_IF) {

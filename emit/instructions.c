@@ -6,7 +6,7 @@ enum { DEBUG_PRINTF = 1 };
 Id *operand_ids(Emitter *emitter, const IrValue *instruction) {
     Id *ids = ARENA_ARRAY(emitter->arena, Id, instruction->operand_count);
     for (uint32_t index = 0; index < instruction->operand_count; index++)
-        ids[index] = value_id(emitter, ir_operand(instruction, index), operand_form(emitter, instruction, index));
+        ids[index] = operand_id(emitter, instruction, index);
     return ids;
 }
 
@@ -51,6 +51,7 @@ static void write_extract(Emitter *emitter, const IrValue *extract) {
 
 static void write_call(Emitter *emitter, const IrValue *call) {
     const Id *arguments = operand_ids(emitter, call);
+    pass_qualifiers(emitter, call);
     Section *section = begin_instruction(emitter, call, SpvOpFunctionCall);
     put_id(section, emitted_function(emitter, call->callee)->id);
     put_ids(section, arguments, call->operand_count);
@@ -83,9 +84,39 @@ static bool must_shuffle(const Emitter *emitter, const IrValue *instruction) {
            !ir_is_constant(ir_operand(instruction, 2));
 }
 
+// Naga negates only signed integers.
+static void write_negation(Emitter *emitter, const IrValue *negation) {
+    const IrType *form = form_of(emitter, negation);
+    if (ir_scalar_type(form)->is_signed) {
+        write_as(emitter, negation, SpvOpSNegate);
+        return;
+    }
+    Id operands[] = {constant_id(emitter, ir_constant_zero(emitter->module, negation->type), form), 0};
+    operands[1] = operand_id(emitter, negation, 0);
+    put_ids(begin_instruction(emitter, negation, SpvOpISub), operands, 2);
+}
+
+// Naga has `and` and `or` only for scalars, and the optimizer joins those into vectors.
+static void write_logic(Emitter *emitter, const IrValue *logic) {
+    if (logic->type->kind != IR_TYPE_VECTOR) {
+        write_as(emitter, logic, ir_opcodes[logic->op].spirv);
+        return;
+    }
+    const Id *sides = operand_ids(emitter, logic);
+    bool is_and = logic->op == IR_LOGICAL_AND;
+    put_ids(begin_instruction(emitter, logic, SpvOpSelect), (Id[]){sides[0], sides[is_and], sides[!is_and]}, 3);
+}
+
+static bool only_changes_alignment(Emitter *emitter, const IrValue *instruction) {
+    return instruction->op == IR_BITCAST && instruction->type->kind == IR_TYPE_POINTER &&
+           canonical_type(emitter, instruction->type) == canonical_type(emitter, ir_operand(instruction, 0)->type);
+}
+
 static void write_regular(Emitter *emitter, const IrValue *instruction) {
     if (ir_has_trait(instruction, IR_ABSTRACT)) {
         report_error(emitter->context, emitter->location, "cannot tell which variable this refers to");
+    } else if (only_changes_alignment(emitter, instruction)) {
+        emitter->values[instruction->id].id = operand_ids(emitter, instruction)[0];
     } else if (must_shuffle(emitter, instruction)) {
         require_capability(emitter, SpvCapabilityGroupNonUniformShuffle);
         write_as(emitter, instruction, SpvOpGroupNonUniformShuffle);
@@ -116,6 +147,9 @@ void write_instruction(Emitter *emitter, const IrValue *instruction) {
     case IR_CONTROL_BARRIER:
     case IR_MEMORY_BARRIER: write_barrier(emitter, instruction); break;
     case IR_EXTRACT: write_extract(emitter, instruction); break;
+    case IR_INT_NEGATE: write_negation(emitter, instruction); break;
+    case IR_LOGICAL_AND:
+    case IR_LOGICAL_OR: write_logic(emitter, instruction); break;
     case IR_CALL: write_call(emitter, instruction); break;
     case IR_FOREIGN: write_foreign(emitter, instruction); break;
     case IR_PRINT: write_print(emitter, instruction); break;

@@ -23,6 +23,7 @@ static const IrType *as_buffer_block(Emitter *emitter, const IrType *type) {
 static const IrType *make_canonical(Emitter *emitter, const IrType *type) {
     IrType description = *type;
     description.value = NULL;
+    description.alignment = 0;
     if (!emitter->writes_names || type->kind != IR_TYPE_STRUCT)
         description.name = NULL;
     if (type->element != NULL)

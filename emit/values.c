@@ -98,6 +98,13 @@ static Id unconverted_id(Emitter *emitter, const IrValue *value) {
     }
 }
 
+// It serves until the current region ends.
+static Id remember_conversion(Emitter *emitter, uint64_t key, Id converted) {
+    *map_slot(&emitter->conversions, emitter->arena, key) = arena_copy(emitter->arena, &converted, sizeof converted);
+    LIST_PUSH(emitter->arena, emitter->conversion_keys, key);
+    return converted;
+}
+
 Id value_id(Emitter *emitter, const IrValue *value, const IrType *form) {
     while (value->op == IR_MARK && value->type->is_opaque)
         value = ir_operand(value, 0);
@@ -109,14 +116,34 @@ Id value_id(Emitter *emitter, const IrValue *value, const IrType *form) {
     if (form == NULL || form == form_of(emitter, value))
         return id;
     uint64_t key = (uint64_t)id << 32 | canonical_type(emitter, form)->id;
-    Id *converted = map_find(&emitter->conversions, key);
-    if (converted == NULL) {
-        converted = ARENA_NEW(emitter->arena, Id);
-        *converted = convert_form(emitter, id, form_of(emitter, value), form);
-        *map_slot(&emitter->conversions, emitter->arena, key) = converted;
-        LIST_PUSH(emitter->arena, emitter->conversion_keys, key);
-    }
-    return *converted;
+    const Id *converted = map_find(&emitter->conversions, key);
+    return converted != NULL
+               ? *converted
+               : remember_conversion(emitter, key, convert_form(emitter, id, form_of(emitter, value), form));
+}
+
+static bool has_precision(const IrValue *value) {
+    return ir_scalar_type(value->type)->width == 32;
+}
+
+// GLSL takes an operation's precision from its operands, so SPIRV-Cross declares a twin of each one whose precision
+// differs. It forgets the twin of a parameter, and puts that of a loop's phi out of scope; that of a copy is right.
+static bool needs_copy_for_precision(const IrValue *instruction, const IrValue *operand) {
+    bool is_misplaced = operand->op == IR_PARAMETER || (operand->op == IR_PHI && operand->join->owner->op == IR_LOOP);
+    return is_misplaced && ((instruction->flags ^ operand->flags) & IR_RELAXED) != 0 && has_precision(instruction) &&
+           has_precision(operand) && ir_has_trait(instruction, IR_LANEWISE | IR_EXTENDED | IR_ROUNDS);
+}
+
+Id operand_id(Emitter *emitter, const IrValue *instruction, uint32_t index) {
+    const IrValue *operand = ir_operand(instruction, index);
+    Id id = value_id(emitter, operand, operand_form(emitter, instruction, index));
+    if (!needs_copy_for_precision(instruction, operand) || id != unconverted_id(emitter, operand))
+        return id;
+    uint64_t key = (uint64_t)id << 32 | UINT32_MAX;
+    const Id *copy = map_find(&emitter->conversions, key);
+    return copy != NULL ? *copy
+                        : remember_conversion(emitter, key,
+                                              write_value(emitter, SpvOpCopyObject, form_of(emitter, operand), &id, 1));
 }
 
 void forget_conversions_after(Emitter *emitter, uint32_t count) {

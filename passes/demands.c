@@ -13,8 +13,9 @@ static bool may_be_in_memory(const IrType *type) {
 static bool is_legal_parameter_type(const IrType *type) {
     if (type->kind != IR_TYPE_POINTER || !type->is_opaque)
         return !type->is_opaque;
+    // A parameter has no format or qualifiers in GLSL, and Naga writes only to an image that it can name.
     if (type->storage == SpvStorageClassUniformConstant)
-        return !ir_is_aggregate(type->element);
+        return !ir_is_aggregate(type->element) && !type->element->image.is_storage;
     return type->storage == SpvStorageClassFunction && may_be_in_memory(type->element);
 }
 

@@ -164,6 +164,8 @@ static void print_type_in_full(Printer *printer, const IrType *type) {
     }
     if (type->stride != 0)
         text_format(printer->text, " stride %u", type->stride);
+    if (type->alignment != 0)
+        text_format(printer->text, " aligned %u", type->alignment);
     put_if(printer, type->is_block, " block");
     print_string(printer, " named ", type->name);
     if (type->value->kind != type->kind) {

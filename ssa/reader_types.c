@@ -170,6 +170,7 @@ const IrType *ir_read_type(IrReader *reader) {
         scan_expect(reader, ">");
     }
     type.stride = scan_accept(reader, "stride") ? scan_literal(reader) : 0;
+    type.alignment = type.kind == IR_TYPE_POINTER && scan_accept(reader, "aligned") ? scan_literal(reader) : 0;
     type.is_block = type.kind == IR_TYPE_STRUCT && scan_accept(reader, "block");
     type.name = scan_accept(reader, "named") ? scan_string(reader) : NULL;
     if (scan_accept(reader, "as")) {

@@ -57,7 +57,7 @@ static bool same_foreign_operand(const IrForeignOperand *left, const IrForeignOp
 static bool same_description(const IrType *left, const IrType *right) {
     if (left->kind != right->kind || left->width != right->width || left->count != right->count ||
         left->element != right->element || left->storage != right->storage || left->is_signed != right->is_signed ||
-        left->is_block != right->is_block || left->stride != right->stride ||
+        left->is_block != right->is_block || left->stride != right->stride || left->alignment != right->alignment ||
         left->foreign_opcode != right->foreign_opcode || !same_image(&left->image, &right->image) ||
         !same_text(left->name, right->name))
         return false;

@@ -79,6 +79,7 @@ struct IrType {
     const IrType *element; // also what a pointer points at, and a sampled image's image
     const IrMember *members;
     SpvStorageClass storage; // storage buffers are always StorageBuffer; the emitter respells that for old targets
+    uint32_t alignment;      // that the source states for a physical pointer, or 0; a chain's type has none
     IrImage image;
     uint32_t foreign_opcode;
     const IrForeignOperand *foreign_operands;

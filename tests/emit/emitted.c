@@ -1,6 +1,8 @@
 // Emits modules that are given as IR text.
 #include "tests/emit/emitted.h"
 
+#include <stdio.h>
+
 #include "emit/emit.h"
 
 Options spirv_options(uint32_t minor) {
@@ -29,4 +31,13 @@ void expect_emit_error(Options options, const char *text, const char *message) {
     IrModule *module = parse_ir_with(options, text);
     emit_module(module, NULL);
     expect_text(diagnostics_of(module->context), "error", message);
+}
+
+void expect_at_each_level(const char *flags, const char *source, const char *const *parts) {
+    const char *levels[] = {"-O0", "-O3", "-Os"};
+    for (size_t i = 0; i < COUNT_OF(levels); i++) {
+        char line[128];
+        snprintf(line, sizeof line, "%s %s", flags, levels[i]);
+        expect_parts(disassembly_of(line, source), parts);
+    }
 }

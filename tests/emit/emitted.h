@@ -11,6 +11,10 @@ const char *emitted_with(Options options, const char *text);
 const char *emitted(const char *text);
 void expect_emit_error(Options options, const char *text, const char *message);
 
+// As expect_spirv, at -O0, -O3 and -Os.
+#define expect_always(flags, source, ...) expect_at_each_level(flags, source, (const char *const[]){__VA_ARGS__, NULL})
+void expect_at_each_level(const char *flags, const char *source, const char *const *parts);
+
 // A compute shader whose body may use @data, a storage buffer with a signed and an unsigned integer and a float, and
 // the values %s, %u and %f that are loaded from those through %ps, %pu and %pf. %c is a condition.
 #define COMPUTE_WITH(declarations, body) \

@@ -25,11 +25,11 @@ Test(promises, a_buffer_that_shares_its_type_with_a_writable_one_stays_read_only
 
 Test(promises, a_gathered_load_stays_non_uniform) {
     const char *listing =
-        disassembly_of("-T ps_6_0 -Os", "struct S { float4 a, b; }; ConstantBuffer<S> all[8];\n"
+        disassembly_of("-T ps_6_0 -Os", "struct S { float4 a, b; }; StructuredBuffer<S> all[8];\n"
                                         "float4 main(uint i : I) : SV_Target {\n"
-                                        "    uint n = NonUniformResourceIndex(i); return all[n].a / all[n].b;\n"
+                                        "    uint n = NonUniformResourceIndex(i); return all[n][i].a / all[n][i].b;\n"
                                         "}");
-    expect_text(listing, " NonUniform\n", "UniformBufferArrayNonUniformIndexing");
+    expect_text(listing, " NonUniform\n", "StorageBufferArrayNonUniformIndexing");
     cr_expect_eq(count_occurrences(listing, "OpAccessChain"), 1, "%s", listing);
 }
 

@@ -7,7 +7,7 @@ static bool needs_wrapper(const Type *pointee) {
     return has_rows(without_arrays(pointee));
 }
 
-static const IrType *pointer_to(Lowering *lowering, const Type *pointee) {
+static const IrType *pointer_to(Lowering *lowering, const Type *pointee, uint32_t alignment) {
     Context *context = lowering->context;
     if (needs_wrapper(pointee)) {
         Record *wrapper = create_record(context, intern(context, "Pointee"), 0);
@@ -15,8 +15,11 @@ static const IrType *pointer_to(Lowering *lowering, const Type *pointee) {
         complete_record(context, wrapper);
         pointee = wrapper->type;
     }
-    const IrType *memory = lower_memory_type(lowering, pointee, MEMORY_STORAGE_BUFFER, 0);
-    return ir_pointer_type(lowering->module, SpvStorageClassPhysicalStorageBuffer, memory);
+    IrType pointer = {.kind = IR_TYPE_POINTER,
+                      .storage = SpvStorageClassPhysicalStorageBuffer,
+                      .element = lower_memory_type(lowering, pointee, MEMORY_STORAGE_BUFFER, 0),
+                      .alignment = alignment};
+    return ir_intern_type(lowering->module, &pointer);
 }
 
 // IR types cannot contain themselves, as a list's node would. So a pointer to anything that holds pointers is kept as a
@@ -24,7 +27,7 @@ static const IrType *pointer_to(Lowering *lowering, const Type *pointee) {
 const IrType *lower_pointer_type(Lowering *lowering, const Type *pointer) {
     const Type *pointee = pointer->element;
     bool is_direct = !pointee->holds_objects && pointee->leaf_count > 0;
-    return pointer_to(lowering, is_direct ? pointee : scalar_type(SCALAR_UINT));
+    return pointer_to(lowering, is_direct ? pointee : scalar_type(SCALAR_UINT), pointer->length);
 }
 
 static IrValue *cast_pointer(Lowering *lowering, IrValue *value, const IrType *type) {
@@ -35,13 +38,13 @@ static IrValue *cast_pointer(Lowering *lowering, IrValue *value, const IrType *t
 }
 
 // `address` is a pointer or an integer.
-static IrValue *follow(Lowering *lowering, IrValue *address, const Type *pointee) {
-    IrValue *pointer = cast_pointer(lowering, address, pointer_to(lowering, pointee));
+static IrValue *follow(Lowering *lowering, IrValue *address, const Type *pointee, uint32_t alignment) {
+    IrValue *pointer = cast_pointer(lowering, address, pointer_to(lowering, pointee, alignment));
     return needs_wrapper(pointee) ? ir_build_chain(&lowering->builder, pointer, word_constant(lowering, 0)) : pointer;
 }
 
 IrValue *expand_pointee(Operation *operation) {
-    return follow(operation->lowering, operation->object, operation->type);
+    return follow(operation->lowering, operation->object, operation->type, operation->object_type->length);
 }
 
 IrValue *expand_pointer_cast(Operation *operation) {
@@ -49,21 +52,17 @@ IrValue *expand_pointer_cast(Operation *operation) {
     return cast_pointer(operation->lowering, value, operation->result_type);
 }
 
-// Without literals, the emitter promises the alignment of the largest scalar, which Vulkan demands anyway.
-static IrValue *access_raw(Operation *operation, IrOp op, IrValue *const *operands, uint32_t count) {
+static IrValue *follow_raw(Operation *operation, const Type *pointee) {
     const Operand *alignment = find_operand(operation, ALIGNMENT);
-    uint32_t literals[] = {SpvMemoryAccessAlignedMask, alignment != NULL ? (uint32_t)alignment->value->bits : 0};
-    uint32_t literal_count = literals[1] >= sizeof(uint64_t) ? 2 : 0;
-    return ir_build_with_literals(operation->builder, op, operation->result_type, operands, count, literals,
-                                  literal_count);
+    return follow(operation->lowering, input(operation, 0), pointee,
+                  alignment != NULL ? (uint32_t)alignment->value->bits : 0);
 }
 
 IrValue *expand_raw_load(Operation *operation) {
-    IrValue *pointer = follow(operation->lowering, input(operation, 0), operation->type);
-    return access_raw(operation, IR_LOAD, &pointer, 1);
+    return ir_build_load(operation->builder, follow_raw(operation, operation->type));
 }
 
 IrValue *expand_raw_store(Operation *operation) {
-    IrValue *pointer = follow(operation->lowering, input(operation, 0), operation->operands[1].type);
-    return access_raw(operation, IR_STORE, (IrValue *[]){pointer, input(operation, 1)}, 2);
+    ir_build_store(operation->builder, follow_raw(operation, operation->operands[1].type), input(operation, 1));
+    return NULL;
 }

@@ -204,6 +204,13 @@ static IrOp read_op(const Type *image) {
     return is_storage(image) ? IR_IMAGE_READ : IR_FETCH;
 }
 
+// SPIR-V takes no level for level 0, but Naga wants one named wherever the image has levels.
+static IrValue *fetch_level(Lowering *lowering, const Type *image, IrValue *level) {
+    if (!is_in_family(image, FAMILIES_FILTERED))
+        return NULL;
+    return level != NULL ? level : word_constant(lowering, 0);
+}
+
 IrValue *expand_fetch(Operation *operation) {
     Lowering *lowering = operation->lowering;
     const Type *image = operation->object_type;
@@ -216,7 +223,7 @@ IrValue *expand_fetch(Operation *operation) {
         position = ir_constant_zero(operation->module, words_type(lowering, 2));
     }
     Access access = {.operands = {without_sampler(lowering, operation->object), position}, .count = 2};
-    add_operand(&access, SpvImageOperandsLodMask, unless_zero(level));
+    add_operand(&access, SpvImageOperandsLodMask, fetch_level(lowering, image, level));
     add_operand(&access, SpvImageOperandsOffsetMask, unless_zero(slot_value(operation, OFFSET)));
     add_operand(&access, SpvImageOperandsSampleMask, slot_value(operation, SAMPLE_INDEX));
     return read_channels(lowering, read_op(image), image, operation->type, &access, find_operand(operation, STATUS));
@@ -247,6 +254,7 @@ static IrValue *texel_sample(Lowering *lowering, Place texel) {
 
 IrValue *load_texel(Lowering *lowering, Place texel) {
     Access access = begin_texel_access(lowering, texel);
+    add_operand(&access, SpvImageOperandsLodMask, fetch_level(lowering, texel.image_type, NULL));
     add_operand(&access, SpvImageOperandsSampleMask, texel_sample(lowering, texel));
     return read_channels(lowering, read_op(texel.image_type), texel.image_type, texel.type, &access, NULL);
 }

@@ -27,7 +27,7 @@ static IrGlobal *create_builtin(Lowering *lowering, SpvBuiltIn builtin, SpvStora
     ir_decorate_with(module, &global->decorations, SpvDecorationBuiltIn, builtin);
     if (is_input && lowering->stage == STAGE_PIXEL && scalar->kind == IR_TYPE_INT && type->kind != IR_TYPE_ARRAY)
         ir_decorate(module, &global->decorations, SpvDecorationFlat);
-    if (changes && !lowering->options->vulkan_memory_model)
+    if (changes)
         ir_decorate(module, &global->decorations, SpvDecorationVolatile);
     global->is_read_only = is_input && !changes;
     return global;

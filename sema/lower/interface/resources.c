@@ -3,6 +3,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "sema/builtins/objects.h"
 #include "sema/lower/interface/layout.h"
 #include "sema/lower/interface/nodes.h"
 #include "sema/lower/interface/unbound.h"
@@ -197,6 +198,9 @@ static IrGlobal *create_objects(Lowering *lowering, Resource *resource, const Va
         decorate_precision(lowering, object->element, decorations);
     if (lowering->options->reflect_decorations && register_class_of(object) != 's')
         decorate_with_text(lowering, decorations, SpvDecorationUserTypeGOOGLE, user_type_name(lowering, object));
+    // The critical section orders the accesses, but makes only those to coherent memory visible.
+    if (object_infos[object->object].is_ordered)
+        ir_decorate(lowering->module, decorations, SpvDecorationCoherent);
     if (declaration == NULL)
         return global;
     uint32_t attachment = 0;
