@@ -1,6 +1,6 @@
 // Loads or stores a small struct whole where each of its members is accessed anyway. An extract is 5 words; a chain
-// and a load are 9, and need a pointer type and an index constant. No part of a buffer is read where a branch kept it
-// from that.
+// and a load are 9, and need a pointer type and an index constant. No part of a buffer is read that the source does
+// not read, or where a branch kept it from that. A block is left to chains, which reflection tools look for.
 #include "passes/memory.h"
 
 enum { MOST_BYTES = 256, MOST_SLOTS = 64 };
@@ -65,9 +65,11 @@ static uint64_t slot_mask(uint32_t first, uint32_t count) {
 static uint64_t slots_accessed(const Gathering *access) {
     uint32_t member = constant_index(ir_operand(access->chain, access->length));
     uint32_t first = slots_before(access->type, member), count = slots_of(ir_part_type(access->type, member));
-    if (count > 1 && access->chain->operand_count > access->length + 1)
-        return slot_mask(first + constant_index(ir_operand(access->chain, access->length + 1)), 1);
-    return slot_mask(first, count);
+    uint32_t further_steps = access->chain->operand_count - access->length - 1;
+    if (further_steps == 0)
+        return slot_mask(first, count);
+    bool reaches_slot = further_steps == 1 && ir_part_type(access->type, member)->kind != IR_TYPE_MATRIX;
+    return reaches_slot ? slot_mask(first + constant_index(ir_operand(access->chain, access->length + 1)), 1) : 0;
 }
 
 // The innermost struct or input array on the chain's way, if it is small and only constants select within it.
@@ -82,7 +84,7 @@ static bool find_aggregate(const IrValue *chain, Gathering *found) {
             *found = (Gathering){.chain = chain, .length = step, .type = type};
         type = ir_part_type(type, index);
     }
-    return found->type != NULL && !found->type->is_opaque &&
+    return found->type != NULL && !found->type->is_opaque && !found->type->is_block &&
            slots_before(found->type, found->type->count) <= MOST_SLOTS;
 }
 

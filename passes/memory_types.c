@@ -2,6 +2,7 @@
 //
 // The emitter converts such a value part by part, or with OpCopyLogical. That suits small aggregates. Here a large
 // struct is loaded member by member, since drivers have failed on whole buffers, and a long array is copied by a loop.
+// So is any block taken apart: reflection tools count only the members that a chain reaches as used.
 #include "passes/memory.h"
 
 // Converting one scalar or vector takes 6 words, and a loop about as many as ten of those.
@@ -43,11 +44,15 @@ static bool holds_long_array(const Expander *expander, const IrType *type) {
     return false;
 }
 
+static bool is_buffer_block(const IrType *type) {
+    return type->is_block && type->count > 0 && type->members[0].has_offset;
+}
+
 static bool must_split(const Expander *expander, const IrValue *pointer) {
     const IrType *type = pointer->type->element;
     bool is_large = is_laid_out_aggregate(type) && type->kind == IR_TYPE_STRUCT && type->count > 0 &&
                     type->members[0].has_offset && count_parts(type->value) > MOST_LOADED_PARTS;
-    return is_large || holds_long_array(expander, type);
+    return is_large || is_buffer_block(type) || holds_long_array(expander, type);
 }
 
 static IrValue *load_in_parts(Expander *expander, IrValue *pointer);
@@ -132,7 +137,7 @@ static bool is_small_and_taken_apart(const IrValue *load) {
         if (use->user->op != IR_EXTRACT || ir_is_aggregate(use->user->type))
             return false;
     }
-    return count_parts(load->type) <= MOST_LOADED_PARTS;
+    return count_parts(load->type) <= MOST_LOADED_PARTS && !is_buffer_block(ir_operand(load, 0)->type->element);
 }
 
 bool expand_memory_accesses(Optimizer *optimizer, IrFunction *function) {

@@ -114,7 +114,12 @@ static void redirect_user(IrModule *module, IrValue *user, IrValue *matrix) {
                                              : resize(&builder, result, 0, user->type->count));
 }
 
-bool narrow_matrix_member(IrModule *module, IrMember *member, IrValueList loads) {
+static IrMember with_shape(IrModule *module, IrMember matrix, uint32_t rows, uint32_t columns) {
+    matrix.type = ir_matrix_type(module, ir_vector_type(module, ir_scalar_type(matrix.type), rows), columns);
+    return matrix;
+}
+
+bool narrow_matrix_member(IrModule *module, IrMember *member, IrValueList loads, Packing rule) {
     LaneUse rows = {0}, columns = {0};
     FOR_EACH(load, loads) {
         IR_FOR_EACH_USE(use, *load) {
@@ -124,11 +129,23 @@ bool narrow_matrix_member(IrModule *module, IrMember *member, IrValueList loads)
     }
     uint32_t row_count = lanes_up_to_last(rows.lanes), column_count = lanes_up_to_last(columns.lanes);
     const IrType *type = member->type;
+    if (row_count < 2 || column_count < 2)
+        return false;
+    // Naga misreads a row-major matrix that is not square.
+    bool stays_square = member->is_row_major && type->count == type->element->count;
+    if (stays_square)
+        row_count = column_count = row_count > column_count ? row_count : column_count;
+    IrMember narrowed = with_shape(module, *member, row_count, column_count);
+    // GLSL derives the stride from the length of the vectors in memory.
+    if (!follows_packing(&narrowed, rule)) {
+        row_count = member->is_row_major && !stays_square ? row_count : type->element->count;
+        column_count = member->is_row_major ? type->count : column_count;
+    }
     bool pays = (row_count < type->element->count && rows.longest_run == first_lanes(row_count)) ||
                 (column_count < type->count && columns.longest_run == first_lanes(column_count));
-    if (row_count < 2 || column_count < 2 || !pays)
+    if (!pays)
         return false;
-    member->type = ir_matrix_type(module, ir_vector_type(module, type->element->element, row_count), column_count);
+    *member = with_shape(module, *member, row_count, column_count);
     FOR_EACH(load, loads) {
         IrBuilder builder = ir_builder_before(module, NULL, *load);
         IrValue *narrow = IR_BUILD(&builder, IR_LOAD, member->type, ir_operand(*load, 0));

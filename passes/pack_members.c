@@ -1,4 +1,4 @@
-// Packs runs of like members. The result keeps to the strictest layout rules, std140, whichever the buffer follows.
+// Packs runs of like members. The result keeps to the buffer's layout rule, and to the strictest, std140.
 #include "passes/pack_members.h"
 
 #include "ssa/constants.h"
@@ -9,7 +9,8 @@ enum { WORDS_OF_NEW_ARRAY = 14, WORDS_OF_NEW_VECTOR = 2, LANE_SIZE = 4, MOST_LAN
 typedef struct Candidates {
     const IrMember *members;
     const PackedMember *places;
-    uint32_t count, alignment;
+    uint32_t count;
+    Placement placement;
 } Candidates;
 
 static bool are_alike(const IrMember *left, const IrMember *right) {
@@ -39,7 +40,7 @@ static bool pays(const Candidates *candidates, uint32_t length, uint32_t new_wor
 }
 
 static bool is_aligned(const Candidates *candidates, uint32_t alignment) {
-    return (candidates->members->offset | candidates->alignment) % alignment == 0;
+    return (candidates->members->offset | candidates->placement.alignment) % alignment == 0;
 }
 
 static const IrType *as_vector(IrModule *module, const Candidates *candidates) {
@@ -67,16 +68,19 @@ static const IrType *as_array(IrModule *module, const Candidates *candidates) {
     length -= end < members->offset + length * stride;
     if (length < 2 || !pays(candidates, length, WORDS_OF_NEW_ARRAY))
         return NULL;
-    return ir_intern_type(module, &(IrType){.kind = IR_TYPE_ARRAY, .element = type, .count = length, .stride = stride});
+    IrMember array = *members;
+    array.type =
+        ir_intern_type(module, &(IrType){.kind = IR_TYPE_ARRAY, .element = type, .count = length, .stride = stride});
+    return follows_packing(&array, candidates->placement.rule) ? array.type : NULL;
 }
 
-void pack_members(IrModule *module, Members *members, uint32_t alignment, PackedMember *places) {
+void pack_members(IrModule *module, Members *members, Placement placement, PackedMember *places) {
     bool is_ascending = true;
     for (uint32_t index = 1; index < members->count; index++)
         is_ascending &= members->items[index - 1].offset < members->items[index].offset;
     uint32_t count = 0;
     for (uint32_t index = 0; index < members->count; count++) {
-        Candidates candidates = {&members->items[index], &places[index], members->count - index, alignment};
+        Candidates candidates = {&members->items[index], &places[index], members->count - index, placement};
         const IrType *packed = is_ascending ? as_vector(module, &candidates) : NULL;
         if (packed == NULL && is_ascending)
             packed = as_array(module, &candidates);

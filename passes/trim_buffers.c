@@ -1,7 +1,9 @@
 // Redeclares each buffer with only what the shader accesses, at the offsets that it had.
 //
 // Nested structs dissolve into their parent, an array that is only indexed by constants becomes members, and a vector
-// loses the lanes that are never read. Buffers of one type are trimmed together, so that they still share it.
+// loses the lanes that are never read. The elements of other arrays keep their size, with fillers for what goes, since
+// GLSL and MSL cannot state a stride or an offset there. Buffers of one type are trimmed together, so that they still
+// share it.
 #include <stdlib.h>
 
 #include "passes/narrow_members.h"
@@ -36,8 +38,8 @@ typedef struct Trimmer {
     Arena *scratch;
     bool *has_narrowed_loads;
     bool keeps_names;
-    bool packs;         // the buffers being trimmed are read-only
-    uint32_t alignment; // of the struct being planned
+    bool packs;          // the buffers being trimmed are read-only
+    Placement placement; // of the struct being planned
 } Trimmer;
 
 static bool is_descriptor_array(const IrGlobal *global) {
@@ -188,7 +190,7 @@ static void narrow_member(const Trimmer *trimmer, IrMember *member, Accesses acc
         }
     }
     if (is_vector ? !narrow_vector_member(trimmer->module, member, loads, chained_lanes)
-                  : !narrow_matrix_member(trimmer->module, member, loads))
+                  : !narrow_matrix_member(trimmer->module, member, loads, trimmer->placement.rule))
         return;
     *trimmer->has_narrowed_loads = true;
     uint32_t first = (member->offset - old_offset) / (ir_scalar_type(member->type)->width / 8);
@@ -233,7 +235,7 @@ static Members plan_struct(const Trimmer *trimmer, IrMember whole, Accesses acce
     PackedMember *places = ARENA_ARRAY(trimmer->scratch, PackedMember, members.count);
     FOR_EACH(access, accesses)
         places[(*path_step(access, depth))->bits].accesses++;
-    pack_members(trimmer->module, &members, trimmer->alignment, places);
+    pack_members(trimmer->module, &members, trimmer->placement, places);
     FOR_EACH(access, accesses) {
         PackedMember packed = places[(*path_step(access, depth))->bits];
         if (packed.part != NULL) {
@@ -254,48 +256,59 @@ static const IrType *struct_of(const Trimmer *trimmer, const Members *members, c
     return ir_intern_type(trimmer->module, &description);
 }
 
-// An array of one member of a struct starts later than the array of structs did, and so would end later.
-static bool can_start_at(const IrMember *array, const IrMember *only, bool is_measured) {
-    bool is_scalar = !ir_is_composite(only->type);
-    uint32_t alignment = is_scalar ? only->type->width / 8 : REGISTER_SIZE;
-    bool is_wide = only->type->kind == IR_TYPE_POINTER || (!is_scalar && ir_scalar_type(only->type)->width != 32);
-    return only->offset == 0 || (array->type->count == 0 && !is_measured && !is_wide && only->offset % alignment == 0);
+static void renumber_members(const Trimmer *trimmer, Accesses accesses, uint32_t depth, const uint32_t *indices) {
+    FOR_EACH(access, accesses)
+        *path_step(access, depth) = ir_constant_int32(trimmer->module, indices[(*path_step(access, depth))->bits]);
+}
+
+// The array with `only` for its element, in place of a struct of that one member.
+static IrMember array_of(const Trimmer *trimmer, IrMember array, const IrMember *only) {
+    IrType description = {
+        .kind = IR_TYPE_ARRAY, .element = only->type, .count = array.type->count, .stride = array.type->stride};
+    array.type = ir_intern_type(trimmer->module, &description);
+    array.is_row_major = only->is_row_major;
+    array.matrix_stride = only->matrix_stride;
+    inherit_decorations(trimmer, &array, only);
+    return array;
+}
+
+// What stands for the array's element. The paths lead to the element so far.
+static IrMember plan_element(const Trimmer *trimmer, const IrMember *array, Accesses accesses) {
+    uint32_t depth = path_depth(accesses);
+    IrMember element = {.type = array->type->element, .has_offset = true};
+    element.is_row_major = array->is_row_major;
+    element.matrix_stride = array->matrix_stride;
+    Trimmer within = *trimmer;
+    within.placement.alignment |= array->offset | array->type->stride;
+    Members parts = plan_struct(&within, element, accesses);
+
+    uint32_t *indices = ARENA_ARRAY(trimmer->scratch, uint32_t, parts.count);
+    parts = fill_element(trimmer->module, trimmer->scratch, parts, within.placement, array->type->stride, indices);
+    renumber_members(trimmer, accesses, depth, indices);
+    if (parts.count > 1)
+        return (IrMember){.type = struct_of(trimmer, &parts, element.type)};
+    FOR_EACH(access, accesses) {
+        IrValue **step = path_step(access, depth);
+        memmove(step, step + 1, (size_t)(&LIST_LAST(access->path) - step) * sizeof(IrValue *));
+        access->path.count--;
+    }
+    return parts.items[0];
 }
 
 static void place_array(const Trimmer *trimmer, Members *members, IrMember array, Accesses accesses) {
+    if (trimmer->placement.rule == PACKING_IRREGULAR) {
+        place_whole(trimmer, members, array, accesses);
+        return;
+    }
     enter_member(trimmer, members, accesses);
-    Accesses inner = accesses;
-    while (inner.count > 0 && is_length(&inner.items[inner.count - 1]))
-        inner.count--;
-    FOR_EACH(access, inner) {
+    while (accesses.count > 0 && is_length(&accesses.items[accesses.count - 1]))
+        accesses.count--;
+    FOR_EACH(access, accesses) {
         LIST_PUSH(trimmer->scratch, access->path, *access->indices++);
         access->count--;
     }
-    uint32_t depth = path_depth(inner);
-    IrMember element = {.type = array.type->element, .has_offset = true};
-    element.is_row_major = array.is_row_major;
-    element.matrix_stride = array.matrix_stride;
-    Trimmer within = *trimmer;
-    within.alignment |= array.offset | array.type->stride;
-    Members parts = plan_struct(&within, element, inner);
-
-    IrType description = {.kind = IR_TYPE_ARRAY, .count = array.type->count, .stride = array.type->stride};
-    IrMember only = {0};
-    if (parts.count == 1 && can_start_at(&array, parts.items, inner.count < accesses.count)) {
-        only = parts.items[0];
-        FOR_EACH(access, inner) {
-            IrValue **step = path_step(access, depth);
-            memmove(step, step + 1, (size_t)(&LIST_LAST(access->path) - step) * sizeof(IrValue *));
-            access->path.count--;
-        }
-    }
-    description.element = only.type != NULL ? only.type : struct_of(trimmer, &parts, element.type);
-    array.type = ir_intern_type(trimmer->module, &description);
-    array.offset += only.offset;
-    array.is_row_major = only.is_row_major;
-    array.matrix_stride = only.matrix_stride;
-    inherit_decorations(trimmer, &array, &only);
-    LIST_PUSH(trimmer->scratch, *members, array);
+    IrMember element = plan_element(trimmer, &array, accesses);
+    LIST_PUSH(trimmer->scratch, *members, array_of(trimmer, array, &element));
 }
 
 static bool is_cheaper_as_members(const IrMember *array, Accesses sorted) {
@@ -357,8 +370,12 @@ static void trim_group(Trimmer *trimmer, const BufferGroup *group) {
     trimmer->packs = !trimmer->keeps_names;
     FOR_EACH(global, group->globals)
         trimmer->packs &= (*global)->is_read_only;
-    Members members = plan_struct(trimmer, (IrMember){.type = group->block},
-                                  (Accesses){group->accesses.items, group->accesses.count});
+    trimmer->placement = placement_of_block(group->block, group->globals.items[0]->value->type->storage);
+    Accesses accesses = {group->accesses.items, group->accesses.count};
+    Members members = plan_struct(trimmer, (IrMember){.type = group->block}, accesses);
+    uint32_t *indices = ARENA_ARRAY(trimmer->scratch, uint32_t, members.count);
+    members = fill_block(module, trimmer->scratch, members, trimmer->placement, indices);
+    renumber_members(trimmer, accesses, 1, indices);
     const IrType *block = struct_of(trimmer, &members, group->block);
     FOR_EACH(global, group->globals) {
         const IrType *pointer = (*global)->value->type;

@@ -45,20 +45,52 @@ Test(trim_buffers, what_remains_is_found_where_it_was) {
                                 {BIND_UNIFORM_BUFFER, .data = FLOATS(1, 2, 3, 4, 5, 6, 7, 8, 0, 1, 0, 0)}});
 }
 
-Test(gather_accesses, a_small_block_that_is_all_read_is_loaded_once) {
-    expect_spirv(PIXEL, "float4 a, b; float4 main() : SV_Target { return a * b; }", "!OpAccessChain");
+#define LOADS_IN(source) count_occurrences(disassembly_of(PIXEL " --keep-members", source), "OpLoad")
+
+Test(gather_accesses, a_small_struct_that_is_all_read_is_loaded_once) {
+    cr_expect_eq(LOADS_IN("struct S { float4 a, b; }; S s; float4 main() : SV_Target { return s.a * s.b; }"), 1);
+}
+
+Test(gather_accesses, a_block_is_reached_through_chains) {
+    cr_expect_eq(LOADS_IN("float4 a, b; float4 main() : SV_Target { return a * b; }"), 2);
 }
 
 Test(gather_accesses, a_guarded_member_is_not_read_early) {
-    expect_spirv(PIXEL, "float4 a, b; float4 main() : SV_Target { [branch] if (a.x > 0) return a; return sin(b); }",
-                 "OpAccessChain");
+    cr_expect_eq(LOADS_IN("struct S { float4 a, b; }; S s;\n"
+                          "float4 main() : SV_Target { [branch] if (s.a.x > 0) return s.a; return sin(s.b); }"),
+                 2);
 }
 
-Test(gather_accesses, a_large_block_is_not_loaded_whole) {
-    expect_spirv(PIXEL,
-                 "float4x4 a, b, c, d, e;\n"
-                 "float4 main(float4 v : V) : SV_Target { return mul(a, mul(b, mul(c, mul(d, mul(e, v))))); }",
-                 "OpAccessChain");
+Test(gather_accesses, a_part_of_a_member_does_not_stand_for_all_of_it) {
+    cr_expect_eq(LOADS_IN("struct S { float4 a; float4x4 m; }; S s;\n"
+                          "float4 main() : SV_Target { return s.a * s.m._11; }"),
+                 2);
+    cr_expect_eq(LOADS_IN("struct S { float4 a, b[1][3]; }; S s;\n"
+                          "float4 main() : SV_Target { return s.a * s.b[0][0]; }"),
+                 2);
+}
+
+Test(gather_accesses, a_large_struct_is_not_loaded_whole) {
+    cr_expect_eq(
+        LOADS_IN("struct S { float4x4 a, b, c, d, e; }; S s;\n"
+                 "float4 main() : SV_Target { return mul(s.a, mul(s.b, mul(s.c, mul(s.d, mul(s.e, 1..xxxx))))); }"),
+        5);
+}
+
+// Assigning a whole struct in MSL writes its padding too.
+Test(gather_accesses, an_element_is_not_stored_whole_over_a_member_that_went) {
+    const char *source = "struct S { int a, other, b; }; RWStructuredBuffer<S> s;\n"
+                         "[numthreads(2, 1, 1)] void main(uint i : SV_GroupIndex) { s[i].a = i + 1; s[i].b = i + 3; }";
+    cr_expect_eq(count_occurrences(disassembly_of("-Os", source), "OpStore"), 2);
+    expect_compute(source, .bindings = {{.data = INTS(7, 8, 7, 7, 9, 7), .expect = INTS(1, 8, 3, 2, 9, 4)}});
+}
+
+Test(expand_memory, a_block_that_the_source_copies_is_read_member_by_member) {
+    const char *source = "struct S { float4 a, b; }; ConstantBuffer<S> block; RWStructuredBuffer<S> copies;\n"
+                         "[numthreads(1, 1, 1)] void main(uint i : SV_GroupID) { copies[i] = block; }";
+    const char *levels[] = {"-O0", "-O3", "-Os"};
+    for (size_t i = 0; i < sizeof levels / sizeof *levels; i++)
+        cr_expect_eq(count_occurrences(disassembly_of(levels[i], source), "OpLoad %v4float"), 2, "%s", levels[i]);
 }
 
 Test(expand_memory, a_long_array_is_copied_by_a_loop) {
@@ -93,7 +125,7 @@ Test(gather_accesses, a_store_does_not_pass_a_load_that_may_see_it) {
                    .bindings = {{.data = INTS(1, 2), .expect = INTS(5, 6)}});
 }
 
-Test(gather_accesses, a_whole_storage_block_is_stored_in_its_own_type) {
+Test(gather_accesses, a_storage_block_gets_each_of_its_stores) {
     expect_output("RWStructuredBuffer<uint> output;\n"
                   "[numthreads(1, 1, 1)] void main(uint i : SV_GroupIndex) { output[0] = i + 3; output[1] = 4; }",
                   UINTS(3, 4));
@@ -205,11 +237,43 @@ Test(trim_buffers, a_matrix_loses_its_unread_rows_and_columns_in_either_order) {
                    .bindings = {{.expect = FLOATS(951, 1062, 1173, 0)}, {BIND_UNIFORM_BUFFER, .data = data}});
 }
 
-Test(expand_memory, a_small_block_that_is_only_taken_apart_is_not_copied) {
-    expect_spirv(PIXEL,
-                 "float3 a[12]; float3 main() : SV_Target {\n"
-                 "    return sin(a[0] / a[1]) / cos(a[2] - a[3]) - exp(a[4] * a[5]) / log(a[6] + a[7]) +\n"
-                 "           pow(a[8], a[9]) * cross(a[10], a[11]);\n"
-                 "}",
-                 "!OpLoopMerge", "!OpAccessChain");
+Test(expand_memory, a_small_struct_that_is_only_taken_apart_is_not_copied) {
+    const char *listing = disassembly_of(
+        PIXEL " --keep-members", "struct S { float3 a[12]; }; S s; float3 main() : SV_Target {\n"
+                                 "    return sin(s.a[0] / s.a[1]) / cos(s.a[2] - s.a[3]) + pow(s.a[8], s.a[9]) -\n"
+                                 "           exp(s.a[4] * s.a[5]) / log(s.a[6] + s.a[7]) * cross(s.a[10], s.a[11]);\n"
+                                 "}");
+    expect_text(listing, "!OpLoopMerge");
+    cr_expect_eq(count_occurrences(listing, "OpLoad"), 1, "%s", listing);
+}
+
+Test(trim_buffers, a_runtime_array_keeps_its_start_and_its_length) {
+    const char *source =
+        "struct Particle { float3 position; float mass; };\n"
+        "RWStructuredBuffer<float> output : register(u0); StructuredBuffer<Particle> all : register(t1);\n"
+        "[numthreads(2, 1, 1)] void main(uint i : SV_GroupIndex) { output[i] = all[i].mass; }";
+    expect_spirv("-Os", source, "1 Offset 12", "!0 Offset 12", "ArrayStride 16");
+    expect_compute(source, .bindings = {{.expect = FLOATS(4, 8)}, {.data = FLOATS(1, 2, 3, 4, 5, 6, 7, 8)}});
+}
+
+Test(trim_buffers, one_filler_stands_for_a_run_of_unused_members) {
+    const char *source = "struct Item { float a, b, c, d, e, f, g, h, i, j, k; };\n"
+                         "RWStructuredBuffer<float> output : register(u0); StructuredBuffer<Item> all : register(t1);\n"
+                         "[numthreads(2, 1, 1)] void main(uint n : SV_GroupIndex) { output[n] = all[n].f; }";
+    expect_spirv("-Os", source, "1 Offset 20", "2 Offset 24", "!3 Offset", "ArrayStride 44");
+    expect_compute(source, .bindings = {{.expect = FLOATS(5, 16)},
+                                        {.data = FLOATS(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17,
+                                                        18, 19, 20, 21)}});
+}
+
+Test(trim_buffers, a_row_major_matrix_stays_square) {
+    const char *source = "ORDER float4x4 m; float3 main(float4 v : V) : SV_Target { return mul(v, m).xyz; }";
+    expect_spirv(PIXEL " -DORDER=column_major", source, "RowMajor", "OpTypeMatrix %v4float 4");
+    expect_spirv(PIXEL " -DORDER=row_major", source, "ColMajor", "OpTypeMatrix %v3float 4");
+}
+
+Test(trim_buffers, a_matrix_keeps_the_stride_that_its_shape_implies) {
+    const char *source = "struct S { row_major float4x4 m; }; StructuredBuffer<S> s;\n"
+                         "float2 main(float4 v : V) : SV_Target { return mul(v, s[0].m).xy; }";
+    expect_spirv(PIXEL, source, "MatrixStride 16", "OpTypeMatrix %v4float 4");
 }
