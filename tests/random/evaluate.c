@@ -13,6 +13,7 @@ typedef struct Leaves {
 
 typedef struct Machine {
     uint32_t *memory;
+    const Cut *cuts;
     uint32_t checksum, steps;
     Leaves result;
 } Machine;
@@ -24,6 +25,11 @@ static Flow run_block(Machine *machine, const Block *block);
 
 uint32_t convert_leaf(uint32_t value, Kind to) {
     return to == KIND_BOOL ? value != 0 : value;
+}
+
+uint32_t cut_value(Cut cut, uint32_t value) {
+    uint32_t spare = (32 - cut.width) % 32;
+    return cut.is_signed ? (uint32_t)((int32_t)(value << spare) >> spare) : value << spare >> spare;
 }
 
 static Leaves select_part(Machine *machine, const Term *term, Leaves whole) {
@@ -40,7 +46,7 @@ static Leaves select_part(Machine *machine, const Term *term, Leaves whole) {
 }
 
 static uint32_t first_cell(const Machine *machine, const Cells *cells) {
-    return cells->home == HOME_ALIAS ? machine->memory[cells->first] : cells->first;
+    return cells->home == HOME_ALIAS || cells->home == HOME_OBJECT ? machine->memory[cells->first] : cells->first;
 }
 
 static Leaves cells_of(const Machine *machine, const Cells *cells) {
@@ -63,18 +69,18 @@ static Leaves load(const Machine *machine, Leaves place, const Shape *shape) {
 
 static void store(Machine *machine, Leaves place, const Shape *shape, Leaves value) {
     for (uint32_t leaf = 0; leaf < shape->leaves; leaf++)
-        machine->memory[place.at[leaf]] = value.at[leaf];
+        machine->memory[place.at[leaf]] = cut_value(machine->cuts[place.at[leaf]], value.at[leaf]);
 }
 
-// Arguments are copied in, and afterwards out, from left to right.
+// Arguments are copied in, and afterwards out, from left to right. An object is not copied.
 static Leaves call(Machine *machine, const Term *term) {
     Cells *const *parameters = term->callee->parameters;
     Leaves places[MOST_OPERANDS] = {0};
     for (uint32_t i = 0; i < term->operand_count; i++) {
         if (parameters[i]->transfer & TRANSFER_OUT)
             places[i] = locate(machine, term->operands[i]);
-        Leaves value = evaluate(machine, term->operands[i]);
-        if (parameters[i]->home == HOME_ALIAS)
+        Leaves value = (parameters[i]->home == HOME_OBJECT ? locate : evaluate)(machine, term->operands[i]);
+        if (parameters[i]->home != HOME_LOCAL)
             machine->memory[parameters[i]->first] = value.at[0];
         else
             store(machine, cells_of(machine, parameters[i]), parameters[i]->shape, value);
@@ -166,6 +172,12 @@ static Flow run_switch(Machine *machine, const Step *step, uint32_t selector) {
     return FLOW_ON;
 }
 
+static uint32_t run_update(Machine *machine, const Step *step, uint32_t operand) {
+    uint32_t cell = locate(machine, step->target).at[0], old = machine->memory[cell];
+    machine->memory[cell] = cut_value(machine->cuts[cell], step->update->apply(old, operand));
+    return step->update->gives_old_value ? old : machine->memory[cell];
+}
+
 static Flow run_step(Machine *machine, const Step *step) {
     Leaves value = step->value != NULL ? evaluate(machine, step->value) : (Leaves){0};
     switch (step->kind) {
@@ -176,6 +188,7 @@ static Flow run_step(Machine *machine, const Step *step) {
             value.at[leaf] += evaluate(machine, step->target).at[leaf];
         store(machine, locate(machine, step->target), step->target->shape, value);
         return FLOW_ON;
+    case STEP_UPDATE: value.at[0] = run_update(machine, step, value.at[0]); // fall through
     case STEP_OBSERVE:
         for (uint32_t leaf = 0; leaf < step->value->shape->leaves; leaf++)
             machine->checksum = machine->checksum * 31 + value.at[leaf];
@@ -201,7 +214,8 @@ static Flow run_block(Machine *machine, const Block *block) {
 }
 
 Outcome evaluate_program(const RandomProgram *program) {
-    Machine machine = {.memory =
+    Machine machine = {.cuts = program->cuts.items,
+                       .memory =
                            arena_copy(program->arena, program->memory.items, program->memory.count * sizeof(uint32_t))};
     run_block(&machine, &LIST_LAST(program->routines)->body);
     return (Outcome){machine.steps <= MOST_STEPS, machine.checksum, machine.memory};

@@ -24,7 +24,7 @@ static void create_basic_shapes(Generator *generator) {
         for (uint32_t lanes = 1; lanes <= 4; lanes++) {
             const char *name = lanes == 1 ? names[kind] : arena_format(generator->arena, "%s%u", names[kind], lanes);
             generator->vectors[kind][lanes] = copy_shape(
-                generator, (Shape){FORM_VECTOR, kind, lanes, lanes, {generator->vectors[kind][1]}, name, false});
+                generator, (Shape){FORM_VECTOR, kind, lanes, lanes, {generator->vectors[kind][1]}, .name = name});
         }
     }
     for (uint32_t rows = 2; rows <= 4; rows++) {
@@ -35,8 +35,7 @@ static void create_basic_shapes(Generator *generator) {
                                               rows,
                                               rows * columns,
                                               {generator->vectors[KIND_FLOAT][columns]},
-                                              arena_format(generator->arena, "float%ux%u", rows, columns),
-                                              false});
+                                              .name = arena_format(generator->arena, "float%ux%u", rows, columns)});
     }
 }
 
@@ -67,16 +66,43 @@ static const Shape *add_named_shape(Generator *generator, Form form, uint32_t mo
         }
         shape->leaves += part_of(shape, i)->leaves;
     }
+    shape->is_derived = form == FORM_STRUCT && shape->parts[0]->form == FORM_STRUCT && !one_in(generator, 3);
     LIST_PUSH(generator->arena, generator->program->named_shapes, shape);
     return shape;
+}
+
+// Integers, most of them bit-fields, perhaps after a base.
+static const Shape *add_packed_shape(Generator *generator) {
+    const Shape *base = random_shape(generator, MOST_LEAVES / 2);
+    Shape *shape = copy_shape(generator, (Shape){.form = FORM_STRUCT,
+                                                 .count = 2 + below(generator, 3),
+                                                 .name = new_name(generator, "T"),
+                                                 .is_derived = base->form == FORM_STRUCT});
+    for (uint32_t i = 0; i < shape->count; i++) {
+        bool is_base = i == 0 && shape->is_derived;
+        shape->parts[i] = is_base ? base : generator->vectors[below(generator, 2)][1];
+        shape->widths[i] = is_base || one_in(generator, 6) ? 0 : 1 + below(generator, one_in(generator, 3) ? 32 : 8);
+        shape->leaves += shape->parts[i]->leaves;
+    }
+    LIST_PUSH(generator->arena, generator->program->named_shapes, shape);
+    return shape;
+}
+
+static void add_cells(Generator *generator, const Shape *shape, uint32_t width) {
+    for (uint32_t i = 0; shape->form >= FORM_ARRAY && i < shape->count; i++)
+        add_cells(generator, part_of(shape, i), shape->form == FORM_STRUCT ? shape->widths[i] : 0);
+    for (uint32_t leaf = 0; shape->form < FORM_ARRAY && leaf < shape->leaves; leaf++) {
+        Cut cut = {width, shape->kind == KIND_INT};
+        LIST_PUSH(generator->arena, generator->program->cuts, cut);
+        LIST_PUSH(generator->arena, generator->program->memory, cut_value(cut, random_leaf(generator, shape->kind)));
+    }
 }
 
 static Cells *new_cells(Generator *generator, const Shape *shape, Home home) {
     RandomProgram *program = generator->program;
     Cells *cells = ARENA_NEW(generator->arena, Cells);
     *cells = (Cells){.name = new_name(generator, "v"), .shape = shape, .first = program->memory.count, .home = home};
-    for (uint32_t leaf = 0; leaf < shape->leaves; leaf++)
-        LIST_PUSH(generator->arena, program->memory, random_leaf(generator, leaf_kind(shape, leaf)));
+    add_cells(generator, shape, 0);
     return cells;
 }
 
@@ -102,7 +128,7 @@ static void add_table(Generator *generator) {
     const Shape *row = one_in(generator, 2) ? integers : add_named_shape(generator, FORM_STRUCT, 16);
     uint32_t count = MOST_LEAVES / row->leaves - below(generator, MOST_LEAVES / row->leaves / 2);
     Shape *shape = copy_shape(
-        generator, (Shape){FORM_ARRAY, KIND_INT, count, count * row->leaves, {row}, new_name(generator, "T"), false});
+        generator, (Shape){FORM_ARRAY, KIND_INT, count, count * row->leaves, {row}, .name = new_name(generator, "T")});
     Cells *table = add_global(generator, shape, row != integers && one_in(generator, 3) ? HOME_SHARED : HOME_STATIC);
     table->is_read_only = table->home == HOME_STATIC && !one_in(generator, 4);
     generator->table = table;
@@ -154,6 +180,15 @@ static void add_assignment(Generator *generator, Block *block) {
     add_optional_step(generator, block, adds ? STEP_ADD : STEP_ASSIGN,
                       random_value(generator, target->shape, below(generator, 4)))
         ->target = target;
+}
+
+static void add_update(Generator *generator, Block *block) {
+    Term *target = random_integer_target(generator);
+    if (target == NULL)
+        return;
+    Step *step = add_optional_step(generator, block, STEP_UPDATE, random_value(generator, target->shape, 1));
+    step->target = target;
+    step->update = &updates[below(generator, update_count)];
 }
 
 static void add_observation(Generator *generator, Block *block) {
@@ -309,7 +344,7 @@ static void fill_block(Generator *generator, Block *block, uint32_t count, uint3
         else if (choice < 4)
             add_exchange(generator, block);
         else if (choice < 8)
-            add_assignment(generator, block);
+            (one_in(generator, 6) ? add_update : add_assignment)(generator, block);
         else if (choice < 10)
             add_observation(generator, block);
         else if (choice < 13)
@@ -326,19 +361,53 @@ static void fill_block(Generator *generator, Block *block, uint32_t count, uint3
 static void add_parameters(Generator *generator, Routine *routine) {
     static const Transfer transfers[] = {TRANSFER_IN,   TRANSFER_IN,   TRANSFER_IN,
                                          TRANSFER_BOTH, TRANSFER_BOTH, TRANSFER_OUT};
-    for (uint32_t count = below(generator, MOST_OPERANDS + 1); routine->parameter_count < count;
-         routine->parameter_count++) {
+    uint32_t count = routine->symbol != NULL ? 2 : below(generator, MOST_OPERANDS + 1);
+    for (; routine->parameter_count < count; routine->parameter_count++) {
         const Shape *stored = generator->program->buffers[FIRST_STORAGE_BINDING]->shape;
-        bool is_alias = one_in(generator, 10);
+        bool is_alias = routine->owner == NULL && one_in(generator, 10);
         Cells *parameter = is_alias ? new_cells(generator, stored, HOME_ALIAS)
                                     : new_cells(generator, random_shape(generator, MOST_LEAVES), HOME_LOCAL);
-        parameter->transfer = is_alias ? TRANSFER_IN : transfers[below(generator, COUNT_OF(transfers))];
+        parameter->transfer =
+            is_alias || routine->symbol != NULL ? TRANSFER_IN : transfers[below(generator, COUNT_OF(transfers))];
         if (parameter->transfer == TRANSFER_OUT)
             add_step(generator, &routine->body, STEP_ASSIGN, random_value(generator, parameter->shape, 1))->target =
                 variable_term(generator, parameter);
         routine->parameters[routine->parameter_count] = parameter;
         LIST_PUSH(generator->arena, generator->visible, parameter);
     }
+}
+
+// A program has each operator once, so that none hides that of a base.
+static void make_method(Generator *generator, Routine *routine, const Shape *owner) {
+    static const char *const symbols[] = {"+", "[]", "<", "()", "*", ">>"};
+    routine->owner = owner;
+    if (one_in(generator, 3) && generator->operator_count < COUNT_OF(symbols)) {
+        routine->symbol = symbols[generator->operator_count++];
+        routine->name = arena_format(generator->arena, "operator%s", routine->symbol);
+    }
+    Cells *object = new_cells(generator, owner, HOME_OBJECT);
+    object->name = "this";
+    object->transfer = TRANSFER_IN;
+    routine->parameters[routine->parameter_count++] = object;
+    LIST_PUSH(generator->arena, generator->visible, object);
+    routine->changes_object = one_in(generator, 2);
+    if (routine->changes_object) {
+        Term *part = random_vector_in(generator, variable_term(generator, object));
+        add_step(generator, &routine->body, STEP_ASSIGN, random_value(generator, part->shape, 1))->target = part;
+    }
+}
+
+// That of a method names no type that is declared after its struct.
+static void add_signature(Generator *generator, Routine *routine) {
+    RandomProgram *program = generator->program;
+    uint32_t shape_count = program->named_shapes.count, place = below(generator, shape_count);
+    if (program->named_shapes.items[place]->form == FORM_STRUCT && one_in(generator, 2)) {
+        make_method(generator, routine, program->named_shapes.items[place]);
+        program->named_shapes.count = place + 1;
+    }
+    routine->result = random_shape(generator, MOST_LEAVES);
+    add_parameters(generator, routine);
+    program->named_shapes.count = shape_count;
 }
 
 static void add_thread_id(Generator *generator, Routine *main) {
@@ -362,10 +431,8 @@ static void add_routine(Generator *generator, bool is_main) {
     generator->steps_left = is_main ? 30 : 3 + (int)below(generator, 14);
     routine->name = is_main ? "main" : new_name(generator, "f");
     routine->hint = is_main ? "[numthreads(1, 1, 1)] " : one_in(generator, 4) ? "[noinline] " : "";
-    if (!is_main) {
-        routine->result = random_shape(generator, MOST_LEAVES);
-        add_parameters(generator, routine);
-    }
+    if (!is_main)
+        add_signature(generator, routine);
     if (is_main && one_in(generator, 2))
         add_thread_id(generator, routine);
     for (uint32_t i = 0; is_main && i < 3; i++)
@@ -413,6 +480,8 @@ static RandomProgram *generate_candidate(Arena *arena, uint64_t random) {
     add_buffer(generator, add_named_shape(generator, FORM_STRUCT, MOST_LEAVES), UNIFORM_BINDING);
     if (one_in(generator, 2))
         add_table(generator);
+    if (one_in(generator, 2)) // only now, since packing.c does not know bit-fields
+        add_global(generator, add_packed_shape(generator), one_in(generator, 4) ? HOME_SHARED : HOME_STATIC);
     for (uint32_t count = below(generator, 4); count > 0; count--) {
         if (one_in(generator, 5))
             add_twins(generator);

@@ -21,7 +21,7 @@ typedef struct Generator {
     uint32_t echo_noise; // of 8 leaves, how many vary
     bool is_echoing;
     LIST(Mark) marks;
-    uint32_t name_count, callable_count;
+    uint32_t name_count, callable_count, operator_count;
     const Shape *vectors[KIND_COUNT][5], *matrices[5][5];
     CellsList visible;
     const Cells *table; // or NULL
@@ -43,6 +43,8 @@ uint32_t random_leaf(Generator *generator, Kind kind);
 Term *random_value(Generator *generator, const Shape *shape, uint32_t depth);
 // Any part of a visible variable, or one of this shape if that is given; NULL if none is found.
 Term *random_target(Generator *generator, const Shape *shape);
+// A scalar int or uint, by preference a bit-field; NULL if none is found.
+Term *random_integer_target(Generator *generator);
 Term *random_vector_in(Generator *generator, Term *whole);
 // A vector in a row of the table, which is chosen at run time.
 Term *random_table_entry(Generator *generator);

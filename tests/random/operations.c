@@ -90,3 +90,29 @@ OPERATIONS(DEFINE)
     {text, kinds, operand_kinds, result, apply_##name, bound_##name},
 const Operation operations[] = {OPERATIONS(ROW)};
 const uint32_t operation_count = COUNT_OF(operations);
+
+// clang-format off
+// X(name, text, stored value, whether it gives the old one)
+#define UPDATES(X) \
+    X(assign, "$1 = $2", operand, false) \
+    X(add, "$1 += $2", old + operand, false) \
+    X(subtract, "$1 -= $2", old - operand, false) \
+    X(multiply, "$1 *= $2", old * operand, false) \
+    X(flip, "$1 ^= $2", old ^ operand, false) \
+    X(shift, "$1 <<= $2", old << (operand & 31), false) \
+    X(increment, "++$1", old + 1, false) \
+    X(decrement, "--$1", old - 1, false) \
+    X(increment_later, "$1++", old + 1, true) \
+    X(decrement_later, "$1--", old - 1, true)
+// clang-format on
+
+#define DEFINE_UPDATE(name, text, value, gives_old_value) \
+    static uint32_t update_##name(uint32_t old, uint32_t operand) { \
+        (void)old, (void)operand; \
+        return value; \
+    }
+UPDATES(DEFINE_UPDATE)
+
+#define UPDATE_ROW(name, text, value, gives_old_value) {text, update_##name, gives_old_value},
+const Update updates[] = {UPDATES(UPDATE_ROW)};
+const uint32_t update_count = COUNT_OF(updates);

@@ -29,13 +29,57 @@ static void print_template(Text *text, const char *template, const Term *term) {
     }
 }
 
-static void print_call(Text *text, const char *name, const Term *term) {
+static void print_call(Text *text, const char *name, const Term *term, uint32_t first) {
     text_format(text, "%s(", name);
-    for (uint32_t i = 0; i < term->operand_count; i++) {
-        text_append(text, i > 0 ? ", " : "");
+    for (uint32_t i = first; i < term->operand_count; i++) {
+        text_append(text, i > first ? ", " : "");
         print_term(text, term->operands[i]);
     }
     text_append(text, ")");
+}
+
+static bool is_base(const Term *term) {
+    return term->kind == TERM_FIELD && term->operands[0]->shape->is_derived && term->values[0] == 0;
+}
+
+// What a base has is named without it.
+static const Term *whole_object(const Term *term) {
+    return is_base(term) && !term->is_zeroed ? whole_object(term->operands[0]) : term;
+}
+
+// What stands before the name of a member. A method leaves out `this` for some.
+static void print_object(Text *text, const Term *member) {
+    const Term *object = whole_object(member->operands[0]);
+    if (object->kind == TERM_VARIABLE && object->cells->home == HOME_OBJECT && member->values[0] % 2 == 0)
+        return;
+    print_term(text, object);
+    text_append(text, ".");
+}
+
+static void print_field(Text *text, const Term *term) {
+    if (is_base(term)) {
+        text_format(text, "((%s)", term->shape->name);
+        print_template(text, "$1)", term);
+        return;
+    }
+    print_object(text, term);
+    text_format(text, "%s_%u", term->operands[0]->shape->name, term->values[0]);
+}
+
+static void print_routine_call(Text *text, const Term *term) {
+    const Routine *callee = term->callee;
+    if (callee->symbol == NULL) {
+        if (callee->owner != NULL)
+            print_object(text, term);
+        print_call(text, callee->name, term, callee->owner != NULL);
+        return;
+    }
+    bool encloses = strchr("([", callee->symbol[0]) != NULL;
+    text_append(text, "(");
+    print_term(text, whole_object(term->operands[0]));
+    text_format(text, encloses ? "%.1s" : " %s ", callee->symbol);
+    print_term(text, term->operands[1]);
+    text_format(text, "%s)", encloses ? callee->symbol + 1 : "");
 }
 
 static void print_element(Text *text, const Term *term) {
@@ -72,10 +116,7 @@ static void print_term(Text *text, const Term *term) {
         break;
     case TERM_VARIABLE: text_format(text, term->cells->home >= HOME_STORAGE ? "%s[0]" : "%s", term->cells->name); break;
     case TERM_BUFFER: text_append(text, term->cells->name); break;
-    case TERM_FIELD:
-        print_term(text, term->operands[0]);
-        text_format(text, ".m%u", term->values[0]);
-        break;
+    case TERM_FIELD: print_field(text, term); break;
     case TERM_ELEMENT: print_element(text, term); break;
     case TERM_SWIZZLE:
         print_template(text, "$1.", term);
@@ -88,8 +129,8 @@ static void print_term(Text *text, const Term *term) {
         text_format(text, "((%s)", term->shape->name);
         print_template(text, "$1)", term);
         break;
-    case TERM_CONSTRUCT: print_call(text, term->shape->name, term); break;
-    case TERM_CALL: print_call(text, term->callee->name, term); break;
+    case TERM_CONSTRUCT: print_call(text, term->shape->name, term, 0); break;
+    case TERM_CALL: print_routine_call(text, term); break;
     default: print_template(text, templates[term->kind], term);
     }
 }
@@ -134,6 +175,12 @@ static void print_branches(Text *text, const Step *step, int depth) {
     text_append(text, is_switch ? " }" : "");
 }
 
+static void print_update(Text *text, const Step *step) {
+    text_append(text, "observe((int1)(");
+    print_template(text, step->update->text, &(Term){.operands = {step->target, step->value}});
+    text_append(text, "));");
+}
+
 static void print_simple_step(Text *text, const Step *step) {
     static const char *const words[] = {
         [STEP_DECLARE] = " = ", [STEP_ASSIGN] = " = ",        [STEP_ADD] = " += ",      [STEP_OBSERVE] = "observe(",
@@ -160,20 +207,47 @@ static void print_block(Text *text, const Block *block, int depth) {
             print_branches(text, step, depth);
         else if (step->block_count > 0)
             print_loop(text, step, depth);
+        else if (step->kind == STEP_UPDATE)
+            print_update(text, step);
         else
             print_simple_step(text, step);
         text_append(text, "\n");
     }
 }
 
-static void print_shape(Text *text, const Shape *shape) {
+// Up to the closing parenthesis.
+static void print_signature(Text *text, const Routine *routine, bool is_definition) {
+    static const char *const transfers[] = {[TRANSFER_IN] = "", [TRANSFER_OUT] = "out ", [TRANSFER_BOTH] = "inout "};
+    uint32_t first = routine->owner != NULL;
+    text_format(text, "%s%s ", is_definition ? routine->hint : " ",
+                routine->result != NULL ? routine->result->name : "void");
+    if (routine->owner != NULL && is_definition)
+        text_format(text, "%s::", routine->owner->name);
+    text_format(text, "%s(", routine->name);
+    for (uint32_t i = first; i < routine->parameter_count; i++) {
+        const Cells *parameter = routine->parameters[i];
+        text_format(text, parameter->home == HOME_ALIAS ? "%s%sRWStructuredBuffer<%s> %s" : "%s%s%s %s",
+                    i > first ? ", " : "", transfers[parameter->transfer], parameter->shape->name, parameter->name);
+    }
+}
+
+static void print_shape(Text *text, const RandomProgram *program, const Shape *shape) {
     if (shape->form == FORM_ARRAY) {
         text_format(text, "typedef %s %s[%u];\n", shape->parts[0]->name, shape->name, shape->count);
         return;
     }
-    text_format(text, "struct %s {", shape->name);
-    for (uint32_t i = 0; i < shape->count; i++)
-        text_format(text, " %s%s m%u;", shape->parts[i]->is_row_major ? "row_major " : "", shape->parts[i]->name, i);
+    text_format(text, shape->is_derived ? "struct %s : %s {" : "struct %s {", shape->name, shape->parts[0]->name);
+    for (uint32_t i = shape->is_derived; i < shape->count; i++) {
+        text_format(text, " %s%s %s_%u", shape->parts[i]->is_row_major ? "row_major " : "", shape->parts[i]->name,
+                    shape->name, i);
+        text_format(text, shape->widths[i] != 0 ? " : %u;" : ";", shape->widths[i]);
+    }
+    FOR_EACH(routine, program->routines) {
+        if ((*routine)->owner != shape)
+            continue;
+        print_signature(text, *routine, false);
+        text_append(text, ");");
+    }
     text_append(text, " };\n");
 }
 
@@ -195,14 +269,7 @@ static void print_global(Text *text, const RandomProgram *program, const Cells *
 }
 
 static void print_routine(Text *text, const RandomProgram *program, const Routine *routine) {
-    static const char *const transfers[] = {[TRANSFER_IN] = "", [TRANSFER_OUT] = "out ", [TRANSFER_BOTH] = "inout "};
-    text_format(text, "%s%s %s(", routine->hint, routine->result != NULL ? routine->result->name : "void",
-                routine->name);
-    for (uint32_t i = 0; i < routine->parameter_count; i++) {
-        const Cells *parameter = routine->parameters[i];
-        text_format(text, parameter->home == HOME_ALIAS ? "%s%sRWStructuredBuffer<%s> %s" : "%s%s%s %s",
-                    i > 0 ? ", " : "", transfers[parameter->transfer], parameter->shape->name, parameter->name);
-    }
+    print_signature(text, routine, true);
     if (routine->result == NULL && routine->parameter_count > 0)
         text_format(text, " : SV_GroupThreadID) {\n    if (%s.x != %u) return;\n", routine->parameters[0]->name,
                     program->thread);
@@ -222,7 +289,7 @@ const char *print_program(const RandomProgram *program) {
                        "template <int N> void observe(vector<int, N> v) {"
                        " for (int i = 0; i < N; i++) checksum[0] = checksum[0] * 31 + v[i]; }\n");
     FOR_EACH(shape, program->named_shapes)
-        print_shape(&text, *shape);
+        print_shape(&text, program, *shape);
     FOR_EACH(global, program->globals)
         print_global(&text, program, *global);
     FOR_EACH(routine, program->routines)

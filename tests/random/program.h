@@ -23,10 +23,13 @@ typedef struct Shape {
     const struct Shape *parts[4]; // a struct's fields; otherwise the first is the element or the row
     const char *name;
     bool is_row_major;
+    bool is_derived;    // from its first part
+    uint32_t widths[4]; // of the fields that are bit-fields; otherwise zero
 } Shape;
 
-// A parameter that takes a storage buffer is an alias. Its first cell holds the number of the buffer's first.
-typedef enum Home { HOME_LOCAL, HOME_STATIC, HOME_SHARED, HOME_UNIFORM, HOME_STORAGE, HOME_ALIAS } Home;
+// A parameter that takes a storage buffer is an alias. Its first cell holds the number of the buffer's first, and
+// likewise for the object of a method.
+typedef enum Home { HOME_LOCAL, HOME_OBJECT, HOME_STATIC, HOME_SHARED, HOME_UNIFORM, HOME_STORAGE, HOME_ALIAS } Home;
 typedef enum Transfer { TRANSFER_IN = 1, TRANSFER_OUT = 2, TRANSFER_BOTH = 3 } Transfer;
 
 // Nothing recurses, so each variable has fixed cells in one memory.
@@ -53,6 +56,16 @@ typedef struct Operation {
 extern const Operation operations[];
 extern const uint32_t operation_count;
 uint32_t reverse_bits(uint32_t value);
+
+// Writes an integer, and has a value itself.
+typedef struct Update {
+    const char *text; // with $1 for the target and $2 for the operand
+    uint32_t (*apply)(uint32_t old, uint32_t operand);
+    bool gives_old_value;
+} Update;
+
+extern const Update updates[];
+extern const uint32_t update_count;
 
 typedef enum TermKind {
     TERM_CONSTANT,  // `values`
@@ -95,6 +108,7 @@ typedef enum StepKind {
     STEP_ASSIGN,  // `target` = `value`
     STEP_ADD,     // `target` += `value`
     STEP_OBSERVE, // mixes the vector `value` into the checksum
+    STEP_UPDATE,  // mixes the result of `update`, on `target` and `value`, into the checksum
     STEP_IF,      // `value`; two blocks
     STEP_FOR,     // `cells` counts up to `value`, which is evaluated once
     STEP_WHILE,   // likewise, but counts before the body
@@ -112,6 +126,7 @@ struct Step {
     StepKind kind;
     const char *hint;
     const Cells *cells;
+    const Update *update;
     Term *target, *value;
     uint32_t block_count, default_block;
     Block blocks[4];
@@ -121,12 +136,24 @@ struct Step {
 typedef struct Routine {
     const char *name, *hint;
     const Shape *result; // NULL for main
+    const Shape *owner;  // of a method, whose first parameter is the object
+    const char *symbol;  // of a method that is an operator
+    bool changes_object; // so it is given the object itself, wherever that lies
     uint32_t parameter_count;
     Cells *parameters[MOST_OPERANDS];
     Block body;
 } Routine;
 
 typedef enum Packing { PACKING_DEFAULT, PACKING_GL, PACKING_DX, PACKING_SCALAR, PACKING_COUNT } Packing;
+
+// What a store keeps of a value: all if the width is zero.
+typedef struct Cut {
+    uint32_t width;
+    bool is_signed;
+} Cut;
+
+typedef LIST(Cut) Cuts;
+uint32_t cut_value(Cut cut, uint32_t value);
 
 // Binding 0 is the checksum's.
 enum { FIRST_STORAGE_BINDING = 1, SECOND_STORAGE_BINDING, UNIFORM_BINDING, BINDING_COUNT };
@@ -140,6 +167,7 @@ typedef struct RandomProgram {
     Cells *buffers[BINDING_COUNT];
     LIST(Routine *) routines; // main is the last
     LIST(uint32_t) memory;    // as it is at the start
+    Cuts cuts;                // for each cell
     // All that the reducer may drop
     LIST(Step *) steps;
     LIST(Term *) terms;
@@ -167,6 +195,10 @@ bool has_straddling_vector(const RandomProgram *program, const Cells *buffer);
 
 static inline const Shape *part_of(const Shape *shape, uint32_t index) {
     return shape->parts[shape->form == FORM_STRUCT ? index : 0];
+}
+
+static inline bool is_bit_field(const Term *term) {
+    return term->kind == TERM_FIELD && term->operands[0]->shape->widths[term->values[0]] != 0;
 }
 
 // Of any leaf.

@@ -142,7 +142,8 @@ static Term *find_part(Generator *generator, const Shape *shape, bool is_written
             continue;
         for (Term *term = variable_term(generator, cells);; term = random_part(generator, term, depth)) {
             const Shape *found = term->shape;
-            if (shape != NULL ? same_values(found, shape) : found->leaves == 1 || one_in(generator, 4))
+            if (shape != NULL ? same_values(found, shape) && !(is_written && is_bit_field(term))
+                              : found->leaves == 1 || one_in(generator, 4))
                 return term;
             if (found->form == FORM_VECTOR && shape == NULL && one_in(generator, 2))
                 return swizzled(generator, term, 1 + below(generator, found->count), true);
@@ -158,6 +159,17 @@ static Term *find_part(Generator *generator, const Shape *shape, bool is_written
 
 Term *random_target(Generator *generator, const Shape *shape) {
     return find_part(generator, shape, true, 1);
+}
+
+Term *random_integer_target(Generator *generator) {
+    Term *found = NULL;
+    for (int attempt = 0; attempt < 8 && (found == NULL || !is_bit_field(found)); attempt++) {
+        Term *target = random_target(generator, NULL);
+        if (target != NULL && target->shape->form == FORM_VECTOR && target->shape->count == 1 &&
+            target->shape->kind <= KIND_UINT)
+            found = target;
+    }
+    return found;
 }
 
 Term *random_vector_in(Generator *generator, Term *whole) {
@@ -332,17 +344,26 @@ static Term *random_buffer(Generator *generator, const Shape *shape) {
     return term;
 }
 
-static Term *random_argument(Generator *generator, const Cells *parameter) {
+static Home home_of(const Term *place) {
+    return place->kind == TERM_VARIABLE ? place->cells->home : home_of(place->operands[0]);
+}
+
+// A method that does not change its object gets a copy, which only for a local variable cannot be told apart.
+static Term *random_object(Generator *generator, const Routine *method) {
+    Term *object = random_target(generator, method->owner);
+    return object != NULL && (method->changes_object || home_of(object) == HOME_LOCAL) ? object : NULL;
+}
+
+static Term *random_argument(Generator *generator, const Routine *callee, const Cells *parameter) {
     if (parameter->home == HOME_ALIAS)
         return random_buffer(generator, parameter->shape);
+    if (parameter->home == HOME_OBJECT)
+        return random_object(generator, callee);
     if (parameter->transfer == TRANSFER_IN)
         return random_value(generator, parameter->shape, below(generator, 3));
     // An array in groupshared memory is passed by reference, and the evaluator knows only copies.
     Term *target = random_target(generator, parameter->shape);
-    const Term *root = target;
-    while (root != NULL && root->kind != TERM_VARIABLE)
-        root = root->operands[0];
-    return root != NULL && root->cells->home == HOME_SHARED && target->shape->form == FORM_ARRAY ? NULL : target;
+    return target != NULL && home_of(target) == HOME_SHARED && target->shape->form == FORM_ARRAY ? NULL : target;
 }
 
 Term *random_call(Generator *generator) {
@@ -353,7 +374,7 @@ Term *random_call(Generator *generator) {
     Term *call = new_term(generator, TERM_CALL, callee->result, NULL);
     call->callee = callee;
     for (; call->operand_count < callee->parameter_count; call->operand_count++) {
-        Term *argument = random_argument(generator, callee->parameters[call->operand_count]);
+        Term *argument = random_argument(generator, callee, callee->parameters[call->operand_count]);
         if (argument == NULL)
             return NULL;
         call->operands[call->operand_count] = argument;
