@@ -56,6 +56,9 @@ static bool evaluate(uint32_t opcode, double a, double b, Number *result) {
     case GLSL(Ceil): REAL(ceil(a));
     case GLSL(Trunc): REAL(trunc(a));
     case GLSL(Sqrt): REAL(sqrt(a));
+    case GLSL(InverseSqrt): REAL(1 / sqrt(a));
+    case GLSL(Exp2): REAL(exp2(a));
+    case GLSL(Pow): REAL(pow(a, b), .marks = a < 0 || (a == 0 && b <= 0) || is_unordered ? UNSPECIFIED : 0);
     case GLSL(Sin): REAL(sin(a));
     case GLSL(Atan2): REAL(atan2(a, b), .marks = a == 0 && b == 0 ? UNSPECIFIED : 0);
     case GLSL(Step): REAL(b < a ? 0 : 1);
@@ -185,6 +188,11 @@ static Lane clamped(Arithmetic arithmetic, bool prefers_numbers, Lane value, Lan
     return result;
 }
 
+static Lane smooth_step(Arithmetic arithmetic, Lane low, Lane high, Lane value) {
+    Lane t = clamped(arithmetic, false, DIVIDE(SUBTRACT(value, low), SUBTRACT(high, low)), NUMBER(0), NUMBER(1));
+    return MULTIPLY(MULTIPLY(t, t), SUBTRACT(NUMBER(3), MULTIPLY(NUMBER(2), t)));
+}
+
 static Lane converted(Arithmetic arithmetic, double value, uint32_t marks) {
     return (Lane){rounded(arithmetic, value), rounded(arithmetic, value), marks};
 }
@@ -199,10 +207,12 @@ static bool approximate(Arithmetic arithmetic, uint32_t opcode, Lane a, Lane b, 
     switch (opcode) {
     case SpvOpFDiv:
     case GLSL(Sqrt):
+    case GLSL(InverseSqrt):
+    case GLSL(Exp2):
+    case GLSL(Pow):
     case GLSL(Sin):
     case GLSL(Atan2): *result = apply(arithmetic, opcode, a, b); return true;
-    case SpvOpFMod: *result = SUBTRACT(a, MULTIPLY(b, UNARY(GLSL(Floor), DIVIDE(a, b)))); return true;
-    case GLSL(InverseSqrt): *result = DIVIDE(NUMBER(1), UNARY(GLSL(Sqrt), a)); return true;
+    case GLSL(SmoothStep): *result = smooth_step(arithmetic, a, b, c); return true;
     case GLSL(FMix): *result = ADD(MULTIPLY(a, SUBTRACT(NUMBER(1), c)), MULTIPLY(b, c)); return true;
     default: return false;
     }
@@ -265,6 +275,12 @@ static bool compute_geometry_lane(Arithmetic arithmetic, uint32_t opcode, const 
     case GLSL(Length): *result = length(arithmetic, a, left->size); return true;
     case GLSL(Distance): *result = distance(arithmetic, a, b, left->size); return true;
     case GLSL(Normalize): *result = DIVIDE(a[lane], length(arithmetic, a, left->size)); return true;
+    case GLSL(Reflect):
+        *result = SUBTRACT(a[lane], MULTIPLY(MULTIPLY(NUMBER(2), dot(arithmetic, b, 1, a, left->size)), b[lane]));
+        return true;
+    case GLSL(UnpackUnorm4x8):
+        *result = DIVIDE(converted(arithmetic, a->bits >> 8 * lane & 255, a->marks), NUMBER(255));
+        return true;
     case GLSL(Cross): *result = SUBTRACT(MULTIPLY(a[next], b[last]), MULTIPLY(b[next], a[last])); return true;
     case GLSL(Determinant): // of two by two, which a rewrite rule makes; the programs themselves ask for none
         *result = SUBTRACT(MULTIPLY(a[0], a[3]), MULTIPLY(a[1], a[2]));

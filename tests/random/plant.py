@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Plants each fault of faults.txt in turn, and says which program catches it.
 
-Arguments choose faults, by their pass or by the word `rare`.
+Arguments choose faults, by their pass or by the test that is to catch them.
 The faulty files are copies, built with $CC in a temporary folder. Fails if a fault goes unnoticed or no longer fits.
 """
 
@@ -20,20 +20,21 @@ FOLDERS = ["base", "parse", "sema", "ssa", "passes", "emit", "driver", "tests/su
 COMPILER = shlex.split(os.environ.get("CC", "cc"))
 LIBRARIES = ["-lcriterion", "-lvulkan", "-lSPIRV-Tools", "-lstdc++", "-lm", "-lpthread"]
 MOST_SEEDS = 3000
+FILTERS = {"": "differential/*", "rare": "rare/*"}
 SETTINGS = {"HLSLC_DRIVER_EVERY": "0", "HLSLC_REDUCE": "0"}
 
 
 class Fault(NamedTuple):
     name: str
     path: str
-    rarity: str
+    test: str
     piece: str
     replacement: str
 
 
 def read_faults() -> list[Fault]:
     text = (ROOT / "tests/random/faults.txt").read_text()
-    pattern = r"^(\S+) (\S+) ?(rare)?\n- (.*)\n\+ (.*)$"
+    pattern = r"^(\S+) (\S+) ?(\w*)\n- (.*)\n\+ (.*)$"
     return [Fault(*fields) for fields in re.findall(pattern, text, re.MULTILINE)]
 
 
@@ -48,18 +49,11 @@ def link(objects: dict[Path, Path], program: Path) -> Path:
     return program
 
 
-def first_failure(program: Path, first_seed: int, seed_count: int) -> str | None:
+def first_failure(program: Path, test: str, first_seed: int, seed_count: int) -> str | None:
     settings = SETTINGS | {"HLSLC_FIRST_SEED": str(first_seed), "HLSLC_SEEDS": str(seed_count)}
-    run = subprocess.run(
-        [program, "--filter=differential/*"], env=os.environ | settings, capture_output=True, text=True, check=False
-    )
-    failure = re.search(r"^(Seed .*?) with ", run.stderr, re.MULTILINE)
-    return failure[1] if failure else None
-
-
-def first_rare_failure(program: Path) -> str | None:
-    run = subprocess.run([program, "--filter=rare/*"], capture_output=True, text=True, check=False)
-    failure = re.search(r"^\[FAIL\] (rare::\w+)", run.stderr, re.MULTILINE)
+    command = [str(program), f"--filter={FILTERS.get(test, f'levels/{test}')}"]
+    run = subprocess.run(command, env=os.environ | settings, capture_output=True, text=True, check=False)
+    failure = re.search(r"^\[FAIL\] (rare::\w+)" if test == "rare" else r"^(Seed .*?) with ", run.stderr, re.MULTILINE)
     return failure[1] if failure else None
 
 
@@ -70,17 +64,17 @@ def plant(fault: Fault, objects: dict[Path, Path], folder: Path) -> str:
     copy = folder / "faulty.c"
     copy.write_text(text.replace(fault.piece, fault.replacement))
     faulty = link(objects | {Path(fault.path): compile_file(copy, folder)}, folder / "faulty")
-    failure = first_rare_failure(faulty) if fault.rarity else first_failure(faulty, 1, MOST_SEEDS)
+    failure = first_failure(faulty, fault.test, 1, MOST_SEEDS)
     if failure is None:
         return "FAILED: no program notices"
-    sound = folder / "sound"
-    fails_anyway = first_rare_failure(sound) if fault.rarity else first_failure(sound, int(failure.split()[1]), 1)
+    seed = 1 if fault.test == "rare" else int(failure.split()[1])
+    fails_anyway = first_failure(folder / "sound", fault.test, seed, 1)
     return f"FAILED: {fails_anyway} without the fault too" if fails_anyway else failure
 
 
 def main() -> int:
     chosen = set(sys.argv[1:])
-    faults = [fault for fault in read_faults() if {fault.name, fault.rarity} & chosen or not chosen]
+    faults = [fault for fault in read_faults() if {fault.name, fault.test} & chosen or not chosen]
     sources = [path.relative_to(ROOT) for name in FOLDERS for path in sorted((ROOT / name).rglob("*.c"))]
     sources.remove(Path("driver/main.c"))
     with tempfile.TemporaryDirectory() as name, ThreadPoolExecutor(os.cpu_count()) as pool:
@@ -90,7 +84,7 @@ def main() -> int:
         results = []
         for fault in faults:
             results.append(plant(fault, objects, folder))
-            print(f"{fault.name:20} {results[-1]}", flush=True)
+            print(f"{fault.name:20} {fault.test:12} {results[-1]}", flush=True)
     return any(result.startswith("FAILED") for result in results)
 
 
