@@ -12,7 +12,11 @@ exports_files(MAIN_FILES + ["hlslc.h"])
 # What prints or writes files stays out of the library.
 PROGRAM_FILES = glob([
     "batch*",
+    "byte_store.*",
+    "delivery.*",
     "job.*",
+    "logs.*",
+    "outputs.*",
     "program*",
     "system_output.*",
 ])

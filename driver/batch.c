@@ -10,6 +10,7 @@ enum {
     THREAD_STACK_SIZE = 8 << 20, // some C libraries give a thread less than the stated limits need
     // How far the threads may run ahead of a slow job. It bounds the outcomes that wait in memory.
     WINDOW_SIZE = 2 * MOST_THREADS,
+    MOST_WAITING_BYTES = 8 << 20, // of outputs and modules in memory
 };
 
 static const char batch_flag[] = "--batch";
@@ -23,6 +24,7 @@ typedef struct Batch {
     BatchFile file;
     bool shows_colour;
 
+    ByteStore store;
     BatchCache cache;
 
     pthread_mutex_t lock; // for all below
@@ -47,8 +49,10 @@ static bool validate_for_worker(Compilation *compilation, IrWords words) {
     return validate_through_cache(&((Worker *)compilation)->batch->cache, compilation->context, words);
 }
 
-static JobOutcome run_one_job(Worker *worker, const BatchLine *line, uint32_t permutation) {
+// Returns the label.
+static const char *run_one_job(Worker *worker, const BatchLine *line, uint32_t permutation) {
     const Batch *batch = worker->batch;
+    arena_reset(&worker->arena);
     worker->arena.on_exhausted = end_without_memory;
     BatchJob job = make_batch_job(&worker->arena, &batch->file, line, permutation, batch->common_arguments);
     FileReader reader = {.read = read_for_worker, .user = worker, .find_other_case = find_file_in_other_case};
@@ -57,16 +61,15 @@ static JobOutcome run_one_job(Worker *worker, const BatchLine *line, uint32_t pe
                         .reader = &reader,
                         .is_on_terminal = batch->shows_colour,
                         .validate = validate_for_worker},
-        .invocation = {.program_name = batch->program_name, .arguments = job.arguments, .batch_path = batch->file.path},
+        .invocation = {.program_name = batch->program_name, .arguments = job.arguments},
+        .is_one_of_several = true,
     };
-    int status = run_job(&worker->job);
-    JobOutcome outcome = keep_outcome(&worker->job, job.label, status);
-    arena_reset(&worker->arena);
-    return outcome;
+    run_job(&worker->job);
+    return job.label;
 }
 
 static void report_finished_jobs(Batch *batch) {
-    for (JobOutcome *next = NULL; (next = &batch->window[batch->report.reported_count % WINDOW_SIZE])->is_finished;)
+    for (JobOutcome *next = NULL; (next = &batch->window[batch->report.reported_count % WINDOW_SIZE])->job != NULL;)
         report_outcome(&batch->report, next);
     pthread_cond_broadcast(&batch->window_moved);
 }
@@ -87,10 +90,11 @@ static void *work(void *argument) {
         batch->next_line += batch->next_permutation == 0;
         pthread_mutex_unlock(&batch->lock);
 
-        JobOutcome outcome = run_one_job(&worker, line, permutation);
+        const char *label = run_one_job(&worker, line, permutation);
 
         pthread_mutex_lock(&batch->lock);
-        batch->window[index % WINDOW_SIZE] = outcome;
+        JobOrigin origin = {.index = index, .label = label, .path = batch->file.path, .line = line->number};
+        batch->window[index % WINDOW_SIZE] = keep_outcome(&batch->report, &worker.job, origin);
         report_finished_jobs(batch);
     }
     pthread_mutex_unlock(&batch->lock);
@@ -155,13 +159,18 @@ static const char *read_batch_arguments(Arena *arena, Batch *batch, StringList a
 
 static int run_jobs(Arena *arena, Batch *batch) {
     batch->window = ARENA_ARRAY(arena, JobOutcome, WINDOW_SIZE);
-    batch->report = (BatchReport){.arena = arena,
-                                  .text = {.arena = arena},
-                                  .shows_progress = system_is_terminal(STREAM_ERRORS),
-                                  .job_count = batch->file.job_count};
+    batch->report =
+        (BatchReport){.shows_progress = system_is_terminal(STREAM_ERRORS), .job_count = batch->file.job_count};
+    start_byte_store(&batch->store, MOST_WAITING_BYTES);
+    batch->cache.store = &batch->store;
+    Delivery *delivery = &batch->report.delivery;
+    start_delivery(delivery, arena, &batch->store);
+    claim_input(&delivery->claims, (InputFile){batch->file.path, batch->file.identity}, &(JobOrigin){0});
     run_workers(batch);
     arena_release(&batch->cache.arena);
-    return finish_report(&batch->report);
+    int status = finish_report(&batch->report);
+    release_byte_store(&batch->store);
+    return status;
 }
 
 int run_batch(const Invocation *invocation) {

@@ -4,7 +4,7 @@
 #include <pthread.h>
 
 #include "base/map.h"
-#include "driver/job.h"
+#include "driver/delivery.h"
 #include "driver/program.h"
 
 // ---- batch.c
@@ -23,6 +23,7 @@ typedef struct BatchLine {
 
 typedef struct BatchFile {
     const char *path;
+    FileIdentity identity;
     LIST(BatchLine) lines; // those that hold jobs
     uint32_t job_count;
 } BatchFile;
@@ -40,53 +41,40 @@ BatchJob make_batch_job(Arena *arena, const BatchFile *file, const BatchLine *li
 
 // ---- batch_cache.c
 
-// Stands for a module or a path. At 128 bits, two different ones do not meet by chance.
-typedef struct Digest {
-    uint64_t low, high;
-} Digest;
-
 typedef struct BatchCache {
+    ByteStore *store;     // which has its own lock
     pthread_mutex_t lock; // for all below
     Arena arena;
-    NameTable paths;
-    Map files;      // by the id of the path
-    Map identities; // the same files, by a digest of their identity
+    NameTable names;
+    Map files; // by the id of a path or of an identity
     size_t file_bytes;
-    Map valid_modules;
+    Map valid_modules; // by the id of their bytes, and the rules
 } BatchCache;
 
 // A file that is not worth keeping is read into `arena`.
 bool read_through_cache(BatchCache *cache, Arena *arena, const char *path, FileContents *contents);
-Digest digest_bytes(const void *bytes, size_t size);
-// NULL if it is absent.
-void *find_by_digest(const Map *map, Digest digest);
-void add_by_digest(Map *map, Arena *arena, Digest digest, void *value);
 bool validate_through_cache(BatchCache *cache, Context *context, IrWords words);
 
 // ---- batch_report.c
 
-// What remains of a job until those before it have been reported. The texts are copies on the heap.
+// What remains to be printed of a job until those before it have been reported. The texts are copies on the heap.
 typedef struct JobOutcome {
-    bool is_finished, has_failed, has_module;
-    Digest module;
-    char *label, *diagnostics, *output;
+    PendingJob *job; // NULL while it runs
+    const StoredBytes *module;
+    char *diagnostics, *output;
     size_t output_size;
-    char *written_paths[PRODUCT_COUNT];
 } JobOutcome;
 
 typedef struct BatchReport {
-    Arena *arena;
-    Text text; // scratch
+    Delivery delivery;
     bool shows_progress;
     uint32_t job_count, reported_count, failed_count, duplicate_count;
     uint32_t shown_permille; // plus one; zero while no progress line is on the screen
-    bool has_lost_output;
-    Map first_makers;  // of modules, by digest
-    Map written_paths; // by digest
+    Map first_makers;        // of modules, by the id of their bytes
 } BatchReport;
 
-JobOutcome keep_outcome(const Job *job, const char *label, int status);
+JobOutcome keep_outcome(BatchReport *report, const Job *job, JobOrigin origin);
 // Prints the outcome and releases it.
 void report_outcome(BatchReport *report, JobOutcome *outcome);
-// Returns the exit status.
+// Writes the files, and returns the exit status.
 int finish_report(BatchReport *report);

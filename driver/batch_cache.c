@@ -6,11 +6,6 @@
 // Beyond this, files are read by each job, so that memory stays flat however many a batch names.
 enum { MOST_SHARED_BYTES = 64 << 20 };
 
-typedef struct DigestEntry {
-    uint64_t high;
-    void *value;
-} DigestEntry;
-
 typedef struct CachedFile {
     uint32_t request_count;
     bool is_settled; // the members below are final
@@ -19,18 +14,17 @@ typedef struct CachedFile {
 } CachedFile;
 
 static void **slot_of_path(BatchCache *cache, const char *path) {
-    return map_slot(&cache->files, &cache->arena, names_intern(&cache->paths, &cache->arena, path, strlen(path))->id);
+    return map_slot(&cache->files, &cache->arena, names_intern(&cache->names, &cache->arena, path, strlen(path))->id);
 }
 
 // Shaders in different folders reach one header by different paths, such as `a/../common.h` and `b/../common.h`.
 static CachedFile *add_path(BatchCache *cache, const char *path, FileIdentity identity) {
-    Digest digest = digest_bytes((uint64_t[]){identity.device, identity.number}, 2 * sizeof(uint64_t));
-    CachedFile *file = identity.is_regular ? find_by_digest(&cache->identities, digest) : NULL;
-    if (file == NULL) {
-        file = ARENA_NEW(&cache->arena, CachedFile);
-        if (identity.is_regular)
-            add_by_digest(&cache->identities, &cache->arena, digest, file);
-    }
+    void **slot = identity.kind == FILE_REGULAR && identity.number != 0
+                      ? map_slot(&cache->files, &cache->arena, intern_identity(&cache->names, &cache->arena, identity))
+                      : slot_of_path(cache, path);
+    if (*slot == NULL)
+        *slot = ARENA_NEW(&cache->arena, CachedFile);
+    CachedFile *file = *slot;
     *slot_of_path(cache, path) = file;
     return file;
 }
@@ -59,6 +53,7 @@ static void settle_file(BatchCache *cache, CachedFile *file, const FileContents 
         file->contents = (FileContents){
             .bytes = arena_copy_text(&cache->arena, contents->bytes, contents->size),
             .size = contents->size,
+            .identity = contents->identity,
             .scanned = arena_copy(&cache->arena, contents->scanned, scanned_size),
         };
         cache->file_bytes += contents->size + scanned_size;
@@ -85,38 +80,11 @@ bool read_through_cache(BatchCache *cache, Arena *arena, const char *path, FileC
     return exists;
 }
 
-// Each step can be undone, so no input erases what came before it.
-static Digest absorb(Digest digest, uint64_t value) {
-    digest.low = hash_combine(digest.low, value);
-    digest.high = hash_combine(digest.high + value, digest.low);
-    digest.low = hash_combine(digest.low, digest.high);
-    return digest;
-}
-
-Digest digest_bytes(const void *bytes, size_t size) {
-    Digest digest = absorb((Digest){1, 2}, size);
-    for (size_t offset = 0; offset < size; offset += sizeof(uint64_t)) {
-        uint64_t value = 0;
-        memcpy(&value, (const char *)bytes + offset, size - offset < sizeof value ? size - offset : sizeof value);
-        digest = absorb(digest, value);
-    }
-    return digest;
-}
-
-void *find_by_digest(const Map *map, Digest digest) {
-    const DigestEntry *entry = map_find(map, digest.low | 1);
-    return entry != NULL && entry->high == digest.high ? entry->value : NULL;
-}
-
-void add_by_digest(Map *map, Arena *arena, Digest digest, void *value) {
-    *map_slot(map, arena, digest.low | 1) = arena_copy(arena, &(DigestEntry){digest.high, value}, sizeof(DigestEntry));
-}
-
 bool validate_through_cache(BatchCache *cache, Context *context, IrWords words) {
-    Digest digest =
-        absorb(digest_bytes(words.items, words.count * sizeof *words.items), validation_rules(context->options));
+    const StoredBytes *module = store_bytes(cache->store, words.items, words.count * sizeof *words.items);
+    uint64_t key = (uint64_t)module->id << 32 | validation_rules(context->options);
     pthread_mutex_lock(&cache->lock);
-    bool is_known = find_by_digest(&cache->valid_modules, digest) != NULL;
+    bool is_known = map_find(&cache->valid_modules, key) != NULL;
     pthread_mutex_unlock(&cache->lock);
     if (is_known)
         return true;
@@ -126,7 +94,7 @@ bool validate_through_cache(BatchCache *cache, Context *context, IrWords words) 
     bool is_valid = validate_spirv(context, words);
     if (is_valid && context->diagnostics.list.count == diagnostics_before) {
         pthread_mutex_lock(&cache->lock);
-        add_by_digest(&cache->valid_modules, &cache->arena, digest, cache);
+        *map_slot(&cache->valid_modules, &cache->arena, key) = cache;
         pthread_mutex_unlock(&cache->lock);
     }
     return is_valid;

@@ -77,7 +77,7 @@ const char *read_batch_file(Arena *arena, const char *path, BatchFile *file) {
     if (problem != NULL)
         return arena_format(arena, "hlslc: error: cannot read '%s': %s\n", path, problem);
 
-    *file = (BatchFile){.path = is_piped ? "<stdin>" : path};
+    *file = (BatchFile){.path = is_piped ? "<stdin>" : path, .identity = contents.identity};
     Arena scratch = {.on_exhausted = end_without_memory};
     BatchLine line = {0};
     for (size_t offset = 0; offset < contents.size && problem == NULL; offset += line.length + 1) {

@@ -14,23 +14,23 @@ static char *copy_to_heap(const char *bytes, size_t size) {
     return size > 0 ? memcpy(copy, bytes, size) : copy;
 }
 
-JobOutcome keep_outcome(const Job *job, const char *label, int status) {
+JobOutcome keep_outcome(BatchReport *report, const Job *job, JobOrigin origin) {
     const Compilation *compilation = &job->compilation;
+    IrWords words = compilation->words;
     JobOutcome outcome = {
-        .is_finished = true,
-        .has_failed = status != HLSLC_SUCCESS,
-        .has_module = status == HLSLC_SUCCESS && compilation->words.count > 0,
-        .module = digest_bytes(compilation->words.items, compilation->words.count * sizeof *compilation->words.items),
-        .label = copy_to_heap(label, strlen(label)),
+        .job = keep_job(&report->delivery, job, origin),
         .diagnostics = copy_to_heap(compilation->diagnostics, strlen(compilation->diagnostics)),
-        .output = copy_to_heap(job->output.data, job->output.length),
-        .output_size = job->output.length,
     };
-    for (Product product = 0; product < PRODUCT_COUNT && !outcome.has_failed; product++) {
-        const char *path = compilation->command.paths[product];
-        if (goes_to_file(compilation, product) && strncmp(path, "/dev/", strlen("/dev/")) != 0)
-            outcome.written_paths[product] = copy_to_heap(path, strlen(path));
+    if (outcome.job->status == HLSLC_SUCCESS && words.count > 0)
+        outcome.module = store_bytes(report->delivery.store, words.items, words.count * sizeof *words.items);
+    Text output = {.arena = &report->delivery.scratch};
+    FOR_EACH(result, job->results) {
+        if (result->is_made && strcmp(result->path, STANDARD_STREAM) == 0 && outcome.job->clash == NULL)
+            text_append_bytes(&output, result->text.data, result->text.length);
     }
+    outcome.output = copy_to_heap(output.data, output.length);
+    outcome.output_size = output.length;
+    arena_reset(&report->delivery.scratch);
     return outcome;
 }
 
@@ -52,63 +52,51 @@ static void show_progress(BatchReport *report) {
     report->shown_permille = permille;
 }
 
-// The label of the first job with this digest, or NULL if that is this job.
-static const char *claim(BatchReport *report, Map *owners, Digest digest, const char *label) {
-    const char *owner = find_by_digest(owners, digest);
-    if (owner == NULL)
-        add_by_digest(owners, report->arena, digest, arena_copy_text(report->arena, label, strlen(label)));
-    return owner;
-}
-
-static void describe_outcome(BatchReport *report, JobOutcome *outcome, Text *text) {
-    text_append(text, outcome->diagnostics);
-    if (text->length > 0 || outcome->has_failed)
-        text_format(text, "%s: note: %s\n", outcome->label, outcome->has_failed ? "this job failed" : "in this job");
-
-    for (Product product = 0; product < PRODUCT_COUNT; product++) {
-        const char *path = outcome->written_paths[product];
-        const char *writer =
-            path != NULL ? claim(report, &report->written_paths, digest_bytes(path, strlen(path)), outcome->label)
-                         : NULL;
-        if (writer != NULL) {
-            text_format(text, "%s: error: '%s' is also written by %s\n", outcome->label, path, writer);
-            outcome->has_failed = true;
-        }
-    }
-    const char *maker =
-        outcome->has_module ? claim(report, &report->first_makers, outcome->module, outcome->label) : NULL;
-    if (maker != NULL) {
-        text_format(text, "%s: note: the module is a duplicate of that of %s\n", outcome->label, maker);
-        report->duplicate_count++;
-    }
+// The first job that made the same module, or NULL if that is this one.
+static const PendingJob *find_first_maker(BatchReport *report, const JobOutcome *outcome) {
+    if (outcome->module == NULL)
+        return NULL;
+    void **maker = map_slot(&report->first_makers, report->delivery.arena, outcome->module->id);
+    if (*maker != NULL)
+        return *maker;
+    *maker = outcome->job;
+    return NULL;
 }
 
 void report_outcome(BatchReport *report, JobOutcome *outcome) {
-    Text *text = &report->text;
-    text->length = 0;
-    describe_outcome(report, outcome, text);
-    if (text->length > 0 || outcome->output_size > 0)
+    Delivery *delivery = &report->delivery;
+    PendingJob *job = outcome->job;
+    const PendingJob *maker = find_first_maker(report, outcome);
+    if (outcome->diagnostics[0] != '\0' || outcome->output_size > 0 || job->status != HLSLC_SUCCESS || maker != NULL)
         erase_progress(report);
-    system_print_error(text_string(text));
-    report->has_lost_output |= system_write_stream(STREAM_OUTPUT, outcome->output, outcome->output_size) != NULL;
+    admit_job(delivery, job, outcome->diagnostics);
+    if (maker != NULL) {
+        note_on_standard_error(
+            delivery, job,
+            arena_format(&delivery->scratch, "the module is a duplicate of that of %s", maker->origin.label));
+        report->duplicate_count++;
+    }
+    print_job_output(delivery, job, outcome->output, outcome->output_size);
     report->reported_count++;
-    report->failed_count += outcome->has_failed;
+    report->failed_count += job->status != HLSLC_SUCCESS;
     show_progress(report);
 
-    for (Product product = 0; product < PRODUCT_COUNT; product++)
-        free(outcome->written_paths[product]);
-    free(outcome->label);
+    arena_reset(&delivery->scratch);
     free(outcome->diagnostics);
     free(outcome->output);
     *outcome = (JobOutcome){0};
 }
 
 int finish_report(BatchReport *report) {
+    Delivery *delivery = &report->delivery;
     erase_progress(report);
-    if (report->has_lost_output)
-        system_print_error("hlslc: error: cannot write to standard output\n");
-    if (report->shows_progress || report->failed_count > 0 || report->duplicate_count > 0)
-        system_print_error(arena_format(report->arena, "hlslc: jobs: %u, failed: %u, duplicates: %u\n",
-                                        report->job_count, report->failed_count, report->duplicate_count));
-    return report->failed_count > 0 || report->has_lost_output ? HLSLC_FAILURE : HLSLC_SUCCESS;
+    deliver(delivery);
+    uint32_t failed_count = 0;
+    FOR_EACH(job, delivery->jobs)
+        failed_count += (*job)->status != HLSLC_SUCCESS;
+    bool has_news = report->shows_progress || failed_count > 0 || report->duplicate_count > 0;
+    if (has_news && !prints_sarif(&delivery->logs))
+        system_print_error(arena_format(delivery->arena, "hlslc: jobs: %u, failed: %u, duplicates: %u\n",
+                                        report->job_count, failed_count, report->duplicate_count));
+    return failed_count > 0 ? HLSLC_FAILURE : HLSLC_SUCCESS;
 }

@@ -68,8 +68,6 @@ void read_command(Context *context, Command *command, const Invocation *invocati
     if (command->line->set_defaults != NULL)
         command->line->set_defaults(command);
     expand_response_files(&reader, arguments);
-    if (invocation->batch_path != NULL)
-        LIST_PUSH(context->arena, command->argument_files, invocation->batch_path);
     read_flags(&reader);
     if (invocation->library_input != NULL)
         add_library_request(&reader, invocation->library_input);
@@ -84,4 +82,16 @@ void read_command(Context *context, Command *command, const Invocation *invocati
         command->line->finish(&reader);
     }
     command->is_understood = true;
+}
+
+bool makes_product(const Command *command, Product product) {
+    bool stops_at_text = command->preprocess_only || command->dependencies_only;
+    if (command->paths[product] == NULL || command->action != ACTION_COMPILE)
+        return false;
+    switch (product) {
+    case PRODUCT_DEPFILE: return true;
+    case PRODUCT_PREPROCESSED: return stops_at_text;
+    case PRODUCT_DUMP: return !stops_at_text;
+    default: return !stops_at_text && !command->syntax_only;
+    }
 }

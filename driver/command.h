@@ -58,7 +58,8 @@ typedef struct Command {
     const CommandLine *line; // whose spelling this is
     GlslangFlags glslang;
     Action action;
-    StringList argument_files; // response files, and the batch that this is a job of
+    StringList arguments; // with the words of response files in their places
+    StringList response_files;
     bool is_for_library;
     bool is_understood; // false while the arguments are being read, and if they are wrong
 
@@ -83,11 +84,15 @@ typedef struct Invocation {
     const char *program_name; // selects the spelling, unless the first argument is --as=NAME
     StringList arguments;
     const char *library_input; // the source's path where the library is the caller, which also implies a module
-    const char *batch_path;
 } Invocation;
 
 // Fills `command`, whose options are the context's. Wrong usage is a fatal error.
 void read_command(Context *context, Command *command, const Invocation *invocation);
+
+// Whether the product is asked for, and the compilation goes far enough to make it.
+bool makes_product(const Command *command, Product product);
+// Of a command that was not understood: the arguments that are neither a flag nor a flag's first operand.
+StringList list_possible_inputs(Arena *arena, const Command *command);
 
 // Appends the words of `text`, as a response file separates them: by white space, except inside quotes. A backslash
 // escapes only a quote, and a word that starts with # is a comment up to the end of its line.

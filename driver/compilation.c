@@ -13,6 +13,12 @@
 // The name of standard input in diagnostics.
 static const char standard_input_name[] = "<stdin>";
 
+void add_input(Compilation *compilation, const char *path, FileIdentity identity) {
+    if (identity.kind == FILE_REGULAR)
+        LIST_PUSH(compilation->arena, compilation->inputs,
+                  (InputFile){arena_copy_text(compilation->arena, path, strlen(path)), identity});
+}
+
 static void add_dependency(Compilation *compilation, const char *path) {
     NameTable *names = &compilation->dependency_names;
     uint32_t known_count = names->count;
@@ -29,6 +35,7 @@ static const char *read_dependency(Compilation *compilation, const char *path, F
         problem = system_read_file(compilation->arena, path, contents);
     else if (!reader->read(reader->user, path, contents))
         problem = contents->problem != NULL ? contents->problem : "no such file";
+    add_input(compilation, path, contents->identity);
     if (problem == NULL)
         add_dependency(compilation, path);
     return problem;
@@ -57,6 +64,7 @@ static void read_source(Compilation *compilation) {
     } else if (strcmp(options->input_path, STANDARD_STREAM) == 0 && !compilation->command.is_for_library) {
         options->input_path = standard_input_name;
         problem = system_read_standard_input(compilation->arena, &compilation->source);
+        add_input(compilation, standard_input_name, compilation->source.identity);
     } else {
         problem = read_dependency(compilation, options->input_path, &compilation->source);
     }
@@ -76,6 +84,7 @@ static Text *start_product(Compilation *compilation, Product product) {
 static void preprocess(Compilation *compilation, const FileReader *reader) {
     Text text = {.arena = compilation->arena};
     preprocess_source(compilation->context, reader, &text);
+    compilation->has_read_includes = true;
     if (wants(compilation, PRODUCT_PREPROCESSED) && !has_errors(compilation->context))
         compilation->products[PRODUCT_PREPROCESSED] = text;
 }
@@ -85,6 +94,7 @@ static IrModule *run_front_end(Compilation *compilation, const FileReader *reade
     Context *context = compilation->context;
     bool dumps = compilation->command.dump_ast;
     const SyntaxUnit *unit = parse_source(context, reader);
+    compilation->has_read_includes = true;
     if (has_errors(context))
         return NULL;
     Program *program = check_program(context, unit);
@@ -140,9 +150,13 @@ static void format_module_products(Compilation *compilation) {
         disassemble_spirv(compilation->context, words, start_product(compilation, PRODUCT_DISASSEMBLY));
 }
 
+static FileReader reader_of(Compilation *compilation) {
+    return (FileReader){.read = serve_file, .user = compilation, .find_other_case = serve_other_case};
+}
+
 void compile(Compilation *compilation) {
     const Command *command = &compilation->command;
-    const FileReader reader = {.read = serve_file, .user = compilation, .find_other_case = serve_other_case};
+    const FileReader reader = reader_of(compilation);
     read_source(compilation);
     if (command->preprocess_only || command->dependencies_only) {
         preprocess(compilation, &reader);
@@ -158,6 +172,23 @@ void compile(Compilation *compilation) {
         format_depfile(command, compilation->dependencies, start_product(compilation, PRODUCT_DEPFILE));
 }
 
+void find_remaining_inputs(Compilation *compilation) {
+    if (compilation->has_read_includes || compilation->source.bytes == NULL)
+        return;
+    const FileReader reader = reader_of(compilation);
+    Context *context = context_create(compilation->arena, &compilation->command.options);
+    read_all_includes(context, &reader);
+    context_release(context);
+}
+
+const char *subject_of(const Compilation *compilation) {
+    const Command *command = &compilation->command;
+    if (command->options.input_path != NULL)
+        return command->options.input_path;
+    StringList inputs = list_possible_inputs(compilation->arena, command);
+    return inputs.count > 0 ? inputs.items[0] : "<command line>";
+}
+
 static const char *format_diagnostics(const Compilation *compilation) {
     const Command *command = &compilation->command;
     Text text = {.arena = compilation->arena};
@@ -166,7 +197,7 @@ static const char *format_diagnostics(const Compilation *compilation) {
     switch (command->diagnostics_format) {
     case DIAGNOSTICS_TEXT: render_diagnostics(compilation->context, colour, &text); break;
     case DIAGNOSTICS_MSVC: format_msvc_diagnostics(compilation->context, &text); break;
-    case DIAGNOSTICS_SARIF: format_sarif_diagnostics(compilation->context, &text); break;
+    case DIAGNOSTICS_SARIF: format_sarif_results(compilation->context, subject_of(compilation), &text); break;
     }
     return text_string(&text);
 }
@@ -201,6 +232,8 @@ void run_compilation(Compilation *compilation, CompilationStep *work, Compilatio
             compilation->status = HLSLC_SUCCESS;
     } else {
         compilation->diagnostics = OUT_OF_MEMORY_TEXT;
+        compilation->command.diagnostics_format = DIAGNOSTICS_TEXT;
+        compilation->command.diagnostics_path = NULL; // not every input is known
     }
     arena->on_exhausted = NULL;
     arena->owner = NULL;

@@ -8,6 +8,11 @@
 
 #define OUT_OF_MEMORY_TEXT "hlslc: error: out of memory\n"
 
+typedef struct InputFile {
+    const char *path;
+    FileIdentity identity;
+} InputFile;
+
 typedef struct Compilation {
     // What the caller fills in
     Arena *arena;
@@ -22,9 +27,11 @@ typedef struct Compilation {
     hlslc_status status;
     StringList dependencies;
     NameTable dependency_names;
+    LIST(InputFile) inputs; // also standard input, and files that could not be read
+    bool has_read_includes; // false if an error stopped the preprocessor
     IrWords words;
     Text products[PRODUCT_COUNT]; // without an arena where it was not made
-    const char *diagnostics;      // rendered
+    const char *diagnostics;      // rendered; for SARIF, only the results
 } Compilation;
 
 typedef void CompilationStep(Compilation *compilation);
@@ -35,3 +42,8 @@ void run_compilation(Compilation *compilation, CompilationStep *work, Compilatio
 
 // Runs the phases that the command needs, until one leaves errors, and makes the products that it wants.
 void compile(Compilation *compilation);
+// Once the compilation has ended early: adds the includes that it did not reach to its inputs.
+void find_remaining_inputs(Compilation *compilation);
+void add_input(Compilation *compilation, const char *path, FileIdentity identity);
+// What a diagnostic without a place in the source is about.
+const char *subject_of(const Compilation *compilation);

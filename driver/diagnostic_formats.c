@@ -54,35 +54,46 @@ static uint32_t column_in_characters(SourceLine line) {
     return column;
 }
 
-static void write_physical_location(Json *json, Context *context, SourceLocation location) {
-    SourcePosition position = source_position(context->sources, location);
+// A line or a column of zero is left out.
+static void write_physical_location(Json *json, SourcePosition position) {
     json_open(json, "physicalLocation", '{');
     json_open(json, "artifactLocation", '{');
-    json_string(json, "uri", uri_of(context->arena, position.path));
+    json_string(json, "uri", uri_of(json->text->arena, position.path));
     json_close(json, '}');
-    if (position.line > 0) { // `#line 0` names no region
+    if (position.line > 0) {
         json_open(json, "region", '{');
         json_number(json, "startLine", position.line);
-        json_number(json, "startColumn", column_in_characters(source_line(context->sources, location)));
+        if (position.column > 0)
+            json_number(json, "startColumn", position.column);
         json_close(json, '}');
     }
     json_close(json, '}');
 }
 
-// Writes one result, with the notes after it as related locations. Returns the index after those.
-static uint32_t write_result(Json *json, Context *context, uint32_t first) {
-    const Diagnostic *diagnostics = context->diagnostics.list.items, *diagnostic = &diagnostics[first];
+static SourcePosition position_in_characters(Context *context, SourceLocation location) {
+    SourcePosition position = source_position(context->sources, location);
+    position.column = column_in_characters(source_line(context->sources, location));
+    return position;
+}
+
+static void open_result(Json *json, const Diagnostic *diagnostic, SourcePosition position) {
     json_open(json, NULL, '{');
     json_string(json, "ruleId", diagnostic->warning_name != NULL ? diagnostic->warning_name : "hlslc");
     json_string(json, "level", severity_names[diagnostic->severity]);
     write_message(json, diagnostic->message);
-    if (diagnostic->location != 0) {
-        json_open(json, "locations", '[');
-        json_open(json, NULL, '{');
-        write_physical_location(json, context, diagnostic->location);
-        json_close(json, '}');
-        json_close(json, ']');
-    }
+    json_open(json, "locations", '[');
+    json_open(json, NULL, '{');
+    write_physical_location(json, position);
+    json_close(json, '}');
+    json_close(json, ']');
+}
+
+// Writes one result, with the notes after it as related locations. Returns the index after those.
+static uint32_t write_result(Json *json, Context *context, const char *subject, uint32_t first) {
+    const Diagnostic *diagnostics = context->diagnostics.list.items, *diagnostic = &diagnostics[first];
+    open_result(json, diagnostic,
+                diagnostic->location != 0 ? position_in_characters(context, diagnostic->location)
+                                          : (SourcePosition){.path = subject});
     json_open(json, "relatedLocations", '[');
     uint32_t next = first + 1;
     for (; next < context->diagnostics.list.count && diagnostics[next].severity == SEVERITY_NOTE; next++) {
@@ -90,7 +101,7 @@ static uint32_t write_result(Json *json, Context *context, uint32_t first) {
         json_number(json, "id", next - first);
         write_message(json, diagnostics[next].message);
         if (diagnostics[next].location != 0)
-            write_physical_location(json, context, diagnostics[next].location);
+            write_physical_location(json, position_in_characters(context, diagnostics[next].location));
         json_close(json, '}');
     }
     json_close(json, ']');
@@ -98,7 +109,32 @@ static uint32_t write_result(Json *json, Context *context, uint32_t first) {
     return next;
 }
 
-static void write_run(Json *json, Context *context) {
+// In the document's array of results, as if others stood there already: each starts with a comma.
+static Json among_results(Text *output) {
+    return (Json){.text = output, .depth = 4};
+}
+
+void format_sarif_results(Context *context, const char *subject, Text *output) {
+    Json json = among_results(output);
+    for (uint32_t next = 0; next < context->diagnostics.list.count;)
+        next = write_result(&json, context, subject, next);
+}
+
+void format_remark(Remark remark, bool is_sarif, Text *output) {
+    if (!is_sarif) {
+        text_format(output, "%s: %s: %s\n", remark.label != NULL ? remark.label : "hlslc",
+                    severity_names[remark.severity], remark.message);
+        return;
+    }
+    if (remark.label != NULL)
+        remark.message = arena_format(output->arena, "%s: %s", remark.label, remark.message);
+    Json json = among_results(output);
+    open_result(&json, &(Diagnostic){.severity = remark.severity, .message = remark.message},
+                (SourcePosition){.path = remark.path, .line = remark.line});
+    json_close(&json, '}');
+}
+
+static void write_run(Json *json, const char *results) {
     json_open(json, NULL, '{');
     json_open(json, "tool", '{');
     json_open(json, "driver", '{');
@@ -108,20 +144,20 @@ static void write_run(Json *json, Context *context) {
     json_close(json, '}');
     json_string(json, "columnKind", "unicodeCodePoints");
     json_open(json, "results", '[');
-    for (uint32_t next = 0; next < context->diagnostics.list.count;)
-        next = write_result(json, context, next);
+    json->is_empty = results[0] == '\0';
+    text_append(json->text, json->is_empty ? "" : results + strlen(","));
     json_close(json, ']');
     json_close(json, '}');
 }
 
-void format_sarif_diagnostics(Context *context, Text *output) {
+void format_sarif_document(const char *results, Text *output) {
     Json *json = &(Json){.text = output};
     json_open(json, NULL, '{');
     json_string(json, "$schema",
                 "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json");
     json_string(json, "version", "2.1.0");
     json_open(json, "runs", '[');
-    write_run(json, context);
+    write_run(json, results);
     json_close(json, ']');
     json_close(json, '}');
 }

@@ -12,13 +12,15 @@ void *flag_field(const FlagReader *reader) {
 }
 
 const char *take_operand(FlagReader *reader) {
-    if (reader->next == reader->arguments.count)
+    if (reader->next == reader->command->arguments.count)
         REJECT(reader, "'%s' must be followed by %s", reader->flag->name, reader->flag->operands);
-    return reader->arguments.items[reader->next++];
+    return reader->command->arguments.items[reader->next++];
 }
 
 const char *peek_argument(const FlagReader *reader, uint32_t distance) {
-    return reader->next + distance < reader->arguments.count ? reader->arguments.items[reader->next + distance] : "";
+    return reader->next + distance < reader->command->arguments.count
+               ? reader->command->arguments.items[reader->next + distance]
+               : "";
 }
 
 uint32_t read_number(FlagReader *reader, const char *text) {
@@ -117,6 +119,10 @@ static const Flag *longest_match(FlagTable table, const char *argument, const Fl
     return best;
 }
 
+static const Flag *match_flag(const CommandLine *line, const char *argument) {
+    return longest_match(common_flags, argument, longest_match(line->flags, argument, NULL));
+}
+
 static _Noreturn void reject_unknown_flag(FlagReader *reader, const char *argument) {
     size_t length = strcspn(argument, "=");
     Suggestion suggestion = {
@@ -141,11 +147,12 @@ static const Flag *find_flag(FlagReader *reader, const char *argument) {
     bool has_dash = argument[0] == '-', has_slash = argument[0] == '/' && line->allows_slash;
     if (!(has_dash || has_slash) || argument[1] == '\0')
         return NULL;
-    const Flag *flag = longest_match(common_flags, argument, longest_match(line->flags, argument, NULL));
+    const Flag *flag = match_flag(line, argument);
     if (flag == NULL && has_dash)
         reject_unknown_flag(reader, argument);
     // Only the file system can tell /Data/sky.hlsl from a definition of the macro "ata".
-    if (flag != NULL && has_slash && strchr(argument + 1, '/') != NULL && system_identify_file(argument).exists)
+    if (flag != NULL && has_slash && strchr(argument + 1, '/') != NULL &&
+        system_identify_file(argument).kind != FILE_ABSENT)
         return NULL;
     return flag;
 }
@@ -162,8 +169,8 @@ static void apply_flag(FlagReader *reader, const Flag *flag, const char *argumen
 
 void read_flags(FlagReader *reader) {
     bool flags_have_ended = false;
-    while (reader->next < reader->arguments.count) {
-        const char *argument = reader->arguments.items[reader->next++];
+    while (reader->next < reader->command->arguments.count) {
+        const char *argument = reader->command->arguments.items[reader->next++];
         if (!flags_have_ended && strcmp(argument, "--") == 0) {
             flags_have_ended = true;
             continue;
@@ -174,6 +181,19 @@ void read_flags(FlagReader *reader) {
         else
             LIST_PUSH(reader->context->arena, reader->inputs, argument);
     }
+}
+
+StringList list_possible_inputs(Arena *arena, const Command *command) {
+    StringList inputs = {0};
+    for (uint32_t index = 0; index < command->arguments.count; index++) {
+        const char *argument = command->arguments.items[index];
+        const Flag *flag = argument[0] == '-' ? match_flag(command->line, argument) : NULL;
+        if (flag != NULL)
+            index += flag->form != FLAG_ALONE && argument[strlen(flag->name)] == '\0';
+        else if (argument[0] != '-')
+            LIST_PUSH(arena, inputs, argument);
+    }
+    return inputs;
 }
 
 void take_only_input(FlagReader *reader) {

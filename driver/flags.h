@@ -9,7 +9,6 @@ typedef struct FlagReader {
     Context *context;
     Command *command;
     Options *options;
-    StringList arguments;
     uint32_t next;       // the first argument that has not been taken
     const Flag *flag;    // the row that is being applied
     const char *operand; // its first operand, or NULL
@@ -101,9 +100,9 @@ RegisterBinding read_register(FlagReader *reader, const char *name);
 const Choice *find_choice(const Choice *choices, const char *name);
 uint32_t read_choice(FlagReader *reader, const Choice *choices, const char *name);
 
-// Fills `reader->arguments`, with the words of each @FILE in its place.
+// Fills the command's arguments, with the words of each @FILE in its place.
 void expand_response_files(FlagReader *reader, StringList arguments);
-// Applies every flag in `reader->arguments`, and collects the rest as inputs.
+// Applies every flag in the command's arguments, and collects the rest as inputs.
 void read_flags(FlagReader *reader);
 
 // For the spellings' `finish` functions

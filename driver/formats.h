@@ -13,5 +13,18 @@ void format_depfile(const Command *command, StringList dependencies, Text *outpu
 
 // file(line,column): error: message
 void format_msvc_diagnostics(Context *context, Text *output);
-// SARIF 2.1.0, with one run.
-void format_sarif_diagnostics(Context *context, Text *output);
+// Results for format_sarif_document. One that has no place in the source is located at the file `subject`.
+void format_sarif_results(Context *context, const char *subject, Text *output);
+// SARIF 2.1.0, with one run. `results` is any number of the texts that are made for it, one after the other.
+void format_sarif_document(const char *results, Text *output);
+
+// What the program says of a job as a whole.
+typedef struct Remark {
+    Severity severity;
+    const char *message;
+    const char *label; // of a batch's job, or NULL
+    const char *path;  // of its batch file, or else of its source
+    uint32_t line;     // or zero
+} Remark;
+
+void format_remark(Remark remark, bool is_sarif, Text *output);

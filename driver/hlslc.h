@@ -63,6 +63,7 @@ typedef struct hlslc_result hlslc_result;
 
 // Compiles `size` bytes at `source`. `path` names them in diagnostics, and #include "..." looks beside it.
 // `arguments` holds flags only, such as {"-T", "ps_6_0", "-Os"}. Without an includer, files come from the file system.
+// A `path` of NULL stands for "<source>". Any other NULL where something is needed is HLSLC_WRONG_USAGE.
 HLSLC_API hlslc_result *hlslc_compile(const char *path, const char *source, size_t size, const char *const *arguments,
                                       size_t argument_count, const hlslc_includer *includer);
 // The same for a source that is read as an included file would be.
@@ -71,7 +72,7 @@ HLSLC_API hlslc_result *hlslc_compile_file(const char *path, const char *const *
 HLSLC_API void hlslc_result_free(hlslc_result *result);
 
 HLSLC_API hlslc_status hlslc_result_status(const hlslc_result *result);
-// The module, ready for vkCreateShaderModule. NULL, with a count of zero, if there is none.
+// The module, ready for vkCreateShaderModule. NULL, with a count of zero, if there is none. `word_count` may be NULL.
 HLSLC_API const uint32_t *hlslc_result_spirv(const hlslc_result *result, size_t *word_count);
 // Terminated; empty if the text was not made.
 HLSLC_API const char *hlslc_result_text(const hlslc_result *result, hlslc_text which);

@@ -1,15 +1,26 @@
-// One command line, carried out: it reads and writes files, and returns what is to be printed. Jobs share nothing
-// that they do not bring along, so each may run on its own thread.
+// One command line, carried out as far as reading goes: it writes and prints nothing. Jobs share nothing that they do
+// not bring along, so each may run on its own thread.
 #pragma once
 
 #include "driver/compilation.h"
 
+// Something that the command asks for.
+typedef struct JobResult {
+    const char *path;
+    Text text;
+    bool is_made, is_binary;
+} JobResult;
+
 typedef struct Job {
     Compilation compilation; // the caller fills in its first part
     Invocation invocation;
-    Text output; // for standard output; `compilation.diagnostics` is for standard error
+    bool is_one_of_several; // whose outputs must spare this one's inputs
+
+    LIST(JobResult) results; // without the diagnostics
+    const char *subject;
 } Job;
 
-// Returns the exit status. The texts live in the compilation's arena.
-int run_job(Job *job);
-bool goes_to_file(const Compilation *compilation, Product product);
+// What it makes lives in the compilation's arena.
+void run_job(Job *job);
+// In the numbers of the tool whose command line the job has.
+int exit_status_of(const Job *job, hlslc_status status);

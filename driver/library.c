@@ -4,11 +4,14 @@
 #include <fenv.h>
 #include <stdlib.h>
 
+#include "base/limits.h"
 #include "driver/compilation.h"
+#include "driver/formats.h"
 
 typedef struct Request {
     const char *path;
     FileContents source;
+    bool has_source;
     const char *const *arguments;
     size_t argument_count;
     const hlslc_includer *includer;
@@ -21,6 +24,8 @@ struct hlslc_result {
     LIST(hlslc_diagnostic) diagnostics;
 };
 
+static const char too_large[] = "it exceeds the limit on the size of the source";
+
 static bool read_through_includer(void *user, const char *path, FileContents *contents) {
     hlslc_result *result = user;
     const hlslc_includer *includer = result->request->includer;
@@ -28,6 +33,14 @@ static bool read_through_includer(void *user, const char *path, FileContents *co
     size_t size = 0;
     if (!includer->read(includer->user, path, &bytes, &size))
         return false;
+    if (bytes == NULL && size > 0) {
+        contents->problem = "the includer gave a size but no bytes";
+        return false;
+    }
+    if (size > LIMIT_SOURCE_SIZE) {
+        contents->problem = too_large;
+        return false;
+    }
     *contents = (FileContents){.bytes = arena_copy_text(&result->arena, size == 0 ? "" : bytes, size), .size = size};
     return true;
 }
@@ -36,22 +49,38 @@ static void add_argument(Arena *arena, StringList *arguments, const char *argume
     LIST_PUSH(arena, *arguments, arena_copy_text(arena, argument, strlen(argument)));
 }
 
+static void check_request(Context *context, const Request *request) {
+    if (request->path == NULL && !request->has_source)
+        report_fatal(context, 0, "the path is NULL");
+    if (request->has_source && request->source.bytes == NULL)
+        report_fatal(context, 0, "the source is NULL, but its size is not zero");
+    if (request->includer != NULL && request->includer->read == NULL)
+        report_fatal(context, 0, "the includer's function is NULL");
+    for (size_t i = 0; i < request->argument_count; i++) {
+        if (request->arguments == NULL || request->arguments[i] == NULL)
+            report_fatal(context, 0, "argument %zu of %zu is NULL", i + 1, request->argument_count);
+    }
+}
+
 static void compile_request(Compilation *compilation) {
     const Request *request = ((hlslc_result *)compilation)->request;
     Arena *arena = compilation->arena;
+    check_request(compilation->context, request);
+    const char *path = request->path != NULL ? request->path : "<source>";
     StringList arguments = {0};
     for (size_t i = 0; i < request->argument_count; i++)
         add_argument(arena, &arguments, request->arguments[i]);
-    if (request->source.bytes != NULL)
-        compilation->source = (FileContents){
-            .bytes = arena_copy_text(arena, request->source.bytes, request->source.size), .size = request->source.size};
-
     Invocation invocation = {
         .program_name = "hlslc",
         .arguments = arguments,
-        .library_input = arena_copy_text(arena, request->path, strlen(request->path)),
+        .library_input = arena_copy_text(arena, path, strlen(path)),
     };
     read_command(compilation->context, &compilation->command, &invocation);
+    if (request->source.size > LIMIT_SOURCE_SIZE)
+        report_fatal(compilation->context, 0, "cannot read '%s': %s", path, too_large);
+    if (request->has_source)
+        compilation->source = (FileContents){
+            .bytes = arena_copy_text(arena, request->source.bytes, request->source.size), .size = request->source.size};
     compile(compilation);
 }
 
@@ -60,6 +89,11 @@ static void collect_diagnostics(Compilation *compilation) {
         [SEVERITY_NOTE] = HLSLC_NOTE, [SEVERITY_WARNING] = HLSLC_WARNING, [SEVERITY_ERROR] = HLSLC_ERROR};
     hlslc_result *result = (hlslc_result *)compilation;
     Context *context = compilation->context;
+    if (compilation->command.diagnostics_format == DIAGNOSTICS_SARIF) {
+        Text document = {.arena = &result->arena};
+        format_sarif_document(compilation->diagnostics, &document);
+        compilation->diagnostics = text_string(&document);
+    }
     FOR_EACH(diagnostic, context->diagnostics.list) {
         SourcePosition position = {0};
         if (diagnostic->location != 0)
@@ -97,12 +131,12 @@ static hlslc_result *serve_request(const Request *request) {
 hlslc_result *hlslc_compile(const char *path, const char *source, size_t size, const char *const *arguments,
                             size_t argument_count, const hlslc_includer *includer) {
     return serve_request(
-        &(Request){path, {.bytes = size == 0 ? "" : source, .size = size}, arguments, argument_count, includer});
+        &(Request){path, {.bytes = size == 0 ? "" : source, .size = size}, true, arguments, argument_count, includer});
 }
 
 hlslc_result *hlslc_compile_file(const char *path, const char *const *arguments, size_t argument_count,
                                  const hlslc_includer *includer) {
-    return serve_request(&(Request){path, {0}, arguments, argument_count, includer});
+    return serve_request(&(Request){path, {0}, false, arguments, argument_count, includer});
 }
 
 void hlslc_result_free(hlslc_result *result) {
@@ -117,7 +151,8 @@ hlslc_status hlslc_result_status(const hlslc_result *result) {
 
 const uint32_t *hlslc_result_spirv(const hlslc_result *result, size_t *word_count) {
     IrWords words = hlslc_result_status(result) == HLSLC_SUCCESS ? result->compilation.words : (IrWords){0};
-    *word_count = words.count;
+    if (word_count != NULL)
+        *word_count = words.count;
     return words.items;
 }
 

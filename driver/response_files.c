@@ -48,11 +48,11 @@ void split_arguments(Arena *arena, const char *text, size_t length, StringList *
 }
 
 void expand_response_files(FlagReader *reader, StringList arguments) {
-    StringList *files = &reader->command->argument_files;
+    StringList *files = &reader->command->response_files;
     Arena *arena = reader->context->arena;
     FOR_EACH(argument, arguments) {
         if ((*argument)[0] != '@') {
-            LIST_PUSH(arena, reader->arguments, *argument);
+            LIST_PUSH(arena, reader->command->arguments, *argument);
             continue;
         }
         const char *path = *argument + 1;

@@ -13,17 +13,43 @@
 #ifdef _WIN32
 #define READ_FLAGS (O_RDONLY | O_BINARY | O_NOINHERIT)
 #else
+#include <poll.h>
 #define READ_FLAGS (O_RDONLY | O_CLOEXEC)
 #endif
 
 enum { FILE_SIZE_LIMIT = 256 << 20, FIRST_PIPE_READ = 64 << 10 };
 
+static FileIdentity identity_of(const struct stat *status) {
+    FileKind kind = FILE_PIPE; // or a socket
+    if (S_ISREG(status->st_mode))
+        kind = FILE_REGULAR;
+    else if (S_ISDIR(status->st_mode))
+        kind = FILE_FOLDER;
+    else if (S_ISCHR(status->st_mode))
+        kind = FILE_DEVICE;
+    return (FileIdentity){.kind = kind, .device = status->st_dev, .number = status->st_ino};
+}
+
 FileIdentity system_identify_file(const char *path) {
     struct stat status;
-    if (stat(path, &status) != 0)
-        return (FileIdentity){0};
-    return (FileIdentity){
-        .exists = true, .is_regular = S_ISREG(status.st_mode), .device = status.st_dev, .number = status.st_ino};
+    return stat(path, &status) == 0 ? identity_of(&status) : (FileIdentity){0};
+}
+
+FileIdentity system_identify_descriptor(int descriptor) {
+    struct stat status;
+    return fstat(descriptor, &status) == 0 ? identity_of(&status) : (FileIdentity){0};
+}
+
+// Whoever shares a pipe with this process may have made it non-blocking.
+bool system_may_retry(int descriptor, bool writes) {
+#ifdef _WIN32
+    (void)descriptor;
+    (void)writes;
+#else
+    if (errno == EAGAIN && poll(&(struct pollfd){.fd = descriptor, .events = writes ? POLLOUT : POLLIN}, 1, -1) > 0)
+        return true;
+#endif
+    return errno == EINTR;
 }
 
 // Reads into the heap, for a source whose size is not known beforehand.
@@ -43,7 +69,7 @@ static const char *read_to_end(int descriptor, char **bytes, size_t *size) {
             return NULL;
         if (count > 0)
             *size += (size_t)count;
-        else if (errno != EINTR)
+        else if (!system_may_retry(descriptor, false))
             return strerror(errno);
     }
 }
@@ -96,11 +122,14 @@ const char *system_read_file(Arena *arena, const char *path, FileContents *conte
         return strerror(EISDIR);
     const char *problem = read_existing_file(arena, path, status, contents);
     contents->problem = problem;
+    contents->identity = identity_of(&status);
     return problem;
 }
 
 const char *system_read_standard_input(Arena *arena, FileContents *contents) {
-    return read_pipe(arena, STDIN_FILENO, contents);
+    const char *problem = read_pipe(arena, STDIN_FILENO, contents);
+    contents->identity = system_identify_descriptor(STDIN_FILENO);
+    return problem;
 }
 
 // Gives the last part of `path`, which starts at `name`, the letter case of an entry in its folder.
@@ -128,7 +157,7 @@ const char *find_file_in_other_case(void *unused, Arena *arena, const char *path
         char *end = name + strcspn(name, "/");
         char separator = *end;
         *end = '\0';
-        if (!system_identify_file(corrected).exists && !correct_case(corrected, name))
+        if (system_identify_file(corrected).kind == FILE_ABSENT && !correct_case(corrected, name))
             return NULL;
         *end = separator;
         name = end;

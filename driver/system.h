@@ -3,35 +3,67 @@
 
 #include "parse/parse.h"
 
-enum { SYSTEM_PATH_SIZE = 4096 };
-
 typedef enum Stream { STREAM_INPUT, STREAM_OUTPUT, STREAM_ERRORS } Stream;
 
-typedef struct FileIdentity {
-    bool exists, is_regular;
-    uint64_t device, number;
-} FileIdentity;
-
-// An output whose bytes are written, but not yet under its name.
-typedef struct StagedFile {
-    char path[SYSTEM_PATH_SIZE];
-    char temporary_path[SYSTEM_PATH_SIZE]; // empty for a device or pipe, which was written in place
-} StagedFile;
+// ---- system.c
 
 FileIdentity system_identify_file(const char *path);
+FileIdentity system_identify_descriptor(int descriptor);
 
-// A zero byte follows the contents. They also hold the problem, unless that is a missing file or a folder.
+// A zero byte follows the contents. They also hold the identity and the problem, unless that is a missing file or a
+// folder.
 const char *system_read_file(Arena *arena, const char *path, FileContents *contents);
 const char *system_read_standard_input(Arena *arena, FileContents *contents);
 // For FileReader.find_other_case.
 const char *find_file_in_other_case(void *unused, Arena *arena, const char *path);
+// After a read or a write has failed: whether to try again. If the descriptor would block, this waits for it.
+bool system_may_retry(int descriptor, bool writes);
 
-// After success, the file must be either committed or discarded. Until it is committed, `path` is as it was.
-const char *system_stage_file(StagedFile *file, const char *path, const void *bytes, size_t size);
-const char *system_commit_file(const StagedFile *file);
-void system_discard_file(const StagedFile *file);
-// Stages and commits.
-const char *system_write_file(const char *path, const void *bytes, size_t size);
+// ---- system_output.c
+
+typedef enum DestinationKind {
+    DESTINATION_FILE,     // a regular file or a new one, which a rename puts in place
+    DESTINATION_IN_PLACE, // a device or a pipe
+    DESTINATION_STREAM,   // a descriptor that the process was started with
+} DestinationKind;
+
+// Where an output's path leads.
+typedef struct Destination {
+    DestinationKind kind;
+    int descriptor;      // of a stream
+    const char *path;    // of a file, its last part is no symbolic link
+    FileIdentity file;   // what is there now
+    FileIdentity folder; // only where that is nothing
+    const char *problem; // why nothing can be written there, or NULL
+} Destination;
+
+// New contents that are written, but not yet under their name.
+typedef struct StagedFile {
+    const char *path;
+    const char *new_path; // NULL once it is renamed
+    const char *old_path; // a second name for what it replaces, or NULL
+    bool replaces;
+} StagedFile;
+
+// The path must outlive the result.
+Destination system_find_destination(Arena *arena, const char *path);
+Destination system_stream_destination(int descriptor);
+const char *system_write_in_place(const Destination *destination, const void *bytes, size_t size);
+
+// Whatever comes of it, system_clear_staged_file must follow. Until the file is committed, its path is as it was.
+const char *system_stage_file(Arena *arena, StagedFile *file, const Destination *destination, const void *bytes,
+                              size_t size);
+// Lets a commit be undone, if the file system has hard links.
+void system_keep_old_file(Arena *arena, StagedFile *file);
+const char *system_commit_file(StagedFile *file);
+void system_undo_commit(StagedFile *file);
+void system_clear_staged_file(const StagedFile *file);
+
+// A file without a name, in the temporary folder. Negative if there can be none.
+int system_create_scratch_file(Arena *arena);
+const char *system_write_at(int descriptor, uint64_t offset, const void *bytes, size_t size);
+const char *system_read_at(int descriptor, uint64_t offset, void *bytes, size_t size);
+void system_close(int descriptor);
 
 const char *system_write_stream(Stream stream, const void *bytes, size_t size);
 void system_print_error(const char *text);
@@ -41,6 +73,6 @@ bool system_is_terminal(Stream stream);
 // Makes a closed pipe or a full quota an error of the write, where it would be a signal, and lets interrupts be held.
 void system_take_over_signals(void);
 // Between these two, Ctrl-C or a build tool's request to end only makes writes fail, so that staged files can be
-// discarded. It takes effect once no thread holds it back.
+// cleared. No other thread may be running.
 void system_hold_interrupts(void);
 void system_release_interrupts(void);

@@ -3,7 +3,7 @@
 #include "parse/literals.h"
 #include "parse/preprocessor.h"
 
-enum { LONGEST_PATH = 4096 };
+enum { LONGEST_PATH = 4096, MOST_RESUMPTIONS = 1000 };
 
 typedef struct HeaderName {
     const char *path; // with forward slashes; NULL if it was malformed
@@ -262,4 +262,30 @@ bool leave_file(Preprocessor *preprocessor) {
     preprocessor->file = preprocessor->including_files.items[--preprocessor->including_files.count];
     mark_warning_rules(preprocessor);
     return true;
+}
+
+// ---- The files that a compilation would have read, had no error stopped it
+
+// Returns false after a fatal error, with the preprocessor ready to go on from the next token of the file.
+static bool read_to_end(Context *context, const FileReader *reader, Preprocessor **started) {
+    if (setjmp(context->escape) == 0) {
+        if (*started == NULL)
+            *started = start_preprocessor(context, reader);
+        while (read_expanded(*started).kind != TOKEN_END)
+            count_final_tokens(*started, 1, 0);
+        return true;
+    }
+    Preprocessor *preprocessor = *started;
+    if (preprocessor == NULL)
+        return true;
+    preprocessor->replays.count = preprocessor->argument_depth = 0;
+    preprocessor->has_pending = preprocessor->in_directive = false;
+    context->diagnostics.list.count = context->diagnostics.error_count = 0;
+    return false;
+}
+
+void read_all_includes(Context *context, const FileReader *reader) {
+    Preprocessor *preprocessor = NULL;
+    for (uint32_t turn = 0; turn < MOST_RESUMPTIONS && !read_to_end(context, reader, &preprocessor); turn++) {
+    }
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/context.h"
+#include "base/file_identity.h"
 #include "base/text.h"
 #include "parse/syntax.h"
 
@@ -12,6 +13,7 @@ typedef struct FileContents {
     size_t size;
     const ScannedFile *scanned; // optional: what scan_file made of these bytes
     const char *problem;        // optional, in place of the rest: why a file that exists cannot be read
+    FileIdentity identity;      // optional
 } FileContents;
 
 // The only way in which the compiler reads files. `read` returns false if it has no bytes to give; those must
@@ -26,6 +28,8 @@ typedef struct FileReader {
 // Both read `options->input_path` and report problems to the context. After errors, the tree holds what was recovered.
 const SyntaxUnit *parse_source(Context *context, const FileReader *reader);
 void preprocess_source(Context *context, const FileReader *reader, Text *output);
+// Reads every file that the source includes, going on after any error, and reports nothing of use.
+void read_all_includes(Context *context, const FileReader *reader);
 
 // Tokenizes a file ahead of time, into `size` bytes that hold no address and never change. So they can be copied, and
 // compilations on any thread can share them.

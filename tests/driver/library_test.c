@@ -54,6 +54,44 @@ Test(library, diagnostics_are_structured) {
     hlslc_result_free(result);
 }
 
+static bool give_no_bytes(void *claimed_size, const char *path, const char **bytes, size_t *size) {
+    (void)path;
+    *bytes = NULL;
+    *size = *(size_t *)claimed_size;
+    return true;
+}
+
+static void expect_result(hlslc_result *result, hlslc_status status, const char *message) {
+    cr_expect_eq(hlslc_result_status(result), status, "%s", message);
+    expect_text(hlslc_result_text(result, HLSLC_TEXT_DIAGNOSTICS), message);
+    cr_expect_eq(hlslc_result_spirv(result, NULL) != NULL, status == HLSLC_SUCCESS);
+    cr_expect_str_empty(hlslc_result_text(result, (hlslc_text)99));
+    cr_expect(hlslc_result_diagnostic(result, SIZE_MAX) == NULL && hlslc_result_dependency(result, SIZE_MAX) == NULL);
+    hlslc_result_free(result);
+}
+
+Test(library, null_and_odd_arguments_get_an_answer) {
+    const char text[] = "#warning here\nvoid main() {}", *const with_null[] = {"-T", NULL};
+    size_t size = strlen(text);
+    expect_result(hlslc_compile(NULL, text, size, flags, 3, NULL), HLSLC_SUCCESS, "<source>:1:2: warning");
+    expect_result(hlslc_compile("", text, size, flags, 3, NULL), HLSLC_SUCCESS, ":1:2: warning");
+    expect_result(hlslc_compile_file(NULL, flags, 3, NULL), HLSLC_WRONG_USAGE, "the path is NULL");
+    expect_result(hlslc_compile("a", NULL, size, flags, 3, NULL), HLSLC_WRONG_USAGE, "the source is NULL");
+    expect_result(hlslc_compile("a", NULL, 0, flags, 3, NULL), HLSLC_FAILURE, "'main'");
+    expect_result(hlslc_compile("a", text, SIZE_MAX, flags, 3, NULL), HLSLC_FAILURE, "exceeds the limit");
+    expect_result(hlslc_compile("a", text, size, NULL, 0, NULL), HLSLC_WRONG_USAGE, "no profile");
+    expect_result(hlslc_compile("a", text, size, NULL, 3, NULL), HLSLC_WRONG_USAGE, "argument 1 of 3 is NULL");
+    expect_result(hlslc_compile("a", text, size, with_null, 2, NULL), HLSLC_WRONG_USAGE, "argument 2 of 2 is NULL");
+    expect_result(hlslc_compile_file("a", flags, 3, &(hlslc_includer){0}), HLSLC_WRONG_USAGE, "includer's function");
+    expect_result(hlslc_compile_file("a", flags, 3, &(hlslc_includer){give_no_bytes, &size}), HLSLC_FAILURE,
+                  "a size but no bytes");
+}
+
+Test(library, sarif_is_a_whole_document) {
+    const char *const arguments[] = {"-T", "ps_6_0", "--diagnostics-format=sarif"};
+    expect_result(hlslc_compile_file("absent.hlsl", arguments, 3, NULL), HLSLC_FAILURE, "\"results\": [\n        {\n");
+}
+
 Test(library, wrong_arguments_have_their_own_status) {
     const char *const wrong[] = {"-T xx", "--help", "other.hlsl"};
     for (size_t i = 0; i < sizeof wrong / sizeof wrong[0]; i++) {

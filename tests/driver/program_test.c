@@ -71,7 +71,7 @@ Test(program, a_write_that_stops_midway_leaves_the_old_output) {
 static int signal_while_writing(const char *name) {
     write_file("out.spv", "old");
     return run_shell("mkfifo pipe; " COMPILE "good.hlsl -Fo out.spv -Fc pipe &\n"
-                     "until test -s out.spv.$!-0.tmp && grep -q 'State:.S' /proc/$!/status; do\n"
+                     "until test -s .hlslc-$!-0.tmp && grep -q 'State:.S' /proc/$!/status; do\n"
                      "    grep -q 'State:.[RSD]' /proc/$!/status || exit\n"
                      "done\n"
                      "kill -%s $!; wait $!",
@@ -82,7 +82,7 @@ static int signal_while_writing(const char *name) {
 Test(program, a_request_to_end_leaves_the_old_output_and_nothing_else) {
     cr_expect_eq(signal_while_writing("TERM"), 128 + SIGTERM);
     cr_expect_str_eq(read_file("out.spv"), "old");
-    cr_expect_str_eq(must_run("ls"), SOURCES "out.spv\npipe\n");
+    cr_expect_str_eq(must_run("ls -A"), SOURCES "out.spv\npipe\n");
 }
 
 Test(program, a_kill_leaves_the_old_output) {

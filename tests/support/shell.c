@@ -3,6 +3,7 @@
 
 #include "tests/support/shell.h"
 
+#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,7 +18,7 @@ static Arena arena;
 static char *scratch_folder; // holds bin/, the captured streams, and work/, where the test runs
 
 void enter_scratch_folder(void) {
-    char program[SYSTEM_PATH_SIZE], start[SYSTEM_PATH_SIZE];
+    char program[PATH_MAX], start[PATH_MAX];
     cr_assert(getenv("HLSLC") != NULL && realpath(getenv("HLSLC"), program) != NULL, "$HLSLC must name the program");
     cr_assert(getcwd(start, sizeof start) != NULL);
     scratch_folder = arena_format(&arena, "%s/hlslc-XXXXXX", getenv("TEST_TMPDIR") ? getenv("TEST_TMPDIR") : "/tmp");
