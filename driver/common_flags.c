@@ -57,6 +57,7 @@ static const Flag rows[] = {
     {JOINED("--reflect=", "FILE", "Write the interface and the buffer layouts as JSON"),
      STORES(paths[PRODUCT_REFLECTION])},
     {ALONE("-fsyntax-only", "Check the source, and make no module"), SETS(syntax_only)},
+    {EITHER("-Fe", "FILE", "Write the diagnostics there, not to standard error"), STORES(diagnostics_path)},
     {JOINED("--diagnostics-format=", "FORMAT", "text (default), msvc or sarif"),
      CHOOSES(diagnostics_format, diagnostics_formats)},
     {JOINED("--color=", "WHEN", "Colour the diagnostics: auto (default), always or never"),

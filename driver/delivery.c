@@ -50,7 +50,6 @@ PendingJob *keep_job(Delivery *delivery, const Job *job, JobOrigin origin) {
     FOR_EACH(result, job->results) {
         Output output = make_output(arena, result->path, &pending->origin);
         output.contents = keep_contents(delivery, result);
-        output.is_binary = result->is_binary;
         LIST_PUSH(arena, pending->outputs, output);
     }
     if (command->diagnostics_path != NULL) {

@@ -133,7 +133,6 @@ static const Flag rows[] = {
      STORES(paths[PRODUCT_DISASSEMBLY])},
     {EITHER("-Fh", "FILE", "Write the module as a C header"), STORES(paths[PRODUCT_HEADER])},
     {EITHER("-Vn", "NAME", "The array's name in that header (default: g_ and the entry point)"), STORES(variable_name)},
-    {EITHER("-Fe", "FILE", "Write the diagnostics there, not to standard error"), STORES(diagnostics_path)},
     {ALONE("-P", "Only preprocess, to -Fi, -Fo or standard output"), SETS(preprocess_only)},
     {EITHER("-Fi", "FILE", "Where -P writes"), STORES(paths[PRODUCT_PREPROCESSED])},
     {ALONE("-M", "Only list the files that the source includes, as a Make rule"), SETS(dependencies_only)},

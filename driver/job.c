@@ -48,7 +48,6 @@ static void list_results(Job *job) {
             .path = command->paths[product],
             .text = compilation->products[product],
             .is_made = !has_errors(compilation->context) || product == PRODUCT_DUMP, // which helps most after an error
-            .is_binary = product == PRODUCT_MODULE && command->module_format == MODULE_BINARY,
         };
         LIST_PUSH(compilation->arena, job->results, result);
     }

@@ -8,7 +8,7 @@
 typedef struct JobResult {
     const char *path;
     Text text;
-    bool is_made, is_binary;
+    bool is_made;
 } JobResult;
 
 typedef struct Job {

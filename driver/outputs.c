@@ -66,9 +66,7 @@ static const char *describe_clash(Arena *arena, const Output *first, const Outpu
 }
 
 const char *find_clash(Claims *claims, const Output *first, const Output *second) {
-    bool are_texts = !first->is_binary && !second->is_binary;
-    if (takes_anything(first) || (are_streams(first, second) && are_texts) ||
-        place_of(claims, first) != place_of(claims, second))
+    if (takes_anything(first) || are_streams(first, second) || place_of(claims, first) != place_of(claims, second))
         return NULL;
     return describe_clash(claims->arena, first, second);
 }

@@ -17,7 +17,6 @@ typedef struct Output {
     Destination destination;
     const StoredBytes *contents; // NULL if there is nothing to write
     const JobOrigin *job;
-    bool is_binary;
 } Output;
 
 // The files that are read or are to be written, by what they are.

@@ -35,7 +35,7 @@ static const char *list_files(void) {
 
 static void expect_refusal(int status, const char *message, const char *command) {
     const char *before = list_files();
-    ShellResult result = run_shell("%s", command);
+    ShellResult result = run_shell("exec 4<>pipe; %s", command); // so that a wrong write to the pipe does not hang
     cr_expect_eq(result.status, status, "%s: %d, %s", command, result.status, result.errors);
     expect_text(result.errors, message);
     cr_expect_str_eq(list_files(), before, "%s", command);
@@ -101,11 +101,11 @@ Test(outputs, redirected_streams_count_as_files) {
     expect_text(must_run(COMPILE "noisy.hlsl -Fc - >log 2>&1 && cat log"), "careful", "OpEntryPoint");
 }
 
-Test(outputs, texts_may_share_a_stream_but_a_module_may_not) {
+Test(outputs, streams_and_devices_take_several) {
     expect_text(must_run("{ echo first; " COMPILE "good.hlsl -Fc - -Fh /dev/stdout; echo last; } >all; cat all"),
                 "first\n", "OpEntryPoint", "g_main", "};\nlast");
-    expect_refusal(2, "two outputs", COMPILE "good.hlsl -Fo - -Fc /dev/stdout");
-    expect_refusal(2, "two outputs", COMPILE "good.hlsl -Fo - -Fe -");
+    must_run(COMPILE "good.hlsl -Fo 1 -Fc 2 && cat 1 2 >both && " COMPILE
+                     "good.hlsl -Fo /dev/stdout -Fc - | cmp - both");
     must_run(COMPILE "good.hlsl -Fo - -Fc - -Fh /dev/null -Fe /dev/./null >/dev/null");
 }
 
@@ -161,7 +161,7 @@ Test(outputs, one_that_fails_holds_back_the_others) {
 // While the program waits for the pipe's reader, a folder takes the place of its last output.
 Test(outputs, a_rename_that_fails_undoes_those_before_it) {
     ShellResult result = run_shell(COMPILE "good.hlsl -Fo old -Fc new -Fh pipe --reflect=last &\n"
-                                           "until test -s .hlslc-$!-2.tmp; do kill -0 $! || exit; done\n"
+                                           "until test $(ls -A | grep -c tmp) -ge 3; do kill -0 $! || exit; done\n"
                                            "mkdir last; cat pipe >/dev/null; wait $!");
     cr_expect_eq(result.status, 1);
     expect_text(result.errors, "cannot write 'last'");
@@ -244,8 +244,9 @@ Test(outputs, a_shared_log_that_cannot_be_written_holds_back_its_jobs) {
 }
 
 Test(outputs, an_interrupted_batch_changes_nothing) {
-    write_file("jobs", "good.hlsl -Fo old\npipe -Fo new\n");
-    expect_refusal(128 + 15, "", COMPILE "--batch jobs -j 1 & exec 3>pipe; kill $!; wait $!");
+    write_file("jobs", "good.hlsl -Fo old\nsource -Fo new\n");
+    must_run("mkfifo source");
+    expect_refusal(128 + 15, "", COMPILE "--batch jobs -j 1 & exec 3>source; kill $!; wait $!");
 }
 
 Test(outputs, what_outgrows_a_batchs_memory_is_written_all_the_same) {
