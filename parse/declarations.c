@@ -39,7 +39,8 @@ static SyntaxTemplateParameter parse_template_parameter(Parser *parser) {
         parameter.location = name.location;
         declare(parser, name.word,
                 (Symbol){.kind = parameter.value_type != NULL ? SYMBOL_CONSTANT : SYMBOL_TYPE,
-                         .is_template = parameter.is_template});
+                         .is_template = parameter.is_template,
+                         .is_parameter = true});
     }
     if (!accept(parser, TOKEN_ASSIGN))
         return parameter;
@@ -141,7 +142,7 @@ static bool parse_using(Parser *parser, SyntaxDeclaration *declaration, TypeSite
             return false;
         symbol.kind = is_type ? SYMBOL_TYPE : symbol.kind;
         if (declaration->kind == SYNTAX_USING_NAMESPACE)
-            import_scope(parser, symbol.members);
+            import_scope(parser, (Import){.scope = symbol.members});
         else if (symbol.kind != SYMBOL_UNKNOWN)
             declare(parser, declaration->name->name->word, symbol);
     }

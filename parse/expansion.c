@@ -1,4 +1,4 @@
-// Replaces the use of a macro by its body: arguments, `#` and `##`.
+// Replaces the use of a macro by its body: arguments, `#`, `##` and `__VA_OPT__`.
 #include "base/limits.h"
 #include "parse/literals.h"
 #include "parse/preprocessor.h"
@@ -18,6 +18,7 @@ typedef struct Invocation {
     Macro *macro;
     uint32_t location_shift;
     TokenBuffer *written, *expanded, *result;
+    TokenBuffer *optional; // what the latest __VA_OPT__ came to, or NULL
     // Two entries for each argument, whose `location` says where it starts in `written` and, plus one, in `expanded`.
     TokenBuffer *starts;
     uint32_t argument_count;
@@ -208,6 +209,27 @@ static void paste(Preprocessor *preprocessor, Invocation *invocation, Token righ
 
 // ---- Substitution
 
+static void substitute(Preprocessor *preprocessor, Invocation *invocation, const Token *first, const Token *end);
+
+// From the parenthesis after `__VA_OPT__`: its text, if the variadic arguments come to any token.
+static TokenRange read_optional_text(Preprocessor *preprocessor, Invocation *invocation, const Token **cursor) {
+    const Token *first = *cursor + 1;
+    uint32_t depth = 0;
+    do {
+        depth += (*cursor)->kind == TOKEN_LEFT_PARENTHESIS;
+        depth -= (*cursor)++->kind == TOKEN_RIGHT_PARENTHESIS;
+    } while (depth > 0);
+    if (expanded_argument(preprocessor, invocation, invocation->macro->parameter_count - 1u).count == 0)
+        return (TokenRange){0};
+    if (invocation->optional == NULL)
+        invocation->optional = take_buffer(preprocessor);
+    Invocation inner = *invocation;
+    inner.result = invocation->optional;
+    inner.result->tokens.count = 0;
+    substitute(preprocessor, &inner, first, *cursor - 1);
+    return (TokenRange){inner.result->tokens.items, inner.result->tokens.count};
+}
+
 // Reads one operand from the body: a token, a stringized argument or an argument. `single` gives room for one token.
 static TokenRange read_operand(Preprocessor *preprocessor, Invocation *invocation, const Token **cursor,
                                Token *single) {
@@ -215,8 +237,15 @@ static TokenRange read_operand(Preprocessor *preprocessor, Invocation *invocatio
     const Token *token = (*cursor)++;
     *single = *token;
     single->location += invocation->location_shift;
-    if (token->kind == TOKEN_HASH && macro->kind == MACRO_FUNCTION)
-        *single = stringize(preprocessor, written_argument(invocation, (*cursor)++->parameter), *single);
+    if (is_optional_text(macro, *token))
+        return read_optional_text(preprocessor, invocation, cursor);
+    if (token->kind == TOKEN_HASH && macro->kind == MACRO_FUNCTION) {
+        const Token *operand = (*cursor)++;
+        *single = stringize(preprocessor,
+                            operand->kind == TOKEN_PARAMETER ? written_argument(invocation, operand->parameter)
+                                                             : read_optional_text(preprocessor, invocation, cursor),
+                            *single);
+    }
     if (token->kind != TOKEN_PARAMETER)
         return (TokenRange){.first = single, .count = 1};
     bool is_pasted = (token > macro->body && token[-1].kind == TOKEN_PASTE) ||
@@ -232,11 +261,11 @@ static bool is_optional_comma(const Macro *macro, const Token *paste_operator) {
            paste_operator[1].parameter + 1 == macro->parameter_count;
 }
 
-static void substitute(Preprocessor *preprocessor, Invocation *invocation) {
+static void substitute(Preprocessor *preprocessor, Invocation *invocation, const Token *first, const Token *end) {
     const Macro *macro = invocation->macro;
     TokenList *result = &invocation->result->tokens;
     uint32_t left_start = 0; // where the left operand of a `##` begins; it may be empty
-    for (const Token *cursor = macro->body; cursor < macro->body + macro->body_length;) {
+    for (const Token *cursor = first; cursor < end;) {
         const Token *paste_operator = cursor->kind == TOKEN_PASTE ? cursor++ : NULL;
         Token single;
         TokenRange operand = read_operand(preprocessor, invocation, &cursor, &single);
@@ -299,8 +328,9 @@ static void invoke(Preprocessor *preprocessor, Token name, Macro *macro) {
     if (macro->kind == MACRO_OBJECT ||
         (read_arguments(preprocessor, &invocation) && check_argument_count(preprocessor, &invocation))) {
         invocation.location_shift = shift_into_expansion(preprocessor, name, macro);
-        substitute(preprocessor, &invocation);
+        substitute(preprocessor, &invocation, macro->body, macro->body + macro->body_length);
     }
+    release_buffer(preprocessor, invocation.optional);
     release_buffer(preprocessor, invocation.starts);
     release_buffer(preprocessor, invocation.expanded);
     release_buffer(preprocessor, invocation.written);

@@ -130,13 +130,35 @@ static Token *read_parameters(Preprocessor *preprocessor, Macro *macro, Token *t
     }
 }
 
+// At `__VA_OPT__`. Returns false after an error.
+static bool check_optional_text(Preprocessor *preprocessor, const Token *name) {
+    const Token *token = name + 1;
+    for (uint32_t depth = 0; name[1].kind == TOKEN_LEFT_PARENTHESIS && !ends_input(*token); token++) {
+        depth += token->kind == TOKEN_LEFT_PARENTHESIS;
+        depth -= token->kind == TOKEN_RIGHT_PARENTHESIS;
+        if (token->kind == TOKEN_IDENTIFIER && token->word == name->word)
+            break;
+        if (depth == 0 && name[2].kind != TOKEN_PASTE && token[-1].kind != TOKEN_PASTE)
+            return true;
+        if (depth == 0)
+            break;
+    }
+    report_error(
+        preprocessor->context, name->location,
+        "'__VA_OPT__' needs a text in parentheses, which holds no other and neither starts nor ends with '##'");
+    return false;
+}
+
 static bool read_body(Preprocessor *preprocessor, Macro *macro, Token *body) {
     Token *token = body;
     for (; !ends_input(*token); token++) {
         if (token->kind == TOKEN_IDENTIFIER && token->word->parameter != 0) {
             token->kind = TOKEN_PARAMETER;
             token->parameter = (uint16_t)(token->word->parameter - 1);
-        } else if (token->kind == TOKEN_HASH && macro->kind == MACRO_FUNCTION &&
+        } else if (is_optional_text(macro, *token)) {
+            if (!check_optional_text(preprocessor, token))
+                return false;
+        } else if (token->kind == TOKEN_HASH && macro->kind == MACRO_FUNCTION && !is_optional_text(macro, token[1]) &&
                    (token[1].kind != TOKEN_IDENTIFIER || token[1].word->parameter == 0)) {
             report_error(preprocessor->context, token->location, "'#' is not followed by a macro parameter");
             return false;

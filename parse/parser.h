@@ -17,16 +17,23 @@ typedef enum SymbolKind {
     SYMBOL_BUILTIN_TYPE, // described by its word
 } SymbolKind;
 
+// A base class, or a namespace named by `using`.
+typedef struct Import {
+    struct Scope *scope;
+    bool is_dependent; // on a template's parameters: only qualified names reach it
+} Import;
+
 typedef struct Scope {
     uint32_t id;
     uint32_t last_search;
-    LIST(struct Scope *) imports; // base classes, and namespaces named by `using`
+    LIST(Import) imports;
 } Scope;
 
 typedef struct Symbol {
     SymbolKind kind;
     bool is_template;
-    Scope *members; // or NULL
+    bool is_parameter; // of a template
+    Scope *members;    // or NULL
 } Symbol;
 
 // Where a declaration stands.
@@ -47,6 +54,7 @@ typedef struct Parser {
     LIST(Scope *) open_scopes; // NULL for a block that declares nothing of interest
     Scope *global_scope, *vk_scope;
     uint32_t scope_count, search_count;
+    uint32_t parameter_uses;   // rises whenever a template's parameter is found
     uint32_t searched_imports; // by all searches together
 
     uint32_t nesting, statement_depth, operator_depth, record_depth;
@@ -130,7 +138,7 @@ void close_scopes(Parser *parser, uint32_t remaining);
 // `level` is an index into `open_scopes`.
 void declare_at(Parser *parser, uint32_t level, Word *word, Symbol symbol);
 void declare(Parser *parser, Word *word, Symbol symbol);
-void import_scope(Parser *parser, Scope *scope);
+void import_scope(Parser *parser, Import import);
 Symbol find_symbol(Parser *parser, const Word *word);
 Symbol find_symbol_in(Parser *parser, Scope *scope, const Word *word);
 // In that scope alone, without its imports.

@@ -127,6 +127,10 @@ static inline bool ends_input(Token token) {
     return token.kind == TOKEN_END || token.kind == TOKEN_END_OF_DIRECTIVE;
 }
 
+static inline bool is_optional_text(const Macro *macro, Token token) {
+    return macro->is_variadic && token.kind == TOKEN_IDENTIFIER && name_is(token.word->name, "__VA_OPT__");
+}
+
 // ---- expansion.c
 
 // Returns true if the name was consumed. Otherwise the token stands, though a built-in macro may have replaced it.

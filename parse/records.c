@@ -20,10 +20,11 @@ static void parse_bases(Parser *parser, SyntaxDeclaration *record) {
         if (token_is_word(*parser->token, "public") && starts_name(peek(parser, 1)))
             advance(parser);
         TypeSite site = {.scope_level = parser->open_scopes.count - 1};
+        uint32_t parameter_uses = parser->parameter_uses;
         enter_nesting(parser);
         LIST_PUSH(parser->arena, record->bases, parse_bare_type(parser, &site));
         leave_nesting(parser);
-        import_scope(parser, site.members);
+        import_scope(parser, (Import){site.members, .is_dependent = parser->parameter_uses != parameter_uses});
     } while (continues_list(parser));
 }
 

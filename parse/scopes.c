@@ -51,10 +51,10 @@ void declare(Parser *parser, Word *word, Symbol symbol) {
     declare_at(parser, parser->open_scopes.count - 1, word, symbol);
 }
 
-void import_scope(Parser *parser, Scope *scope) {
+void import_scope(Parser *parser, Import import) {
     Scope *importer = scope_at(parser, parser->open_scopes.count - 1);
-    if (scope != NULL)
-        LIST_PUSH(parser->arena, importer->imports, scope);
+    if (import.scope != NULL)
+        LIST_PUSH(parser->arena, importer->imports, import);
 }
 
 static Symbol own_symbol(const Parser *parser, const Scope *scope, const Word *word) {
@@ -67,7 +67,7 @@ static Symbol own_symbol(const Parser *parser, const Scope *scope, const Word *w
     return (Symbol){.kind = SYMBOL_BUILTIN_TYPE};
 }
 
-static Symbol search(Parser *parser, Scope *scope, const Word *word, uint32_t depth) {
+static Symbol search(Parser *parser, Scope *scope, const Word *word, bool is_qualified, uint32_t depth) {
     if (scope == NULL || scope->last_search == parser->search_count || depth > LIMIT_NESTING)
         return (Symbol){.kind = SYMBOL_UNKNOWN};
     scope->last_search = parser->search_count;
@@ -76,7 +76,8 @@ static Symbol search(Parser *parser, Scope *scope, const Word *word, uint32_t de
         if (++parser->searched_imports > LIMIT_CHECKING_STEPS)
             report_fatal(parser->context, here(parser), "looking up names takes more than the limit of %d steps",
                          LIMIT_CHECKING_STEPS);
-        symbol = search(parser, scope->imports.items[index], word, depth + 1);
+        if (is_qualified || !scope->imports.items[index].is_dependent)
+            symbol = search(parser, scope->imports.items[index].scope, word, true, depth + 1);
     }
     return symbol;
 }
@@ -87,13 +88,14 @@ Symbol find_symbol(Parser *parser, const Word *word) {
     parser->search_count++;
     Symbol symbol = {.kind = SYMBOL_UNKNOWN};
     for (uint32_t level = parser->open_scopes.count; symbol.kind == SYMBOL_UNKNOWN && level-- > 0;)
-        symbol = search(parser, parser->open_scopes.items[level], word, 0);
+        symbol = search(parser, parser->open_scopes.items[level], word, false, 0);
+    parser->parameter_uses += symbol.is_parameter;
     return symbol;
 }
 
 Symbol find_symbol_in(Parser *parser, Scope *scope, const Word *word) {
     parser->search_count++;
-    return search(parser, scope, word, 0);
+    return search(parser, scope, word, true, 0);
 }
 
 Symbol find_symbol_at(Parser *parser, uint32_t level, const Word *word) {

@@ -188,6 +188,7 @@ struct SyntaxType {
     ScalarKind scalar;
     uint8_t rows, columns; // 0 and 0 for a scalar, 0 and N for a vector
     bool follows_struct;   // or `class`: a name that is not declared yet is declared by that
+    bool is_parenthesized; // decltype((x))
     ObjectKind object;
     SyntaxTemplateArguments arguments;
     const SyntaxName *name;

@@ -127,7 +127,14 @@ static void parse_decltype(Parser *parser, SyntaxType *type) {
     enter_nesting(parser);
     advance(parser);
     type->kind = SYNTAX_TYPE_DECLTYPE;
-    type->expression = parse_constant(parser, false);
+    bool is_opened = at(parser, TOKEN_LEFT_PARENTHESIS);
+    bool was_in_arguments = parser->in_template_arguments;
+    parser->in_template_arguments = false;
+    type->expression = parse_expression(parser);
+    parser->in_template_arguments = was_in_arguments;
+    if (type->expression->height > parser->embedded_height)
+        parser->embedded_height = type->expression->height;
+    type->is_parenthesized = is_opened && parser->previous.kind == TOKEN_RIGHT_PARENTHESIS;
     expect(parser, TOKEN_RIGHT_PARENTHESIS);
     leave_nesting(parser);
 }

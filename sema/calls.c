@@ -3,6 +3,7 @@
 #include "sema/expressions.h"
 #include "sema/functions.h"
 #include "sema/overloads.h"
+#include "sema/templates/templates.h"
 #include "sema/type_syntax.h"
 
 bool check_arguments(Checker *checker, const SyntaxExpressionList *syntax, ExpressionList *arguments) {
@@ -21,6 +22,26 @@ static bool is_local(const Expression *expression) {
     return root != NULL && (root->storage == STORAGE_LOCAL || root->storage == STORAGE_PARAMETER);
 }
 
+static bool is_method(const Function *function) {
+    const Scope *scope = function->scope;
+    while (scope->kind == SCOPE_TEMPLATE)
+        scope = scope->parent;
+    return scope->kind == SCOPE_RECORD;
+}
+
+// DXC lets a method, though no free function, take something const as an `out` or `inout` argument. A local is then
+// written to all the same. Of anything else, the method gets a copy.
+static bool takes_const_argument(const Function *function, const Expression *argument, const Variable *parameter) {
+    if (argument->is_writable || argument->type != parameter->type || !is_method(function) ||
+        root_variable(argument) == NULL)
+        return false;
+    for (const Expression *part = argument; is_part(part); part = part->operands[0]) {
+        if (part->kind == EXPRESSION_SWIZZLE && repeats_lane(part->swizzle))
+            return false;
+    }
+    return true;
+}
+
 static Expression *pass_argument(Checker *checker, Expression *argument, const Variable *parameter,
                                  const Function *function) {
     if (!(parameter->modifiers & MODIFIER_OUT)) {
@@ -34,6 +55,11 @@ static Expression *pass_argument(Checker *checker, Expression *argument, const V
     if (argument->type == parameter->type && !argument->is_writable &&
         (argument->type->holds_objects || checker->is_unevaluated))
         return argument;
+    if (takes_const_argument(function, argument, parameter)) {
+        if (!is_local(argument))
+            return argument;
+        argument->is_writable = true;
+    }
     // A local that the callee never changes can stay a plain value.
     bool stays = function->state == BODY_CHECKED && !parameter->is_assigned && argument->type == parameter->type &&
                  is_local(argument);
@@ -83,7 +109,6 @@ static Expression *build_call(Checker *checker, Function *function, Expression *
         if (is_error(expression->operands[i]))
             return expression->operands[i];
     }
-    checker->effects |= function->state == BODY_CHECKED ? function->effects : EFFECT_READS_STATE | EFFECT_WRITES_STATE;
     return expression;
 }
 
@@ -100,48 +125,10 @@ static Expression *call_best(Checker *checker, const Overloads *overloads, Expre
     return call_choice(checker, overloads, &choice, object, call);
 }
 
-// As in C++, the namespaces of the arguments' types are searched too.
-static void collect_by_arguments(Checker *checker, const Call *call, Overloads *overloads) {
-    FOR_EACH(argument, call->arguments) {
-        const Type *type = without_arrays((*argument)->type);
-        if ((type->kind != TYPE_STRUCT && type->kind != TYPE_ENUM) || type->record->scope == NULL)
-            continue;
-        Scope *scope = type->record->scope;
-        while (scope != NULL && scope->kind != SCOPE_NAMESPACE)
-            scope = scope->parent;
-        if (scope != NULL)
-            collect_overloads(checker, scope, call->name, overloads);
-    }
-}
-
-// As in C++, a template does not see the functions that are declared after it, except through its arguments' types.
-static void hide_later_functions(Checker *checker, Overloads *overloads) {
-    const Scope *scope = checker->scope;
-    while (scope != NULL && scope->horizon == 0)
-        scope = scope->parent;
-    if (scope == NULL)
-        return;
-    Overloads visible = {0};
-    FOR_EACH(overload, *overloads) {
-        if (overload->order <= scope->horizon)
-            LIST_PUSH(checker->arena, visible, *overload);
-    }
-    *overloads = visible;
-}
-
-// A variable does not hide a function from a call, so that `float length = length(v)` works.
-static void collect_visible(Checker *checker, const Name *name, Scope *scope, Overloads *overloads) {
-    for (; scope != NULL && overloads->count == 0; scope = scope->parent) {
-        collect_overloads(checker, scope, name, overloads);
-        if (scope->kind == SCOPE_NAMESPACE)
-            hide_later_functions(checker, overloads);
-    }
-}
-
 static Expression *call_member(Checker *checker, Expression *object, const Call *call) {
     Overloads overloads = {0};
-    if (object->type->kind == TYPE_STRUCT)
-        collect_overloads(checker, record_scope(checker, object->type->record), call->name, &overloads);
+    if (object->type->kind == TYPE_STRUCT && object->type->record->scope != NULL)
+        collect_overloads(checker, object->type->record->scope, call->name, &overloads);
     return overloads.count > 0 ? call_best(checker, &overloads, object, call) : NULL;
 }
 
@@ -161,7 +148,7 @@ Expression *call_operator(Checker *checker, const char *spelling, Expression *ob
         if (scope->kind == SCOPE_NAMESPACE)
             collect_overloads(checker, scope, call.name, &overloads);
     }
-    collect_by_arguments(checker, &call, &overloads);
+    collect_associated_overloads(checker, call.name, &call.arguments, checker->scope->is_instance, &overloads);
     Choice choice = choose_overload(checker, &overloads, &call, NULL);
     return choice.function != NULL ? call_choice(checker, &overloads, &choice, NULL, &call) : NULL;
 }
@@ -176,14 +163,25 @@ static Expression *call_value(Checker *checker, Expression *callee, Call *call) 
                : fail_expression(checker, call->location, "'%s' is not a function", describe(checker, callee->type));
 }
 
+// A built-in such as `Load<T>` needs the members of its template argument.
+static const Call *with_complete_types(Checker *checker, const Call *call) {
+    FOR_EACH(argument, call->template_arguments) {
+        if (argument->type != NULL)
+            complete_type(checker, argument->type, call->location);
+    }
+    return call;
+}
+
 static Expression *call_method(Checker *checker, Expression *object, const SyntaxName *name, Call *call) {
     object = without_buffer(checker, object);
     if (object->type->kind == TYPE_OBJECT)
-        return check_method_call(checker, object, call);
+        return check_method_call(checker, object, with_complete_types(checker, call));
     if (object->type->kind != TYPE_STRUCT)
         return fail_expression(checker, name->location, "'%s' has no method '%s'", describe(checker, object->type),
                                name->name->text);
     Lookup lookup = look_up_in_object(checker, object, name);
+    if (lookup.is_error)
+        return error_expression(checker, name->location);
     if (lookup.symbol == NULL || lookup.symbol->kind != SYMBOL_FUNCTIONS)
         return call_value(checker, check_member(checker, object, name), call);
     Overloads overloads = {0};
@@ -195,7 +193,7 @@ static Expression *call_method(Checker *checker, Expression *object, const Synta
 static bool prefers_intrinsic(Checker *checker, const Choice *choice, const Call *call) {
     if (choice->function == NULL)
         return intrinsic_accepts(checker, call);
-    const Scope *home = choice->function->origin != NULL ? choice->function->scope->parent : choice->function->scope;
+    const Scope *home = choice->function->origin != NULL ? choice->function->origin->home : choice->function->scope;
     return choice->cost != COST_EXACT && home == checker->global_scope && intrinsic_accepts(checker, call);
 }
 
@@ -207,17 +205,20 @@ static Expression *call_name(Checker *checker, const SyntaxName *name, const Loo
     if (name->qualifier != NULL || name->is_global) {
         collect_overloads(checker, lookup->scope, name->name, &overloads);
     } else {
-        collect_visible(checker, name->name, lookup->scope, &overloads);
+        if (symbol != NULL)
+            collect_visible_overloads(checker, name->name, &overloads);
         if (symbol == NULL || symbol->owner->kind != SCOPE_RECORD)
-            collect_by_arguments(checker, call, &overloads);
+            collect_associated_overloads(checker, name->name, &call->arguments, call->is_dependent, &overloads);
     }
     call->is_vulkan = lookup->is_vulkan;
     bool names_intrinsic = lookup->may_be_builtin && is_intrinsic(checker, name->name, lookup->is_vulkan);
     if (overloads.count == 0) {
         if (names_intrinsic)
-            return check_intrinsic_call(checker, call);
-        if (symbol != NULL && symbol->kind == SYMBOL_FUNCTIONS)
-            return call_best(checker, &symbol->overloads, NULL, call);
+            return check_intrinsic_call(checker, with_complete_types(checker, call));
+        if (symbol == NULL && call->is_dependent && name->qualifier == NULL)
+            collect_late_global_overloads(checker, name->name, &call->arguments, &overloads);
+        if (overloads.count > 0)
+            return call_best(checker, &overloads, NULL, call);
         if (symbol != NULL)
             return call_value(checker, symbol_expression(checker, name, symbol, NULL), call);
         report_undeclared(checker, name, lookup, "identifier");
@@ -227,15 +228,20 @@ static Expression *call_name(Checker *checker, const SyntaxName *name, const Loo
     Expression implied = {.is_writable = self != NULL && !(self->modifiers & MODIFIER_CONST)};
     Choice choice = choose_overload(checker, &overloads, call, self != NULL ? &implied : NULL);
     if (names_intrinsic && prefers_intrinsic(checker, &choice, call))
-        return check_intrinsic_call(checker, call);
+        return check_intrinsic_call(checker, with_complete_types(checker, call));
     return call_choice(checker, &overloads, &choice, NULL, call);
 }
 
 static bool check_call_parts(Checker *checker, const SyntaxExpression *syntax, const SyntaxName *name, Call *call) {
     *call =
         (Call){.location = name != NULL ? name->location : syntax->location, .name = name != NULL ? name->name : NULL};
-    bool is_sound = name == NULL || resolve_template_arguments(checker, &name->arguments, &call->template_arguments);
-    return check_arguments(checker, &syntax->arguments, &call->arguments) && is_sound;
+    uint8_t outer = watch_dependence(checker);
+    bool is_sound = name == NULL || !name->has_arguments ||
+                    resolve_template_arguments(checker, &name->arguments, &call->template_arguments);
+    is_sound &= check_arguments(checker, &syntax->arguments, &call->arguments);
+    call->is_dependent = checker->dependence & DEPENDS_IN_TYPE;
+    checker->dependence |= outer;
+    return is_sound;
 }
 
 Expression *check_call(Checker *checker, const SyntaxExpression *syntax) {
@@ -249,9 +255,9 @@ Expression *check_call(Checker *checker, const SyntaxExpression *syntax) {
             return error_expression(checker, syntax->location);
         return call_name(checker, callee->name, &lookup, &call);
     }
-    bool is_method = callee->kind == SYNTAX_MEMBER;
-    Expression *object = check_expression(checker, is_method ? callee->left : callee);
-    if (!check_call_parts(checker, syntax, is_method ? callee->name : NULL, &call) || is_error(object))
+    bool is_member = callee->kind == SYNTAX_MEMBER;
+    Expression *object = check_expression(checker, is_member ? callee->left : callee);
+    if (!check_call_parts(checker, syntax, is_member ? callee->name : NULL, &call) || is_error(object))
         return error_expression(checker, syntax->location);
-    return is_method ? call_method(checker, object, callee->name, &call) : call_value(checker, object, &call);
+    return is_member ? call_method(checker, object, callee->name, &call) : call_value(checker, object, &call);
 }

@@ -3,31 +3,82 @@
 
 #include "sema/tree.h"
 
+// A namespace that a `using` brings into a search, and the scope among whose names its own appear.
+typedef struct Nominee {
+    const Scope *scope, *appears_in;
+} Nominee;
+
+// A variable that was initialized while bodies were postponed, and the functions whose effects it has yet to learn.
+typedef struct EarlyInitializer {
+    Variable *variable;
+    FunctionList callees;
+} EarlyInitializer;
+
 typedef struct Checker {
     Context *context;
     Arena *arena;
     const Options *options;
     Program *program;
     struct BuiltinState *builtins; // belongs to sema/builtins
-
     Scope *global_scope, *vulkan_scope;
+
+    // The surroundings of what is being checked
     Scope *scope;
-    Function *function; // whose body is being checked, or NULL
-    uint8_t effects;    // of the body or initializer so far
+    Function *function;          // whose body is being checked, or NULL
+    Variable *buffer;            // the cbuffer or tbuffer whose members are being declared, or NULL
+    FunctionList *early_callees; // of the EarlyInitializer that is being checked, or NULL
     uint32_t loop_depth, switch_depth;
     uint32_t first_local; // variables of a lower `order` are not this function's
-    Variable *buffer;     // the cbuffer or tbuffer whose members are being declared, or NULL
-    uint32_t template_depth;
-    bool is_unevaluated;     // inside sizeof or decltype
-    Diagnostics hard_errors; // as of the last error that no failed substitution may take back
-    uint32_t depth;          // of expressions and statements, through all bodies in progress
-    uint32_t declaration_count, scope_count;
-    FunctionList pending;   // bodies to check once the current top-level declaration is complete
-    FunctionList undefined; // functions that were called before their definition
-    Map horizons;           // from a template's head to its `Scope.horizon`
-    Map instances;          // of all templates
+    uint8_t effects;      // of the body or initializer so far
+    uint8_t dependence;   // of the names that were looked up, since whoever wants to know cleared it
+    bool is_unevaluated;  // inside sizeof or decltype
+    bool is_trial;        // errors will be withdrawn, since they only rule out a template
+
+    uint32_t depth; // of expressions and statements, through all bodies in progress
+    uint32_t declaration_count, scope_count, search_count;
     Map symbols;            // of all scopes
+    LIST(Nominee) nominees; // of the search in progress
+
+    bool postpones_bodies;  // until the end of the unit
+    FunctionList pending;   // bodies that have yet to be checked
+    FunctionList undefined; // functions that were called before their body could be checked
+    LIST(EarlyInitializer) early_initializers;
+
+    uint32_t template_depth;
+    uint32_t point_of_use;            // the horizon of the plain body in progress: later specializations miss it
+    Diagnostics hard_errors;          // as of the last error that no failed trial may take back
+    const char *substitution_failure; // the first error of the last failed trial
+    Map instances;                    // of all templates
 } Checker;
+
+// Those of the checker, put aside while a body or a template is checked in the middle of something else.
+typedef struct Surroundings {
+    Scope *scope;
+    Function *function;
+    Variable *buffer;
+    FunctionList *early_callees;
+    uint32_t loop_depth, switch_depth, first_local;
+    uint8_t effects, dependence;
+    bool is_unevaluated, is_trial;
+} Surroundings;
+
+// Starts afresh in the scope, and returns what is to be restored.
+Surroundings enter_surroundings(Checker *checker, Scope *scope);
+void leave_surroundings(Checker *checker, const Surroundings *outer);
+
+// Brackets something of which the caller wants to know how it depends on a template's parameters.
+static inline uint8_t watch_dependence(Checker *checker) {
+    uint8_t outer = checker->dependence;
+    checker->dependence = 0;
+    return outer;
+}
+
+// Returns whether it does at all. What holds it then depends on them as `passed_on` says.
+static inline bool end_dependence(Checker *checker, uint8_t outer, uint8_t passed_on) {
+    bool is_dependent = checker->dependence != 0;
+    checker->dependence = outer | (is_dependent ? passed_on : 0);
+    return is_dependent;
+}
 
 // Plain code is checked once, in a time that the limit on tokens bounds. Lookups and template instances multiply the
 // work, so theirs is counted, by these weights of its time and memory.
@@ -56,6 +107,10 @@ static inline bool is_error(const Expression *expression) {
 static inline const char *describe(const Checker *checker, const Type *type) {
     return type_name(checker->arena, type);
 }
+
+// Defines a template's struct now that its members are needed. Reports no type that
+// stays incomplete.
+void complete_type(Checker *checker, const Type *type, SourceLocation use);
 
 // The scalar that a spelling means under the options: `half` and the minimum-precision types are 16 bits wide
 // under -enable-16bit-types.

@@ -134,6 +134,8 @@ uint64_t conversion_cost(Checker *checker, const Type *from, const Type *to) {
         return penalty(PENALTY_NARROWING) + inheritance_distance(from, to->record);
     if (fits_open_array(from, to))
         return penalty(PENALTY_DETAIL);
+    if (from->kind == TYPE_STRUCT && from->record->name == NULL)
+        complete_type(checker, to, from->record->location);
     return are_alike(checker, from, to) ? penalty(PENALTY_AGGREGATE) : COST_IMPOSSIBLE;
 }
 
@@ -250,7 +252,7 @@ Expression *convert_implicitly(Checker *checker, Expression *value, const Type *
         return error_expression(checker, value->location);
     if (conversion_cost(checker, value->type, type) == COST_IMPOSSIBLE)
         return refuse(checker, value, type, value->location);
-    if (is_numeric(type) && type->leaf_count < value->type->leaf_count)
+    if (is_numeric(type) && type->leaf_count < value->type->leaf_count && !checker->is_trial)
         report_warning(checker->context, "conversion", value->location, "implicit truncation from '%s' to '%s'",
                        describe(checker, value->type), describe(checker, type));
     return convert(checker, value, type);

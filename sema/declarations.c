@@ -5,7 +5,7 @@
 #include "sema/expressions.h"
 #include "sema/functions.h"
 #include "sema/sema.h"
-#include "sema/templates.h"
+#include "sema/templates/templates.h"
 
 static Expression *check_attribute_argument(Checker *checker, const SyntaxExpression *syntax) {
     Expression *argument = make_concrete(checker, check_expression(checker, syntax));
@@ -35,7 +35,8 @@ static void declare_typedefs(Checker *checker, const SyntaxDeclaration *syntax) 
         if (declarator->name == NULL)
             continue;
         const Name *name = declarator->name->name;
-        const Type *type = apply_dimensions(checker, base.type, &declarator->dimensions, declarator->location);
+        QualifiedType aliased = resolve_declared_type(checker, base, declarator);
+        const Type *type = aliased.type;
         if (type->kind == TYPE_STRUCT && type->record->name == NULL)
             type->record->name = name;
         if (type->kind == TYPE_OBJECT && syntax->attributes.count > 0) {
@@ -48,7 +49,8 @@ static void declare_typedefs(Checker *checker, const SyntaxDeclaration *syntax) 
             continue;
         Symbol *symbol = declare_symbol(checker, checker->scope, SYMBOL_TYPE, name, declarator->location);
         symbol->type = type;
-        symbol->modifiers = base.modifiers;
+        symbol->modifiers = aliased.modifiers;
+        symbol->dependence = aliased.is_dependent ? DEPENDS_IN_TYPE : 0;
     }
 }
 
@@ -82,8 +84,19 @@ static void use_namespace(Checker *checker, const SyntaxName *name) {
     if (used != NULL && used->kind != SCOPE_NAMESPACE)
         report_error(checker->context, name->location, "'%s' is not a namespace", name->name->text);
     else if (used != NULL)
-        LIST_PUSH(checker->arena, checker->scope->included, used);
+        LIST_PUSH(checker->arena, checker->scope->included, (Included){.scope = used, .order = next_order(checker)});
     checker->scope->using_location = name->location;
+}
+
+static void use_functions(Checker *checker, const SyntaxName *name, Scope *source) {
+    Overloads used = {0};
+    collect_overloads(checker, source, name->name, &used);
+    Symbol *symbol = overload_set(checker, checker->scope, name->name, name->location);
+    FOR_EACH(overload, used) {
+        take_steps(checker, (uint64_t)symbol->overloads.count * STEPS_OF_CANDIDATE);
+        if (!has_overload(&symbol->overloads, overload))
+            add_overload(checker, symbol, *overload);
+    }
 }
 
 static void use_name(Checker *checker, const SyntaxName *name) {
@@ -91,13 +104,15 @@ static void use_name(Checker *checker, const SyntaxName *name) {
     if (lookup.symbol == NULL) {
         report_undeclared(checker, name, &lookup, "identifier");
     } else if (lookup.symbol->kind == SYMBOL_FUNCTIONS) {
-        Symbol *symbol = overload_set(checker, checker->scope, name->name, name->location);
-        collect_overloads(checker, lookup.scope, name->name, &symbol->overloads);
+        use_functions(checker, name, lookup.scope);
     } else {
+        const Symbol *previous = find_own_symbol(checker, checker->scope, name->name);
         Symbol *alias = add_symbol(checker, checker->scope, lookup.symbol->kind, name->name, name->location);
-        Symbol *next = alias->next;
+        Symbol added = *alias;
         *alias = *lookup.symbol;
-        alias->next = next;
+        alias->next = added.next;
+        alias->order = previous != NULL ? previous->order : added.order;
+        alias->dependence = added.dependence;
     }
 }
 
@@ -136,21 +151,21 @@ void check_local_declaration(Checker *checker, const SyntaxDeclaration *syntax, 
 void check_declaration(Checker *checker, const SyntaxDeclaration *syntax) {
     check_local_declaration(checker, syntax, NULL);
     if (checker->scope->kind == SCOPE_NAMESPACE)
-        check_pending_bodies(checker, &checker->pending);
+        check_pending_bodies(checker);
 }
 
 Program *check_program(Context *context, const SyntaxUnit *unit) {
     Program *program = ARENA_NEW(context->arena, Program);
     *program = (Program){.context = context, .types = {.arena = context->arena}, .start = unit->start};
-    Checker checker = {
-        .context = context, .arena = context->tree_arena, .options = context->options, .program = program};
+    Checker checker = {.context = context,
+                       .arena = context->tree_arena,
+                       .options = context->options,
+                       .program = program,
+                       .point_of_use = NO_HORIZON};
     checker.scope = checker.global_scope = new_scope(&checker, SCOPE_NAMESPACE, NULL);
     checker.vulkan_scope = open_namespace(&checker, checker.global_scope, intern(context, "vk"), unit->start);
     FOR_EACH(declaration, unit->declarations)
         check_declaration(&checker, *declaration);
-    while (checker.undefined.count > 0 || checker.pending.count > 0) {
-        check_pending_bodies(&checker, &checker.undefined);
-        check_pending_bodies(&checker, &checker.pending);
-    }
+    check_remaining_bodies(&checker);
     return program;
 }

@@ -18,6 +18,8 @@ void describe_variable(Checker *checker, Variable *variable, const SyntaxDeclara
                        Storage storage);
 // Variables or fields of the current scope. `locals`, if not NULL, receives those of a block.
 void declare_variables(Checker *checker, const SyntaxDeclaration *syntax, VariableList *locals);
+// The instance of a variable template, in a scope that has its parameters. Declares no name.
+Variable *declare_variable_instance(Checker *checker, const SyntaxDeclaration *syntax);
 // A static member's definition outside its struct. The current scope is the struct's, or lies in it.
 void define_static_member(Checker *checker, const SyntaxDeclaration *syntax, const SyntaxDeclarator *declarator);
 void declare_buffer(Checker *checker, const SyntaxDeclaration *syntax);

@@ -7,7 +7,7 @@
 #include "sema/builtins/builtins.h"
 #include "sema/constants.h"
 #include "sema/conversions.h"
-#include "sema/templates.h"
+#include "sema/templates/templates.h"
 #include "sema/type_syntax.h"
 
 Expression *new_expression(Checker *checker, ExpressionKind kind, const Type *type, SourceLocation location,
@@ -99,7 +99,9 @@ static bool can_change(const Variable *variable) {
 Expression *variable_expression(Checker *checker, Variable *variable, SourceLocation location) {
     variable->is_used = true;
     const Expression *value = variable->initializer;
-    if (is_named_constant(variable) && (value->kind == EXPRESSION_CONSTANT || value->kind == EXPRESSION_STRING)) {
+    // What is never run keeps its variable, for decltype. It can be evaluated all the same.
+    if (is_named_constant(variable) && !checker->is_unevaluated &&
+        (value->kind == EXPRESSION_CONSTANT || value->kind == EXPRESSION_STRING)) {
         Expression *copy = arena_copy(checker->arena, value, sizeof *value);
         copy->location = location;
         return copy;
@@ -117,11 +119,24 @@ Expression *variable_expression(Checker *checker, Variable *variable, SourceLoca
 Expression *this_expression(Checker *checker, SourceLocation location) {
     if (checker->function == NULL || checker->function->self == NULL)
         return fail_expression(checker, location, "there is no object here: this is not a non-static method");
+    checker->dependence |= checker->scope->is_instance ? DEPENDS_IN_TYPE : 0;
     return variable_expression(checker, checker->function->self, location);
 }
 
+// Where nothing is run, a field may be named without an object.
+static Expression *implied_object(Checker *checker, const Record *record, SourceLocation location) {
+    Variable *self = checker->function != NULL ? checker->function->self : NULL;
+    if (self != NULL && derives_from(self->type, record))
+        return variable_expression(checker, self, location);
+    if (!checker->is_unevaluated)
+        return this_expression(checker, location);
+    Expression *object = new_expression(checker, EXPRESSION_CURRENT, record->type, location, 0);
+    object->is_writable = true;
+    return object;
+}
+
 static Expression *named_field(Checker *checker, const SyntaxName *name, const Symbol *symbol, Expression *object) {
-    object = object != NULL ? object : this_expression(checker, name->location);
+    object = object != NULL ? object : implied_object(checker, symbol->owner->record, name->location);
     if (is_error(object))
         return object;
     if (!derives_from(object->type, symbol->owner->record))
@@ -156,19 +171,25 @@ Expression *symbol_expression(Checker *checker, const SyntaxName *name, const Sy
         return named_field(checker, name, symbol, object);
     if (belongs_to_other_function(checker, symbol->variable))
         return fail_expression(checker, name->location, "'%s' is local to the enclosing function", name->name->text);
+    if (symbol->variable->postponed != NULL)
+        instantiate_static_member(checker, symbol->variable, name->location);
     return variable_expression(checker, symbol->variable, name->location);
+}
+
+Expression *name_expression(Checker *checker, const SyntaxName *name, const Lookup *lookup) {
+    if (lookup->symbol != NULL)
+        return symbol_expression(checker, name, lookup->symbol, NULL);
+    Expression *builtin =
+        lookup->may_be_builtin ? find_builtin_value(checker, name->name, lookup->is_vulkan, name->location) : NULL;
+    if (builtin != NULL)
+        return builtin;
+    report_undeclared(checker, name, lookup, "identifier");
+    return error_expression(checker, name->location);
 }
 
 static Expression *check_name(Checker *checker, const SyntaxName *name) {
     Lookup lookup = look_up_name(checker, name, WANT_ANYTHING);
-    if (lookup.symbol != NULL)
-        return symbol_expression(checker, name, lookup.symbol, NULL);
-    Expression *builtin =
-        lookup.may_be_builtin ? find_builtin_value(checker, name->name, lookup.is_vulkan, name->location) : NULL;
-    if (builtin != NULL)
-        return builtin;
-    report_undeclared(checker, name, &lookup, "identifier");
-    return error_expression(checker, name->location);
+    return name_expression(checker, name, &lookup);
 }
 
 // ---- Literals and sizeof
@@ -183,10 +204,15 @@ static Expression *check_literal(Checker *checker, const SyntaxExpression *synta
     return checker->options->language_version >= HLSL_202X ? make_concrete(checker, literal) : literal;
 }
 
+static const Expression *check_unevaluated(Checker *checker, const SyntaxExpression *syntax);
+
 static Expression *check_sizeof(Checker *checker, const SyntaxExpression *syntax) {
+    uint8_t outer = watch_dependence(checker);
     const Type *type =
         syntax->left != NULL ? type_named_by(checker, syntax->left) : resolve_type(checker, syntax->type).type;
-    type = require_complete(checker, type != NULL ? type : check_unevaluated(checker, syntax->left), syntax->location);
+    type = require_complete(checker, type != NULL ? type : check_unevaluated(checker, syntax->left)->type,
+                            syntax->location);
+    end_dependence(checker, outer, DEPENDS_IN_VALUE);
     if (type->kind == TYPE_ERROR)
         return error_expression(checker, syntax->location);
     bool is_resource = without_arrays(type)->kind == TYPE_OBJECT && !is_object(type, OBJECT_BUFFER_POINTER);
@@ -202,7 +228,9 @@ static Expression *check_cast(Checker *checker, const SyntaxExpression *syntax) 
     const Type *type = resolve_type(checker, syntax->type).type;
     if (syntax->left->kind == SYNTAX_LIST)
         return check_initializer(checker, syntax->left, type);
+    uint8_t outer = watch_dependence(checker);
     Expression *operand = check_expression(checker, syntax->left);
+    end_dependence(checker, outer, DEPENDS_IN_VALUE);
     if (type->kind != TYPE_VOID)
         type = require_complete(checker, type, syntax->location);
     return convert_explicitly(checker, operand, type, syntax->location);
@@ -264,7 +292,7 @@ static Expression *check_by_kind(Checker *checker, const SyntaxExpression *synta
     }
 }
 
-Expression *check_expression(Checker *checker, const SyntaxExpression *syntax) {
+static Expression *check_nested(Checker *checker, const SyntaxExpression *syntax) {
     // The parser bounds one expression, but templates are instantiated in the middle of others.
     if (++checker->depth > LIMIT_EXPRESSION_DEPTH + LIMIT_NESTING)
         report_fatal(checker->context, syntax->location, "expression is nested deeper than the limit of %d",
@@ -275,12 +303,58 @@ Expression *check_expression(Checker *checker, const SyntaxExpression *syntax) {
     return expression;
 }
 
-const Type *check_unevaluated(Checker *checker, const SyntaxExpression *syntax) {
+Expression *check_expression(Checker *checker, const SyntaxExpression *syntax) {
+    Expression *expression = check_nested(checker, syntax);
+    if (expression->type->kind == TYPE_STRUCT && !expression->type->record->is_complete)
+        complete_type(checker, expression->type, syntax->location);
+    return expression;
+}
+
+// ---- Operands that are never run
+
+// Its own type need not be complete.
+static const Expression *check_unevaluated(Checker *checker, const SyntaxExpression *syntax) {
     uint8_t effects = checker->effects;
     bool was_unevaluated = checker->is_unevaluated;
     checker->is_unevaluated = true;
-    const Type *type = check_expression(checker, syntax)->type;
+    const Expression *operand = check_nested(checker, syntax);
     checker->is_unevaluated = was_unevaluated;
     checker->effects = effects;
-    return type;
+    return operand;
+}
+
+static bool is_lvalue(const Expression *expression) {
+    switch (expression->kind) {
+    case EXPRESSION_VARIABLE:
+    case EXPRESSION_CURRENT: return true;
+    case EXPRESSION_FIELD:
+    case EXPRESSION_INDEX: return is_lvalue(expression->operands[0]);
+    case EXPRESSION_SWIZZLE: return !repeats_lane(expression->swizzle) && is_lvalue(expression->operands[0]);
+    default: return expression->is_writable;
+    }
+}
+
+static Modifiers qualifiers_of(const Expression *expression) {
+    Modifiers own = expression->kind == EXPRESSION_VARIABLE || expression->kind == EXPRESSION_FIELD
+                        ? expression->variable->modifiers & QUALIFIERS
+                        : 0;
+    return own | (is_part(expression) ? qualifiers_of(expression->operands[0]) : 0);
+}
+
+QualifiedType resolve_decltype(Checker *checker, const SyntaxType *syntax) {
+    const Expression *operand = check_unevaluated(checker, syntax->expression);
+    QualifiedType resolved = {.type = concrete_type(operand->type)};
+    SyntaxExpressionKind written = syntax->expression->kind;
+    // A name has the type that it was declared with. For DXC a static member after a dot is no such name.
+    bool is_name = !syntax->is_parenthesized &&
+                   ((written == SYNTAX_NAME && operand->kind == EXPRESSION_VARIABLE) ||
+                    ((written == SYNTAX_NAME || written == SYNTAX_MEMBER) && operand->kind == EXPRESSION_FIELD));
+    // A conversion that changes nothing leaves no node.
+    bool is_converted = written == SYNTAX_CAST || written == SYNTAX_CONSTRUCT || written == SYNTAX_CALL ||
+                        written == SYNTAX_THIS || syntax->expression->operation == OPERATOR_PLUS;
+    if (is_name)
+        resolved.modifiers = operand->variable->modifiers & QUALIFIERS;
+    else if (!is_converted && is_lvalue(operand))
+        resolved.modifiers = qualifiers_of(operand) | MODIFIER_REFERENCE;
+    return resolved;
 }

@@ -1,11 +1,10 @@
 // Checks expressions. Every function here gives an error expression, never NULL, for what it has reported.
 #pragma once
 
-#include "sema/scopes.h"
+#include "sema/type_syntax.h"
 
 Expression *check_expression(Checker *checker, const SyntaxExpression *syntax);
-// The type of an operand that is never run, as in sizeof.
-const Type *check_unevaluated(Checker *checker, const SyntaxExpression *syntax);
+QualifiedType resolve_decltype(Checker *checker, const SyntaxType *syntax);
 
 Expression *variable_expression(Checker *checker, Variable *variable, SourceLocation location);
 Expression *this_expression(Checker *checker, SourceLocation location);
@@ -13,6 +12,8 @@ Expression *this_expression(Checker *checker, SourceLocation location);
 Expression *field_expression(Checker *checker, Expression *object, Variable *field, SourceLocation location);
 // The value that a name was found to mean. A field is taken from `object`, or from `this` if that is NULL.
 Expression *symbol_expression(Checker *checker, const SyntaxName *name, const Symbol *symbol, Expression *object);
+// Likewise, but it may be a built-in one. Reports a name that means none.
+Expression *name_expression(Checker *checker, const SyntaxName *name, const Lookup *lookup);
 // The contents of a ConstantBuffer<T>; any other expression as it is.
 Expression *without_buffer(Checker *checker, Expression *value);
 // What `object.name` finds in a struct.
@@ -22,6 +23,7 @@ bool check_writable(Checker *checker, const Expression *target);
 
 // sema/members.c
 Expression *check_member(Checker *checker, Expression *object, const SyntaxName *name);
+bool repeats_lane(Swizzle swizzle);
 Expression *check_index(Checker *checker, Expression *object, Expression *index, SourceLocation location);
 
 // sema/operators.c

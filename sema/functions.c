@@ -1,19 +1,19 @@
-// Functions: signatures, redeclarations and bodies. A free function's body is checked where it stands, a method's
-// once its struct is complete, and a template instance's when it is first called.
+// The signatures of functions, and their redeclarations.
 #include "sema/functions.h"
 
 #include "base/limits.h"
 #include "sema/declarations.h"
-#include "sema/expressions.h"
-#include "sema/statements.h"
-#include "sema/templates.h"
 
 static Variable *build_parameter(Checker *checker, const SyntaxDeclaration *syntax) {
     Variable *parameter = ARENA_NEW(checker->arena, Variable);
     const SyntaxDeclarator *declarator = &syntax->declarators.items[0];
     describe_variable(checker, parameter, declarator, resolve_type(checker, syntax->type), STORAGE_PARAMETER);
     parameter->attributes = check_attributes(checker, &syntax->attributes);
-    parameter->default_argument = declarator->initializer;
+    if (declarator->initializer != NULL) {
+        Postponed argument = {.expression = declarator->initializer,
+                              .scope = scope_with_horizon(checker, checker->scope, current_horizon(checker))};
+        parameter->default_argument = arena_copy(checker->arena, &argument, sizeof argument);
+    }
     if (!(parameter->modifiers & MODIFIER_OUT))
         parameter->modifiers |= MODIFIER_IN;
     check_modifiers(checker, parameter);
@@ -31,8 +31,8 @@ static void add_self(Checker *checker, Function *function) {
     if (scope->kind != SCOPE_RECORD || (function->modifiers & MODIFIER_STATIC))
         return;
     function->self = ARENA_NEW(checker->arena, Variable);
-    QualifiedType type = {scope->record->type,
-                          MODIFIER_IN | (function->is_const_method ? MODIFIER_CONST : MODIFIER_OUT)};
+    QualifiedType type = {.type = scope->record->type,
+                          .modifiers = MODIFIER_IN | (function->is_const_method ? MODIFIER_CONST : MODIFIER_OUT)};
     describe_variable(checker, function->self, &(SyntaxDeclarator){.location = function->location}, type,
                       STORAGE_PARAMETER);
     function->self->name = intern(checker->context, "this");
@@ -67,6 +67,7 @@ Function *build_function(Checker *checker, const SyntaxDeclaration *syntax) {
     add_self(checker, function);
     FOR_EACH(parameter, syntax->members)
         LIST_PUSH(checker->arena, function->parameters, build_parameter(checker, *parameter));
+    function->horizon = current_horizon(checker);
     return function;
 }
 
@@ -119,6 +120,7 @@ void adopt_definition(Checker *checker, Function *function, const Function *defi
         function->location = definition->location;
         function->syntax = definition->syntax;
         function->scope = definition->scope;
+        function->horizon = definition->horizon;
         function->state = BODY_PENDING;
     }
     function->result.attributes = function->attributes;
@@ -129,128 +131,6 @@ Symbol *overload_set(Checker *checker, Scope *scope, const Name *name, SourceLoc
     if (symbol != NULL && symbol->kind == SYMBOL_FUNCTIONS)
         return symbol;
     return declare_symbol(checker, scope, SYMBOL_FUNCTIONS, name, location);
-}
-
-// ---- Bodies
-
-// What checking one body changes in the checker, since another may be checked in the middle of it.
-typedef struct BodyContext {
-    Scope *scope;
-    Function *function;
-    Variable *buffer;
-    uint8_t effects;
-    uint32_t loop_depth, switch_depth, first_local;
-} BodyContext;
-
-static BodyContext swap_context(Checker *checker, BodyContext new) {
-    BodyContext old = {checker->scope,      checker->function,     checker->buffer,     checker->effects,
-                       checker->loop_depth, checker->switch_depth, checker->first_local};
-    checker->scope = new.scope;
-    checker->function = new.function;
-    checker->buffer = new.buffer;
-    checker->effects = new.effects;
-    checker->loop_depth = new.loop_depth;
-    checker->switch_depth = new.switch_depth;
-    checker->first_local = new.first_local;
-    return old;
-}
-
-static void declare_parameters(Checker *checker, const Function *function) {
-    FOR_EACH(each, function->parameters) {
-        Variable *parameter = *each;
-        parameter->order = ++checker->declaration_count;
-        require_complete(checker, parameter->type, parameter->location);
-        if (parameter->name != NULL)
-            declare_symbol(checker, checker->scope, SYMBOL_VARIABLE, parameter->name, parameter->location)->variable =
-                parameter;
-    }
-}
-
-static void check_body(Checker *checker, Function *function) {
-    function->state = BODY_IN_PROGRESS;
-    BodyContext outer = swap_context(checker, (BodyContext){.scope = new_scope(checker, SCOPE_BLOCK, function->scope),
-                                                            .function = function,
-                                                            .first_local = checker->declaration_count});
-    declare_parameters(checker, function);
-    function->body = check_block_contents(checker, function->syntax->body);
-    TypeKind result = function->result.type->kind;
-    if (result != TYPE_VOID && result != TYPE_ERROR) {
-        require_complete(checker, function->result.type, function->location);
-        if (!function->has_return && can_complete(function->body) && !checker->options->dialect.loose_declarations)
-            report_error(checker->context, function->syntax->body->end, "'%s' must return a value",
-                         function->name->text);
-        else if (can_complete(function->body))
-            report_warning(checker->context, "return-type", function->syntax->body->end,
-                           "control may reach the end of '%s', which returns a value", function->name->text);
-    }
-    function->effects = swap_context(checker, outer).effects & ~EFFECT_READS_LOCALS;
-    function->state = BODY_CHECKED;
-}
-
-static bool is_instantiated(const Function *function) {
-    for (const Scope *scope = function->scope; scope != NULL; scope = scope->parent) {
-        if (scope->kind == SCOPE_TEMPLATE)
-            return true;
-    }
-    return false;
-}
-
-static void check_body_if_pending(Checker *checker, Function *function, SourceLocation use) {
-    if (function->origin != NULL && function->state == BODY_ABSENT)
-        define_instance(checker, function);
-    if (function->state != BODY_PENDING)
-        return;
-    if (!is_instantiated(function)) {
-        check_body(checker, function);
-        return;
-    }
-    Instantiation instantiation = begin_instantiation(checker, use);
-    check_body(checker, function);
-    end_instantiation(checker, instantiation, function->name);
-}
-
-void check_pending_bodies(Checker *checker, FunctionList *list) {
-    for (uint32_t i = 0; i < list->count; i++)
-        check_body_if_pending(checker, list->items[i], list->items[i]->location);
-    list->count = 0;
-}
-
-static bool is_in_unfinished_struct(const Function *function) {
-    for (const Scope *scope = function->scope; scope != NULL; scope = scope->parent) {
-        if (scope->kind == SCOPE_RECORD && !scope->record->is_complete)
-            return true;
-    }
-    return false;
-}
-
-void prepare_for_call(Checker *checker, Function *function, SourceLocation location) {
-    // Methods that call later methods would otherwise nest without bound.
-    enum { MOST_EAGER_DEPTH = 200 };
-    if (!function->is_listed)
-        LIST_PUSH(checker->arena, checker->program->functions, function);
-    function->is_listed = true;
-    if (function->state >= BODY_IN_PROGRESS)
-        return;
-    if (!is_in_unfinished_struct(function) && (is_instantiated(function) || checker->depth < MOST_EAGER_DEPTH))
-        check_body_if_pending(checker, function, location);
-    if (function->state < BODY_IN_PROGRESS && !function->is_awaited)
-        LIST_PUSH(checker->arena, checker->undefined, function);
-    function->is_awaited = true;
-}
-
-Expression *default_argument(Checker *checker, Variable *parameter) {
-    // Only its type matters there, and checking it would instantiate nothing that it calls.
-    if (checker->is_unevaluated)
-        return new_expression(checker, EXPRESSION_CURRENT, parameter->type, parameter->location, 0);
-    if (parameter->initializer != NULL)
-        return parameter->initializer;
-    // Stands in while the argument is checked, in case that calls the function again.
-    parameter->initializer = error_expression(checker, parameter->location);
-    BodyContext outer = swap_context(checker, (BodyContext){.scope = (Scope *)parameter->scope});
-    parameter->initializer = check_initializer(checker, parameter->default_argument, parameter->type);
-    outer.effects |= checker->effects;
-    swap_context(checker, outer);
-    return parameter->initializer;
 }
 
 // ---- Declarations
@@ -283,12 +163,26 @@ static Function *add_function(Checker *checker, Scope *home, Function *function)
     check_operator(checker, function);
     check_defaults_are_last(checker, function);
     Symbol *symbol = overload_set(checker, home, function->name, function->location);
-    LIST_PUSH(checker->arena, symbol->overloads, (Overload){.function = function, .order = checker->declaration_count});
-    if (!is_instantiated(function)) {
+    add_overload(checker, symbol, (Overload){.function = function});
+    function->horizon = current_horizon(checker);
+    if (!function->scope->is_instance) {
         LIST_PUSH(checker->arena, checker->program->functions, function);
         function->is_listed = true;
     }
     return function;
+}
+
+// The body sees the function from here on, though its horizon may hide that in the namespace.
+static void show_in_block(Checker *checker, Function *function) {
+    Overloads overloads = {0};
+    collect_visible_overloads(checker, function->name, &overloads);
+    Symbol *symbol = overload_set(checker, checker->scope, function->name, function->location);
+    symbol->overloads = overloads;
+    FOR_EACH(overload, overloads) {
+        if (overload->function == function)
+            return;
+    }
+    add_overload(checker, symbol, (Overload){.function = function});
 }
 
 void declare_function(Checker *checker, const SyntaxDeclaration *syntax) {
@@ -300,9 +194,11 @@ void declare_function(Checker *checker, const SyntaxDeclaration *syntax) {
     // A prototype inside a function declares a function of the enclosing namespace.
     while (outer->kind == SCOPE_BLOCK && home->kind != SCOPE_NAMESPACE)
         home = home->parent;
-    checker->scope = home;
+    checker->scope = name->qualifier != NULL ? reopen_scope(checker, home) : home;
     Function *function = add_function(checker, home, build_function(checker, syntax));
     checker->scope = outer;
-    if (function->state == BODY_PENDING && !is_instantiated(function))
+    if (outer->kind == SCOPE_BLOCK)
+        show_in_block(checker, function);
+    else if (function->state == BODY_PENDING && !function->scope->is_instance)
         LIST_PUSH(checker->arena, checker->pending, function);
 }

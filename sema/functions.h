@@ -3,6 +3,8 @@
 
 #include "sema/scopes.h"
 
+// ---- functions.c
+
 void declare_function(Checker *checker, const SyntaxDeclaration *syntax);
 // The signature alone, as the current scope sees it.
 Function *build_function(Checker *checker, const SyntaxDeclaration *syntax);
@@ -14,8 +16,11 @@ void adopt_definition(Checker *checker, Function *function, const Function *defi
 // The symbol that holds a name's functions in a scope, made if need be.
 Symbol *overload_set(Checker *checker, Scope *scope, const Name *name, SourceLocation location);
 
-// Checks the callee's body now if it can, so that the caller learns what it changes.
+// ---- bodies.c
+
+// Checks the callee's body now if it can, and adds its effects to the caller's.
 void prepare_for_call(Checker *checker, Function *function, SourceLocation location);
 Expression *default_argument(Checker *checker, Variable *parameter);
-// Empties the list.
-void check_pending_bodies(Checker *checker, FunctionList *list);
+// At the end of a top-level declaration, and at the end of the unit.
+void check_pending_bodies(Checker *checker);
+void check_remaining_bodies(Checker *checker);

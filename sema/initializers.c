@@ -74,6 +74,7 @@ static Expression *construct(Checker *checker, const Type *type, const Expressio
 }
 
 Expression *check_initializer(Checker *checker, const SyntaxExpression *syntax, const Type *type) {
+    complete_type(checker, type, syntax->location);
     if (syntax->kind != SYNTAX_LIST)
         return convert_implicitly(checker, check_expression(checker, syntax), type);
     ExpressionList operands = {0};
@@ -109,7 +110,10 @@ Expression *check_initializer(Checker *checker, const SyntaxExpression *syntax, 
 Expression *check_construction(Checker *checker, const Type *type, const SyntaxExpression *syntax) {
     Call call = {.location = syntax->location};
     type = require_complete(checker, type, syntax->location);
-    if (!check_arguments(checker, &syntax->arguments, &call.arguments) || type->kind == TYPE_ERROR)
+    uint8_t outer = watch_dependence(checker);
+    bool is_sound = check_arguments(checker, &syntax->arguments, &call.arguments);
+    end_dependence(checker, outer, DEPENDS_IN_VALUE);
+    if (!is_sound || type->kind == TYPE_ERROR)
         return error_expression(checker, syntax->location);
     if (type->kind == TYPE_OBJECT)
         return construct_object(checker, type, &call);

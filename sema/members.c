@@ -52,7 +52,7 @@ static const char *parse_matrix_swizzle(const char *text, const Type *type, Swiz
     return NULL;
 }
 
-static bool repeats_lane(Swizzle swizzle) {
+bool repeats_lane(Swizzle swizzle) {
     uint32_t seen = 0;
     for (uint32_t i = 0; i < swizzle.count; i++) {
         if (seen & 1u << swizzle.lanes[i])
@@ -82,6 +82,8 @@ static Expression *check_swizzle(Checker *checker, Expression *object, const Syn
 }
 
 Lookup look_up_in_object(Checker *checker, const Expression *object, const SyntaxName *name) {
+    if (object->type->record->scope == NULL && require_complete(checker, object->type, name->location) == &error_type)
+        return (Lookup){.is_error = true};
     Scope *scope = record_scope(checker, object->type->record);
     if (name->qualifier == NULL)
         return (Lookup){.symbol = find_member_symbol(checker, scope, name->name, WANT_ANYTHING), .scope = scope};

@@ -4,7 +4,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "sema/conversions.h"
-#include "sema/templates.h"
+#include "sema/templates/templates.h"
 
 // An array for an open one, or a struct for its base, needs no conversion on the way out.
 static bool is_passed_as_it_is(const Type *argument, const Type *parameter) {
@@ -43,11 +43,18 @@ static uint64_t call_cost(Checker *checker, const Function *function, const Call
     return total;
 }
 
-// Among equally cheap functions, the one with the highest preference wins.
-static int preference(const Function *function, const Expression *object) {
-    enum { FITS_OBJECT = 1 << 20, NOT_A_TEMPLATE = 1 << 16 };
-    bool fits_object = object != NULL && function->is_const_method != object->is_writable;
-    return fits_object * FITS_OBJECT + (function->origin == NULL ? NOT_A_TEMPLATE : specificity(function->origin));
+static bool fits_object(const Function *function, const Expression *object) {
+    return object != NULL && function->is_const_method != object->is_writable;
+}
+
+// Between two equally cheap functions: positive if the left wins, negative if the right does, and else zero.
+static int break_tie(Checker *checker, const Function *left, const Function *right, const Call *call,
+                     const Expression *object) {
+    if (fits_object(left, object) != fits_object(right, object))
+        return fits_object(left, object) ? 1 : -1;
+    if (left->origin == NULL || right->origin == NULL)
+        return (left->origin == NULL) - (right->origin == NULL);
+    return compare_specialization(checker, left->origin, right->origin, call->arguments.count);
 }
 
 static Function *candidate_of(Checker *checker, const Overload *overload, const Call *call) {
@@ -56,20 +63,35 @@ static Function *candidate_of(Checker *checker, const Overload *overload, const 
     return call->template_arguments.count == 0 ? overload->function : NULL;
 }
 
+// Templates are only partly ordered, so the winner of one round has to meet all the others again.
+static void settle_ties(Checker *checker, const FunctionList *ties, const Call *call, const Expression *object,
+                        Choice *choice) {
+    Function *first = choice->function;
+    FOR_EACH(tie, *ties)
+        choice->function = break_tie(checker, *tie, choice->function, call, object) > 0 ? *tie : choice->function;
+    for (uint32_t i = 0; i <= ties->count; i++) {
+        Function *other = i > 0 ? ties->items[i - 1] : first;
+        if (other != choice->function && break_tie(checker, choice->function, other, call, object) <= 0)
+            choice->rival = other;
+    }
+}
+
 Choice choose_overload(Checker *checker, const Overloads *overloads, const Call *call, const Expression *object) {
     Choice choice = {.cost = COST_IMPOSSIBLE};
+    FunctionList ties = {0};
     take_steps(checker, (uint64_t)overloads->count * STEPS_OF_CANDIDATE);
     FOR_EACH(overload, *overloads) {
         Function *function = candidate_of(checker, overload, call);
         uint64_t cost = function != NULL ? call_cost(checker, function, call) : COST_IMPOSSIBLE;
-        if (cost == COST_IMPOSSIBLE || cost > choice.cost)
-            continue;
-        int advantage = cost < choice.cost ? 1 : preference(function, object) - preference(choice.function, object);
-        if (advantage > 0)
+        if (cost < choice.cost) {
             choice = (Choice){.function = function, .cost = cost};
-        else if (advantage == 0)
-            choice.rival = function;
+            ties.count = 0;
+        } else if (cost == choice.cost && cost != COST_IMPOSSIBLE) {
+            LIST_PUSH(checker->arena, ties, function);
+        }
     }
+    if (ties.count > 0)
+        settle_ties(checker, &ties, call, object, &choice);
     return choice;
 }
 
@@ -92,12 +114,14 @@ static const char *objection_to(Checker *checker, const Function *function, cons
     if (!takes_argument_count(function, call->arguments.count))
         return arena_format(checker->arena, "it takes %u argument%s, not %u", function->parameters.count,
                             function->parameters.count == 1 ? "" : "s", call->arguments.count);
-    uint32_t i = 0;
-    while (argument_cost(checker, call->arguments.items[i], function->parameters.items[i]) != COST_IMPOSSIBLE)
-        i++;
-    return arena_format(checker->arena, "no conversion between '%s' and '%s' for argument %u",
-                        describe(checker, call->arguments.items[i]->type),
-                        describe(checker, function->parameters.items[i]->type), i + 1);
+    for (uint32_t i = 0; i < call->arguments.count; i++) {
+        if (argument_cost(checker, call->arguments.items[i], function->parameters.items[i]) == COST_IMPOSSIBLE)
+            return arena_format(checker->arena, "no conversion between '%s' and '%s' for argument %u",
+                                describe(checker, call->arguments.items[i]->type),
+                                describe(checker, function->parameters.items[i]->type), i + 1);
+    }
+    // The instance is kept with its errors, which are not reported a second time.
+    return "an instance that it needs has errors";
 }
 
 void report_failed_choice(Checker *checker, const Overloads *overloads, const Call *call, const Choice *choice) {
@@ -109,6 +133,8 @@ void report_failed_choice(Checker *checker, const Overloads *overloads, const Ca
         return;
     }
     report_error(context, call->location, "no matching function for call to '%s'", call->name->text);
+    if (checker->is_trial)
+        return;
     FOR_EACH(overload, *overloads) {
         if (overload - overloads->items == LIMIT_LISTED_CANDIDATES) {
             report_note(context, call->location, "%u more candidates", overloads->count - LIMIT_LISTED_CANDIDATES);
@@ -119,7 +145,9 @@ void report_failed_choice(Checker *checker, const Overloads *overloads, const Ca
             report_note(context, function->location, "candidate '%s' is not viable: %s",
                         signature_of(checker, function), objection_to(checker, function, call));
         else if (overload->template != NULL)
-            report_note(context, overload->template->location, "candidate template does not fit these arguments");
+            report_note(context, overload->template->location, "candidate template does not fit these arguments%s%s",
+                        checker->substitution_failure != NULL ? ": " : "",
+                        checker->substitution_failure != NULL ? checker->substitution_failure : "");
         else
             report_note(context, overload->function->location, "candidate is not a template");
     }

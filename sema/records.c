@@ -67,9 +67,11 @@ void complete_record(Context *context, Record *record) {
 }
 
 static void add_base(Checker *checker, Record *record, const SyntaxType *syntax) {
-    const Type *base = require_complete(checker, resolve_type(checker, syntax).type, syntax->location);
+    QualifiedType written = resolve_type(checker, syntax);
+    const Type *base = require_complete(checker, written.type, syntax->location);
     if (base->kind == TYPE_STRUCT) {
-        LIST_PUSH(checker->arena, record->scope->included, record_scope(checker, base->record));
+        LIST_PUSH(checker->arena, record->scope->included,
+                  (Included){.scope = record_scope(checker, base->record), .is_dependent = written.is_dependent});
         add_plain_field(checker->context, record, NULL, base)->is_base = true;
     } else if (base->kind != TYPE_ERROR) {
         report_error(checker->context, syntax->location, "a base must be a struct, not '%s'", describe(checker, base));
@@ -144,11 +146,12 @@ static Record *find_or_add_record(Checker *checker, const SyntaxDeclaration *syn
     TypeKind kind = syntax->kind == SYNTAX_ENUM ? TYPE_ENUM : TYPE_STRUCT;
     if (previous != NULL && previous->kind == SYMBOL_TYPE && previous->type->kind == kind) {
         Record *record = previous->type->record;
-        bool is_defined = kind == TYPE_ENUM ? record->is_complete : record->scope != NULL;
+        bool is_defined = kind == TYPE_ENUM ? record->is_complete : record->scope != NULL || record->postponed != NULL;
         if (!is_defined || (kind == TYPE_STRUCT && !syntax->is_definition))
             return record;
     }
     Record *record = create_record(checker->context, name, syntax->location);
+    record->home = home;
     if (name != NULL)
         declare_symbol(checker, home, SYMBOL_TYPE, name, syntax->name->location)->type = record->type;
     return record;
@@ -158,7 +161,14 @@ const Type *announce_struct(Checker *checker, const SyntaxName *name) {
     Scope *home = checker->scope;
     while (home->kind != SCOPE_NAMESPACE)
         home = home->parent;
-    const Record *record = create_record(checker->context, name->name, name->location);
+    // It may be declared already, past the horizon.
+    Symbol *later = find_own_symbol(checker, home, name->name);
+    if (later != NULL && later->kind == SYMBOL_TYPE) {
+        later->order = current_horizon(checker);
+        return later->type;
+    }
+    Record *record = create_record(checker->context, name->name, name->location);
+    record->home = home;
     declare_symbol(checker, home, SYMBOL_TYPE, name->name, name->location)->type = record->type;
     return record->type;
 }
@@ -171,7 +181,10 @@ const Type *declare_record(Checker *checker, const SyntaxDeclaration *syntax) {
     Record *record = find_or_add_record(checker, syntax, home);
     if (syntax->kind == SYNTAX_ENUM)
         define_enum(checker, record, syntax);
+    else if (syntax->is_definition && home->kind == SCOPE_RECORD && home->is_instance && record->name != NULL)
+        record->postponed =
+            arena_copy(checker->arena, &(Postponed){.syntax = syntax, .scope = home}, sizeof(Postponed));
     else if (syntax->is_definition)
-        define_struct(checker, record, syntax, home);
+        define_struct(checker, record, syntax, reopen_scope(checker, home));
     return record->type;
 }

@@ -1,9 +1,5 @@
-// Declares names and looks them up.
+// Opens scopes and declares names in them.
 #include "sema/scopes.h"
-
-#include "base/limits.h"
-#include "sema/builtins/builtins.h"
-#include "sema/type_syntax.h"
 
 // Most scopes are blocks with a few names, for which a list is faster than a map.
 enum { MOST_UNINDEXED_SYMBOLS = 8 };
@@ -13,7 +9,33 @@ Scope *new_scope(Checker *checker, ScopeKind kind, Scope *parent) {
     scope->kind = kind;
     scope->id = ++checker->scope_count;
     scope->parent = parent;
+    scope->horizon = NO_HORIZON;
+    if (parent != NULL) {
+        scope->depth = parent->depth + 1;
+        scope->horizon = parent->horizon;
+        scope->is_instance = parent->is_instance;
+    }
     return scope;
+}
+
+Scope *scope_with_horizon(Checker *checker, Scope *parent, uint32_t horizon) {
+    Scope *scope = new_scope(checker, SCOPE_TEMPLATE, parent);
+    scope->horizon = horizon;
+    return scope;
+}
+
+Scope *reopen_scope(Checker *checker, Scope *home) {
+    return home->horizon == checker->scope->horizon ? home
+                                                    : scope_with_horizon(checker, home, current_horizon(checker));
+}
+
+uint32_t current_horizon(const Checker *checker) {
+    return checker->scope->horizon != NO_HORIZON ? checker->scope->horizon : checker->declaration_count;
+}
+
+uint32_t next_order(Checker *checker) {
+    checker->declaration_count++;
+    return current_horizon(checker);
 }
 
 static uint64_t symbol_key(const Scope *scope, const Name *name) {
@@ -37,10 +59,21 @@ static void index_all_symbols(Checker *checker, const Scope *scope) {
     }
 }
 
-Symbol *add_symbol(Checker *checker, Scope *scope, SymbolKind kind, const Name *name, SourceLocation location) {
+static Symbol *new_symbol(Checker *checker, Scope *scope, SymbolKind kind, const Name *name, SourceLocation location) {
     count_creation(checker, STEPS_OF_NAME, location);
     Symbol *symbol = ARENA_NEW(checker->arena, Symbol);
-    *symbol = (Symbol){.kind = kind, .name = name, .location = location, .owner = scope, .next = scope->symbols};
+    *symbol = (Symbol){.kind = kind,
+                       .name = name,
+                       .location = location,
+                       .owner = scope,
+                       .order = next_order(checker),
+                       .dependence = scope->is_instance ? DEPENDS_IN_TYPE : 0};
+    return symbol;
+}
+
+Symbol *add_symbol(Checker *checker, Scope *scope, SymbolKind kind, const Name *name, SourceLocation location) {
+    Symbol *symbol = new_symbol(checker, scope, kind, name, location);
+    symbol->next = scope->symbols;
     scope->symbols = symbol;
     if (++scope->symbol_count == MOST_UNINDEXED_SYMBOLS + 1)
         index_all_symbols(checker, scope);
@@ -54,17 +87,10 @@ void report_redefinition(Checker *checker, const Name *name, SourceLocation loca
     report_note(checker->context, previous, "previous definition is here");
 }
 
-static bool names_type(SymbolKind kind) {
-    return kind >= SYMBOL_TYPE;
-}
-
 Symbol *declare_symbol(Checker *checker, Scope *scope, SymbolKind kind, const Name *name, SourceLocation location) {
     Symbol *previous = find_own_symbol(checker, scope, name);
-    if (previous != NULL && kind == SYMBOL_TYPE && !names_type(previous->kind) && previous->hidden == NULL) {
-        previous->hidden = ARENA_NEW(checker->arena, Symbol);
-        *previous->hidden = (Symbol){.kind = kind, .name = name, .location = location, .owner = scope};
-        return previous->hidden;
-    }
+    if (previous != NULL && kind == SYMBOL_TYPE && !names_type(previous->kind) && previous->hidden == NULL)
+        return previous->hidden = new_symbol(checker, scope, kind, name, location);
     Symbol *symbol = add_symbol(checker, scope, kind, name, location);
     if (previous != NULL && previous->kind == SYMBOL_TYPE && !names_type(kind))
         symbol->hidden = previous;
@@ -74,130 +100,9 @@ Symbol *declare_symbol(Checker *checker, Scope *scope, SymbolKind kind, const Na
     return symbol;
 }
 
-// Returns whether a search should go on into the scopes that this one includes. Depth zero starts a new search.
-static bool enter_included(const Checker *checker, Scope *scope, uint32_t depth) {
-    if (scope->included.count == 0)
-        return false;
-    if (depth > LIMIT_NESTING)
-        report_fatal(checker->context, scope->using_location,
-                     "using directives are chained deeper than the limit of %d", LIMIT_NESTING);
-    take_steps(checker, (uint64_t)scope->included.count * STEPS_OF_CANDIDATE);
-    checker->global_scope->search_count += depth == 0;
-    bool is_new = scope->last_search != checker->global_scope->search_count;
-    scope->last_search = checker->global_scope->search_count;
-    return is_new;
-}
-
-static Symbol *search_symbol(const Checker *checker, Scope *scope, const Name *name, Wanted wanted, uint32_t depth) {
-    Symbol *symbol = find_own_symbol(checker, scope, name);
-    if (symbol != NULL && wanted == WANT_TYPE && !names_type(symbol->kind))
-        symbol = symbol->hidden;
-    if (symbol != NULL || !enter_included(checker, scope, depth))
-        return symbol;
-    for (uint32_t i = 0; i < scope->included.count && symbol == NULL; i++)
-        symbol = search_symbol(checker, scope->included.items[i], name, wanted, depth + 1);
-    return symbol;
-}
-
-Symbol *find_member_symbol(const Checker *checker, Scope *scope, const Name *name, Wanted wanted) {
-    return search_symbol(checker, scope, name, wanted, 0);
-}
-
-static bool has_overload(const Overloads *overloads, Overload wanted) {
-    FOR_EACH(overload, *overloads) {
-        if (overload->function == wanted.function && overload->template == wanted.template)
-            return true;
-    }
-    return false;
-}
-
-static void search_overloads(Checker *checker, Scope *scope, const Name *name, Overloads *overloads, uint32_t depth) {
-    const Symbol *symbol = find_own_symbol(checker, scope, name);
-    if (symbol != NULL && symbol->kind == SYMBOL_FUNCTIONS) {
-        if (overloads->count == 0) {
-            // The usual case shares the symbol's list. Without spare capacity, adding to it makes a copy.
-            *overloads = symbol->overloads;
-            overloads->capacity = overloads->count;
-        } else if (overloads->items != symbol->overloads.items || overloads->count != symbol->overloads.count) {
-            FOR_EACH(overload, symbol->overloads) {
-                take_steps(checker, (uint64_t)overloads->count * STEPS_OF_CANDIDATE);
-                if (!has_overload(overloads, *overload))
-                    LIST_PUSH(checker->arena, *overloads, *overload);
-            }
-        }
-    }
-    // A method hides those of the base classes.
-    if ((symbol != NULL && scope->kind == SCOPE_RECORD) || !enter_included(checker, scope, depth))
-        return;
-    FOR_EACH(included, scope->included)
-        search_overloads(checker, *included, name, overloads, depth + 1);
-}
-
-void collect_overloads(Checker *checker, Scope *scope, const Name *name, Overloads *overloads) {
-    search_overloads(checker, scope, name, overloads, 0);
-}
-
-Lookup look_up_name(Checker *checker, const SyntaxName *name, Wanted wanted) {
-    if (name->qualifier == NULL && !name->is_global) {
-        for (Scope *scope = checker->scope; scope != NULL; scope = scope->parent) {
-            Symbol *symbol = find_member_symbol(checker, scope, name->name, wanted);
-            if (symbol != NULL)
-                return (Lookup){.symbol = symbol, .scope = scope, .may_be_builtin = true};
-            if (scope == checker->vulkan_scope && is_intrinsic(checker, name->name, true))
-                return (Lookup){.may_be_builtin = true, .is_vulkan = true};
-        }
-        return (Lookup){.may_be_builtin = true};
-    }
-    Scope *scope = name->qualifier == NULL ? checker->global_scope : resolve_scope(checker, name->qualifier);
-    if (scope == NULL)
-        return (Lookup){.is_error = true};
-    return (Lookup){.symbol = find_member_symbol(checker, scope, name->name, wanted),
-                    .scope = scope,
-                    .may_be_builtin = scope == checker->global_scope || scope == checker->vulkan_scope,
-                    .is_vulkan = scope == checker->vulkan_scope};
-}
-
-Scope *resolve_scope(Checker *checker, const SyntaxName *name) {
-    Lookup lookup = look_up_name(checker, name, WANT_TYPE);
-    if (lookup.symbol != NULL && lookup.symbol->kind == SYMBOL_NAMESPACE)
-        return lookup.symbol->namespace;
-    const Type *type = type_of_lookup(checker, name, &lookup).type;
-    if (type->kind == TYPE_STRUCT || type->kind == TYPE_ENUM)
-        return record_scope(checker, type->record);
-    if (type->kind != TYPE_ERROR)
-        report_error(checker->context, name->location, "'%s' is not a struct, an enum or a namespace",
-                     describe(checker, type));
-    return NULL;
-}
-
-void suggest_members(const Scope *scope, Suggestion *suggestion) {
-    for (const Symbol *symbol = scope->symbols; symbol != NULL; symbol = symbol->next)
-        suggestion_consider(suggestion, symbol->name->text);
-    if (scope->kind == SCOPE_RECORD) {
-        FOR_EACH(base, scope->included)
-            suggest_members(*base, suggestion);
-    }
-}
-
-const char *suggestion_text(Checker *checker, const Suggestion *suggestion) {
-    return suggestion->best == NULL ? "" : arena_format(checker->arena, "; did you mean '%s'?", suggestion->best);
-}
-
-void report_undeclared(Checker *checker, const SyntaxName *name, const Lookup *lookup, const char *what) {
-    if (lookup->is_error)
-        return;
-    Suggestion suggestion = {.wanted = name->name->text};
-    if (lookup->scope != NULL && lookup->scope->name != NULL) {
-        suggest_members(lookup->scope, &suggestion);
-        report_error(checker->context, name->location, "no member named '%s' in '%s'%s", name->name->text,
-                     lookup->scope->name->text, suggestion_text(checker, &suggestion));
-        return;
-    }
-    for (const Scope *scope = checker->scope; scope != NULL; scope = scope->parent)
-        suggest_members(scope, &suggestion);
-    suggest_intrinsics(&suggestion);
-    report_error(checker->context, name->location, "use of undeclared %s '%s'%s", what, name->name->text,
-                 suggestion_text(checker, &suggestion));
+void add_overload(Checker *checker, Symbol *symbol, Overload overload) {
+    overload.order = next_order(checker);
+    LIST_PUSH(checker->arena, symbol->overloads, overload);
 }
 
 const char *qualified_name(Arena *arena, const Scope *scope, const Name *name) {
@@ -207,10 +112,6 @@ const char *qualified_name(Arena *arena, const Scope *scope, const Name *name) {
             text = arena_format(arena, "%s::%s", scope->name->text, text);
     }
     return text;
-}
-
-const Scope *record_home(const Record *record) {
-    return record->scope == NULL ? NULL : record->scope->parent;
 }
 
 void open_record_scope(Checker *checker, Record *record, Scope *parent) {

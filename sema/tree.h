@@ -49,6 +49,18 @@ typedef enum Storage {
 // What running some code may do beyond computing its result.
 typedef enum Effect { EFFECT_READS_STATE = 1 << 0, EFFECT_WRITES_STATE = 1 << 1, EFFECT_READS_LOCALS = 1 << 2 } Effect;
 
+// How something in a template depends on the parameters. That decides where its names are looked up.
+typedef enum Dependence { DEPENDS_IN_VALUE = 1 << 0, DEPENDS_IN_TYPE = 1 << 1 } Dependence;
+
+// Syntax that is checked only when it is needed, and the scope to check it in.
+typedef struct Postponed {
+    union {
+        const SyntaxDeclaration *syntax;
+        const SyntaxExpression *expression;
+    };
+    Scope *scope;
+} Postponed;
+
 // Anything declared with a type: a variable, a parameter, a field or a function's result.
 struct Variable {
     const Name *name; // NULL if unnamed
@@ -58,12 +70,14 @@ struct Variable {
     // Includes what a typedef, a `#pragma pack_matrix` or an object's type argument (`unorm float4`) contributes.
     Modifiers modifiers;
     Attributes attributes;
-    const Annotations *annotations;           // never NULL
-    Expression *initializer;                  // converted to `type`; a parameter's default argument
-    const SyntaxExpression *default_argument; // checked into `initializer` when a call first needs it
-    const Scope *scope;                       // where it was declared
-    uint32_t order;                           // rises with each declaration
+    const Annotations *annotations;    // never NULL
+    Expression *initializer;           // converted to `type`; a parameter's default argument
+    const Postponed *default_argument; // checked into `initializer` when a call first needs it
+    const Postponed *postponed;        // a static member's definition outside its template
+    const Scope *scope;                // where it was declared
+    uint32_t order;                    // rises with each declaration
     uint8_t initializer_effects;
+    uint8_t dependence;
     bool is_assigned;   // after its initialization
     bool is_used;       // named anywhere, even in a function that is never called
     bool needs_address; // a parameter that must stay the caller's memory, as the target of an atomic does
@@ -76,6 +90,8 @@ struct Variable {
     bool is_base; // the unnamed field that holds a base class
     bool is_bit_field;
     uint8_t bit_offset, bit_width;
+
+    bool is_specialized; // a static member that has a definition for one instance of its struct
 };
 
 extern const Annotations no_annotations;
@@ -97,7 +113,8 @@ struct Record {
     Attributes attributes;
     VariableList fields;
     VariableList members; // the fields that start a member: all but the later bit-fields of a run
-    Scope *scope;
+    Scope *home;          // where it was declared; NULL for a built-in one
+    Scope *scope;         // NULL until its definition begins
     bool is_complete, is_scoped_enum;
     uint32_t depth;          // of the types nested in it
     uint32_t member_total;   // with those of nested structs, which a walk of the type visits
@@ -105,6 +122,9 @@ struct Record {
     Type own_type;           // what `type` points at
     struct Template *origin; // the template that this is an instance of
     TemplateArguments arguments;
+    const Postponed *postponed;    // the definition of a struct within a template's instance
+    uint32_t specialization_order; // the count of declarations at its explicit specialization, or zero
+    uint32_t last_search;
 };
 
 static inline bool is_scoped_enum(const Type *type) {
@@ -129,7 +149,9 @@ struct Function {
     bool is_const_method, has_return;
     bool is_listed, is_awaited; // in `Program.functions`; in `Checker.undefined`
     const SyntaxDeclaration *syntax;
-    Scope *scope; // around the parameters
+    Scope *scope;                  // around the parameters
+    uint32_t horizon;              // of the body
+    uint32_t specialization_order; // as a record's
     struct Template *origin;
     TemplateArguments arguments;
 };
@@ -146,8 +168,6 @@ typedef struct Program {
 
 // "outer::inner::name", without template arguments.
 const char *qualified_name(Arena *arena, const Scope *scope, const Name *name);
-// The scope in which the record was declared, or NULL.
-const Scope *record_home(const Record *record);
 // A built-in type's or a generated struct's record starts empty, takes fields, and is then completed.
 Record *create_record(Context *context, const Name *name, SourceLocation location);
 Variable *add_plain_field(Context *context, Record *record, const Name *name, const Type *type);

@@ -9,10 +9,13 @@ static void append_type(Text *text, const Type *type);
 static void append_arguments(Text *text, const TemplateArguments *arguments) {
     FOR_EACH(argument, *arguments) {
         text_append(text, argument == arguments->items ? "<" : ", ");
+        text_append(text, argument->qualifiers & MODIFIER_CONST ? "const " : "");
+        text_append(text, argument->qualifiers & MODIFIER_VOLATILE ? "volatile " : "");
         if (argument->type != NULL)
             append_type(text, argument->type);
         else
             text_format(text, "%" PRId64, argument->value);
+        text_append(text, argument->qualifiers & MODIFIER_REFERENCE ? " &" : "");
     }
     text_append(text, arguments->count > 0 ? ">" : "");
 }
@@ -32,7 +35,7 @@ static void append_record(Text *text, const Record *record) {
     if (record->name == NULL)
         text_append(text, "(unnamed)");
     else
-        text_append(text, qualified_name(text->arena, record_home(record), record->name));
+        text_append(text, qualified_name(text->arena, record->home, record->name));
     append_arguments(text, &record->arguments);
 }
 

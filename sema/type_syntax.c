@@ -6,7 +6,7 @@
 #include "sema/constants.h"
 #include "sema/expressions.h"
 #include "sema/records.h"
-#include "sema/templates.h"
+#include "sema/templates/templates.h"
 
 enum {
     MATRIX_ORDERS = MODIFIER_ROW_MAJOR | MODIFIER_COLUMN_MAJOR,
@@ -50,36 +50,37 @@ const Type *type_named_by(Checker *checker, const SyntaxExpression *syntax) {
     return symbol_is_type(lookup.symbol) ? type_of_lookup(checker, syntax->name, &lookup).type : NULL;
 }
 
-// A template's name without arguments stands for the template itself.
-static const Type *template_named_by(Checker *checker, const SyntaxTemplateArgument *syntax) {
-    const SyntaxName *name = syntax->type != NULL
-                                 ? (syntax->type->kind == SYNTAX_TYPE_NAMED ? syntax->type->name : NULL)
-                                 : (syntax->value->kind == SYNTAX_NAME ? syntax->value->name : NULL);
-    if (name == NULL || name->has_arguments)
-        return NULL;
-    Lookup lookup = look_up_name(checker, name, WANT_ANYTHING);
-    if (lookup.is_error)
-        return &error_type;
-    bool is_template = lookup.symbol != NULL && lookup.symbol->kind == SYMBOL_TEMPLATE && symbol_is_type(lookup.symbol);
-    return is_template ? &lookup.symbol->template->as_argument : NULL;
+static QualifiedType with_pragma_order(QualifiedType resolved, const SyntaxType *syntax) {
+    if (!(resolved.modifiers & MATRIX_ORDERS) && without_arrays(resolved.type)->kind == TYPE_MATRIX)
+        resolved.modifiers |= syntax->pragma_order;
+    return resolved;
 }
 
-static bool resolve_argument(Checker *checker, const SyntaxTemplateArgument *syntax, TemplateArgument *argument,
-                             Modifiers *modifiers) {
-    *argument = (TemplateArgument){.type = template_named_by(checker, syntax)};
-    if (argument->type != NULL)
-        return argument->type->kind != TYPE_ERROR;
-    if (syntax->type != NULL) {
-        QualifiedType resolved = resolve_type(checker, syntax->type);
-        *modifiers |= resolved.modifiers & CARRIED_MODIFIERS;
-        argument->type = resolved.type;
-    } else {
-        argument->type = type_named_by(checker, syntax->value);
-    }
-    if (argument->type != NULL)
-        return argument->type->kind != TYPE_ERROR;
-    Expression *value = make_concrete(checker, check_expression(checker, syntax->value));
-    argument->scalar = value->type->scalar;
+// The parser cannot always tell what a name among the arguments is, so this goes by its meaning.
+static void resolve_named_argument(Checker *checker, const SyntaxName *name, QualifiedType *type, Expression **value) {
+    Lookup lookup = look_up_name(checker, name, WANT_ANYTHING);
+    const Symbol *symbol = lookup.symbol;
+    if (symbol != NULL && symbol->kind == SYMBOL_TEMPLATE && symbol_is_type(symbol) && !name->has_arguments)
+        type->type = &symbol->template->as_argument;
+    else if (symbol != NULL ? symbol_is_type(symbol)
+                            : lookup.may_be_builtin && find_builtin_type(name->name, lookup.is_vulkan))
+        *type = type_of_lookup(checker, name, &lookup);
+    else
+        *value = name_expression(checker, name, &lookup);
+}
+
+static const SyntaxName *lone_name(const SyntaxTemplateArgument *syntax) {
+    const SyntaxType *type = syntax->type;
+    if (type == NULL)
+        return syntax->value->kind == SYNTAX_NAME ? syntax->value->name : NULL;
+    bool is_lone =
+        type->kind == SYNTAX_TYPE_NAMED && type->modifiers == 0 && type->dimensions.count == 0 && !type->follows_struct;
+    return is_lone ? type->name : NULL;
+}
+
+static bool evaluate_argument(Checker *checker, Expression *value, TemplateArgument *argument) {
+    value = make_concrete(checker, value);
+    *argument = (TemplateArgument){.scalar = value->type->scalar};
     if (!is_float_scalar(argument->scalar) && evaluate_integer(value, &argument->value))
         return true;
     if (!is_error(value))
@@ -87,16 +88,36 @@ static bool resolve_argument(Checker *checker, const SyntaxTemplateArgument *syn
     return false;
 }
 
+static bool resolve_argument(Checker *checker, const SyntaxTemplateArgument *syntax, TemplateArgument *argument,
+                             Modifiers *modifiers) {
+    QualifiedType resolved = {0};
+    Expression *value = NULL;
+    const SyntaxName *name = lone_name(syntax);
+    if (name != NULL)
+        resolve_named_argument(checker, name, &resolved, &value);
+    else if (syntax->type != NULL)
+        resolved = resolve_type(checker, syntax->type);
+    else
+        value = check_expression(checker, syntax->value);
+    if (value != NULL)
+        return evaluate_argument(checker, value, argument);
+    if (syntax->type != NULL)
+        *modifiers |= with_pragma_order(resolved, syntax->type).modifiers & CARRIED_MODIFIERS;
+    *argument = (TemplateArgument){.type = resolved.type, .qualifiers = resolved.modifiers & QUALIFIERS};
+    return resolved.type->kind != TYPE_ERROR;
+}
+
 static bool resolve_arguments(Checker *checker, const SyntaxTemplateArguments *syntax, TemplateArguments *arguments,
                               Modifiers *modifiers) {
     *arguments = (TemplateArguments){.count = syntax->count, .capacity = syntax->count};
     if (syntax->count > 0)
         arguments->items = ARENA_ARRAY(checker->arena, TemplateArgument, syntax->count);
-    for (uint32_t i = 0; i < syntax->count; i++) {
-        if (!resolve_argument(checker, &syntax->items[i], &arguments->items[i], modifiers))
-            return false;
-    }
-    return true;
+    uint8_t outer = watch_dependence(checker);
+    bool is_resolved = true;
+    for (uint32_t i = 0; is_resolved && i < syntax->count; i++)
+        is_resolved = resolve_argument(checker, &syntax->items[i], &arguments->items[i], modifiers);
+    end_dependence(checker, outer, DEPENDS_IN_TYPE);
+    return is_resolved;
 }
 
 bool resolve_template_argument(Checker *checker, const SyntaxTemplateArgument *syntax, TemplateArgument *argument) {
@@ -155,12 +176,12 @@ QualifiedType type_of_lookup(Checker *checker, const SyntaxName *name, const Loo
         return (QualifiedType){.type = &error_type};
     }
     if (symbol->kind == SYMBOL_TEMPLATE)
-        return (QualifiedType){.type = instantiate_type(checker, symbol->template, name)};
+        return instantiate_type(checker, symbol->template, name);
     if (!name->has_arguments)
-        return (QualifiedType){symbol->type, symbol->modifiers};
+        return (QualifiedType){.type = symbol->type, .modifiers = symbol->modifiers};
     // Inside an instance its name means the instance, unless arguments follow.
-    if (symbol->type->kind == TYPE_STRUCT && symbol->type->record->origin != NULL)
-        return (QualifiedType){.type = instantiate_type(checker, symbol->type->record->origin, name)};
+    if (template_of(symbol) != NULL)
+        return instantiate_type(checker, template_of(symbol), name);
     report_error(checker->context, name->location, "'%s' is not a template", name->name->text);
     return (QualifiedType){.type = &error_type};
 }
@@ -184,8 +205,7 @@ static QualifiedType resolve_by_kind(Checker *checker, const SyntaxType *syntax)
     case SYNTAX_TYPE_MATRIX:
     case SYNTAX_TYPE_OBJECT: return resolve_builtin_template(checker, syntax);
     case SYNTAX_TYPE_DEFINITION: return (QualifiedType){.type = declare_record(checker, syntax->definition)};
-    case SYNTAX_TYPE_DECLTYPE:
-        return (QualifiedType){.type = concrete_type(check_unevaluated(checker, syntax->expression))};
+    case SYNTAX_TYPE_DECLTYPE: return resolve_decltype(checker, syntax);
     case SYNTAX_TYPE_NAMED: return resolve_named(checker, syntax);
     default:
         report_error(checker->context, syntax->location, "'auto' is not allowed here");
@@ -201,21 +221,43 @@ static const Type *make_unsigned(Checker *checker, const Type *type, SourceLocat
     return &error_type;
 }
 
+static const Type *apply_dimensions(Checker *checker, const Type *element, const SyntaxExpressionList *dimensions,
+                                    SourceLocation location);
+
 QualifiedType resolve_type(Checker *checker, const SyntaxType *syntax) {
+    uint8_t outer = watch_dependence(checker);
     QualifiedType resolved = resolve_by_kind(checker, syntax);
     if (syntax->modifiers & MODIFIER_UNSIGNED)
         resolved.type = make_unsigned(checker, resolved.type, syntax->location);
+    if (syntax->dimensions.count > 0 && (resolved.modifiers & MODIFIER_REFERENCE)) {
+        report_error(checker->context, syntax->location, "an array's elements cannot be references");
+        resolved.type = &error_type;
+    }
     resolved.type = apply_dimensions(checker, resolved.type, &syntax->dimensions, syntax->location);
     if (syntax->modifiers & MATRIX_ORDERS)
         resolved.modifiers &= ~(Modifiers)MATRIX_ORDERS;
-    resolved.modifiers |= syntax->modifiers;
-    if (!(resolved.modifiers & MATRIX_ORDERS) && without_arrays(resolved.type)->kind == TYPE_MATRIX)
-        resolved.modifiers |= syntax->pragma_order;
-    return resolved;
+    resolved.modifiers |= syntax->modifiers & ~(resolved.modifiers & MODIFIER_REFERENCE ? QUALIFIERS : 0);
+    resolved.is_dependent = end_dependence(checker, outer, DEPENDS_IN_TYPE);
+    return with_pragma_order(resolved, syntax);
+}
+
+QualifiedType resolve_declared_type(Checker *checker, QualifiedType element, const SyntaxDeclarator *declarator) {
+    if (declarator->dimensions.count == 0)
+        return element;
+    uint8_t outer = watch_dependence(checker);
+    element.type = apply_dimensions(checker, element.type, &declarator->dimensions, declarator->location);
+    element.is_dependent |= end_dependence(checker, outer, DEPENDS_IN_TYPE);
+    return element;
+}
+
+void complete_type(Checker *checker, const Type *type, SourceLocation use) {
+    if (type->kind == TYPE_STRUCT && (!type->record->is_complete || type->record->specialization_order != 0))
+        instantiate_record(checker, type->record, use);
 }
 
 const Type *require_complete(Checker *checker, const Type *type, SourceLocation location) {
     const Type *element = without_arrays(type);
+    complete_type(checker, element, location);
     if (element->kind != TYPE_VOID && (element->kind != TYPE_STRUCT || element->record->is_complete))
         return type;
     report_error(checker->context, location, "type '%s' is incomplete", describe(checker, element));
@@ -250,8 +292,8 @@ static bool evaluate_dimension(Checker *checker, const SyntaxExpression *syntax,
     return false;
 }
 
-const Type *apply_dimensions(Checker *checker, const Type *element, const SyntaxExpressionList *dimensions,
-                             SourceLocation location) {
+static const Type *apply_dimensions(Checker *checker, const Type *element, const SyntaxExpressionList *dimensions,
+                                    SourceLocation location) {
     for (uint32_t i = dimensions->count; i-- > 0;) {
         int64_t length = 0;
         if (dimensions->items[i] != NULL && !evaluate_dimension(checker, dimensions->items[i], &length))

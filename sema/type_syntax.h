@@ -6,6 +6,7 @@
 typedef struct QualifiedType {
     const Type *type;
     Modifiers modifiers;
+    bool is_dependent; // on a template's parameters
 } QualifiedType;
 
 // Declares the struct or enum that the type defines, if any. `auto` is the caller's business, and an error here.
@@ -14,11 +15,10 @@ QualifiedType resolve_type(Checker *checker, const SyntaxType *syntax);
 QualifiedType type_of_lookup(Checker *checker, const SyntaxName *name, const Lookup *lookup);
 // The parser cannot always tell a type's name from a value's. NULL if the expression names no type.
 const Type *type_named_by(Checker *checker, const SyntaxExpression *syntax);
-// Only the outermost dimension may be left open.
-const Type *apply_dimensions(Checker *checker, const Type *element, const SyntaxExpressionList *dimensions,
-                             SourceLocation location);
+// With the declarator's dimensions, of which only the outermost may be left open.
+QualifiedType resolve_declared_type(Checker *checker, QualifiedType element, const SyntaxDeclarator *declarator);
 const Type *checked_array_type(Checker *checker, const Type *element, uint64_t length, SourceLocation location);
-// Reports void, and a struct that is only declared. Gives the error type for those.
+// Completes the type if it can. Reports void, and a struct that is only declared. Gives the error type for those.
 const Type *require_complete(Checker *checker, const Type *type, SourceLocation location);
 
 // False after a report.

@@ -99,7 +99,8 @@ const Type *with_scalar(const Type *numeric, ScalarKind scalar) {
 
 uint64_t hash_template_arguments(uint64_t hash, const TemplateArguments *arguments) {
     FOR_EACH(argument, *arguments)
-        hash = hash_combine(hash, argument->type ? pointer_key(argument->type) : (uint64_t)argument->value);
+        hash = hash_combine(hash, argument->type ? pointer_key(argument->type) ^ argument->qualifiers
+                                                 : (uint64_t)argument->value);
     return hash;
 }
 
@@ -107,7 +108,8 @@ bool same_template_arguments(const TemplateArguments *left, const TemplateArgume
     if (left == NULL || right == NULL || left->count != right->count)
         return left == right;
     for (uint32_t i = 0; i < left->count; i++) {
-        if (left->items[i].type != right->items[i].type || left->items[i].value != right->items[i].value)
+        if (left->items[i].type != right->items[i].type || left->items[i].value != right->items[i].value ||
+            left->items[i].qualifiers != right->items[i].qualifiers)
             return false;
     }
     return true;

@@ -22,11 +22,17 @@ typedef enum TypeKind {
     TYPE_TEMPLATE, // a template that is another template's argument; no value has this type
 } TypeKind;
 
-// A type, or else an integer of the kind `scalar`.
+// HLSL cannot write a reference, but decltype gives one for an element or a swizzle, and templates can tell.
+#define MODIFIER_REFERENCE ((Modifiers)1 << 31)
+// The modifiers that are part of a template's argument.
+#define QUALIFIERS (MODIFIER_CONST | MODIFIER_VOLATILE | MODIFIER_REFERENCE)
+
+// A type with its qualifiers, or else an integer of the kind `scalar`.
 typedef struct TemplateArgument {
     const Type *type;
     int64_t value;
     ScalarKind scalar;
+    Modifiers qualifiers;
 } TemplateArgument;
 
 typedef LIST(TemplateArgument) TemplateArguments;

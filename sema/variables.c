@@ -6,12 +6,15 @@
 
 void describe_variable(Checker *checker, Variable *variable, const SyntaxDeclarator *declarator, QualifiedType type,
                        Storage storage) {
+    type = resolve_declared_type(checker, type, declarator);
     *variable = (Variable){
         .name = declarator->name != NULL ? declarator->name->name : NULL,
         .location = declarator->location,
         .storage = storage,
-        .type = apply_dimensions(checker, type.type, &declarator->dimensions, declarator->location),
-        .modifiers = type.modifiers,
+        .type = type.type,
+        // No variable is a reference: it holds a copy.
+        .modifiers = type.modifiers & ~(type.modifiers & MODIFIER_REFERENCE ? QUALIFIERS : 0),
+        .dependence = type.is_dependent ? DEPENDS_IN_TYPE : 0,
         .annotations = declarator->annotations != NULL ? declarator->annotations : &no_annotations,
         .scope = checker->scope,
         .order = ++checker->declaration_count,
@@ -40,10 +43,23 @@ static Storage storage_of(const Checker *checker, const Variable *variable) {
 static void set_initializer(Checker *checker, Variable *variable, const SyntaxExpression *syntax, bool is_auto) {
     uint8_t outer_effects = checker->effects;
     bool was_unevaluated = checker->is_unevaluated;
+    EarlyInitializer early = {.variable = variable};
+    FunctionList *outer_callees = checker->early_callees;
     checker->effects = 0;
     checker->is_unevaluated = false;
+    checker->early_callees = checker->postpones_bodies ? &early.callees : NULL;
+    uint8_t outer_dependence = watch_dependence(checker);
     Expression *value = is_auto ? make_concrete(checker, check_expression(checker, syntax))
                                 : check_initializer(checker, syntax, variable->type);
+    if (checker->dependence != 0 && (is_auto || (variable->modifiers & MODIFIER_CONST)))
+        variable->dependence |= is_auto ? checker->dependence : DEPENDS_IN_VALUE;
+    end_dependence(checker, outer_dependence, 0);
+    checker->early_callees = outer_callees;
+    if (checker->postpones_bodies)
+        LIST_PUSH(checker->arena, checker->early_initializers, early);
+    // The statics of the instances that it has brought about are initialized first.
+    if (variable->storage == STORAGE_STATIC)
+        variable->order = ++checker->declaration_count;
     variable->initializer_effects = checker->effects;
     checker->effects |= outer_effects;
     checker->is_unevaluated = was_unevaluated;
@@ -139,7 +155,9 @@ static Variable *declare_variable(Checker *checker, const SyntaxDeclarator *decl
 
 void define_static_member(Checker *checker, const SyntaxDeclaration *syntax, const SyntaxDeclarator *declarator) {
     const Name *name = declarator->name->name;
-    const Scope *home = checker->scope->kind == SCOPE_TEMPLATE ? checker->scope->parent : checker->scope;
+    const Scope *home = checker->scope;
+    while (home->kind == SCOPE_TEMPLATE)
+        home = home->parent;
     const Symbol *symbol = find_own_symbol(checker, home, name);
     if (symbol == NULL || symbol->kind != SYMBOL_VARIABLE || symbol->variable->storage == STORAGE_FIELD) {
         report_error(checker->context, declarator->location, "'%s' is not a static member", name->text);
@@ -148,10 +166,8 @@ void define_static_member(Checker *checker, const SyntaxDeclaration *syntax, con
     } else if (declarator->initializer != NULL) {
         Variable *variable = symbol->variable;
         if (is_open_array(variable->type))
-            variable->type = apply_dimensions(checker, resolve_type(checker, syntax->type).type,
-                                              &declarator->dimensions, declarator->location);
+            variable->type = resolve_declared_type(checker, resolve_type(checker, syntax->type), declarator).type;
         set_initializer(checker, variable, declarator->initializer, false);
-        variable->order = ++checker->declaration_count;
     }
 }
 
@@ -159,15 +175,25 @@ static void define_qualified(Checker *checker, const SyntaxDeclaration *syntax, 
     Scope *outer = checker->scope, *home = resolve_scope(checker, declarator->name->qualifier);
     if (home == NULL)
         return;
-    checker->scope = home;
+    checker->scope = reopen_scope(checker, home);
     define_static_member(checker, syntax, declarator);
     checker->scope = outer;
 }
 
+static QualifiedType type_of_variables(Checker *checker, const SyntaxType *syntax) {
+    return syntax->kind == SYNTAX_TYPE_AUTO ? (QualifiedType){.type = &error_type, .modifiers = syntax->modifiers}
+                                            : resolve_type(checker, syntax);
+}
+
+Variable *declare_variable_instance(Checker *checker, const SyntaxDeclaration *syntax) {
+    QualifiedType type = type_of_variables(checker, syntax->type);
+    return declare_variable(checker, &syntax->declarators.items[0], type,
+                            check_attributes(checker, &syntax->attributes), syntax->type->kind == SYNTAX_TYPE_AUTO);
+}
+
 void declare_variables(Checker *checker, const SyntaxDeclaration *syntax, VariableList *locals) {
     bool is_auto = syntax->type->kind == SYNTAX_TYPE_AUTO;
-    QualifiedType type =
-        is_auto ? (QualifiedType){&error_type, syntax->type->modifiers} : resolve_type(checker, syntax->type);
+    QualifiedType type = type_of_variables(checker, syntax->type);
     Attributes attributes = check_attributes(checker, &syntax->attributes);
     FOR_EACH(declarator, syntax->declarators) {
         if (declarator->name != NULL && declarator->name->qualifier != NULL) {
@@ -190,7 +216,7 @@ void declare_buffer(Checker *checker, const SyntaxDeclaration *syntax) {
         create_record(checker->context, declarator->name ? declarator->name->name : NULL, syntax->location);
     Variable *buffer = ARENA_NEW(checker->arena, Variable), *outer = checker->buffer;
     describe_variable(checker, buffer, declarator,
-                      (QualifiedType){record->type, syntax->type ? syntax->type->modifiers : 0},
+                      (QualifiedType){.type = record->type, .modifiers = syntax->type ? syntax->type->modifiers : 0},
                       syntax->is_texture_buffer ? STORAGE_TBUFFER : STORAGE_CBUFFER);
     buffer->attributes = check_attributes(checker, &syntax->attributes);
     checker->buffer = buffer;

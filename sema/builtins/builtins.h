@@ -9,7 +9,8 @@
 typedef struct Call {
     SourceLocation location;
     const Name *name;
-    bool is_vulkan; // named in the vk namespace
+    bool is_vulkan;    // named in the vk namespace
+    bool is_dependent; // the type of an argument depends on a template's parameters
     TemplateArguments template_arguments;
     ExpressionList arguments; // checked, but not converted; they may still have literal types
 } Call;

@@ -97,6 +97,7 @@ FINISHER(finish_raw_access) {
 }
 
 FINISHER(finish_pointee) {
+    complete_type(checker, call->type, source->location);
     if (!is_plain_data(call->type))
         return fail_expression(checker, source->location, "a buffer pointer cannot be followed to '%s', which %s",
                                describe(checker, call->type),
@@ -124,6 +125,8 @@ static bool starts_with(const Type *derived, const Type *base) {
 
 FINISHER(finish_static_pointer_cast) {
     call = finish_pointer_cast(checker, call, source);
+    if (!is_error(call))
+        complete_type(checker, call->operands[0]->type->element, source->location);
     if (is_error(call) || starts_with(call->operands[0]->type->element, call->type->element))
         return call;
     return fail_expression(checker, source->location, "'%s' is not a base class of '%s'",

@@ -184,8 +184,10 @@ static const char *extent_fault(const TemplateArguments *arguments) {
 
 static const TemplateArguments *keep_arguments(Checker *checker, const TemplateArguments *arguments) {
     TemplateArguments *kept = ARENA_NEW(checker->arena, TemplateArguments);
-    FOR_EACH(argument, *arguments)
+    FOR_EACH(argument, *arguments) {
         LIST_PUSH(checker->arena, *kept, *argument);
+        LIST_LAST(*kept).qualifiers = 0;
+    }
     return kept;
 }
 
@@ -194,6 +196,9 @@ const Type *check_object_type(Checker *checker, ObjectKind object, const Templat
     FOR_EACH(argument, *arguments) {
         if (argument->type != NULL && argument->type->kind == TYPE_ERROR)
             return &error_type;
+        // A pointer may lead back to the struct that holds it.
+        if (argument->type != NULL && object != OBJECT_BUFFER_POINTER)
+            complete_type(checker, argument->type, location);
     }
     Type description = {.kind = TYPE_OBJECT, .object = object};
     if (is_in_family(&description, FAMILIES_IMAGE | FAMILY_FEEDBACK))

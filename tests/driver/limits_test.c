@@ -110,8 +110,10 @@ Test(limits, lookups_among_thousands_of_candidates_are_few) {
     const char *overload = "struct S# { float v; }; float f(S# s) { return s.v; }";
     expect_within("", series(overload, 1000), series("x = f((S#)x);", 1000));
     expect_beyond("", series(overload, 20000), "", "limit of 33554432 steps");
-    expect_beyond("", FORMAT("template <int N> struct S; %s", series("template <> struct S<#> { float v; };", 5000)),
-                  series("S<#> s#;", 5000), "limit of 33554432 steps");
+    expect_beyond("",
+                  FORMAT("template <int N, typename T> struct S; %s",
+                         series("template <typename T> struct S<#, T> { T v; };", 5000)),
+                  series("S<#, int> s#;", 5000), "limit of 33554432 steps");
     expect_beyond("",
                   FORMAT("%s struct All : %s B0 {};", series("struct B@ { float m#; };", 20001), series("B#, ", 20000)),
                   "", "limit of 33554432 steps");

@@ -44,6 +44,17 @@ Test(macros, variadic_arguments_and_the_optional_comma) {
         "#define THIRD(a, b, c, ...) c\n#define COUNT(...) THIRD(__VA_ARGS__, 2, 1)\nCOUNT(x) COUNT(x, y)", "1 2");
 }
 
+Test(macros, optional_text_stands_if_the_variadic_arguments_come_to_anything) {
+    expect_preprocessed("#define E\n#define F(a, ...) f(a __VA_OPT__(, (a)) __VA_ARGS__)\nF(1) F(1, E) F(1, 2, 3)",
+                        "f(1) f(1) f(1 , (1) 2, 3)");
+    expect_preprocessed("#define J(a, ...) a ## __VA_OPT__(b c) ## d #__VA_OPT__(a ## a)\nJ(x) J(x, 1)",
+                        "xd \"\" xb cd \"xx\"");
+    expect_preprocessed("#define F(a) __VA_OPT__(a)\nF(1)", "__VA_OPT__(1)");
+    expect_diagnostics("#define F(...) __VA_OPT__(a", "'__VA_OPT__' needs a text in parentheses");
+    expect_diagnostics("#define F(...) __VA_OPT__(__VA_OPT__())", "'__VA_OPT__' needs a text in parentheses");
+    expect_diagnostics("#define F(...) __VA_OPT__(a ##)", "'__VA_OPT__' needs a text in parentheses");
+}
+
 Test(macros, an_argument_is_expanded_once) {
     expect_preprocessed("#define TWICE(x) x x\nTWICE(__COUNTER__) __COUNTER__", "0 0 1");
 }

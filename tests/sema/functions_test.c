@@ -85,8 +85,9 @@ Test(overloads, may_extend_an_intrinsic) {
 Test(overloads, are_found_through_namespaces_and_arguments) {
     expect_body("namespace a { struct S { int x; }; int f(S s) { return s.x; } int g(int) { return 2; } }"
                 "namespace b { int g(float) { return 3; } } using namespace b; using a::g;",
-                "a::S s = {input[0]}; output[0] = f(s); output[1] = g(1); output[2] = ::g(1.5);", INTS(1),
-                INTS(1, 2, 3));
+                "a::S s = {input[0]}; output[0] = f(s); output[1] = g(1); output[2] = g(1.5);"
+                "output[3] = ::g(1.5);",
+                INTS(1), INTS(1, 2, 3, 2));
 }
 
 Test(statics, are_initialized_in_order_and_default_to_zero) {

@@ -9,6 +9,13 @@ Test(structs, methods_change_their_object_wherever_it_is) {
                 INTS(1), INTS(3, 1, 7));
 }
 
+Test(structs, methods_take_const_arguments_for_out_parameters) {
+    expect_body("struct S { static int bump(inout int v) { return ++v; } void get(out int v) { v = 7; } };",
+                "const int filled; S s; s.get(filled); output[0] = filled; static const int fixed[1] = {4};"
+                "output[1] = S::bump(fixed[0]); output[2] = fixed[0];",
+                INTS(0), INTS(7, 5, 4));
+}
+
 Test(structs, members_may_be_static_or_defined_outside) {
     expect_body("struct S { static const int K = 4; static int count; int x; int get(); static int make(int a) { "
                 "return a + K; } };"

@@ -1,0 +1,139 @@
+// The members of a struct template that are defined outside it.
+#include "sema/declarations.h"
+#include "sema/functions.h"
+#include "sema/templates/internal.h"
+
+const SyntaxName *owner_of(const SyntaxName *name) {
+    const SyntaxName *owner = NULL;
+    for (const SyntaxName *part = name->qualifier; part != NULL; part = part->qualifier)
+        owner = part->has_arguments ? part : owner;
+    return owner;
+}
+
+// Makes the member's parameters the current scope, inside `home`.
+static bool enter_member(Checker *checker, const OutsideMember *member, const Record *record, Scope *home) {
+    Generic generic = member->generic;
+    generic.scope = scope_with_horizon(checker, home, generic.scope->horizon);
+    Deduction deduction = begin_deduction(checker, &generic, NULL);
+    return deduce_from_arguments(&deduction, member->pattern, &record->arguments) &&
+           bind_deduction(&deduction, generic.syntax->location, &(TemplateArguments){0});
+}
+
+static const Postponed *postpone(Checker *checker, const SyntaxDeclaration *syntax) {
+    return arena_copy(checker->arena, &(Postponed){.syntax = syntax, .scope = checker->scope}, sizeof(Postponed));
+}
+
+void instantiate_static_member(Checker *checker, Variable *member, SourceLocation use) {
+    const Postponed *definition = member->postponed;
+    member->postponed = NULL;
+    Instantiation instantiation = begin_instantiation(checker, definition->scope, use);
+    define_static_member(checker, definition->syntax, &definition->syntax->declarators.items[0]);
+    end_instantiation(checker, &instantiation, member->name);
+}
+
+static bool define_method(Checker *checker, const Scope *home, const SyntaxDeclaration *syntax) {
+    const Function *definition = build_function(checker, syntax);
+    Function *declared = find_same_function(checker, home, definition);
+    if (declared != NULL && declared->specialization_order == 0)
+        adopt_definition(checker, declared, definition);
+    return declared != NULL;
+}
+
+static bool define_data_or_struct(Checker *checker, const Symbol *symbol, const SyntaxDeclaration *syntax) {
+    if (struct_of(syntax) != NULL) {
+        if (symbol->kind != SYMBOL_TYPE || symbol->type->kind != TYPE_STRUCT || !struct_of(syntax)->is_definition)
+            return false;
+        symbol->type->record->postponed = postpone(checker, struct_of(syntax));
+        return true;
+    }
+    if (symbol->kind != SYMBOL_VARIABLE || syntax->kind != SYNTAX_VARIABLES)
+        return false;
+    Variable *member = symbol->variable;
+    if (member->is_specialized)
+        return true;
+    member->postponed = postpone(checker, syntax);
+    if (member->is_used)
+        instantiate_static_member(checker, member, syntax->location);
+    return true;
+}
+
+static void define_member(Checker *checker, Scope *home, const SyntaxDeclaration *syntax) {
+    const SyntaxName *name = declared_name(syntax);
+    const Symbol *symbol = find_own_symbol(checker, home, name->name);
+    if (syntax->template_head->outer != NULL && syntax->kind == SYNTAX_FUNCTION)
+        declare_function_template(checker, home, checker->scope, syntax);
+    else if (syntax->template_head->outer != NULL)
+        declare_named_template(checker, home, checker->scope, syntax);
+    else if (symbol == NULL || !(syntax->kind == SYNTAX_FUNCTION ? define_method(checker, home, syntax)
+                                                                 : define_data_or_struct(checker, symbol, syntax)))
+        report_error(checker->context, name->location, "'%s' matches no declaration in '%s'", name->name->text,
+                     home->name != NULL ? home->name->text : "");
+}
+
+static void apply_outside_member(Checker *checker, const OutsideMember *member, Record *record) {
+    const SyntaxDeclaration *syntax = member->generic.syntax;
+    const SyntaxName *name = declared_name(syntax);
+    Instantiation instantiation = begin_instantiation(checker, record->scope, name->location);
+    Scope *home = enter_member(checker, member, record, record->scope) ? record->scope : NULL;
+    if (home != NULL && name->qualifier != owner_of(name)) {
+        home = resolve_scope(checker, name->qualifier);
+        home = home != NULL && enter_member(checker, member, record, home) ? home : NULL;
+    }
+    if (home != NULL)
+        define_member(checker, home, syntax);
+    end_instantiation(checker, &instantiation, record->name);
+}
+
+void apply_outside_members(Checker *checker, Definition *definition, Record *record) {
+    LIST_PUSH(checker->arena, definition->records, record);
+    for (uint32_t i = 0; i < definition->outside_members.count; i++)
+        apply_outside_member(checker, &definition->outside_members.items[i], record);
+}
+
+static bool lists_own_parameters(const Pattern *arguments) {
+    for (uint32_t i = 0; i < arguments->parts.count; i++) {
+        const Pattern *part = &arguments->parts.items[i];
+        if (part->kind != PATTERN_PARAMETER || part->index != i || part->argument.qualifiers != 0)
+            return false;
+    }
+    return true;
+}
+
+static Definition *definition_owning(Checker *checker, Template *template, const OutsideMember *member) {
+    if (lists_own_parameters(member->pattern))
+        return &template->primary;
+    Definition *definition =
+        find_specialization(checker, template, member->generic.head, member->pattern, OPAQUE_BY_SPELLING);
+    return definition != NULL
+               ? definition
+               : find_specialization(checker, template, member->generic.head, member->pattern, OPAQUE_ALIKE);
+}
+
+void declare_outside_member(Checker *checker, const SyntaxDeclaration *syntax) {
+    const SyntaxTemplateHead *head =
+        syntax->template_head->outer ? syntax->template_head->outer : syntax->template_head;
+    const SyntaxName *owner = owner_of(declared_name(syntax));
+    for (const SyntaxName *part = declared_name(syntax)->qualifier; part != owner; part = part->qualifier) {
+        if (part->has_arguments) {
+            report_error(checker->context, part->location,
+                         "a member of a template within a template must be defined in its struct");
+            return;
+        }
+    }
+    Template *template = find_template(checker, owner);
+    if (template == NULL)
+        return;
+    OutsideMember member = {.generic = generic_here(checker, syntax, head, checker->scope)};
+    member.pattern = pattern_of_arguments(checker, &member.generic, template, owner);
+    if (member.pattern == NULL)
+        return;
+    Definition *definition = template->kind == TEMPLATE_STRUCT ? definition_owning(checker, template, &member) : NULL;
+    if (definition == NULL) {
+        report_error(checker->context, owner->location,
+                     "these arguments are neither those of '%s' nor of a partial specialization", template->name->text);
+        return;
+    }
+    LIST_PUSH(checker->arena, definition->outside_members, member);
+    for (uint32_t i = 0, count = definition->records.count; i < count; i++)
+        apply_outside_member(checker, &member, definition->records.items[i]);
+}
