@@ -14,8 +14,7 @@ struct Context {
     NameTable names;
     SourceMap *sources;
     Diagnostics diagnostics;
-    SourceLocation straddling_member; // of a buffer, whose layout Vulkan forbids; or zero
-    SourceLocation inline_spirv;      // a use of it, which may be why the module is invalid; or zero
+    SourceLocation inline_spirv; // a use of it, which may be why the module is invalid; or zero
     struct BorrowedArena *borrowed_arenas;
     // Whoever creates the context sets this with setjmp. Fatal errors and exhausted memory leave through it.
     jmp_buf escape;

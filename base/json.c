@@ -1,22 +1,6 @@
 // The quoting, the commas and the indentation of JSON.
 #include "base/json.h"
 
-// Zero if `text` does not start with a well-formed sequence of two or more bytes.
-static size_t utf8_sequence_length(const unsigned char *text) {
-    if (text[0] < 0xC2 || text[0] > 0xF4)
-        return 0;
-    unsigned char lowest = text[0] == 0xE0 ? 0xA0 : text[0] == 0xF0 ? 0x90 : 0x80;
-    unsigned char highest = text[0] == 0xED ? 0x9F : text[0] == 0xF4 ? 0x8F : 0xBF;
-    if (text[1] < lowest || text[1] > highest)
-        return 0;
-    size_t length = text[0] < 0xE0 ? 2 : text[0] < 0xF0 ? 3 : 4;
-    for (size_t i = 2; i < length; i++) {
-        if ((text[i] & 0xC0) != 0x80)
-            return 0;
-    }
-    return length;
-}
-
 // A string may quote a source in any encoding, so bytes that are not UTF-8 are taken as Latin-1.
 static void append_quoted(Text *output, const char *string) {
     text_append(output, "\"");

@@ -28,10 +28,9 @@ enum {
     LIMIT_INLINED_NESTING = 512,   // of control flow, once functions are inlined
     LIMIT_UNROLLED_TURNS = 1024,   // of a loop that must be unrolled; others just stay loops
     LIMIT_CALL_DEPTH = 1024,
-    LIMIT_INSTRUCTIONS = 1 << 21,    // that lowering and all passes together make
-    LIMIT_OPERANDS = 1 << 24,        // of those instructions
-    LIMIT_IDS = 4194303,             // SPIR-V's own
-    LIMIT_VALIDATOR_STEPS = 1 << 24, // up to a second; past it, a module is not validated
+    LIMIT_INSTRUCTIONS = 1 << 21, // that lowering and all passes together make
+    LIMIT_OPERANDS = 1 << 24,     // of those instructions
+    LIMIT_IDS = 4194303,          // SPIR-V's own
     LIMIT_BATCH_JOBS = 1 << 24,
     LIMIT_ERRORS = 50,
     LIMIT_WARNINGS = 1000,        // further ones are dropped

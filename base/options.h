@@ -127,3 +127,11 @@ typedef struct Options {
     bool warnings_are_errors, suppress_warnings;
     StringList warning_flags; // what follows each -W, in order
 } Options;
+
+static inline bool has_scalar_layout(const Options *options) {
+    return options->layout == LAYOUT_DX || options->layout == LAYOUT_SCALAR;
+}
+
+static inline bool has_glslang_layout(const Options *options) {
+    return options->dialect.glslang_layout && options->layout == LAYOUT_DEFAULT;
+}

@@ -55,3 +55,38 @@ void text_append_decimal(Text *text, const char *printed) {
 const char *text_string(const Text *text) {
     return text->length > 0 ? text->data : "";
 }
+
+size_t utf8_sequence_length(const unsigned char *text) {
+    if (text[0] < 0xC2 || text[0] > 0xF4)
+        return 0;
+    unsigned char lowest = text[0] == 0xE0 ? 0xA0 : text[0] == 0xF0 ? 0x90 : 0x80;
+    unsigned char highest = text[0] == 0xED ? 0x9F : text[0] == 0xF4 ? 0x8F : 0xBF;
+    if (text[1] < lowest || text[1] > highest)
+        return 0;
+    size_t length = text[0] < 0xE0 ? 2 : text[0] < 0xF0 ? 3 : 4;
+    for (size_t i = 2; i < length; i++) {
+        if ((text[i] & 0xC0) != 0x80)
+            return 0;
+    }
+    return length;
+}
+
+const char *as_utf8(Arena *arena, const char *string) {
+    Text converted = {.arena = arena};
+    const char *pending = string;
+    for (const char *next = string; *next != '\0'; next++) {
+        unsigned char byte = (unsigned char)*next;
+        size_t length = byte < 0x80 ? 1 : utf8_sequence_length((const unsigned char *)next);
+        if (length > 0) {
+            next += length - 1;
+            continue;
+        }
+        text_append_bytes(&converted, pending, (size_t)(next - pending));
+        text_append_bytes(&converted, (char[]){(char)(0xC0 | byte >> 6), (char)(0x80 | (byte & 0x3F))}, 2);
+        pending = next + 1;
+    }
+    if (pending == string)
+        return string;
+    text_append(&converted, pending);
+    return text_string(&converted);
+}

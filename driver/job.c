@@ -3,11 +3,17 @@
 
 #include "driver/flags.h"
 #include "driver/system.h"
+#include "emit/emit.h"
 
 static Text *start_answer(Job *job) {
     Arena *arena = job->compilation.arena;
     LIST_PUSH(arena, job->results, (JobResult){.path = STANDARD_STREAM, .text = {.arena = arena}, .is_made = true});
     return &LIST_LAST(job->results).text;
+}
+
+static void show_version(Text *output) {
+    const char *tools = spirv_tools_version();
+    text_format(output, "hlslc " HLSLC_VERSION " (SPIRV-Tools %s)\n", tools != NULL ? tools : "not linked");
 }
 
 static void carry_out_command(Compilation *compilation) {
@@ -17,7 +23,7 @@ static void carry_out_command(Compilation *compilation) {
     case ACTION_COMPILE: compile(compilation); break;
     case ACTION_SHOW_HELP: describe_command_line(compilation->command.line, start_answer(job)); break;
     case ACTION_LIST_PASSES: list_passes(start_answer(job)); break;
-    case ACTION_SHOW_VERSION: text_append(start_answer(job), "hlslc " HLSLC_VERSION "\n"); break;
+    case ACTION_SHOW_VERSION: show_version(start_answer(job)); break;
     }
 }
 

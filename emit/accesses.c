@@ -123,12 +123,20 @@ void write_store(Emitter *emitter, const IrValue *store) {
     put_memory_operands(emitter, section, store);
 }
 
+// The barrier before a hull shader's patch constants names no memory. The older model orders outputs all the same.
+static uint32_t model_barrier_operand(const IrValue *barrier, uint32_t index) {
+    static const uint32_t for_outputs[] = {SpvScopeWorkgroup, SpvScopeWorkgroup,
+                                           SpvMemorySemanticsAcquireReleaseMask | SpvMemorySemanticsOutputMemoryMask};
+    bool orders_outputs = barrier->op == IR_CONTROL_BARRIER && ir_operand(barrier, 1)->bits == SpvScopeInvocation;
+    return orders_outputs ? for_outputs[index] : (uint32_t)ir_operand(barrier, index)->bits;
+}
+
 void write_barrier(Emitter *emitter, const IrValue *barrier) {
     uint32_t count = barrier->operand_count;
     Id operands[3];
     for (uint32_t index = 0; index < count; index++) {
         const IrValue *operand = ir_operand(barrier, index);
-        uint32_t bits = (uint32_t)operand->bits;
+        uint32_t bits = model_barrier_operand(barrier, index);
         if (!emitter->has_memory_model || operand->op != IR_CONSTANT)
             operands[index] = value_id(emitter, operand, NULL);
         else if (index < count - 1)

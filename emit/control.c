@@ -46,6 +46,7 @@ typedef struct Flow {
     Emitter *emitter;
     LIST(Block *) blocks;
     Block *current; // NULL after an exit
+    uint32_t one_block_loops;
 } Flow;
 
 static void write_region(Flow *flow, const IrRegion *region, const Targets *targets);
@@ -326,12 +327,14 @@ static bool is_straight(const IrRegion *region) {
 }
 
 // Whether the last block of the body, as the only one that continues, can be the continue target itself.
-static bool can_continue_in(const Block *last, const Block *header) {
+static bool can_continue_in(const Flow *flow, const Block *last, const Block *header) {
+    // The validator counts all that follows a loop of one block as nested in it, against SPIR-V's limit of 1023.
+    enum { MOST_ONE_BLOCK_LOOPS = 128 };
     const Block *target = header->continue_target;
     if (target->arrivals.count != 1 || target->arrivals.items[0].from != last || last->successors.count != 1)
         return false;
     if (last == header)
-        return is_straight(ir_region(header->construct, IR_CONTINUING));
+        return flow->one_block_loops < MOST_ONE_BLOCK_LOOPS && is_straight(ir_region(header->construct, IR_CONTINUING));
     return !last->is_merge && last->construct == NULL;
 }
 
@@ -347,7 +350,8 @@ static void write_continuing(Flow *flow, Block *header, const Targets *targets) 
         jump(flow, header, values);
         return;
     }
-    if (can_continue_in(last, header)) {
+    if (can_continue_in(flow, last, header)) {
+        flow->one_block_loops += last == header;
         alias_trivial_phis(flow, target);
         last->successors.count = 0;
         last->is_continue_target = true;

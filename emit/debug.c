@@ -1,14 +1,14 @@
 // Debug information: the source files, and the line of each instruction.
 #include "emit/emitter.h"
 
-enum { MOST_TEXT_BYTES = 4 * 65000 };
+enum { MOST_TEXT_BYTES = 65534 }; // SPIR-V's limit for a string is 65,535 characters, and a zero ends it
 
 // The start of the text that fits one instruction, without splitting a UTF-8 sequence.
 static size_t piece_length(const char *text, size_t length) {
     if (length <= MOST_TEXT_BYTES)
         return length;
     size_t piece = MOST_TEXT_BYTES;
-    while (piece > MOST_TEXT_BYTES - 3 && ((uint8_t)text[piece] & 0xC0) == 0x80)
+    while (((uint8_t)text[piece] & 0xC0) == 0x80)
         piece--;
     return piece;
 }
@@ -21,13 +21,13 @@ static void write_source(Emitter *emitter, const SourceFile *file) {
     put_id(section, path);
     if (emitter->options->debug < DEBUG_SOURCE)
         return;
-    const char *terminator = memchr(file->text, '\0', file->size);
-    size_t size = terminator != NULL ? (size_t)(terminator - file->text) : file->size;
+    const char *text = as_utf8(emitter->arena, arena_copy_text(emitter->arena, file->text, file->size));
+    size_t size = strlen(text);
     for (size_t at = 0; at < size;) {
         if (at > 0)
             writer_begin(&emitter->writer, SECTION_STRINGS, SpvOpSourceContinued);
-        size_t length = piece_length(file->text + at, size - at);
-        put_text(section, file->text + at, length);
+        size_t length = piece_length(text + at, size - at);
+        put_text(section, text + at, length);
         at += length;
     }
 }

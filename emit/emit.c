@@ -53,7 +53,7 @@ typedef struct Interface {
     const IrEntryPoint *entry;
     Map listed;
     LIST(Id) ids;
-    uint32_t payload_count;
+    uint32_t met_storages;
 } Interface;
 
 // Before SPIR-V 1.4 the list holds stage variables alone.
@@ -62,9 +62,7 @@ static void list_variable(Emitter *emitter, Interface *interface, const IrValue 
     if (*slot != NULL || global->op != IR_GLOBAL)
         return;
     *slot = interface;
-    if (global->type->storage == SpvStorageClassTaskPayloadWorkgroupEXT && ++interface->payload_count == 2)
-        report_error(emitter->context, interface->entry->function->location,
-                     "the shader uses two variables that are passed to 'DispatchMesh'; Vulkan allows one");
+    check_entry_variable(emitter, interface->entry, global, &interface->met_storages);
     Id id = global_id(emitter, global);
     require_for_stage_variable(emitter, interface->entry->model, global->global);
     if (is_stage_variable(global) || targets_at_least(emitter, 4))
@@ -83,6 +81,11 @@ static void list_reached_variables(Emitter *emitter, Interface *interface, Emitt
     }
     FOR_EACH(callee, function->callees)
         list_reached_variables(emitter, interface, *callee);
+}
+
+// -O0 keeps unused resources, but must compile whatever the other levels do.
+static bool stays_though_unused(Emitter *emitter, const IrGlobal *global) {
+    return global->is_kept && (emitter->options->level != LEVEL_NONE || has_legal_layout(emitter, global->value->type));
 }
 
 static void write_mode(Emitter *emitter, Id function, const IrExecutionMode *mode) {
@@ -121,12 +124,14 @@ static void write_size_constant(Emitter *emitter, Id function, const IrExecution
 static void write_entry_point(Emitter *emitter, const IrEntryPoint *entry) {
     EmittedFunction *function = emitted_function(emitter, entry->function);
     emitter->location = entry->function->location;
+    check_derivative_groups(emitter, entry);
     Interface interface = {.entry = entry};
     FOR_EACH(global, entry->interface)
         list_variable(emitter, &interface, (*global)->value);
     list_reached_variables(emitter, &interface, function);
     FOR_EACH(global, emitter->module->globals) {
-        if ((*global)->is_kept && ir_find_decoration(&(*global)->decorations, SpvDecorationBinding) != NULL)
+        if (ir_find_decoration(&(*global)->decorations, SpvDecorationBinding) != NULL &&
+            stays_though_unused(emitter, *global))
             list_variable(emitter, &interface, (*global)->value);
     }
     Section *section = writer_begin(&emitter->writer, SECTION_ENTRY_POINTS, SpvOpEntryPoint);
@@ -183,7 +188,7 @@ static IrWords write_module(Emitter *emitter) {
     FOR_EACH(entry, module->entry_points)
         write_entry_point(emitter, *entry);
     FOR_EACH(global, module->globals) {
-        if ((*global)->is_kept)
+        if (stays_though_unused(emitter, *global))
             global_id(emitter, (*global)->value);
     }
     settle_constants(emitter);

@@ -8,7 +8,8 @@
 IrWords emit_module(IrModule *module, Text *size_report);
 // What the module has more of than SPIR-V allows, or NULL.
 const char *passed_spirv_limit(IrWords words);
-bool is_too_slow_to_validate(IrWords words);
+// Such as "v2023.1", or NULL in a build without it.
+const char *spirv_tools_version(void);
 // Reports an invalid module as a compiler bug, with the validator's text.
 bool validate_spirv(Context *context, IrWords words);
 // Options with the same number have every module judged alike.

@@ -78,6 +78,7 @@ typedef struct Emitter {
     IrWords capabilities;
     StringList extensions;
     LIST(LineWords) line_words;
+    SourceLocation last_layout_fault; // several pointers may lead to one
 
     // Within a function
     EmittedFunction *function;
@@ -95,7 +96,19 @@ static inline EmittedFunction *emitted_function(const Emitter *emitter, const Ir
     return map_find(&emitter->function_index, pointer_key(function));
 }
 
-// stage_limits.c
+// validate/buffer_layouts.c. Both take any pointer's type, and pass everything under -Vd.
+
+bool has_legal_layout(Emitter *emitter, const IrType *pointer);
+void check_layout(Emitter *emitter, const IrType *pointer);
+
+// validate/vulkan_rules.c
+
+// For each variable that the entry point uses. `met_storages` starts as zero, and carries over to the next.
+void check_entry_variable(Emitter *emitter, const IrEntryPoint *entry, const IrValue *global, uint32_t *met_storages);
+void check_derivative_groups(Emitter *emitter, const IrEntryPoint *entry);
+void check_inline_instruction(Emitter *emitter, const IrValue *instruction);
+
+// validate/stage_limits.c
 
 void note_stage_limit(Emitter *emitter, const IrValue *instruction);
 // For each function that the entry point reaches, once it is written.

@@ -291,6 +291,7 @@ static bool holds_16_bits(const IrType *type) {
 
 void require_for_storage(Emitter *emitter, const IrType *pointer) {
     const IrType *type = pointer->element;
+    check_layout(emitter, pointer);
     if (type->kind == IR_TYPE_ARRAY && type->count == 0 && pointer->storage != SpvStorageClassPhysicalStorageBuffer)
         require_capability(emitter, SpvCapabilityRuntimeDescriptorArray);
     SpvCapability capability;
@@ -300,6 +301,7 @@ void require_for_storage(Emitter *emitter, const IrType *pointer) {
     case SpvStorageClassPushConstant: capability = SpvCapabilityStoragePushConstant16; break;
     case SpvStorageClassUniform: capability = SpvCapabilityUniformAndStorageBuffer16BitAccess; break;
     case SpvStorageClassStorageBuffer:
+    case SpvStorageClassShaderRecordBufferKHR:
     case SpvStorageClassPhysicalStorageBuffer: capability = SpvCapabilityStorageBuffer16BitAccess; break;
     default: return;
     }
@@ -320,11 +322,11 @@ void require_for_decoration(Emitter *emitter, const IrDecoration *decoration) {
         require_extension(emitter, "SPV_GOOGLE_hlsl_functionality1");
 }
 
-// The vendor's extension came first and is the wider spread, but covers compute shaders alone.
+// The vendor's extension covers compute shaders alone, and is for those who allow only that.
 static const char *derivatives_extension(const Emitter *emitter, SpvExecutionModel model) {
     static const char vendor[] = "SPV_NV_compute_shader_derivatives", khronos[] = "SPV_KHR_compute_shader_derivatives";
     bool suits_vendor = model == SpvExecutionModelGLCompute && is_allowed(emitter, vendor);
-    return suits_vendor && !is_listed(&emitter->options->allowed_extensions, khronos) ? vendor : khronos;
+    return suits_vendor && !is_allowed(emitter, khronos) ? vendor : khronos;
 }
 
 void require_for_entry_point(Emitter *emitter, const IrEntryPoint *entry) {
@@ -374,8 +376,24 @@ static void require_for_atomic(Emitter *emitter, const IrValue *atomic) {
         require_capability(emitter, SpvCapabilityVulkanMemoryModelDeviceScope);
 }
 
+// The flags that the source names, also where it joins them with others or chooses among them at run time.
+static uint64_t named_flags(const IrValue *flags, uint32_t depth) {
+    enum { DEEPEST = 8 };
+    if (flags->op == IR_CONSTANT)
+        return flags->bits;
+    uint64_t named = 0;
+    if ((flags->op == IR_BIT_OR || flags->op == IR_SELECT) && depth < DEEPEST) {
+        for (uint32_t index = flags->op == IR_SELECT; index < flags->operand_count; index++)
+            named |= named_flags(ir_operand(flags, index), depth + 1);
+    }
+    return named;
+}
+
 static void require_for_ray_flags(Emitter *emitter, const IrValue *flags) {
-    if (flags->op == IR_CONSTANT && (flags->bits & SpvRayFlagsForceOpacityMicromap2StateEXTMask) != 0)
+    uint64_t named = named_flags(flags, 0);
+    if (named & (SpvRayFlagsSkipTrianglesKHRMask | SpvRayFlagsSkipAABBsKHRMask))
+        require_capability(emitter, SpvCapabilityRayTraversalPrimitiveCullingKHR);
+    if (named & SpvRayFlagsForceOpacityMicromap2StateEXTMask)
         require_capability(emitter, SpvCapabilityRayTracingOpacityMicromapEXT);
 }
 

@@ -62,6 +62,7 @@ static void write_foreign(Emitter *emitter, const IrValue *instruction) {
     const Id *operands = operand_ids(emitter, instruction);
     const uint32_t *literals = instruction->literals;
     require_for_foreign(emitter, foreign);
+    check_inline_instruction(emitter, instruction);
     Section *section = foreign->instruction_set != NULL
                            ? begin_extended(emitter, instruction, foreign->instruction_set, foreign->opcode)
                            : begin_instruction(emitter, instruction, (SpvOp)foreign->opcode);

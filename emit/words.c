@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "base/text.h"
+
 void writer_start(Writer *writer, Arena *arena) {
     writer->arena = arena;
     for (SectionId section = 0; section < SECTION_COUNT; section++)
@@ -58,6 +60,7 @@ void put_text(Section *section, const char *text, size_t length) {
 }
 
 void put_string(Section *section, const char *text) {
+    text = as_utf8(section->arena, text);
     put_text(section, text, strlen(text));
 }
 

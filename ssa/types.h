@@ -8,6 +8,7 @@
 #include <stdbool.h>
 
 #include "base/list.h"
+#include "base/source.h"
 #include "ssa/spirv.h"
 
 typedef struct IrModule IrModule;
@@ -54,7 +55,8 @@ typedef struct IrMember {
     bool has_offset;
     bool is_row_major; // in SPIR-V's sense
     uint32_t offset;
-    uint32_t matrix_stride; // 0 unless the member is a matrix or an array of them
+    uint32_t matrix_stride;  // 0 unless the member is a matrix or an array of them
+    SourceLocation location; // for errors; it does not tell types apart
     IrDecorations decorations;
 } IrMember;
 

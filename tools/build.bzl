@@ -1,5 +1,7 @@
 """How the project's own C code is built."""
 
+load("@spirv//:linking.bzl", "HAS_STATIC_TOOLS")
+
 _RELEASE = str(Label("//tools:release"))
 
 COPTS = [
@@ -46,17 +48,17 @@ def hlslc_library(name, users, deps = [], exclude = [], linkopts = [], local_def
     )
 
 def hlslc_program(name, srcs, deps):
-    """A program. Its release build is static: loading libraries would take longer than most compilations do."""
+    """A program. Its release build is static if SPIRV-Tools is: loading libraries takes longer than most compilations."""
     native.cc_binary(
         name = name,
         srcs = srcs,
         copts = COPTS,
         linkopts = select({
-            _RELEASE: ["-static", "-fno-pic"],  # the code is generated when it is linked
+            _RELEASE: ["-static", "-fno-pic"] if HAS_STATIC_TOOLS else [],  # the code is generated when it is linked
             "//conditions:default": [],
         }),
         local_defines = select({
-            _RELEASE: ["HLSLC_STATIC_PROGRAM"],
+            _RELEASE: ["HLSLC_STATIC_PROGRAM"] if HAS_STATIC_TOOLS else [],
             "//conditions:default": [],
         }),
         deps = deps,

@@ -13,7 +13,7 @@ cc_library(
     name = "tools",
     hdrs = ["include/spirv-tools/libspirv.h"],
     includes = ["include"],
-    linkopts = ["-L{folder}", "-lSPIRV-Tools", "-lstdc++", "-lm"],
+    linkopts = {linkopts},
 )
 """
 
@@ -26,7 +26,11 @@ def _package_variable(context, package, variable):
 def _create_repository(context):
     context.symlink(_package_variable(context, "SPIRV-Headers", "includedir") + "/spirv", "include/spirv")
     context.symlink(_package_variable(context, "SPIRV-Tools", "includedir") + "/spirv-tools", "include/spirv-tools")
-    context.file("BUILD", _BUILD.format(folder = _package_variable(context, "SPIRV-Tools", "libdir")))
+    folder = _package_variable(context, "SPIRV-Tools", "libdir")
+    is_static = context.path(folder + "/libSPIRV-Tools.a").exists
+    search = ["-L" + folder] + ([] if is_static else ["-Wl,-rpath," + folder])
+    context.file("BUILD", _BUILD.format(linkopts = search + ["-lSPIRV-Tools", "-lstdc++", "-lm"]))
+    context.file("linking.bzl", "HAS_STATIC_TOOLS = %s\n" % is_static)
 
 _spirv_repository = repository_rule(implementation = _create_repository, environ = ["PKG_CONFIG_PATH"], local = True)
 

@@ -62,12 +62,13 @@ Test(limits, the_deepest_statements_compile) {
                   FORMAT("%s ;", series("if (data[#] > 0) data[id + #] = 0; else ", LIMIT_STATEMENT_DEPTH - 1)));
 }
 
-Test(limits, control_flow_that_would_take_the_validator_minutes_is_not_validated) {
-    const char *chain = FORMAT("%s ;", series("if (data[#] > 0) data[id + #] = 0; else ", LIMIT_STATEMENT_DEPTH - 1));
-    const char *nest = FORMAT("%s data[id]++;", series("while (data[#] > 0) ", LIMIT_STATEMENT_DEPTH - 1));
-    expect_text(compile_confined("-O0", "", chain).errors, "note: the module was not validated", "!error");
-    expect_text(compile_confined("", "", nest).errors, "note: the module was not validated", "!error");
-    cr_expect_str_empty(compile_confined("-O0", "", series("if (data[#] > 0) data[id + #] = 0; else ; ", 500)).errors);
+Test(limits, deep_control_flow_is_validated) {
+    const char *chain = FORMAT("%s x = wrong(1, 2);", series("if (data[#] > 0) data[id + #] = 0; else ", 200));
+    const char *nest = FORMAT("%s x += wrong(1, 2);", series("while (data[#] > x) ", 200));
+    const char *wrong = "[[vk::ext_instruction(129)]] float wrong(uint a, uint b);"; // OpFAdd
+    expect_beyond("-O0", wrong, chain, "the generated SPIR-V is invalid");
+    expect_beyond("", wrong, nest, "the generated SPIR-V is invalid");
+    expect_within("-O0", "float wrong(uint a, uint b) { return a + b; }", chain);
 }
 
 Test(limits, what_spirv_cannot_hold_is_an_error_in_the_source) {

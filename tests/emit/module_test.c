@@ -136,13 +136,3 @@ Test(module, a_library_exports_its_functions) {
                              "function @twice(%x: f32): f32 exported { %y = float_add f32 %x, %x; return %y }"),
                 "LinkageAttributes \"twice\" Export");
 }
-
-Test(module, what_an_old_validator_cannot_judge_is_still_written) {
-    expect_spirv("-T ms_6_5 -Os -fspv-target-env=vulkan1.3",
-                 "struct V { float4 p : SV_Position; }; struct P { uint rate : SV_ShadingRate; };\n"
-                 "[numthreads(1, 1, 1)] [outputtopology(\"triangle\")]\n"
-                 "void main(out vertices V v[3], out indices uint3 t[1], out primitives P p[1]) {\n"
-                 "    SetMeshOutputCounts(3, 1); v[0].p = 1; t[0] = uint3(0, 1, 2); p[0].rate = 5;\n"
-                 "}",
-                 "PrimitiveShadingRateKHR");
-}

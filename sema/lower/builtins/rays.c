@@ -11,8 +11,11 @@ IrValue *hand_over(Lowering *lowering, SpvStorageClass storage, const char *name
     }
     const IrType *pointer = ir_pointer_type(lowering->module, storage, value->type);
     void **variable = map_slot(&state->ray_variables, lowering->arena, pointer_key(pointer));
-    if (*variable == NULL)
-        *variable = ir_create_global(lowering->module, name, storage, value->type, NULL)->value;
+    if (*variable == NULL) {
+        IrValue *address = ir_create_global(lowering->module, name, storage, value->type, NULL)->value;
+        address->location = lowering->builder.location;
+        *variable = address;
+    }
     ir_build_store(&lowering->builder, *variable, value);
     return *variable;
 }

@@ -35,9 +35,13 @@ IrValue *expand_wave_count(Operation *operation) {
     return build_reduction(operation, IR_WAVE_BALLOT_COUNT, ballot, NULL);
 }
 
-// Only scalars and vectors can cross lanes.
+// Only scalars and vectors can cross lanes. An address goes as two words, since 64 bits would need device features.
 static IrValue *move_between_lanes(Lowering *lowering, IrOp op, IrValue *value, IrValue *source) {
     const IrType *type = value->type;
+    if (type->kind == IR_TYPE_POINTER) {
+        IrValue *words = reinterpret(lowering, value, words_type(lowering, 2));
+        return reinterpret(lowering, move_between_lanes(lowering, op, words, source), type);
+    }
     if (!ir_is_composite(type) || type->kind == IR_TYPE_VECTOR)
         return build_in_wave(lowering, op, type, value, source);
     IrValue **parts = ARENA_ARRAY(lowering->arena, IrValue *, type->count);

@@ -71,7 +71,6 @@ typedef struct Layout {
     uint32_t alignment;
     uint32_t matrix_stride;
     uint32_t lane_size; // of a vector, and 0 for anything else
-    uint16_t straddles; // bit N: a vector in it straddles 16 bytes if it starts N bytes into them
 } Layout;
 
 typedef struct LayoutTask {
@@ -96,21 +95,11 @@ static bool is_row_major(const Lowering *lowering, Modifiers modifiers) {
 
 static LayoutTask start_task(Lowering *lowering, MemoryKind memory, Modifiers modifiers) {
     const Options *options = lowering->options;
-    bool is_glslang = options->dialect.glslang_layout && options->layout == LAYOUT_DEFAULT;
+    bool is_glslang = has_glslang_layout(options);
     return (LayoutTask){.lowering = lowering,
                         .rule = &rules[is_glslang ? glslang_choices[memory] : rule_choices[options->layout][memory]],
                         .is_row_major = is_row_major(lowering, modifiers),
                         .location = lowering->builder.location};
-}
-
-// DXC's relaxed rules look for straddling only within a vector's own struct, so nesting can give a layout that Vulkan
-// forbids. That matters only if the member survives optimization, so it is noted here and left to the validator.
-static uint16_t straddles_at(LayoutTask task, const Layout *part, uint64_t offset) {
-    uint32_t both = part->straddles * 0x10001u;
-    uint16_t straddles = (uint16_t)(both >> offset % REGISTER_SIZE);
-    if ((straddles & 1) != 0 && task.rule->packs_vectors && task.lowering->context->straddling_member == 0)
-        task.lowering->context->straddling_member = task.location;
-    return straddles;
 }
 
 // ---- Numbers
@@ -146,10 +135,7 @@ static Layout lay_out_vector(LayoutTask task, ScalarKind scalar, uint32_t lanes)
     return (Layout){.type = ir_vector_type(task.lowering->module, lane, lanes),
                     .size = (uint64_t)lanes * lane_size,
                     .alignment = aligned_lanes * lane_size,
-                    .lane_size = lane_size,
-                    .straddles = (uint16_t)(lanes * lane_size >= REGISTER_SIZE
-                                                ? 0xFFFE
-                                                : 0xFFFF << (REGISTER_SIZE + 1 - lanes * lane_size))};
+                    .lane_size = lane_size};
 }
 
 // `length` is 0 for a runtime array. `value` is NULL unless the array stands for something else.
@@ -160,16 +146,12 @@ static Layout repeat(LayoutTask task, Layout element, uint32_t length, const IrT
     uint64_t size = stride * length;
     if (task.rule->shares_tails && length > 0)
         size -= stride - element.size;
-    uint16_t straddles = 0;
-    for (uint32_t index = 0; index < REGISTER_SIZE && (length == 0 || index < length); index++)
-        straddles |= straddles_at(task, &element, index * stride);
     IrType description = {.kind = IR_TYPE_ARRAY, .element = element.type, .count = length, .value = value};
     description.stride = stride > 0 ? (uint32_t)stride : alignment; // one empty struct, or a runtime array of them
     return (Layout){.type = ir_intern_type(task.lowering->module, &description),
                     .size = size,
                     .alignment = alignment,
-                    .matrix_stride = element.matrix_stride,
-                    .straddles = straddles};
+                    .matrix_stride = element.matrix_stride};
 }
 
 static Layout lay_out_matrix(LayoutTask task, const Type *type) {
@@ -235,6 +217,7 @@ static bool find_explicit_offset(Lowering *lowering, const Variable *variable, u
     return true;
 }
 
+// As under DXC, straddling is seen only within a vector's own struct. The emitter refuses what nesting then breaks.
 static uint64_t next_offset(const LayoutRule *rule, const Layout *member, uint64_t end) {
     if (!rule->packs_vectors || member->lane_size == 0)
         return round_up(end, member->alignment);
@@ -285,7 +268,8 @@ static Layout lay_out_declaration(LayoutTask task, const Variable *variable, IrM
                          .name = variable_name(variable),
                          .has_offset = true,
                          .is_row_major = layout.matrix_stride != 0 && !task.is_row_major,
-                         .matrix_stride = layout.matrix_stride};
+                         .matrix_stride = layout.matrix_stride,
+                         .location = variable->location};
     decorate_precision(task.lowering, variable->type, &member->decorations);
     const Attribute *with_ids = find_attribute(&variable->attributes, "vk::ext_decorate_id");
     if (with_ids != NULL)
@@ -321,7 +305,7 @@ static bool ends_in_row_major_matrix(const IrMember *member) {
 // Direct3D puts a member in the padding of a matrix's last row. Vulkan allows that only after an array.
 static void uncover_padding(LayoutTask task, const Placement *before, const Placement *after, IrMember *member) {
     uint64_t end = before->offset + before->size;
-    if (task.rule != &rules[RULE_REGISTERS] || after->offset >= round_up(end, REGISTER_SIZE) || after->offset < end ||
+    if (!task.rule->shares_tails || after->offset >= round_up(end, REGISTER_SIZE) || after->offset < end ||
         !ends_in_row_major_matrix(member))
         return;
     task.keeps_rows_apart = true;
@@ -360,8 +344,6 @@ static Layout place_members(LayoutTask task, const VariableList *variables, IrMe
                          variable_name(variable));
         if (!stands_apart(lowering, variable))
             end = offset + layout->size;
-        task.location = variable->location;
-        whole.straddles |= straddles_at(task, layout, offset);
         members[index].offset = (uint32_t)offset;
         placements[index] = (Placement){variable, index, offset, layout->size};
         whole.size = offset + layout->size > whole.size ? offset + layout->size : whole.size;

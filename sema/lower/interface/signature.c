@@ -75,8 +75,8 @@ static void create_ordinary(Lowering *lowering, StageVariable *variable, Modifie
         ir_decorate(module, &global->decorations, SpvDecorationPatch);
     if (point == MESH_PRIMITIVE_OUT)
         ir_decorate(module, &global->decorations, SpvDecorationPerPrimitiveEXT);
-    // Vulkan ignores interpolation on outputs, but shaders that are translated to GLSL need it on both sides.
-    if (point == PIXEL_IN || (point == VERTEX_OUT && lowering->options->level != LEVEL_SIZE))
+    // Pipeline libraries, and shaders that are translated to GLSL, need the same interpolation on both sides.
+    if (point == PIXEL_IN || (point & RASTER_OUTPUTS))
         decorate_varying(lowering, variable, modifiers);
     if (variable->port.stream > 0)
         ir_decorate_with(module, &global->decorations, SpvDecorationStream, variable->port.stream);
