@@ -81,27 +81,17 @@ CallNode *node_around(const CallGraph *graph, const IrValue *instruction) {
     return map_find(&graph->by_body, pointer_key(region));
 }
 
-// What a function does to its own variables cannot be seen from outside.
-static uint16_t visible_effects(const IrFunction *function) {
-    uint16_t effects = IR_GUARDED;
-    IR_FOR_EACH_INSTRUCTION(instruction, function->body) {
-        bool is_access = instruction->op == IR_LOAD || instruction->op == IR_STORE;
-        if (!is_access || pointer_root(ir_operand(instruction, 0))->op != IR_VARIABLE)
-            effects |= effects_of(instruction);
-    }
-    return effects;
-}
-
 bool summarize_functions(Optimizer *optimizer) {
     bool has_changed = false;
     CallGraph graph = build_call_graph(optimizer, &has_changed);
     FOR_EACH(node, graph.nodes) {
         if ((*node)->callers.count == 0)
             continue;
-        uint16_t absent = IR_EFFECTS & ~visible_effects((*node)->function);
-        if (absent == (*node)->function->absent_traits)
+        IrFunction *function = (*node)->function;
+        uint16_t before = function->absent_traits;
+        set_summary(function, visible_effects(function));
+        if (function->absent_traits == before)
             continue;
-        (*node)->function->absent_traits = absent;
         FOR_EACH(call, (*node)->callers)
             note_change(node_around(&graph, *call)->function);
         has_changed = true;

@@ -37,7 +37,7 @@ static inline bool is_internal(const CallNode *node) {
 // Removes from the module the functions that the graph lacks, or knows no more calls of.
 bool remove_uncalled_functions(IrModule *module, const CallGraph *graph);
 
-// Not into a continuing region if the callee may end the invocation, and not past the limit of nesting.
+// Not past the limit of nesting.
 bool can_inline_at(const IrValue *call);
 // With `consumes_callee` the body is moved rather than copied, and only `unreachable` is left of it.
 void inline_call(Optimizer *optimizer, IrFunction *caller, IrValue *call, bool consumes_callee);

@@ -12,12 +12,22 @@ bool is_defined_outside(const IrValue *value, const IrValue *control) {
     return region == NULL || (region->parent != control && ir_region_contains(region, control->region));
 }
 
-bool is_in_continuing(const IrRegion *region) {
+IrValue *loop_continued_by(const IrRegion *region) {
     for (; region->parent != NULL; region = region->parent->region) {
         if (region->parent->op == IR_LOOP && region == ir_region(region->parent, IR_CONTINUING))
-            return true;
+            return region->parent;
     }
-    return false;
+    return NULL;
+}
+
+void list_conditions_of_exit(Arena *arena, IrValueList *conditions, const IrValue *exit, const IrValue *owner) {
+    if (exit->op == IR_REPEAT_IF || exit->op == IR_SWITCH)
+        LIST_PUSH(arena, *conditions, ir_operand(exit, 0));
+    for (const IrValue *inner = exit; inner != owner;) {
+        inner = inner->region->parent;
+        if (inner->op != IR_LOOP)
+            LIST_PUSH(arena, *conditions, ir_operand(inner, 0));
+    }
 }
 
 uint32_t nesting_depth(const IrRegion *region) {

@@ -35,14 +35,20 @@ void reroute_exits(Optimizer *optimizer, IrFunction *function, IrValue *control,
 // Reroutes every `return`, or every `continue` of the loop around the region, until only `if`s hold them.
 void lift_exits(Optimizer *optimizer, IrFunction *function, IrRegion *region, IrOp op);
 
+// Leaves the loop's body with at most one `continue`, at its end.
+void gather_continues(Optimizer *optimizer, IrFunction *function, IrValue *loop);
+// Moves the code of the continuing region to the end of the body, where it may end the invocation or never finish.
+void empty_continuing_region(Optimizer *optimizer, IrFunction *function, IrValue *loop);
 // Unrolls whatever it costs. Fails if the number of turns is not a constant within the limits.
 bool force_unrolling(Optimizer *optimizer, IrFunction *function, IrValue *loop);
 
 // Whether a value that is visible inside the control instruction is also visible before it.
 bool is_defined_outside(const IrValue *value, const IrValue *control);
-// Whether no exit may leave the region but towards the end of a continuing region around it.
-bool is_in_continuing(const IrRegion *region);
+// The innermost loop whose continuing region holds this one, or NULL. No exit may lead out of that region.
+IrValue *loop_continued_by(const IrRegion *region);
 uint32_t nesting_depth(const IrRegion *region);
+// Adds the conditions and selectors that decide whether an exit inside `owner` is taken.
+void list_conditions_of_exit(Arena *arena, IrValueList *conditions, const IrValue *exit, const IrValue *owner);
 
 // Replaces the join's phis by operands of `source`, from `first` on. The phis stay in the join, unused.
 void resolve_phis(const IrJoin *join, const IrValue *source, uint32_t first);

@@ -1,6 +1,7 @@
 // Predicts how many words the emitter writes for a piece of IR.
 #include "passes/cost.h"
 
+#include "base/limits.h"
 #include "passes/memory.h"
 
 uint32_t cost_of_constant(const IrValue *constant) {
@@ -94,4 +95,10 @@ uint32_t cost_of_parameter(const IrType *type, uint32_t call_count) {
 
 uint32_t cost_of_function(const IrFunction *function) {
     return COST_FUNCTION + COST_PARAMETER * function->parameters.count + cost_of_region(function->body);
+}
+
+bool has_room_for(const IrModule *module, uint64_t words) {
+    enum { WORDS_PER_INSTRUCTION = 4 };
+    return words <= LIMIT_INLINED_WORDS &&
+           module->value_count + words / WORDS_PER_INSTRUCTION <= LIMIT_INSTRUCTIONS / 2;
 }

@@ -39,3 +39,6 @@ uint32_t cost_of_region(const IrRegion *region);
 // With its arguments, and with the variable that a matrix is passed through.
 uint32_t cost_of_parameter(const IrType *type, uint32_t call_count);
 uint32_t cost_of_function(const IrFunction *function);
+
+// Whether an optional step may add code of so many words. Half of the limit is left to the steps that are needed.
+bool has_room_for(const IrModule *module, uint64_t words);

@@ -76,7 +76,7 @@ static void note_instruction(Search *search, Function *function, IrValue *instru
         LIST_PUSH(search->scratch, function->returns, instruction);
     else if (op == IR_IF || op == IR_SWITCH || op == IR_REPEAT_IF)
         need(search, ir_operand(instruction, 0));
-    else if (op != IR_CALL && ir_has_trait(instruction, IR_WRITES))
+    else if (op != IR_CALL && (effects_of(instruction) & IR_WRITES) != 0)
         need(search, instruction);
 }
 

@@ -17,6 +17,7 @@ typedef struct Liveness {
     uint32_t walk; // of the live values, whose notes hold their live lanes
     ValueTable phi_sources;
     IrValueList pending;
+    IrValueList reads;   // in control flow, where a loop may be waiting for them
     uint32_t dead_count; // of the phis and the instructions other than exits, once marking is over
     bool has_changed;
 } Liveness;
@@ -156,25 +157,13 @@ static void spread_from(Liveness *liveness, IrValue *value) {
     }
 }
 
-// A loop that only reads a coherent buffer may be waiting for another invocation.
-static bool may_be_awaited(const IrValue *load) {
-    const IrValue *pointer = ir_operand(load, 0);
-    if (pointer->type->storage != SpvStorageClassStorageBuffer || load->use_count == 0 || !is_volatile_pointer(pointer))
-        return false;
-    const IrValue *parent = load->region->parent;
-    while (parent != NULL && parent->op != IR_LOOP)
-        parent = parent->region->parent;
-    return parent != NULL;
+static void spread_liveness(Liveness *liveness) {
+    while (liveness->pending.count > 0)
+        spread_from(liveness, liveness->pending.items[--liveness->pending.count]);
 }
 
 static bool is_root(const IrValue *instruction) {
-    if (ir_has_trait(instruction, IR_EXITS))
-        return !feeds_phis(instruction);
-    if (instruction->op == IR_LOAD)
-        return may_be_awaited(instruction);
-    if (instruction->op == IR_STORE)
-        return pointer_root(ir_operand(instruction, 0))->op != IR_VARIABLE;
-    return ir_has_trait(instruction, IR_WRITES) && (effects_of(instruction) & IR_WRITES) != 0;
+    return ir_has_trait(instruction, IR_EXITS) ? !feeds_phis(instruction) : has_lasting_effect(instruction);
 }
 
 static void sweep_join(Liveness *liveness, IrJoin *join) {
@@ -200,7 +189,8 @@ static void drop_dead_operands(const Liveness *liveness, IrValue *instruction) {
     }
 }
 
-// As in C++ and under DXC, a loop without effects may be taken to end. One that has no exit ends its function.
+// As in C++ and under DXC, a loop that neither waits nor has effects may be taken to end. One that has no exit ends its
+// function.
 static void return_instead(const Liveness *liveness, IrValue *unreachable) {
     const IrType *type = liveness->function->result_type;
     unreachable->op = IR_RETURN;
@@ -235,6 +225,8 @@ static void mark_roots(Liveness *liveness, const IrRegion *region) {
         liveness->dead_count += instruction != region->last;
         if (is_root(instruction))
             mark(liveness, instruction);
+        else if (region->parent != NULL && ir_has_trait(instruction, IR_READS))
+            LIST_PUSH(liveness->scratch, liveness->reads, instruction);
         if (!ir_has_trait(instruction, IR_HAS_REGIONS))
             continue;
         liveness->dead_count += instruction->control->results.phis.count;
@@ -248,8 +240,13 @@ bool remove_dead_code(Optimizer *optimizer, IrFunction *function) {
     Liveness liveness = {optimizer->module, function, scratch, ir_start_walk(optimizer->module),
                          .phi_sources = {.arena = scratch}};
     mark_roots(&liveness, function->body);
-    while (liveness.pending.count > 0)
-        spread_from(&liveness, liveness.pending.items[--liveness.pending.count]);
+    spread_liveness(&liveness);
+    FOR_EACH(read, liveness.reads) {
+        if (!is_live(&liveness, *read) && may_be_awaited(*read)) {
+            mark(&liveness, *read);
+            spread_liveness(&liveness);
+        }
+    }
     if (liveness.dead_count > 0)
         sweep(&liveness, function->body);
     return liveness.has_changed;

@@ -2,6 +2,7 @@
 #include "passes/control.h"
 #include "passes/legality.h"
 #include "passes/memory.h"
+#include "passes/uniformity.h"
 
 static const char unresolved_resource[] = "cannot tell at compile time which resource is used here";
 
@@ -111,7 +112,7 @@ bool must_stay_constant(const IrValue *instruction, uint32_t index) {
         for (uint32_t i = 1; i < index; i++)
             type = type->kind == IR_TYPE_STRUCT ? ir_part_type(type, constant_index(ir_operand(instruction, i)))
                                                 : type->element;
-        return index > 0 && type->kind == IR_TYPE_STRUCT;
+        return index > 0 && (type->kind == IR_TYPE_STRUCT || is_restricted_index(instruction, index));
     }
     IrOp op = instruction->op;
     bool is_coordinate = index == 1 && op >= IR_SAMPLE && op <= IR_TEXEL_POINTER;

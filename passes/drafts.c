@@ -18,8 +18,7 @@ static bool can_stand_for(const IrValue *existing, const IrValue *wanted) {
 
 // An equal instruction is among the users of each operand, so the shortest list of uses serves as the index.
 IrValue *find_equal_instruction(const Rewriter *rewriter, const IrValue *instruction) {
-    if (instruction->operand_count == 0 || !is_disposable(instruction) ||
-        ir_has_trait(instruction, IR_READS | IR_CONVERGENT))
+    if (instruction->operand_count == 0 || !is_disposable(instruction) || !can_sink(ir_opcodes[instruction->op].traits))
         return NULL;
     const IrValue *rarest = ir_operand(instruction, 0);
     for (uint32_t i = 0; i < instruction->operand_count; i++) {

@@ -1,5 +1,7 @@
-// The effects of single instructions.
+// The effects of instructions, regions and functions.
 #include "passes/effects.h"
+#include "passes/dependents.h"
+#include "passes/uniformity.h"
 
 IrValue *pointer_root(const IrValue *pointer) {
     while (pointer->op == IR_CHAIN || pointer->op == IR_MARK)
@@ -37,12 +39,90 @@ bool is_read_only_pointer(const IrValue *pointer) {
     }
 }
 
-uint16_t effects_of(const IrValue *instruction) {
-    uint16_t effects = ir_opcodes[instruction->op].traits & IR_EFFECTS;
-    if (instruction->op == IR_CALL)
-        return effects & ~instruction->callee->absent_traits;
-    if (instruction->op == IR_LOAD && is_read_only_pointer(ir_operand(instruction, 0)))
-        return effects & ~IR_READS;
+bool is_own_memory(const IrValue *pointer) {
+    SpvStorageClass storage = pointer->type->storage;
+    return storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate || storage == SpvStorageClassInput ||
+           storage == SpvStorageClassOutput;
+}
+
+// An image is judged by the variable that it was loaded from. What comes as a parameter may be coherent.
+static bool is_shared_memory(const IrValue *source) {
+    if (source->op == IR_LOAD && source->type->kind == IR_TYPE_IMAGE)
+        source = ir_operand(source, 0);
+    if (source->type->kind != IR_TYPE_POINTER)
+        return true;
+    switch (source->type->storage) {
+    case SpvStorageClassWorkgroup:
+    case SpvStorageClassTaskPayloadWorkgroupEXT:
+    case SpvStorageClassPhysicalStorageBuffer: return true;
+    case SpvStorageClassFunction:
+    case SpvStorageClassPrivate: return source->type->element->kind == IR_TYPE_IMAGE;
+    case SpvStorageClassUniformConstant:
+    case SpvStorageClassStorageBuffer: return pointer_root(source)->op != IR_GLOBAL || is_volatile_pointer(source);
+    default: return false;
+    }
+}
+
+static Effects effects_of_load(const IrValue *load) {
+    const IrValue *pointer = ir_operand(load, 0);
+    if (is_read_only_pointer(pointer))
+        return IR_GUARDED;
+    return IR_GUARDED | IR_READS | (!load->type->is_opaque && is_shared_memory(pointer) ? EFFECT_POLLS : 0);
+}
+
+static Effects own_effects(const IrValue *instruction, Effects traits) {
+    switch (instruction->op) {
+    case IR_CALL: return ALL_EFFECTS & ~instruction->callee->absent_traits;
+    case IR_LOAD: return effects_of_load(instruction);
+    case IR_IMAGE_READ:
+    case IR_SPARSE_IMAGE_READ: return traits | (is_shared_memory(ir_operand(instruction, 0)) ? EFFECT_POLLS : 0);
+    default: return traits | (ir_has_trait(instruction, IR_EXITS) ? EFFECT_ENDS_INVOCATION : 0);
+    }
+}
+
+Effects effects_of(const IrValue *instruction) {
+    Effects traits = ir_opcodes[instruction->op].traits & TRAIT_EFFECTS;
+    if (traits == 0)
+        return 0;
+    Effects effects = own_effects(instruction, traits);
+    for (uint32_t i = 0; i < instruction->operand_count; i++) {
+        if (ir_operand(instruction, i)->op == IR_CHAIN && needs_uniform_index(ir_operand(instruction, i)))
+            return effects | EFFECT_NEEDS_UNIFORM_INDEX;
+    }
+    return effects;
+}
+
+Effects effects_within(const IrValue *instruction) {
+    if (!ir_has_trait(instruction, IR_HAS_REGIONS))
+        return effects_of(instruction);
+    Effects effects = 0;
+    FOR_EACH(region, instruction->control->regions) {
+        IR_FOR_EACH_INSTRUCTION(nested, *region)
+            effects |= effects_of(nested);
+    }
+    return effects;
+}
+
+static bool accesses_own_variable(const IrValue *instruction) {
+    return (instruction->op == IR_LOAD || instruction->op == IR_STORE) &&
+           pointer_root(ir_operand(instruction, 0))->op == IR_VARIABLE;
+}
+
+// Such an index may yet turn out to be one into descriptors.
+static bool picks_from_copied_resources(const IrValue *instruction) {
+    return instruction->op == IR_EXTRACT_DYNAMIC
+               ? instruction->type->is_opaque
+               : instruction->op == IR_CHAIN && is_own_memory(instruction) && instruction->type->element->is_opaque;
+}
+
+Effects visible_effects(const IrFunction *function) {
+    Effects effects = IR_GUARDED;
+    IR_FOR_EACH_INSTRUCTION(instruction, function->body) {
+        Effects own = accesses_own_variable(instruction) ? 0 : effects_of(instruction);
+        effects |= own | (picks_from_copied_resources(instruction) ? EFFECT_NEEDS_UNIFORM_INDEX : 0);
+        if ((own & EFFECT_POLLS) != 0 && (effects & IR_WRITES) == 0 && may_be_awaited(instruction))
+            effects |= IR_WRITES;
+    }
     return effects;
 }
 
@@ -57,10 +137,41 @@ static bool is_harmless_load(const IrValue *load) {
 bool can_speculate(const IrValue *instruction) {
     if (instruction->op == IR_LOAD)
         return is_harmless_load(instruction);
-    if (instruction->op == IR_ARRAY_LENGTH)
-        return ir_operand(instruction, 0)->op == IR_GLOBAL; // an element of an array of buffers may be unbound
     if (instruction->op == IR_EXTRACT_DYNAMIC || instruction->op == IR_INSERT_DYNAMIC)
         return false; // an index out of range is undefined behaviour, even if the result goes unused
-    return !ir_has_trait(instruction, (IrTrait)(IR_EFFECTS | IR_EXITS | IR_HAS_REGIONS)) &&
+    return !ir_has_trait(instruction, (IrTrait)(TRAIT_EFFECTS | IR_EXITS | IR_HAS_REGIONS)) &&
            instruction->op != IR_VARIABLE;
+}
+
+// A derivative depends on the quad, which is whole wherever it is defined; so the result of an earlier one is as good.
+// A wave operation depends on which lanes are active, and any branch or discard in between may change that.
+bool depends_on_active_lanes(const IrValue *instruction, Effects effects) {
+    return (effects & IR_CONVERGENT) != 0 &&
+           (instruction->op == IR_CALL || !ir_has_trait(instruction, IR_GUARDED | IR_LANEWISE | IR_EXTENDED));
+}
+
+bool has_lasting_effect(const IrValue *instruction) {
+    return ir_has_trait(instruction, IR_WRITES) && !accesses_own_variable(instruction) &&
+           (instruction->op != IR_CALL || (effects_of(instruction) & IR_WRITES) != 0);
+}
+
+static bool is_in_loop(const IrValue *instruction) {
+    const IrValue *parent = instruction->region->parent;
+    while (parent != NULL && parent->op != IR_LOOP)
+        parent = parent->region->parent;
+    return parent != NULL;
+}
+
+// The search cannot follow a value through a variable.
+static Sighting look_for_loop_condition(const IrUse *use) {
+    const IrValue *user = use->user;
+    if (!is_in_loop(user))
+        return SIGHTING_NONE;
+    bool decides = (user->op == IR_IF || user->op == IR_SWITCH || user->op == IR_REPEAT_IF) && ir_use_index(use) == 0;
+    return decides || (user->op == IR_STORE && accesses_own_variable(user)) ? SIGHTING_FOUND : SIGHTING_FURTHER;
+}
+
+bool may_be_awaited(const IrValue *instruction) {
+    return (effects_of(instruction) & EFFECT_POLLS) != 0 && is_in_loop(instruction) &&
+           may_flow_into(instruction, look_for_loop_condition);
 }

@@ -149,7 +149,7 @@ void estimate_instruction(Estimate *estimate, const IrValue *instruction) {
     assume_unknown(estimate, instruction);
     if (leaves_memory(estimate, instruction))
         return;
-    if ((effects_of(instruction) & (IR_READS | IR_WRITES)) == 0 && instruction->op != IR_VARIABLE) {
+    if (!is_ordered(effects_of(instruction)) && instruction->op != IR_VARIABLE) {
         uint64_t hash = hash_combine(hash_combine(estimate->scope + 1, instruction->op), instruction->type->id);
         hash = hash_combine(hash, instruction->op == IR_CALL ? instruction->callee->body->last->id : 0);
         for (uint32_t i = 0; i < instruction->operand_count; i++)

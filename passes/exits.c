@@ -55,6 +55,47 @@ void lift_exits(Optimizer *optimizer, IrFunction *function, IrRegion *region, Ir
     }
 }
 
+void gather_continues(Optimizer *optimizer, IrFunction *function, IrValue *loop) {
+    IrRegion *body = ir_region(loop, IR_BODY);
+    const IrJoin *next = &ir_region(loop, IR_CONTINUING)->entry;
+    if (ir_edges_into(optimizer->scratch, next).count == (body->last->op == IR_CONTINUE))
+        return;
+    lift_exits(optimizer, function, body, IR_CONTINUE);
+    IrEdges continues = ir_edges_into(optimizer->scratch, next);
+    IrEdges breaks = {0};
+    ir_collect_exits(optimizer->scratch, &breaks, body, IR_BREAK);
+
+    IrBuilder builder = ir_builder_at_end(optimizer->module, function, body);
+    IrValue *wrapper = build_wrapper(&builder);
+    IrJoin *results = &wrapper->control->results;
+    ir_move_range(body->first, wrapper, ir_region(wrapper, 0), NULL);
+    FOR_EACH(phi, next->phis)
+        ir_add_phi(optimizer->module, results, (*phi)->type);
+    FOR_EACH(edge, continues)
+        edge->source->op = IR_BREAK;
+    ir_build(&builder, IR_CONTINUE, NULL, results->phis.items, results->phis.count);
+    if (breaks.count > 0)
+        reroute_exits(optimizer, function, wrapper, continues, breaks);
+}
+
+void empty_continuing_region(Optimizer *optimizer, IrFunction *function, IrValue *loop) {
+    IrModule *module = optimizer->module;
+    IrRegion *body = ir_region(loop, IR_BODY), *continuing = ir_region(loop, IR_CONTINUING);
+    IrValue *repeat = continuing->last;
+    gather_continues(optimizer, function, loop);
+    if (body->last->op == IR_CONTINUE) {
+        resolve_phis(&continuing->entry, body->last, 0);
+        ir_move_range(continuing->first, repeat, body, body->last);
+        ir_set_operands(module, body->last, ir_operand_values(optimizer->scratch, repeat), repeat->operand_count);
+    }
+    continuing->entry.phis.count = 0;
+    for (uint32_t i = 0; i < repeat->operand_count; i++)
+        ir_set_operand(repeat, i, ir_add_phi(module, &continuing->entry, ir_operand(repeat, i)->type));
+    // What is left was never reached.
+    while (repeat->previous != NULL)
+        ir_remove(repeat->previous);
+}
+
 static void lift_continues_in(Optimizer *optimizer, IrFunction *function, const IrRegion *region, bool is_in_switch) {
     IR_FOR_EACH(control, region) {
         if (!ir_has_trait(control, IR_HAS_REGIONS))

@@ -64,10 +64,10 @@ static uint32_t classify(const GraphBuilder *builder, const IrValue *instruction
     return is_spilled ? 0 : (uint32_t)hash | 1;
 }
 
-static Reach reach_of(const IrValue *instruction, uint16_t effects) {
+static Reach reach_of(const IrValue *instruction, Effects effects) {
     if (!is_plain_type(instruction->type))
-        return (effects & (IR_READS | IR_WRITES)) == 0 ? REACH_ANYWHERE : REACH_NOWHERE;
-    if ((effects & ~IR_GUARDED) == 0)
+        return is_ordered(effects) ? REACH_NOWHERE : REACH_ANYWHERE;
+    if (can_sink(effects))
         return REACH_IN_LOOP;
     return (effects & IR_WRITES) == 0 ? REACH_IN_STRETCH : REACH_NOWHERE;
 }
@@ -107,7 +107,7 @@ static void add_root(GraphBuilder *builder, uint32_t kind, uint32_t index) {
     LIST_PUSH(builder->scratch, *(IrWords *)*group, index);
 }
 
-static void add_instruction(GraphBuilder *builder, IrValue *instruction, uint16_t effects, uint16_t loop_depth) {
+static void add_instruction(GraphBuilder *builder, IrValue *instruction, Effects effects, uint16_t loop_depth) {
     uint32_t kind = classify(builder, instruction), first_operand = builder->graph.operands.count;
     if (kind == 0)
         return;
@@ -127,7 +127,7 @@ static void add_instruction(GraphBuilder *builder, IrValue *instruction, uint16_
 
 static void add_region(GraphBuilder *builder, const IrRegion *region, uint16_t loop_depth) {
     IR_FOR_EACH(instruction, region) {
-        uint16_t effects = effects_of(instruction);
+        Effects effects = effects_of(instruction);
         add_instruction(builder, instruction, effects, loop_depth);
         builder->stretch += ir_has_trait(instruction, IR_EXITS | IR_HAS_REGIONS) || (effects & IR_WRITES) != 0;
         if (!ir_has_trait(instruction, IR_HAS_REGIONS))

@@ -124,7 +124,7 @@ static void pass_by_pointer(Optimizer *optimizer, const CallGraph *graph, const 
         ir_set_operand(*call, index, *variable);
         note_change(caller);
     }
-    node->function->absent_traits &= (uint16_t)~IR_READS;
+    add_to_summary(node->function, load);
 }
 
 // Adreno drivers have been reported to fail on a matrix that is passed by value.

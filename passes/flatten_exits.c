@@ -12,6 +12,7 @@ enum { LEAST_WRAPPER_GAIN = 1, MOST_TAIL_STEPS = 4, MOST_SPECULATED = 8, LEAST_S
 typedef struct Flattener {
     Optimizer *optimizer;
     IrFunction *function;
+    bool can_split_all; // nothing in the function needs its invocations together
     bool has_changed;
 } Flattener;
 
@@ -52,16 +53,6 @@ static int32_t cost_of_another_exit(const Flattener *flattener, const IrValue *e
     return (int32_t)(has_phis ? 2 * exit->operand_count : branch->control->results.phis.count * cost_of_phi(2));
 }
 
-static bool holds_convergent_instruction(const IrValue *loop) {
-    FOR_EACH(region, loop->control->regions) {
-        IR_FOR_EACH_INSTRUCTION(instruction, *region) {
-            if ((effects_of(instruction) & IR_CONVERGENT) != 0)
-                return true;
-        }
-    }
-    return false;
-}
-
 static bool push_exit(Flattener *flattener, IrRegion *region) {
     const IrValue *exit = region->last;
     if (exit->op != IR_BREAK && exit->op != IR_CONTINUE && exit->op != IR_RETURN)
@@ -77,7 +68,7 @@ static bool push_exit(Flattener *flattener, IrRegion *region) {
     if (!is_open_if(branch) || saving_of(branch, exit->op) <= cost + cost_of_another_exit(flattener, exit, branch))
         return false;
     // Invocations that continue apart need not meet again before the loop ends.
-    if (exit->op == IR_CONTINUE && holds_convergent_instruction(ir_exit_target(exit)->owner))
+    if (exit->op == IR_CONTINUE && !can_split_invocations(effects_within(ir_exit_target(exit)->owner)))
         return false;
     push_tail_into_arms(flattener, branch);
     return true;
@@ -160,6 +151,19 @@ static void climb_ladder(Flattener *flattener, Rung rung) {
     }
 }
 
+// Invocations need not stay together in a switch, nor meet again after one that some of them leave by another way.
+static bool can_become_switch(const Flattener *flattener, const IrValue *branch) {
+    if (flattener->can_split_all)
+        return true;
+    FOR_EACH(arm, branch->control->regions) {
+        IR_FOR_EACH_INSTRUCTION(instruction, *arm) {
+            if (instruction->op == IR_CONTINUE || (ir_has_trait(instruction, IR_EXITS) && !feeds_phis(instruction)))
+                return false;
+        }
+    }
+    return can_split_invocations(effects_within(branch));
+}
+
 static void regroup(Flattener *flattener, IrValue *branch) {
     Rung rung = rung_of(branch);
     uint32_t count = branch->control->results.phis.count;
@@ -167,7 +171,7 @@ static void regroup(Flattener *flattener, IrValue *branch) {
     // The outermost `if` may already be followed by an exit that does the wrapper's job.
     bool pays = branch->next != branch->region->last || yields(branch->region) || branch->next->op == IR_FALLTHROUGH;
     pays = pays && saving_of_nest(branch, count) >= COST_WRAPPER + (int32_t)(5 * count) + LEAST_WRAPPER_GAIN;
-    if ((!is_ladder && !pays) || breaks_out(flattener, branch))
+    if ((!is_ladder && !pays) || breaks_out(flattener, branch) || !can_become_switch(flattener, branch))
         return;
     if (is_ladder)
         climb_ladder(flattener, rung);
@@ -213,7 +217,7 @@ static void share_returns(Flattener *flattener) {
         if (exit != NULL && (exits.count == 0 || is_same_operation(exit, exits.items[0])))
             LIST_PUSH(flattener->optimizer->scratch, exits, exit);
     }
-    if (exits.count < LEAST_SHARED_RETURNS)
+    if (exits.count < LEAST_SHARED_RETURNS || !flattener->can_split_all)
         return;
     IrValue *first = exits.items[0]->region->parent;
     IrBuilder builder = ir_builder_before(flattener->optimizer->module, flattener->function, first);
@@ -231,7 +235,7 @@ static void share_returns(Flattener *flattener) {
 }
 
 bool flatten_exits(Optimizer *optimizer, IrFunction *function) {
-    Flattener flattener = {optimizer, function, false};
+    Flattener flattener = {optimizer, function, can_split_invocations(visible_effects(function)), false};
     flatten_region(&flattener, function->body);
     if (optimizer->options->level == LEVEL_SIZE)
         share_returns(&flattener);

@@ -20,7 +20,7 @@ typedef struct Forwarder {
     Optimizer *optimizer;
     IrFunction *function;
     bool has_changed;
-    uint32_t write_count; // of the instructions walked
+    uint32_t write_count; // of the instructions walked; a loop counts, since it may wait
 } Forwarder;
 
 static uint32_t index_count(const IrValue *pointer) {
@@ -81,8 +81,8 @@ static bool may_touch(const IrValue *instruction, const IrValue *pointer) {
 }
 
 static void apply_effects(Facts *facts, const IrValue *instruction) {
-    uint16_t effects = effects_of(instruction);
-    if ((effects & (IR_READS | IR_WRITES)) == 0)
+    Effects effects = effects_of(instruction);
+    if (!is_ordered(effects))
         return;
     bool is_plain = instruction->op == IR_LOAD || instruction->op == IR_STORE;
     uint32_t kept = 0;
@@ -157,6 +157,16 @@ static void forward_store(Forwarder *forwarder, Facts *facts, IrValue *store) {
     add_fact(facts, (Fact){pointer, value, store});
 }
 
+// While a loop waits, other invocations write.
+static void forget_shared_memory(Facts *facts) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < facts->count; i++) {
+        if (is_own_memory(facts->items[i].pointer))
+            facts->items[kept++] = facts->items[i];
+    }
+    facts->count = kept;
+}
+
 static void apply_nested_effects(Facts *facts, const IrValue *control) {
     FOR_EACH(region, control->control->regions) {
         IR_FOR_EACH_INSTRUCTION(instruction, *region) {
@@ -164,6 +174,8 @@ static void apply_nested_effects(Facts *facts, const IrValue *control) {
                 return;
             if (ir_has_trait(instruction, IR_WRITES))
                 apply_effects(facts, instruction);
+            if (ir_has_trait(instruction, IR_READS) && may_be_awaited(instruction))
+                forget_shared_memory(facts);
         }
     }
 }
@@ -195,7 +207,7 @@ static bool is_forwardable(const IrValue *access) {
 
 static void forward_region(Forwarder *forwarder, Facts *facts, IrRegion *region) {
     IR_FOR_EACH(instruction, region) {
-        forwarder->write_count += ir_has_trait(instruction, IR_WRITES);
+        forwarder->write_count += ir_has_trait(instruction, IR_WRITES) || instruction->op == IR_LOOP;
         if (ir_has_trait(instruction, IR_HAS_REGIONS))
             forward_control(forwarder, facts, instruction);
         else if (instruction->op == IR_LOAD && is_forwardable(instruction))

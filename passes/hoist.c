@@ -37,7 +37,8 @@ static bool bring_into_view(const Hoister *hoister, IrValue *earlier, const IrVa
         control = control->region->parent;
     if (control == earlier)
         return true;
-    if (!can_speculate(earlier) && !is_certain_to_run(hoister, earlier, later, control))
+    if (!can_speculate(earlier) &&
+        !(can_join_branches(effects_of(earlier)) && is_certain_to_run(hoister, earlier, later, control)))
         return false;
     for (uint32_t i = 0; control->op == IR_LOOP && i < earlier->operand_count; i++) {
         if (!is_defined_outside(ir_operand(earlier, i), control))
@@ -68,7 +69,7 @@ static bool may_have_twin(const IrValue *instruction) {
         if (ir_operand(instruction, i)->use_count < 2)
             return false;
     }
-    return instruction->op != IR_VARIABLE && (effects_of(instruction) & ~IR_GUARDED) == 0;
+    return instruction->op != IR_VARIABLE && can_sink(effects_of(instruction));
 }
 
 static void hoist_from_region(Hoister *hoister, IrRegion *region) {
@@ -82,6 +83,8 @@ static void hoist_from_region(Hoister *hoister, IrRegion *region) {
             hoister->exits.continues = instruction->op == IR_LOOP ? outer.continues : hoister->exits.continues;
         } else if (instruction != region->last && may_have_twin(instruction)) {
             hoist_instruction(hoister, instruction);
+        } else {
+            hoister->exits.returns += (effects_of(instruction) & EFFECT_ENDS_INVOCATION) != 0;
         }
     }
     hoister->exits.breaks += region->last->op == IR_BREAK;

@@ -103,29 +103,40 @@ static bool respell(IrModule *module, IrValue *branch) {
 }
 
 // What keeps an `if` from becoming a switch. It would catch a break, and it may run apart the invocations whose
-// selectors differ.
-enum { HOLDS_BREAK = 1, HOLDS_CONVERGENT = 2 };
+// selectors differ. They need not meet again after it either, unless all of them reach its end.
+enum { HOLDS_BREAK = 1, HOLDS_CONVERGENT = 2, HOLDS_OTHER_EXIT = 4 };
 
-static uint32_t respell_in_region(IrModule *module, const IrRegion *region, bool *has_changed) {
-    uint32_t obstacles = region->last->op == IR_BREAK ? HOLDS_BREAK : 0;
+typedef struct Respeller {
+    IrModule *module;
+    uint32_t obstacles; // those that count in this function
+    bool has_changed;
+} Respeller;
+
+static uint32_t respell_in_region(Respeller *respeller, const IrRegion *region) {
+    IrOp exit = region->last->op;
+    bool leaves = exit == IR_CONTINUE || !feeds_phis(region->last);
+    uint32_t obstacles = exit == IR_BREAK ? HOLDS_BREAK : leaves ? HOLDS_OTHER_EXIT : 0;
     IR_FOR_EACH(instruction, region) {
         if (!ir_has_trait(instruction, IR_HAS_REGIONS)) {
-            obstacles |= (effects_of(instruction) & IR_CONVERGENT) != 0 ? HOLDS_CONVERGENT : 0;
+            obstacles |= can_split_invocations(effects_of(instruction)) ? 0 : HOLDS_CONVERGENT;
             continue;
         }
         uint32_t inner = 0;
         FOR_EACH(nested, instruction->control->regions)
-            inner |= respell_in_region(module, *nested, has_changed);
-        obstacles |= instruction->op == IR_IF ? inner : inner & HOLDS_CONVERGENT;
-        if (instruction->op == IR_IF && inner == 0)
-            *has_changed |= respell(module, instruction);
+            inner |= respell_in_region(respeller, *nested);
+        obstacles |= instruction->op == IR_IF ? inner : inner & ~HOLDS_BREAK;
+        if (instruction->op == IR_IF && (inner & respeller->obstacles) == 0)
+            respeller->has_changed |= respell(respeller->module, instruction);
     }
     return obstacles;
 }
 
 bool spell_ifs_as_switches(Optimizer *optimizer, IrFunction *function) {
-    bool has_changed = false;
-    if (optimizer->options->level == LEVEL_SIZE)
-        respell_in_region(optimizer->module, function->body, &has_changed);
-    return has_changed;
+    if (optimizer->options->level != LEVEL_SIZE)
+        return false;
+    Respeller respeller = {optimizer->module, HOLDS_BREAK | HOLDS_CONVERGENT, false};
+    if (!can_split_invocations(visible_effects(function)))
+        respeller.obstacles |= HOLDS_OTHER_EXIT;
+    respell_in_region(&respeller, function->body);
+    return respeller.has_changed;
 }

@@ -70,7 +70,10 @@ static bool passes_aggregates(const IrFunction *function) {
 }
 
 static bool is_smaller_inlined(Optimizer *optimizer, const CallGraph *graph, const CallNode *node) {
-    uint32_t kept = (is_internal(node) ? cost_of_function(node->function) : 0) + cost_of_matrices(node);
+    uint32_t words = cost_of_function(node->function);
+    if (!has_room_for(optimizer->module, (uint64_t)words * node->callers.count))
+        return false;
+    uint32_t kept = (is_internal(node) ? words : 0) + cost_of_matrices(node);
     FOR_EACH(call, node->callers)
         kept += cost_of_call(*call);
     // The other passes find more in the copies than the estimate does.

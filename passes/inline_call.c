@@ -5,18 +5,17 @@
 #include "passes/cost.h"
 #include "passes/memory.h"
 
+// Any loop may turn out to be endless.
 static bool may_never_return(const IrFunction *function) {
     IR_FOR_EACH_INSTRUCTION(instruction, function->body) {
-        if (instruction->op == IR_UNREACHABLE ||
-            (ir_has_trait(instruction, IR_EXITS) && ir_has_trait(instruction, IR_WRITES)))
+        if (instruction->op == IR_LOOP ||
+            (ir_has_trait(instruction, IR_EXITS) && !feeds_phis(instruction) && instruction->op != IR_RETURN))
             return true;
     }
     return false;
 }
 
 bool can_inline_at(const IrValue *call) {
-    if (is_in_continuing(call->region) && may_never_return(call->callee))
-        return false;
     return nesting_depth(call->region) + deepest_nesting(call->callee->body) < LIMIT_INLINED_NESTING;
 }
 
@@ -60,6 +59,11 @@ static void copy_body(Optimizer *optimizer, IrBuilder *builder, const IrValue *c
 }
 
 void inline_call(Optimizer *optimizer, IrFunction *caller, IrValue *call, bool consumes_callee) {
+    while (call->region != NULL && loop_continued_by(call->region) != NULL && may_never_return(call->callee))
+        empty_continuing_region(optimizer, caller, loop_continued_by(call->region));
+    note_change(caller);
+    if (call->region == NULL)
+        return;
     IrBuilder builder = ir_builder_before(optimizer->module, caller, call);
     builder.flags = 0;
     IrValue *wrapper = build_wrapper(&builder);
@@ -77,7 +81,6 @@ void inline_call(Optimizer *optimizer, IrFunction *caller, IrValue *call, bool c
     ir_remove(call);
     if (returns.count == 1 && region->last->op == IR_BREAK)
         splice_region(wrapper, region);
-    note_change(caller);
 }
 
 bool inline_everywhere(Optimizer *optimizer, const CallGraph *graph, CallNode *node) {

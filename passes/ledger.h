@@ -2,6 +2,7 @@
 // what a replacement would keep alive or add: instructions, constants, types and the import of GLSL.std.450.
 #pragma once
 
+#include "passes/effects.h"
 #include "passes/pass.h"
 
 typedef struct LedgerEntry {
@@ -23,12 +24,6 @@ typedef struct Ledger {
 // A draft is an instruction that a rule proposes. It stands in no region, and in no list of uses.
 static inline bool is_draft(const IrValue *value) {
     return value->op > IR_PHI && value->region == NULL;
-}
-
-// Whether the instruction may go once nothing uses it.
-static inline bool is_disposable(const IrValue *value) {
-    return value->op > IR_PHI && value->op != IR_VARIABLE &&
-           !ir_has_trait(value, IR_WRITES | IR_EXITS | IR_HAS_REGIONS);
 }
 
 static inline bool moves_lanes(const IrValue *value) {

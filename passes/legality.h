@@ -17,6 +17,9 @@ bool must_stay_constant(const IrValue *instruction, uint32_t index);
 // Of the pointers, only whole local variables and lone descriptors are passed; of the resources, none.
 bool is_legal_argument(const IrValue *argument);
 
+// One step towards constants in the operands that are better off with one. Returns whether there was such a step.
+bool expose_constants(Optimizer *optimizer);
+
 // Replaces IR_COUNTER_OF, IR_WIDE_VIEW_OF and IR_INPUT_OF wherever their operand is known.
 bool resolve_abstract_pointers(Optimizer *optimizer, IrFunction *function);
 // For an IR_INPUT_OF of a swizzle or a conversion: moves the evaluations that use it to the operands.

@@ -3,94 +3,18 @@
 // switch. Functions that are legal as they stand are not touched.
 #include "passes/calls.h"
 #include "passes/control.h"
+#include "passes/exactness.h"
 #include "passes/legality.h"
 #include "passes/memory.h"
+#include "passes/obstacles.h"
 #include "passes/pipelines.h"
 
 enum { MOST_ROUNDS = 256 };
 
-// What the values in demand depend on.
-typedef struct Obstacles {
-    Optimizer *optimizer;
-    ValueTable is_seen;
-    IrValueList pending;
-    IrValueList loops, calls, statics;
-    bool has_parameter;
-} Obstacles;
-
-static void follow(Obstacles *obstacles, IrValue *value) {
-    ValueCell *cell = value_cell(&obstacles->is_seen, value);
-    if (!cell->is_set)
-        LIST_PUSH(obstacles->optimizer->scratch, obstacles->pending, value);
-    cell->is_set = true;
-}
-
-static void follow_conditions(Obstacles *obstacles, const IrValue *exit, const IrValue *owner) {
-    if (exit->op == IR_REPEAT_IF)
-        follow(obstacles, ir_operand(exit, 0));
-    for (const IrValue *inner = exit; inner != owner;) {
-        inner = inner->region->parent;
-        if (inner->op != IR_LOOP)
-            follow(obstacles, ir_operand(inner, 0));
-    }
-}
-
-static void follow_phi(Obstacles *obstacles, const IrValue *phi) {
-    IrValue *owner = phi->join->owner;
-    IrEdges edges = ir_edges_into(obstacles->optimizer->scratch, phi->join);
-    uint32_t index = ir_phi_index(phi);
-    FOR_EACH(edge, edges) {
-        follow(obstacles, ir_edge_value(*edge, index));
-        if (owner->op != IR_LOOP)
-            follow_conditions(obstacles, edge->source, owner);
-    }
-    if (owner->op == IR_LOOP)
-        follow(obstacles, owner);
-}
-
-// A loop can be unrolled once one of its tests is decided; the first is the one that the source wrote in its head.
-static void follow_loop(Obstacles *obstacles, IrValue *loop) {
-    LIST_PUSH(obstacles->optimizer->scratch, obstacles->loops, loop);
-    IrEdges exits = ir_edges_into(obstacles->optimizer->scratch, &loop->control->results);
-    if (exits.count > 0)
-        follow_conditions(obstacles, exits.items[0].source, loop);
-}
-
-static void follow_stores(Obstacles *obstacles, const IrValue *pointer) {
-    IR_FOR_EACH_USE(use, pointer) {
-        if (use->user->op == IR_CHAIN)
-            follow_stores(obstacles, use->user);
-        if (use->user->op == IR_CHAIN || use->user->op == IR_STORE || use->user->op == IR_CALL)
-            follow(obstacles, use->user);
-    }
-}
-
-static void follow_sources(Obstacles *obstacles, IrValue *value) {
-    if (value->op == IR_PARAMETER) {
-        obstacles->has_parameter = true;
-    } else if (value->op == IR_GLOBAL) {
-        if (value->type->storage == SpvStorageClassPrivate)
-            LIST_PUSH(obstacles->optimizer->scratch, obstacles->statics, value);
-    } else if (value->op == IR_PHI) {
-        follow_phi(obstacles, value);
-    } else if (value->op == IR_LOOP) {
-        follow_loop(obstacles, value);
-    } else if (value->op == IR_VARIABLE) {
-        follow_stores(obstacles, value);
-    } else if (value->op == IR_CALL) {
-        LIST_PUSH(obstacles->optimizer->scratch, obstacles->calls, value);
-    } else if (value->region != NULL && (value->op != IR_LOAD || !is_read_only_pointer(ir_operand(value, 0)))) {
-        for (uint32_t i = 0; i < value->operand_count; i++)
-            follow(obstacles, ir_operand(value, i));
-    }
-}
-
 static Obstacles find_obstacles(Optimizer *optimizer, Demands demands) {
-    Obstacles obstacles = {.optimizer = optimizer, .is_seen = {.arena = optimizer->scratch}};
+    Obstacles obstacles = start_obstacles(optimizer);
     FOR_EACH(demand, demands)
-        follow(&obstacles, demand->value);
-    while (obstacles.pending.count > 0)
-        follow_sources(&obstacles, obstacles.pending.items[--obstacles.pending.count]);
+        add_obstacles(&obstacles, demand->value);
     return obstacles;
 }
 
@@ -111,26 +35,6 @@ static bool inline_illegal_calls(Optimizer *optimizer) {
     FOR_EACH(node, graph.nodes) {
         if ((*node)->callers.count > 0 && (optimizer->options->inline_always || !has_legal_signature(*node)))
             has_changed |= inline_everywhere(optimizer, &graph, *node);
-    }
-    return has_changed;
-}
-
-static bool unroll_obstacles(Optimizer *optimizer, IrFunction *function, IrValueList loops) {
-    bool has_changed = false;
-    FOR_EACH(loop, loops) {
-        if ((*loop)->region != NULL)
-            has_changed |= force_unrolling(optimizer, function, *loop);
-    }
-    return has_changed;
-}
-
-static bool inline_obstacles(Optimizer *optimizer, IrFunction *function, IrValueList calls) {
-    bool has_changed = false;
-    FOR_EACH(call, calls) {
-        if (can_inline_at(*call)) {
-            inline_call(optimizer, function, *call, false);
-            has_changed = true;
-        }
     }
     return has_changed;
 }
@@ -157,6 +61,26 @@ static bool drop_unassigned_accesses(Optimizer *optimizer, IrFunction *function)
     return has_changed;
 }
 
+static void add_binding_demands(Optimizer *optimizer, const IrFunction *function, Demands *binding) {
+    Demands all = find_demands(optimizer, function);
+    FOR_EACH(demand, all) {
+        if (demand->message != NULL)
+            LIST_PUSH(optimizer->scratch, *binding, *demand);
+    }
+}
+
+// An operand that must be a constant is one in every shader, so folding it cannot make two of them differ.
+static bool allow_folding(Optimizer *optimizer, const IrFunction *function) {
+    Demands demands = {0};
+    add_binding_demands(optimizer, function, &demands);
+    IrValueList exact_values = find_obstacles(optimizer, demands).exact_values;
+    FOR_EACH(value, exact_values) {
+        (*value)->flags &= (uint16_t)~IR_EXACTNESS;
+        (*value)->is_settled = false;
+    }
+    return exact_values.count > 0;
+}
+
 // Takes the mildest step that makes progress, and returns whether there was one.
 static bool meet_demands(Optimizer *optimizer, const CallGraph *graph, CallNode *node, bool *wants_statics) {
     IrFunction *function = node->function;
@@ -168,22 +92,14 @@ static bool meet_demands(Optimizer *optimizer, const CallGraph *graph, CallNode 
         return has_changed;
     Obstacles obstacles = find_obstacles(optimizer, demands);
     *wants_statics |= obstacles.statics.count > 0;
-    bool has_progressed = unroll_obstacles(optimizer, function, obstacles.loops) ||
-                          inline_obstacles(optimizer, function, obstacles.calls) ||
-                          (obstacles.has_parameter && is_internal(node) && inline_everywhere(optimizer, graph, node)) ||
-                          resolve_resource_choices(optimizer, function) ||
-                          drop_unassigned_accesses(optimizer, function);
+    bool has_progressed =
+        remove_obstacles(&obstacles, function) ||
+        (obstacles.parameters.count > 0 && is_internal(node) && inline_everywhere(optimizer, graph, node)) ||
+        resolve_resource_choices(optimizer, function) || drop_unassigned_accesses(optimizer, function) ||
+        allow_folding(optimizer, function);
     if (has_progressed)
         note_change(function);
     return has_changed || has_progressed;
-}
-
-static void add_binding_demands(Optimizer *optimizer, const IrFunction *function, Demands *binding) {
-    Demands all = find_demands(optimizer, function);
-    FOR_EACH(demand, all) {
-        if (demand->message != NULL)
-            LIST_PUSH(optimizer->scratch, *binding, *demand);
-    }
 }
 
 // The last resort: a static becomes a local variable once only entry points use it.
@@ -215,7 +131,8 @@ static bool legalize_once(Optimizer *optimizer) {
     FOR_EACH(node, graph.nodes)
         has_changed |= meet_demands(optimizer, &graph, *node, &wants_statics);
     return has_changed ||
-           (wants_statics && (localize_some_globals(optimizer, false) || inline_users_of_statics(optimizer)));
+           (wants_statics && (localize_some_globals(optimizer, false) || inline_users_of_statics(optimizer))) ||
+           expose_constants(optimizer);
 }
 
 // The last demand is nearest to the operation that the source wrote.
@@ -242,5 +159,6 @@ bool legalize_module(Optimizer *optimizer) {
         if (!has_errors(optimizer->context))
             report_unmet_demand(optimizer, *node);
     }
-    return has_changed;
+    // Resolved resources can show indices that the summaries did not know of.
+    return summarize_functions(optimizer) || has_changed;
 }

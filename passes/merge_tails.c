@@ -62,12 +62,12 @@ static bool frees_the_branch(const Merger *merger) {
 static bool can_merge(const Merger *merger, bool frees_phi) {
     const IrValue *model = merger->tails[0];
     if (model->region == NULL || ir_has_trait(model, IR_HAS_REGIONS) || model->op == IR_VARIABLE ||
-        model->op == IR_FOREIGN || model->type->is_opaque || (effects_of(model) & IR_CONVERGENT) != 0)
+        model->type->is_opaque)
         return false;
     uint32_t count = merger->edges.count;
     for (uint32_t edge = 0; edge < count; edge++) {
         const IrValue *tail = merger->tails[edge];
-        if (!is_alike(model, tail) || tail->use_count != frees_phi ||
+        if (!is_alike(model, tail) || !can_join_branches(effects_of(tail)) || tail->use_count != frees_phi ||
             tail->region != merger->edges.items[edge].source->region)
             return false;
     }
@@ -111,7 +111,7 @@ static IrValue *last_with_effects(const IrValue *exit) {
     enum { MOST_STEPS_BACK = 32 };
     IrValue *instruction = exit->previous;
     for (uint32_t step = 0; instruction != NULL && step < MOST_STEPS_BACK; step++) {
-        if (ir_has_trait(instruction, IR_HAS_REGIONS) || (effects_of(instruction) & (IR_READS | IR_WRITES)) != 0)
+        if (ir_has_trait(instruction, IR_HAS_REGIONS) || is_ordered(effects_of(instruction)))
             return instruction;
         instruction = instruction->previous;
     }
@@ -133,8 +133,7 @@ static bool merge_last_effects(Merger *merger) {
 static bool merge_sources(Merger *merger, uint32_t phi) {
     for (uint32_t edge = 0; edge < merger->edges.count; edge++) {
         IrValue *tail = merger->tails[edge] = ir_edge_value(merger->edges.items[edge], phi);
-        if ((effects_of(tail) & (IR_READS | IR_WRITES)) != 0 &&
-            tail != last_with_effects(merger->edges.items[edge].source))
+        if (is_ordered(effects_of(tail)) && tail != last_with_effects(merger->edges.items[edge].source))
             return false;
     }
     if (!can_merge(merger, true))

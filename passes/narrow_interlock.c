@@ -3,16 +3,10 @@
 #include "passes/effects.h"
 #include "passes/pass.h"
 
-static bool is_own_memory(const IrValue *pointer) {
-    SpvStorageClass storage = pointer->type->storage;
-    return storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate || storage == SpvStorageClassInput ||
-           storage == SpvStorageClassOutput;
-}
-
 static bool needs_order(const IrValue *instruction) {
     if ((instruction->op == IR_LOAD || instruction->op == IR_STORE) && is_own_memory(ir_operand(instruction, 0)))
         return false;
-    return instruction->op == IR_RETURN || (effects_of(instruction) & (IR_READS | IR_WRITES)) != 0;
+    return instruction->op == IR_RETURN || is_ordered(effects_of(instruction));
 }
 
 static bool holds_ordered_work(const IrValue *statement) {

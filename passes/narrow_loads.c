@@ -33,6 +33,10 @@ static bool follows_without_write(const IrValue *load, const IrValue *user) {
 
 // Where the narrow load can stand; NULL if nowhere.
 static IrValue *place_for(IrValue *load, IrValue *extract) {
+    // A copy of an array takes any index, but the array in push constants only a uniform one.
+    if (extract->op == IR_EXTRACT_DYNAMIC && load->type->kind == IR_TYPE_ARRAY &&
+        ir_operand(load, 0)->type->storage == SpvStorageClassPushConstant)
+        return NULL;
     if (is_read_only_pointer(ir_operand(load, 0)))
         return extract;
     if (extract->op == IR_EXTRACT || ir_operand(extract, 1)->op == IR_PARAMETER)

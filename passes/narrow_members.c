@@ -1,5 +1,6 @@
 // Finds the lanes that the users of a load need, and loads only those.
 #include "passes/narrow_members.h"
+#include "passes/exactness.h"
 
 enum { MOST_LANES = 4 };
 
@@ -77,12 +78,12 @@ static bool is_product(const IrValue *user) {
     return user->op == IR_MATRIX_TIMES_VECTOR || user->op == IR_VECTOR_TIMES_MATRIX;
 }
 
-// A last lane that is zero adds nothing to a product, if the matrix is taken to be finite.
+// A last lane that is zero adds nothing to a product, wherever x * 0 may become 0.
 static uint32_t lanes_of_factor(const IrValue *product) {
     const IrValue *vector = ir_operand(product, product->op == IR_MATRIX_TIMES_VECTOR);
     const IrValue *last = vector->op == IR_CONSTRUCT ? ir_operand(vector, vector->operand_count - 1) : NULL;
     bool ends_in_zero = last != NULL && last->op == IR_CONSTANT && last->bits == 0;
-    return first_lanes(vector->type->count - (ends_in_zero && !(product->flags & (IR_EXACT | IR_PRECISE))));
+    return first_lanes(vector->type->count - (ends_in_zero && !is_exact(product) && !may_be_tested(product)));
 }
 
 // False if the user needs all of the matrix.

@@ -26,13 +26,6 @@ bool is_same_operation(const IrValue *left, const IrValue *right) {
     return true;
 }
 
-// A derivative depends on the quad, which is whole wherever it is defined; so the result of an earlier one is as good.
-// A wave operation depends on which lanes are active, and any branch or discard in between may change that.
-static bool depends_on_active_lanes(const IrValue *instruction, uint16_t effects) {
-    return (effects & IR_CONVERGENT) != 0 &&
-           (instruction->op == IR_CALL || !ir_has_trait(instruction, IR_GUARDED | IR_LANEWISE | IR_EXTENDED));
-}
-
 static uint64_t hash_operation(const IrValue *instruction, uint32_t stretch) {
     uint64_t hash =
         hash_combine(hash_likeness(instruction), (uint64_t)stretch << 16 | (instruction->flags & ~MERGED_FLAGS));
@@ -63,7 +56,7 @@ bool number_values(Optimizer *optimizer, IrFunction *function) {
     uint32_t stretch = 1; // numbers the runs of code in which the same lanes are active
     bool has_changed = false;
     IR_FOR_EACH_INSTRUCTION(instruction, function->body) {
-        uint16_t effects = effects_of(instruction);
+        Effects effects = effects_of(instruction);
         if (ir_has_trait(instruction, IR_EXITS | IR_HAS_REGIONS) || (effects & IR_WRITES) != 0) {
             stretch++;
             continue;

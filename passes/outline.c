@@ -79,11 +79,9 @@ static IrFunction *build_function(IrModule *module, const Pattern *pattern, Occu
     }
     IrBuilder builder = ir_builder_at_end(module, function, function->body);
     IrValue *result = build_slot(&builder, pattern, model, built, 0);
-    function->absent_traits = IR_EFFECTS & ~IR_GUARDED;
-    IR_FOR_EACH(instruction, function->body)
-        function->absent_traits &= (uint16_t)~effects_of(instruction);
     builder.flags = 0;
     ir_build(&builder, IR_RETURN, NULL, &result, result->type->kind != IR_TYPE_VOID);
+    set_summary(function, visible_effects(function));
     return function;
 }
 

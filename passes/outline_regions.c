@@ -5,6 +5,7 @@
 #include "passes/calls.h"
 #include "passes/control.h"
 #include "passes/cost.h"
+#include "passes/effects.h"
 #include "passes/legality.h"
 
 enum { LEAST_WORDS = 24, MOST_WORDS = 3000, LEAST_GAIN = 8, MOST_PARAMETERS = 24 };
@@ -314,6 +315,7 @@ static IrFunction *build_function(Optimizer *optimizer, const Run *model, const 
     if (count > 1)
         results[0] = ir_build_construct(&builder, function->result_type, results, count);
     ir_build(&builder, IR_RETURN, NULL, results, count > 0);
+    set_summary(function, visible_effects(function));
     return function;
 }
 

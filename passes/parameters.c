@@ -72,7 +72,8 @@ static int32_t cost_to_pass(const Rewriter *rewriter, Column column) {
 
 static bool has_same_rigid_operands(const IrValue *one, const IrValue *other) {
     for (uint32_t i = 0; i < one->operand_count; i++) {
-        if (ir_operand(one, i) != ir_operand(other, i) && must_stay_constant(one, i))
+        const IrValue *mine = ir_operand(one, i), *theirs = ir_operand(other, i);
+        if (mine != theirs && (ir_is_constant(mine) || ir_is_constant(theirs)) && must_stay_constant(one, i))
             return false;
     }
     return true;
@@ -80,11 +81,11 @@ static bool has_same_rigid_operands(const IrValue *one, const IrValue *other) {
 
 static bool is_computed_alike(const Rewriter *rewriter, Column column) {
     const IrValue *first = column[0];
-    uint16_t allowed = first->op == IR_LOAD ? IR_GUARDED : 0;
-    if (first->region == NULL || first->op == IR_VARIABLE)
+    // Of the costly instructions only loads move, since the callee may be called in a loop.
+    if (first->region == NULL || first->op == IR_VARIABLE || (first->op != IR_LOAD && effects_of(first) != 0))
         return false;
     for (uint32_t i = 0; i < rewriter->call_count; i++) {
-        if (!is_alike(first, column[i]) || (effects_of(column[i]) & ~allowed) != 0)
+        if (!is_alike(first, column[i]) || !can_sink(effects_of(column[i])))
             return false;
         if (!has_same_rigid_operands(first, column[i]))
             return false;
@@ -162,8 +163,10 @@ static IrValue *provide(Rewriter *rewriter, const Plan *plan) {
     rewriter->builder.flags = 0;
     for (uint32_t i = 0; i < rewriter->call_count; i++)
         rewriter->builder.flags |= plan->column[i]->flags;
-    return ir_build_with_literals(&rewriter->builder, model->op, model->type, operands, model->operand_count,
-                                  model->literals, model->literal_count);
+    IrValue *moved = ir_build_with_literals(&rewriter->builder, model->op, model->type, operands, model->operand_count,
+                                            model->literals, model->literal_count);
+    add_to_summary(rewriter->node->function, moved);
+    return moved;
 }
 
 // Marks the parts that the callee extracts. Returns the words of those extracts, or -1 if it also needs the whole.

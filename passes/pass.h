@@ -22,7 +22,8 @@ typedef bool ModulePass(Optimizer *optimizer);
 typedef enum PassProperty {
     PASS_REQUIRED = 1 << 0, // the emitter depends on it, so --disable-pass refuses it
     PASS_REPEATS = 1 << 1,
-    PASS_NOTES_CHANGES = 1 << 2, // a module pass that calls note_change; otherwise every function counts as changed
+    PASS_NOTES_CHANGES = 1 << 2,    // a module pass that calls note_change; otherwise every function counts as changed
+    PASS_DECIDES_BRANCHES = 1 << 3, // see passes/promises.h
 } PassProperty;
 
 #define FUNCTION_PASS(enumerator, name, run, properties, summary) PASS_##enumerator,

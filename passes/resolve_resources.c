@@ -1,7 +1,11 @@
 // Resolves the choices between resources that are only made at run time. Integers take the resource's way
-// through the phis and selects: one says which global it is, and one which element of it.
+// through the phis and selects: one says which source it is, and one which element of it.
+//
+// Where the choice may differ between invocations, that index would not be uniform. So each element with a constant
+// index is a source of its own there, and any other index becomes NonUniform.
 #include "passes/legality.h"
 #include "passes/memory.h"
+#include "passes/uniformity.h"
 
 // A global resource, or an element of a global array of them.
 typedef struct Source {
@@ -16,9 +20,10 @@ typedef struct Resolver {
     Optimizer *optimizer;
     IrFunction *function;
     IrValueList choices;
-    IrValueList globals; // by tag
+    LIST(Source) sources; // by tag; those with an index have a constant one
     ValueTable twins;
     uint16_t flags;
+    bool is_uniform;
 } Resolver;
 
 static bool is_choice(const IrValue *value) {
@@ -57,9 +62,21 @@ static uint32_t place_in(Arena *scratch, IrValueList *list, IrValue *value) {
     return list->count - 1;
 }
 
-// Gathers the choices that feed `root` and the globals that they choose from. False if something else feeds them.
+static uint32_t tag_of(Resolver *resolver, Source source) {
+    if (resolver->is_uniform || resolver->flags != 0 || (source.index != NULL && !ir_is_constant(source.index)))
+        source.index = NULL;
+    for (uint32_t tag = 0; tag < resolver->sources.count; tag++) {
+        if (resolver->sources.items[tag].global == source.global && resolver->sources.items[tag].index == source.index)
+            return tag;
+    }
+    LIST_PUSH(resolver->optimizer->scratch, resolver->sources, source);
+    return resolver->sources.count - 1;
+}
+
+// Gathers the choices that feed `root`. False unless they choose from globals, and from nothing else.
 static bool gather_web(Resolver *resolver, IrValue *root) {
     Arena *scratch = resolver->optimizer->scratch;
+    bool has_source = false;
     LIST_PUSH(scratch, resolver->choices, root);
     value_cell(&resolver->twins, root)->pointer = ARENA_NEW(scratch, Twins);
     for (uint32_t i = 0; i < resolver->choices.count; i++) {
@@ -70,7 +87,7 @@ static bool gather_web(Resolver *resolver, IrValue *root) {
         FOR_EACH(alternative, alternatives) {
             resolver->flags |= (choice->flags | (*alternative)->flags) & IR_NON_UNIFORM;
             if (source_of(*alternative).global != NULL) {
-                place_in(scratch, &resolver->globals, source_of(*alternative).global);
+                has_source = true;
             } else if (is_choice(*alternative) && value_lookup(&resolver->twins, *alternative).pointer == NULL) {
                 value_cell(&resolver->twins, *alternative)->pointer = ARENA_NEW(scratch, Twins);
                 LIST_PUSH(scratch, resolver->choices, *alternative);
@@ -79,7 +96,7 @@ static bool gather_web(Resolver *resolver, IrValue *root) {
             }
         }
     }
-    return resolver->globals.count > 0;
+    return has_source;
 }
 
 static Twins twins_of(Resolver *resolver, IrValue *value) {
@@ -95,8 +112,7 @@ static Twins twins_of(Resolver *resolver, IrValue *value) {
         IrBuilder builder = ir_builder_after(module, resolver->function, index);
         index = IR_BUILD(&builder, IR_UNSIGNED_RESIZE, undefined->type, index);
     }
-    return (Twins){ir_constant_int32(module, place_in(resolver->optimizer->scratch, &resolver->globals, source.global)),
-                   index};
+    return (Twins){ir_constant_int32(module, tag_of(resolver, source)), index};
 }
 
 // All twins exist before any gets its operands, since phis may form cycles.
@@ -131,11 +147,14 @@ static void connect_twins(Resolver *resolver, IrValue *choice) {
     }
 }
 
-static IrValue *build_resource(Resolver *resolver, IrBuilder *builder, IrValue *choice, uint32_t tag) {
-    builder->flags = resolver->flags;
-    IrValue *pointer = resolver->globals.items[tag];
-    if (pointer->type->element->kind == IR_TYPE_ARRAY)
-        pointer = ir_build_chain(builder, pointer, twins_of(resolver, choice).index);
+static IrValue *build_resource(const Resolver *resolver, IrBuilder *builder, const IrValue *choice, uint32_t tag,
+                               IrValue *index) {
+    Source source = resolver->sources.items[tag];
+    IrValue *pointer = source.global;
+    if (pointer->type->element->kind == IR_TYPE_ARRAY) {
+        builder->flags = resolver->is_uniform || source.index != NULL ? resolver->flags : IR_NON_UNIFORM;
+        pointer = ir_build_chain(builder, pointer, source.index != NULL ? source.index : index);
+    }
     IrValue *resource = choice->type->kind == IR_TYPE_POINTER ? pointer : ir_build_load(builder, pointer);
     builder->flags = 0;
     return resource;
@@ -144,7 +163,7 @@ static IrValue *build_resource(Resolver *resolver, IrBuilder *builder, IrValue *
 // What is made from a resource and cannot go through a phi either: a sampled image, a chain.
 static bool is_derived(const IrValue *value) {
     return value->type->is_opaque && value->region != NULL && !is_choice(value) && value->op != IR_VARIABLE &&
-           (effects_of(value) & (IR_READS | IR_WRITES)) == 0;
+           !is_ordered(effects_of(value));
 }
 
 static IrValue *clone_with_derived_operands(IrCloner *cloner, const IrValue *instruction) {
@@ -152,7 +171,55 @@ static IrValue *clone_with_derived_operands(IrCloner *cloner, const IrValue *ins
         if (is_derived(ir_operand(instruction, i)))
             clone_with_derived_operands(cloner, ir_operand(instruction, i));
     }
-    return ir_clone(cloner, instruction);
+    IrValue *copy = ir_clone(cloner, instruction);
+    for (uint32_t i = 0; copy->type->is_opaque && i < copy->operand_count; i++)
+        copy->flags |= ir_operand(copy, i)->flags & IR_NON_UNIFORM;
+    return copy;
+}
+
+static IrValue *consume_source(const Resolver *resolver, IrBuilder *builder, const IrValue *choice,
+                               const IrValue *consumer, uint32_t tag, IrValue *index) {
+    IrCloner cloner = {.builder = builder, .scratch = resolver->optimizer->scratch};
+    ir_map_value(&cloner, choice, build_resource(resolver, builder, choice, tag, index));
+    return clone_with_derived_operands(&cloner, consumer);
+}
+
+// Whether the condition holds anywhere in the invocation's quad.
+static IrValue *build_quad_test(IrBuilder *builder, IrValue *condition) {
+    const IrType *type = ir_float_type(builder->module, 32);
+    IrValue *zero = ir_constant_zero(builder->module, type), *one = ir_constant_float(builder->module, type, 1);
+    IrValue *weight = IR_BUILD(builder, IR_SELECT, type, condition, one, zero);
+    const IrOp derivatives[] = {IR_DDX_FINE, IR_DDY_FINE};
+    for (size_t i = 0; i < COUNT_OF(derivatives); i++) {
+        IrValue *difference = IR_BUILD(builder, IR_FLOAT_ABS, type, IR_BUILD(builder, derivatives[i], type, weight));
+        weight = IR_BUILD(builder, IR_FLOAT_ADD, type, weight, difference);
+    }
+    return IR_BUILD(builder, IR_FLOAT_LESS, condition->type, zero, weight);
+}
+
+// A sample needs its whole quad, which a switch would part. So a quad samples each source that one of its pixels has
+// chosen, and each pixel keeps its own.
+static void dispatch_by_quad(Resolver *resolver, IrValue *choice, IrValue *consumer) {
+    IrModule *module = resolver->optimizer->module;
+    IrBuilder builder = ir_builder_before(module, resolver->function, consumer);
+    builder.flags = 0;
+    Twins twins = twins_of(resolver, choice);
+    IrValue *result = ir_constant_zero(module, consumer->type);
+    for (uint32_t tag = 0; tag < resolver->sources.count; tag++) {
+        IrValue *is_chosen =
+            IR_BUILD(&builder, IR_INT_EQUAL, ir_bool_type(module), twins.tag, ir_constant_int32(module, tag));
+        IrValue *branch = ir_build_if(&builder, build_quad_test(&builder, is_chosen));
+        IrBuilder arm = builder;
+        ir_move_to_end(&arm, ir_region(branch, IR_THEN));
+        IrValue *index =
+            IR_BUILD(&arm, IR_SELECT, twins.index->type, is_chosen, twins.index, ir_constant_int32(module, 0));
+        IrValue *own = consume_source(resolver, &arm, choice, consumer, tag, index);
+        IR_BUILD(&arm, IR_YIELD, NULL, IR_BUILD(&arm, IR_SELECT, consumer->type, is_chosen, own, result));
+        ir_move_to_end(&arm, ir_region(branch, IR_ELSE));
+        IR_BUILD(&arm, IR_YIELD, NULL, result);
+        result = ir_add_phi(module, &branch->control->results, consumer->type);
+    }
+    ir_replace(consumer, result);
 }
 
 static void dispatch(Resolver *resolver, IrValue *choice, IrValue *consumer) {
@@ -161,15 +228,13 @@ static void dispatch(Resolver *resolver, IrValue *choice, IrValue *consumer) {
     builder.flags = 0;
     IrValue *switch_instruction = ir_build_switch(&builder, twins_of(resolver, choice).tag);
     bool has_result = consumer->type->kind != IR_TYPE_VOID;
-    for (uint32_t tag = 0; tag < resolver->globals.count; tag++) {
+    for (uint32_t tag = 0; tag < resolver->sources.count; tag++) {
         IrRegion *region = ir_add_case(module, switch_instruction);
         region->is_default = tag == 0;
         if (tag > 0)
             LIST_PUSH(module->arena, region->case_values, tag);
         ir_move_to_end(&builder, region);
-        IrCloner cloner = {.builder = &builder, .scratch = resolver->optimizer->scratch};
-        ir_map_value(&cloner, choice, build_resource(resolver, &builder, choice, tag));
-        IrValue *copy = clone_with_derived_operands(&cloner, consumer);
+        IrValue *copy = consume_source(resolver, &builder, choice, consumer, tag, twins_of(resolver, choice).index);
         ir_build(&builder, IR_BREAK, NULL, &copy, has_result);
     }
     if (has_result)
@@ -192,12 +257,17 @@ static bool resolve_choice(Optimizer *optimizer, IrFunction *function, IrValue *
     collect_consumers(optimizer->scratch, &consumers, choice);
     if (consumers.count == 0 || !gather_web(&resolver, choice))
         return false;
+    resolver.is_uniform = is_uniform(optimizer->scratch, choice);
     FOR_EACH(member, resolver.choices)
         create_twins(&resolver, *member);
     FOR_EACH(member, resolver.choices)
         connect_twins(&resolver, *member);
-    FOR_EACH(consumer, consumers)
-        dispatch(&resolver, choice, *consumer);
+    bool may_part_quads = !resolver.is_uniform && resolver.sources.count > 1;
+    FOR_EACH(consumer, consumers) {
+        Effects effects = effects_of(*consumer);
+        bool needs_quad = !can_split_invocations(effects) && !is_ordered(effects) && (*consumer)->op != IR_CALL;
+        (may_part_quads && needs_quad ? dispatch_by_quad : dispatch)(&resolver, choice, *consumer);
+    }
     return true;
 }
 

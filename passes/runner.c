@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "passes/pipelines.h"
+#include "passes/promises.h"
 #include "passes/rewriter.h"
 #include "passes/statistics.h"
 #include "ssa/printer.h"
@@ -36,6 +37,9 @@ typedef struct Runner {
     uint64_t disabled, dumped;
     uint64_t settled; // the module passes that would change nothing
     bool has_failed;
+    bool is_legal;
+    uint32_t most_indexed; // variables with a dynamic index, as legalization has left them
+
     uint32_t compacted_count; // the module's `value_count` at the last compaction
     Text *dump;
     Statistics *statistics;
@@ -67,9 +71,27 @@ void list_passes(Text *text) {
                     (passes[id].properties & PASS_REQUIRED) != 0 ? " (required)" : "");
 }
 
+static bool verifies(const Optimizer *optimizer) {
+    return (ALWAYS_VERIFIES || optimizer->options->verify_ir) && !optimizer->runner->has_failed;
+}
+
+static void report_broken_promise(Optimizer *optimizer, IrFault fault, const char *after) {
+    if (fault.message == NULL || optimizer->runner->has_failed)
+        return;
+    report_error(optimizer->context, fault.location, "compiler bug: after %s, %s", after, fault.message);
+    optimizer->runner->has_failed = true;
+}
+
 static void verify(Optimizer *optimizer, const char *after) {
-    if ((ALWAYS_VERIFIES || optimizer->options->verify_ir) && !optimizer->runner->has_failed)
-        optimizer->runner->has_failed = !ir_verify_module(optimizer->module, after);
+    if (!verifies(optimizer))
+        return;
+    optimizer->runner->has_failed = !ir_verify_module(optimizer->module, after);
+    if (optimizer->runner->has_failed || !optimizer->runner->is_legal)
+        return;
+    report_broken_promise(optimizer, find_false_summary(optimizer->module), after);
+    if (count_dynamically_indexed(optimizer->module) > optimizer->runner->most_indexed)
+        report_broken_promise(optimizer, (IrFault){.message = "a constant or NonUniform index must now be uniform"},
+                              after);
 }
 
 // Returns the passes that are settled afterwards, given those that were before.
@@ -93,9 +115,15 @@ static bool run_function_pass(Optimizer *optimizer, PassId id, IrFunction *funct
         return false;
     Optimizer inner = *optimizer;
     inner.scratch = optimizer->function_scratch;
+    const Placements *before = verifies(optimizer) ? record_placements(inner.scratch, function) : NULL;
     bool has_changed = passes[id].run_on_function(&inner, function);
-    arena_reset(inner.scratch);
     function->settled_passes = finish_run(optimizer, id, function, has_changed, function->settled_passes);
+    if (has_changed && verifies(optimizer)) {
+        bool decides_branches = (passes[id].properties & PASS_DECIDES_BRANCHES) != 0;
+        report_broken_promise(optimizer, find_misplacement(inner.scratch, before, function, decides_branches),
+                              passes[id].name);
+    }
+    arena_reset(inner.scratch);
     return has_changed;
 }
 
@@ -224,6 +252,9 @@ static void run_pipeline(Optimizer *optimizer) {
     if (optimizes)
         run_steps(optimizer, optimizing_steps);
     run_steps(optimizer, legalizing_steps);
+    optimizer->runner->is_legal = true;
+    if (verifies(optimizer))
+        optimizer->runner->most_indexed = count_dynamically_indexed(optimizer->module);
     if (optimizes)
         run_steps(optimizer, polishing_steps);
     run_steps(optimizer, finishing_steps);

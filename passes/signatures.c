@@ -5,6 +5,7 @@
 #include "passes/legality.h"
 #include "passes/memory.h"
 #include "passes/pipelines.h"
+#include "passes/uniformity.h"
 
 enum { MOST_ROUNDS = 4, MOST_VALUES_FOR_COPIES = 1 << 19 };
 
@@ -44,7 +45,8 @@ static uint64_t shape_of(const IrValue *resource) {
     const IrType *type = base->type->element;
     for (uint32_t i = 1; i < resource->operand_count; i++) {
         uint32_t member = type->kind == IR_TYPE_STRUCT ? constant_index(ir_operand(resource, i)) : 0;
-        shape = hash_combine(shape, member);
+        bool is_fixed = ir_is_constant(ir_operand(resource, i)) && is_restricted_index(resource, i);
+        shape = hash_combine(shape, is_fixed ? pointer_key(ir_operand(resource, i)) : member);
         type = ir_part_type(type, member);
     }
     return hash_combine(shape, resource->op) | 1;

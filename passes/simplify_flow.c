@@ -39,7 +39,7 @@ static uint32_t simplify_results(Simplifier *simplifier, IrValue *control) {
     Optimizer *optimizer = simplifier->optimizer;
     IrEdges edges = ir_edges_into(optimizer->scratch, &control->control->results);
     simplifier->has_changed |= simplify_phis(optimizer, &control->control->results, edges);
-    if (edges.count == 0 && control->next->op != IR_UNREACHABLE && !is_in_continuing(control->region)) {
+    if (edges.count == 0 && control->next->op != IR_UNREACHABLE && loop_continued_by(control->region) == NULL) {
         ir_remove_from(control->next);
         IrBuilder builder = ir_builder_at_end(optimizer->module, simplifier->function, control->region);
         ir_build(&builder, IR_UNREACHABLE, NULL, NULL, 0);

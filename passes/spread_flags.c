@@ -1,13 +1,15 @@
 // Spreads what the source says of single values to all that it concerns, and removes the marks.
 //
 // Exactness spreads backwards from `precise` values and from stores to the position. It follows the members of structs
-// one by one, since a vertex shader returns its position in one struct with all else. Non-uniformity spreads forwards.
+// one by one, since a vertex shader returns its position in one struct with all else. Non-uniformity spreads forwards,
+// as under DXC also to what is read at a non-uniform place.
 // Both go through variables, phis and calls, and do not tell the calls of one function apart.
 #include "passes/dependents.h"
 #include "passes/effects.h"
 #include "passes/exactness.h"
 #include "passes/fold.h"
 #include "passes/pass.h"
+#include "passes/uniformity.h"
 
 // One bit for each member of a type, with nested structs flattened and all elements of an array as one. In a type with
 // more members than bits, the last bit stands for the rest. For a pointer, these are members of what it points at.
@@ -218,25 +220,11 @@ static bool is_local_pointer(const IrType *type) {
            (type->storage == SpvStorageClassFunction || type->storage == SpvStorageClassPrivate);
 }
 
-static bool points_at_descriptor_array(const IrType *pointer) {
-    const IrType *array = pointer->element;
-    return array->kind == IR_TYPE_ARRAY && (array->element->is_opaque || array->element->is_block);
-}
-
 static void reach_fed_phis(Spreader *spreader, const IrUse *use) {
     for (uint32_t i = 0; i < count_fed_joins(use->user); i++) {
         if (phi_fed_by(use, i) != NULL)
             reach(spreader, phi_fed_by(use, i), all_members);
     }
-}
-
-// What is read from a resource needs a mark of its own to pick a descriptor.
-static bool passes_non_uniformity(const IrValue *user, const IrValue *operand) {
-    if (user->op == IR_CHAIN)
-        return operand == ir_operand(user, 0) || points_at_descriptor_array(ir_operand(user, 0)->type);
-    if (user->type->is_opaque || is_local_pointer(operand->type))
-        return true;
-    return user->type->kind != IR_TYPE_VOID && (!operand->type->is_opaque || ir_is_composite(operand->type));
 }
 
 static void step_forwards(Spreader *spreader, const IrValue *value, Members members) {
@@ -256,15 +244,18 @@ static void step_forwards(Spreader *spreader, const IrValue *value, Members memb
                 reach(spreader, *call, members);
         } else if (ir_has_trait(user, IR_EXITS | IR_HAS_REGIONS)) {
             reach_fed_phis(spreader, use);
-        } else if (passes_non_uniformity(user, value)) {
+        } else if (user->type->kind != IR_TYPE_VOID) {
             reach(spreader, user, members);
         }
     }
 }
 
-// Vulkan wants the decoration on the handle or the pointer through which a resource is accessed.
+// Vulkan wants the decoration on the handle or the pointer through which an element of an array of resources is
+// accessed. A varying place in one buffer needs none.
 static bool designates_resource(const IrValue *instruction) {
-    return instruction->type->is_opaque && !is_local_pointer(instruction->type) && instruction->op != IR_CALL;
+    const IrValue *root = pointer_root(instruction);
+    return instruction->type->is_opaque && !is_local_pointer(instruction->type) && instruction->op != IR_CALL &&
+           (root->op != IR_GLOBAL || points_at_descriptor_array(root->type));
 }
 
 // Spreads from the pending values, and leaves the spreader as new.

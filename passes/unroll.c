@@ -53,30 +53,6 @@ static uint32_t count_turns(Optimizer *optimizer, const IrValue *loop, uint32_t 
     return 0;
 }
 
-// Leaves the body with one `continue`, at its end.
-static void gather_continues(Optimizer *optimizer, IrFunction *function, IrValue *loop) {
-    IrRegion *body = ir_region(loop, IR_BODY);
-    const IrJoin *next = &ir_region(loop, IR_CONTINUING)->entry;
-    if (ir_edges_into(optimizer->scratch, next).count == (body->last->op == IR_CONTINUE))
-        return;
-    lift_exits(optimizer, function, body, IR_CONTINUE);
-    IrEdges continues = ir_edges_into(optimizer->scratch, next);
-    IrEdges breaks = {0};
-    ir_collect_exits(optimizer->scratch, &breaks, body, IR_BREAK);
-
-    IrBuilder builder = ir_builder_at_end(optimizer->module, function, body);
-    IrValue *wrapper = build_wrapper(&builder);
-    IrJoin *results = &wrapper->control->results;
-    ir_move_range(body->first, wrapper, ir_region(wrapper, 0), NULL);
-    FOR_EACH(phi, next->phis)
-        ir_add_phi(optimizer->module, results, (*phi)->type);
-    FOR_EACH(edge, continues)
-        edge->source->op = IR_BREAK;
-    ir_build(&builder, IR_CONTINUE, NULL, results->phis.items, results->phis.count);
-    if (breaks.count > 0)
-        reroute_exits(optimizer, function, wrapper, continues, breaks);
-}
-
 static IrValue **mapped_operands(const IrCloner *cloner, const IrValue *source) {
     IrValue **values = ir_operand_values(cloner->scratch, source);
     for (uint32_t i = 0; i < source->operand_count; i++)
@@ -152,6 +128,11 @@ static uint32_t allowance_for_copies(const IrValue *loop) {
     return words;
 }
 
+static bool unroll_if_smaller(Optimizer *optimizer, IrFunction *function, IrValue *loop) {
+    uint32_t words = allowance_for_copies(loop), turns = count_turns(optimizer, loop, words, MOST_STEPS);
+    return has_room_for(optimizer->module, (uint64_t)words * turns) && unroll(optimizer, function, loop, turns);
+}
+
 // A loop around one that was unrolled waits until the copies are folded.
 static bool unroll_in_region(Optimizer *optimizer, IrFunction *function, IrRegion *region) {
     bool has_changed = false;
@@ -165,8 +146,7 @@ static bool unroll_in_region(Optimizer *optimizer, IrFunction *function, IrRegio
             has_changed = true;
         else if (control->op == IR_LOOP && (control->flags & IR_HINT_LOOP) == 0 &&
                  deepest_nesting(ir_region(control, IR_BODY)) <= MOST_INNER_NESTING)
-            has_changed |= unroll(optimizer, function, control,
-                                  count_turns(optimizer, control, allowance_for_copies(control), MOST_STEPS));
+            has_changed |= unroll_if_smaller(optimizer, function, control);
     }
     return has_changed;
 }

@@ -118,7 +118,7 @@ struct IrFunction {
     bool is_exported;
     bool never_inline; // [noinline]
     // The optimizer's notes. Zero is always safe.
-    uint16_t absent_traits;  // those of IR_CALL's traits that a call of this function does not have
+    uint16_t absent_traits;  // the effects that a call of this function does not have
     uint64_t settled_passes; // the passes that would change nothing, by their rows in the table
 };
 

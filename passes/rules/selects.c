@@ -85,7 +85,7 @@ static IrValue *join_selects(Rewriter *rewriter, const Root *root) {
 
 static bool may_move_select_through(const IrValue *instruction) {
     return (ir_has_trait(instruction, IR_LANEWISE) || instruction->op == IR_VECTOR_TIMES_SCALAR) &&
-           !ir_has_trait(instruction, IR_CONVERGENT | IR_GUARDED) && instruction->op != IR_SELECT;
+           can_speculate(instruction) && instruction->op != IR_SELECT;
 }
 
 // f(c ? k : l)  =>  c ? f(k) : f(l), which pays when the arms fold. This undoes conversions from bool and back.

@@ -17,7 +17,7 @@ static IrOp lane_operation(const IrValue *value) {
         return IR_FLOAT_MUL;
     if (value->op == IR_BITCAST)
         return !value->type->is_opaque && width_of(value) == width_of(ir_operand(value, 0)) ? IR_BITCAST : 0;
-    bool is_plain = value->type->kind <= IR_TYPE_VECTOR && !ir_has_trait(value, IR_CONVERGENT);
+    bool is_plain = value->type->kind <= IR_TYPE_VECTOR && can_sink(ir_opcodes[value->op].traits);
     return is_plain && ir_has_trait(value, IR_LANEWISE) ? value->op : 0;
 }
 
@@ -83,7 +83,7 @@ static bool split_operands(Rewriter *rewriter, const Lanes *lanes, const IrValue
     for (uint32_t place = 0; place < lanes->count; place++) {
         Lane lane = lanes->items[place];
         if (lane.source == NULL) {
-            if (ir_has_trait(model, IR_GUARDED))
+            if (!can_speculate(model))
                 return false;
         } else if (is_like(lane.source, model) && may_look_into(rewriter, lane.source)) {
             for (uint32_t i = 0; i < model->operand_count; i++)

@@ -8,7 +8,7 @@ static uint32_t parameter_count(const Function *function) {
     return function->parameters.count + (function->self != NULL);
 }
 
-static const Variable *parameter_at(const Function *function, uint32_t index) {
+const Variable *parameter_at(const Function *function, uint32_t index) {
     if (function->self == NULL)
         return function->parameters.items[index];
     return index == 0 ? function->self : function->parameters.items[index - 1];
@@ -114,7 +114,15 @@ static bool is_local_memory(Place place) {
     return place.kind == PLACE_POINTER && place.value->type->storage == SpvStorageClassFunction;
 }
 
-static bool changes_argument(const Function *function, const Variable *parameter) {
+static bool is_seen_by_others(Place place) {
+    if (place.kind != PLACE_POINTER || (place.flags & IR_PRECISE))
+        return false;
+    SpvStorageClass storage = place.value->type->storage;
+    return storage == SpvStorageClassWorkgroup || storage == SpvStorageClassTaskPayloadWorkgroupEXT ||
+           storage == SpvStorageClassStorageBuffer || storage == SpvStorageClassPhysicalStorageBuffer;
+}
+
+bool changes_argument(const Function *function, const Variable *parameter) {
     return parameter == function->self ? parameter->is_assigned : (parameter->modifiers & MODIFIER_OUT) != 0;
 }
 
@@ -170,7 +178,8 @@ static Argument lower_argument(Lowering *lowering, const Expression *call, uint3
     if (argument->type != parameter->type && !takes_any_length)
         return copy_in(lowering, parameter, place, parameter->type);
     bool changes = changes_argument(call->function, parameter) && argument->is_writable;
-    if (must_be_reference(call->function, parameter, place, changes))
+    if (must_be_reference(call->function, parameter, place, changes) ||
+        (changes && is_seen_by_others(place) && is_only_way_to_memory(lowering, call, index)))
         return (Argument){.passed = place};
     if (!changes)
         return (Argument){.passed = by_value(lowering, place)};

@@ -70,6 +70,10 @@ IrValue *assemble(Lowering *lowering, const Type *type, const Piece *pieces, uin
 // `scalar` is an expression so that a literal can be converted for each leaf with all its digits.
 IrValue *fill(Lowering *lowering, const Type *type, const Expression *scalar);
 
+// aliasing.c
+// Whether the call reaches the memory of that argument through it alone.
+bool is_only_way_to_memory(Lowering *lowering, const Expression *call, uint32_t index);
+
 // variables.c
 Place variable_place(Lowering *lowering, const Variable *variable);
 void warn_of_decorations(Lowering *lowering, const Attributes *attributes);
@@ -82,6 +86,9 @@ void start_statics_with_effects(Lowering *lowering);
 IrFunction *lower_initializer(Lowering *lowering, const Variable *variable);
 
 // calls.c
+// `this` comes first.
+const Variable *parameter_at(const Function *function, uint32_t index);
+bool changes_argument(const Function *function, const Variable *parameter);
 Place lower_call(Lowering *lowering, const Expression *call);
 Instance *exported_instance(Lowering *lowering, const Function *function);
 void lower_instance(Lowering *lowering, Instance *instance);

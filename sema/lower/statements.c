@@ -23,7 +23,29 @@ static void lower_region(Lowering *lowering, IrRegion *region, const Statement *
     lowering->builder = outer;
 }
 
+static bool is_in_loop_step(const IrRegion *region) {
+    while (region->parent != NULL && region->parent->op == IR_IF)
+        region = region->parent->region;
+    return region->parent != NULL && region->parent->op == IR_LOOP &&
+           region == ir_region(region->parent, IR_CONTINUING);
+}
+
+// No exit may stand in a loop's continuing region, but a function that is called there may hold one.
+static void call_exit(Lowering *lowering, IrOp op, IrValue *const *operands, uint32_t count) {
+    IrFunction *function = ir_create_function(lowering->module, "end_invocation", ir_void_type(lowering->module));
+    IrBuilder inside = ir_builder_at_end(lowering->module, function, function->body);
+    function->location = inside.location = lowering->builder.location;
+    for (uint32_t i = 0; i < count; i++)
+        ir_add_parameter(lowering->module, function, operands[i]->type, NULL);
+    ir_build(&inside, op, NULL, function->parameters.items, count);
+    ir_build_call(&lowering->builder, function, operands);
+}
+
 void lower_exit(Lowering *lowering, IrOp op, IrValue *const *operands, uint32_t count) {
+    if (is_in_loop_step(lowering->builder.region)) {
+        call_exit(lowering, op, operands, count);
+        return;
+    }
     IrValue *branch = ir_build_if(&lowering->builder, ir_constant_bool(lowering->module, true));
     IrBuilder inside = lowering->builder;
     ir_move_to_end(&inside, ir_region(branch, IR_THEN));

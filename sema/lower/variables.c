@@ -71,6 +71,8 @@ static IrGlobal *global_for(Lowering *lowering, const Variable *variable) {
     global = ir_create_global(lowering->module, name_of(variable), storage, type,
                               starts_as_zero ? ir_constant_zero(lowering->module, type) : NULL);
     global->value->location = variable->location;
+    if (is_shared && (variable->modifiers & MODIFIER_VOLATILE))
+        ir_decorate(lowering->module, &global->decorations, SpvDecorationVolatile);
     return *map_slot(&lowering->statics, lowering->arena, pointer_key(variable)) = global;
 }
 

@@ -31,7 +31,7 @@ Test(legalize, a_texture_is_followed_through_a_call_and_a_variable) {
         TEXTURES "function @f(): i32 exported { %t = load $image @a; %x = image_levels i32 %t; return %x }\n");
 }
 
-Test(legalize, a_choice_within_an_array_becomes_a_choice_of_index) {
+Test(legalize, a_choice_within_an_array_becomes_a_non_uniform_index) {
     expect_pass_result("legalize",
                        TEXTURES "function @f(%c: bool, %i: i32, %j: i32): i32 exported {\n"
                                 "  %p = chain ptr<uniform_constant, $image> @many, %i\n"
@@ -45,8 +45,8 @@ Test(legalize, a_choice_within_an_array_becomes_a_choice_of_index) {
 
                        TEXTURES "function @f(%c: bool, %i: i32, %j: i32): i32 exported {\n"
                                 "  %index = select i32 %c, %i, %j\n"
-                                "  %p = chain ptr<uniform_constant, $image> @many, %index\n"
-                                "  %t = load $image %p\n"
+                                "  %p = chain non_uniform ptr<uniform_constant, $image> @many, %index\n"
+                                "  %t = load non_uniform $image %p\n"
                                 "  %x = image_levels i32 %t\n"
                                 "  return %x\n"
                                 "}\n");

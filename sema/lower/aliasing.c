@@ -1,0 +1,107 @@
+// Whether a call can reach the memory behind one of its arguments in another way. If not, one invocation alone cannot
+// tell a reference from a copy that is written back, but the others can: the copy undoes what they wrote meanwhile.
+#include "sema/lower/core.h"
+
+typedef struct Search {
+    Arena *arena;
+    const Variable *target;
+    Map seen_functions;
+    LIST(const Function *) pending;
+} Search;
+
+// The groupshared variable, the buffer or the parameter that an argument lies in, or NULL.
+static const Variable *variable_behind(const Expression *argument) {
+    while (is_part(argument) || (argument->kind == EXPRESSION_BUILTIN && argument->operand_count > 0))
+        argument = argument->operands[0];
+    return argument->kind == EXPRESSION_VARIABLE ? argument->variable : NULL;
+}
+
+static bool is_local(const Variable *variable) {
+    return variable->storage == STORAGE_LOCAL || variable->storage == STORAGE_PARAMETER;
+}
+
+// A buffer in a static, a local or a parameter may be any of its type.
+static bool may_be_same_memory(const Variable *one, const Variable *other) {
+    bool is_alias =
+        is_local(one) || is_local(other) || one->storage == STORAGE_STATIC || other->storage == STORAGE_STATIC;
+    return one == other ||
+           (is_alias && one->type->holds_objects && without_arrays(one->type) == without_arrays(other->type));
+}
+
+static bool expression_mentions(Search *search, const Expression *expression, bool counts_locals) {
+    if (expression == NULL)
+        return false;
+    if (expression->kind == EXPRESSION_VARIABLE)
+        return (counts_locals || !is_local(expression->variable)) &&
+               may_be_same_memory(expression->variable, search->target);
+    if (expression->kind == EXPRESSION_CALL) {
+        void **seen = map_slot(&search->seen_functions, search->arena, pointer_key(expression->function));
+        if (*seen == NULL)
+            LIST_PUSH(search->arena, search->pending, expression->function);
+        *seen = search;
+    }
+    for (uint32_t i = 0; i < expression->operand_count; i++) {
+        if (expression_mentions(search, expression->operands[i], counts_locals))
+            return true;
+    }
+    return false;
+}
+
+static bool statement_mentions(Search *search, const Statement *statement) {
+    if (statement == NULL)
+        return false;
+    if (expression_mentions(search, statement->expression, false))
+        return true;
+    switch (statement->kind) {
+    case STATEMENT_BLOCK:
+    case STATEMENT_SWITCH:
+        FOR_EACH(item, statement->statements) {
+            if (statement_mentions(search, *item))
+                return true;
+        }
+        return false;
+    case STATEMENT_VARIABLE: return expression_mentions(search, statement->variable->initializer, false);
+    case STATEMENT_IF:
+        return statement_mentions(search, statement->body) || statement_mentions(search, statement->otherwise);
+    case STATEMENT_LOOP:
+    case STATEMENT_DO:
+        return statement_mentions(search, statement->prelude) || statement_mentions(search, statement->body) ||
+               expression_mentions(search, statement->step, false);
+    default: return false;
+    }
+}
+
+static bool may_write(const Expression *expression) {
+    bool writes = expression->kind == EXPRESSION_ASSIGN || expression->kind == EXPRESSION_UPDATE ||
+                  expression->kind == EXPRESSION_CALL;
+    for (uint32_t i = 0; i < expression->operand_count && !writes; i++)
+        writes = may_write(expression->operands[i]);
+    return writes;
+}
+
+// An argument that only reads the memory has done so before the call starts.
+static bool other_argument_reaches(Search *search, const Expression *call, uint32_t index) {
+    const Expression *argument = call->operands[index];
+    if (changes_argument(call->function, parameter_at(call->function, index))) {
+        const Variable *other = variable_behind(argument);
+        if (other == NULL || may_be_same_memory(other, search->target))
+            return true;
+    }
+    return (argument->type->holds_objects || may_write(argument)) && expression_mentions(search, argument, true);
+}
+
+bool is_only_way_to_memory(Lowering *lowering, const Expression *call, uint32_t index) {
+    Search search = {.arena = lowering->arena, .target = variable_behind(call->operands[index])};
+    if (search.target == NULL)
+        return false;
+    for (uint32_t i = 0; i < call->operand_count; i++) {
+        if (i != index && other_argument_reaches(&search, call, i))
+            return false;
+    }
+    LIST_PUSH(search.arena, search.pending, call->function);
+    while (search.pending.count > 0) {
+        if (statement_mentions(&search, search.pending.items[--search.pending.count]->body))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,120 @@
+// Memory is touched as the source touches it, and nothing stands in a loop's step that may not.
+#include <stdio.h>
+
+#include "base/list.h"
+#include "tests/support/run.h"
+
+static const char *optimized(const char *declarations, const char *body) {
+    char source[2048];
+    (void)snprintf(source, sizeof source,
+                   "RWStructuredBuffer<uint> data; %s\n[numthreads(8, 1, 1)] void main(uint i : SV_GroupIndex) { %s }",
+                   declarations, body);
+    return disassembly_of("-Os", source);
+}
+
+Test(effects, a_loop_that_waits_stays) {
+    const char *const flags[] = {"globallycoherent RWBuffer<uint> flags;", "globallycoherent RWTexture1D<uint> flags;",
+                                 "globallycoherent RWStructuredBuffer<uint> flags;", "groupshared uint flags[8];"};
+    for (size_t i = 0; i < COUNT_OF(flags); i++) {
+        expect_text(optimized(flags[i], "flags[i] = 0; while (flags[i] == 0) {} data[0] = 1;"), "OpLoopMerge",
+                    "OpIEqual");
+        expect_text(optimized(flags[i], "flags[i] = 0; uint seen; do seen = flags[i] + 1; while (seen == 1);"),
+                    "OpLoopMerge");
+    }
+}
+
+Test(effects, a_wait_stays_in_and_through_a_function) {
+    const char *functions =
+        "globallycoherent RWBuffer<uint> flags;\n"
+        "[noinline] bool is_set(globallycoherent RWBuffer<uint> b, uint at) { return b[at] != 0; }\n"
+        "[noinline] void await(uint at) { while (!is_set(flags, at)) {} }\n"
+        "[noinline] void await_two(uint at) { await(at); await(at + 1); }\n";
+    expect_text(optimized(functions, "await_two(i); await_two(i * 2);"), "OpLoopMerge", "OpImageRead");
+}
+
+Test(effects, a_loop_that_only_reads_goes) {
+    expect_text(
+        optimized("groupshared uint s[8];", "s[i] = i; uint sum = 0; for (uint k = 0; k < i; k++) sum += s[k];"),
+        "!OpLoopMerge");
+    expect_text(optimized("RWBuffer<uint> plain;", "while (plain[i] == 0) {}"), "!OpLoopMerge");
+}
+
+Test(effects, a_store_after_a_wait_is_not_taken_for_a_repetition) {
+    cr_expect_eq(
+        count_occurrences(optimized("groupshared uint s;", "s = 1; while (s == 1) {} s = 1; GroupMemoryBarrier();"),
+                          "OpStore"),
+        2);
+}
+
+Test(effects, volatile_shared_memory_is_read_each_time) {
+    const char *module = optimized("volatile groupshared uint s;", "s = i; data[0] = s; data[1] = s;");
+    expect_text(module, "Volatile");
+    cr_expect_eq(count_occurrences(module, "OpLoad"), 3);
+}
+
+Test(effects, the_length_of_a_buffer_is_asked_only_under_its_guard) {
+    const char *module =
+        optimized("ByteAddressBuffer bytes;", "uint size = 0; if (i > 3) bytes.GetDimensions(size); data[0] = size;");
+    cr_assert_not_null(strstr(module, "OpSelectionMerge"));
+    expect_text(strstr(module, "OpSelectionMerge"), "OpArrayLength");
+}
+
+Test(effects, shared_memory_is_passed_by_reference) {
+    const char *source = "RWStructuredBuffer<uint4> data; groupshared uint4 lanes;\n"
+                         "void set(inout uint4 v, uint i) { v[i] = i + 5; }\n"
+                         "void set_through(inout uint4 v, uint i) { set(v, i); }\n"
+                         "[numthreads(4, 1, 1)] void main(uint i : SV_GroupIndex) {\n"
+                         "    set_through(lanes, i);\n"
+                         "    set(data[1], i);\n"
+                         "    GroupMemoryBarrierWithGroupSync();\n"
+                         "    data[0][i] = lanes[3 - i];\n"
+                         "}";
+    expect_output(source, UINTS(8, 7, 6, 5, 5, 6, 7, 8));
+}
+
+Test(effects, shared_memory_is_copied_where_the_callee_could_tell) {
+    expect_body("groupshared uint s; uint peek() { return s; } uint bump(inout uint v) { v++; return peek(); }",
+                "s = input[0]; output[0] = bump(s); output[1] = s;", UINTS(4), UINTS(4, 5));
+    expect_body("groupshared uint s; void both(inout uint a, inout uint b) { a += 1; b += 10; }",
+                "s = input[0]; both(s, s); output[0] = s;", UINTS(4), UINTS(14));
+    expect_body("uint bump(inout uint v, RWStructuredBuffer<uint> b) { v++; return b[1]; }",
+                "output[1] = input[0]; output[0] = bump(output[1], output);", UINTS(4), UINTS(4, 5));
+}
+
+Test(effects, a_step_may_discard) {
+    const char *source = "bool alive(float x, float limit) { if (x > limit) discard; return x < 2; }\n"
+                         "float4 main(float4 p : SV_Position) : SV_Target {\n"
+                         "    float a = 0, b = 0;\n"
+                         "    for (; a < 2; clip(3 - a - floor(p.x))) { a++; if (p.y > 9) continue; }\n"
+                         "    do b++; while (alive(b, 5 - p.y));\n"
+                         "    return a + b;\n"
+                         "}";
+    expect_render(source, .probes = {{0, 0, FLOATS(4)}, {1, 2, FLOATS(4)}, {2, 0, FLOATS(0)}, {0, 3, FLOATS(0)}});
+    expect_compiles("-T ps_6_0 --inline=always", source);
+}
+
+Test(effects, a_step_may_never_end) {
+    expect_compiles("",
+                    "RWStructuredBuffer<uint> data; uint forever() { while (true) data[0]++; return 1; }\n"
+                    "[numthreads(1, 1, 1)] void main() { for (uint i = 0; i < data[1]; i += forever()) data[2] = i; }");
+}
+
+Test(effects, a_loop_in_a_step_keeps_its_values) {
+    expect_body("uint digits(uint n) { uint count = 1; while ((n /= 10) > 0) count++; return count; }",
+                "uint sum = 0, i = 8; for (; i < input[0]; i += digits(i)) { if (i == 9) continue; if (i > 15) break; "
+                "sum += i; }"
+                "output[0] = sum; output[1] = i;",
+                UINTS(100), UINTS(44, 16));
+}
+
+Test(effects, inlining_by_choice_stops_short_of_the_limit) {
+    expect_compiles("", "RWStructuredBuffer<float4> data;\n"
+                        "#define FOUR(M, n) M(n) M(n + 1) M(n + 2) M(n + 3)\n"
+                        "#define SIXTEEN(M, n) FOUR(M, n) FOUR(M, n + 4) FOUR(M, n + 8) FOUR(M, n + 12)\n"
+                        "#define MANY(M, n) SIXTEEN(M, n) SIXTEEN(M, n + 16) SIXTEEN(M, n + 32) SIXTEEN(M, n + 48)\n"
+                        "#define ALL(M) MANY(M, 0) MANY(M, 64) MANY(M, 128) MANY(M, 192)\n"
+                        "#define ARM(n) case n: return exp(v + (n)) * log(v.yzwx * (n)) - v;\n"
+                        "#define USE(n) v = pick(n, v);\n"
+                        "float4 pick(int which, float4 v) { switch (which) { ALL(ARM) } return v; }\n"
+                        "[numthreads(1, 1, 1)] void main() { float4 v = data[0]; ALL(USE) data[0] = v; }");
+}
