@@ -4,7 +4,7 @@
 #include "base/numbers.h"
 
 // An array needs a type, a stride and a length, which is as much as two more members.
-enum { MOST_PLAIN_FILLERS = 2, WORD_SIZE = 4, MOST_LANES = 4 };
+enum { MOST_PLAIN_FILLERS = 2, MOST_LANES = 4 };
 
 typedef struct Span {
     uint64_t size; // 0 if the rule does not give the strides and offsets inside

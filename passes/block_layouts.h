@@ -5,7 +5,7 @@
 
 typedef LIST(IrMember) Members;
 
-enum { REGISTER_SIZE = 16 };
+enum { WORD_SIZE = 4, REGISTER_SIZE = 16 };
 
 typedef enum Packing { PACKING_STD140, PACKING_STD430, PACKING_SCALAR, PACKING_IRREGULAR } Packing;
 

@@ -61,7 +61,7 @@ bool narrow_vector_member(IrModule *module, IrMember *member, IrValueList loads,
     uint32_t first = (uint32_t)__builtin_ctz(usage.lanes), count = (uint32_t)__builtin_popcount(usage.lanes);
     uint32_t lane_size = member->type->element->width / 8, offset = member->offset + first * lane_size;
     bool pays = count == 1 ? !usage.needs_vector : usage.longest_run == usage.lanes;
-    bool is_aligned = first == 0 || offset % ((count == 3 ? 4 : count) * lane_size) == 0;
+    bool is_aligned = first == 0 || (offset % ((count == 3 ? 4 : count) * lane_size) == 0 && offset % WORD_SIZE == 0);
     if (!pays || !is_aligned || count >= member->type->count)
         return false;
     member->type = ir_vector_type(module, member->type->element, count);
@@ -137,8 +137,8 @@ bool narrow_matrix_member(IrModule *module, IrMember *member, IrValueList loads,
     if (stays_square)
         row_count = column_count = row_count > column_count ? row_count : column_count;
     IrMember narrowed = with_shape(module, *member, row_count, column_count);
-    // GLSL derives the stride from the length of the vectors in memory.
-    if (!follows_packing(&narrowed, rule)) {
+    // GLSL derives the stride from the length of the vectors in memory, and Naga does so by std430 in any buffer.
+    if (!follows_packing(&narrowed, rule) || !follows_packing(&narrowed, PACKING_STD430)) {
         row_count = member->is_row_major && !stays_square ? row_count : type->element->count;
         column_count = member->is_row_major ? type->count : column_count;
     }

@@ -4,7 +4,7 @@
 #include "ssa/constants.h"
 
 // An array needs a type, a stride and a length. A vector's type is mostly there already.
-enum { WORDS_OF_NEW_ARRAY = 14, WORDS_OF_NEW_VECTOR = 2, LANE_SIZE = 4, MOST_LANES = 4 };
+enum { WORDS_OF_NEW_ARRAY = 14, WORDS_OF_NEW_VECTOR = 2, MOST_LANES = 4 };
 
 typedef struct Candidates {
     const IrMember *members;
@@ -45,9 +45,9 @@ static bool is_aligned(const Candidates *candidates, uint32_t alignment) {
 
 static const IrType *as_vector(IrModule *module, const Candidates *candidates) {
     const IrType *scalar = candidates->members->type;
-    if (scalar->width != 32 || !is_aligned(candidates, 2 * LANE_SIZE))
+    if (scalar->width != 32 || !is_aligned(candidates, 2 * WORD_SIZE))
         return NULL;
-    uint32_t lanes = run_length(candidates, LANE_SIZE, is_aligned(candidates, REGISTER_SIZE) ? MOST_LANES : 2);
+    uint32_t lanes = run_length(candidates, WORD_SIZE, is_aligned(candidates, REGISTER_SIZE) ? MOST_LANES : 2);
     return pays(candidates, lanes, WORDS_OF_NEW_VECTOR) ? ir_vector_type(module, scalar, lanes) : NULL;
 }
 

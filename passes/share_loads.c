@@ -1,4 +1,5 @@
-// Loads a read-only vector or matrix once where several of its parts are loaded, and extracts those.
+// Loads a read-only vector or matrix once where several of its parts are loaded, and extracts those. A load is widened
+// only for one that surely follows it, and to a whole matrix only if the source reads that whole too.
 #include "passes/memory.h"
 
 // How many of a chain's operands lead to a vector or a matrix in which only constants select; zero if none do.
@@ -39,10 +40,25 @@ static IrValue *widen(Optimizer *optimizer, IrFunction *function, IrValue *load,
     return whole;
 }
 
+typedef struct Latest {
+    IrValue *load;
+    uint32_t stretch; // of code without control flow
+} Latest;
+
+static bool can_share(Latest earlier, Latest later, const IrType *type, uint32_t steps) {
+    const IrValue *first = ir_operand(earlier.load, 0), *second = ir_operand(later.load, 0);
+    if (!ir_region_contains(earlier.load->region, later.load->region) || !chains_start_alike(first, second, steps))
+        return false;
+    return first->operand_count == steps ||
+           (earlier.stretch == later.stretch && (type->kind == IR_TYPE_VECTOR || second->operand_count == steps));
+}
+
 bool share_loads(Optimizer *optimizer, IrFunction *function) {
     Map latest_loads = {0};
+    uint32_t stretch = 0;
     bool has_changed = false;
     IR_FOR_EACH_INSTRUCTION(load, function->body) {
+        stretch += ir_has_trait(load, IR_HAS_REGIONS | IR_EXITS);
         const IrValue *chain = load->op == IR_LOAD && load->literal_count == 0 ? ir_operand(load, 0) : NULL;
         const IrType *type = NULL;
         uint32_t steps =
@@ -53,14 +69,13 @@ bool share_loads(Optimizer *optimizer, IrFunction *function) {
         for (uint32_t step = 0; step < steps; step++)
             hash = hash_combine(hash, ir_operand(chain, step)->id + 1);
         void **slot = map_slot(&latest_loads, optimizer->scratch, hash | 1);
-        IrValue *earlier = *slot;
-        if (earlier == NULL || !ir_region_contains(earlier->region, load->region) ||
-            !chains_start_alike(ir_operand(earlier, 0), chain, steps)) {
-            *slot = load;
+        Latest *earlier = *slot, later = {load, stretch};
+        if (earlier == NULL || !can_share(*earlier, later, type, steps)) {
+            *slot = arena_copy(optimizer->scratch, &later, sizeof later);
             continue;
         }
-        *slot = widen(optimizer, function, earlier, type, steps);
-        extract_instead(optimizer, function, load, *slot, steps);
+        earlier->load = widen(optimizer, function, earlier->load, type, steps);
+        extract_instead(optimizer, function, load, earlier->load, steps);
         has_changed = true;
     }
     return has_changed;

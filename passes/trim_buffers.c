@@ -325,13 +325,22 @@ static bool is_cheaper_as_members(const IrMember *array, Accesses sorted) {
     return (elements - 1) * words <= WORDS_OF_ARRAY + sorted.count;
 }
 
+// HLSL states the offsets of a constant buffer's members in words.
+static bool can_dissolve(const Trimmer *trimmer, const IrType *type) {
+    for (uint32_t index = 0; type->kind == IR_TYPE_STRUCT && !type->is_block && index < type->count; index++) {
+        if (trimmer->placement.has_registers && type->members[index].offset % WORD_SIZE != 0)
+            return false;
+    }
+    return ir_is_aggregate(type);
+}
+
 // Adds what stands for `member` to `members`, and extends the path of each access to lead there.
 static void place(const Trimmer *trimmer, Members *members, IrMember member, Accesses accesses) {
     if (accesses.count == 0) {
         LIST_PUSH(trimmer->scratch, *members, first_leaf(trimmer, member));
         return;
     }
-    bool is_whole = member.type->kind != IR_TYPE_STRUCT && member.type->kind != IR_TYPE_ARRAY;
+    bool is_whole = !can_dissolve(trimmer, member.type);
     FOR_EACH(access, accesses)
         is_whole |= access->count == 0 && !is_length(access);
     qsort(accesses.items, accesses.count, sizeof *accesses.items, compare_next_indices);

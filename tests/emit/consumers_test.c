@@ -36,6 +36,11 @@ Test(consumers, elements_of_halves_and_of_odd_sizes) {
     expect_taken("-enable-16bit-types -fvk-use-scalar-layout", source);
 }
 
+Test(consumers, a_constant_between_two_words) {
+    expect_taken("-enable-16bit-types", KERNEL("cbuffer Frame { half4 a; };", "a.y"));
+    expect_taken("-enable-16bit-types", KERNEL("struct S { half a, b; }; cbuffer Frame { S s; };", "s.b"));
+}
+
 Test(consumers, members_that_lie_far_apart) {
     expect_taken("", KERNEL("cbuffer Frame { float4 a, x, b, y, c, z, d, w, e; };", "a / b - c / d + sin(e)"));
     expect_taken("", KERNEL("cbuffer Frame { float3 a; float x; float2 y, b; };", "a.xyzz / b.xyxy"));

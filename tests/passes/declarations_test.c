@@ -57,7 +57,7 @@ Test(gather_accesses, a_block_is_reached_through_chains) {
 
 Test(gather_accesses, a_guarded_member_is_not_read_early) {
     cr_expect_eq(LOADS_IN("struct S { float4 a, b; }; S s;\n"
-                          "float4 main() : SV_Target { [branch] if (s.a.x > 0) return s.a; return sin(s.b); }"),
+                          "float4 main() : SV_Target { [branch] if (any(s.a)) return s.a; return sin(s.b); }"),
                  2);
 }
 
@@ -186,6 +186,12 @@ Test(share_loads, the_lanes_of_a_vector_are_loaded_once) {
     cr_expect_eq(count_occurrences(listing, "OpLoad"), 1, "%s", listing);
 }
 
+Test(share_loads, a_load_is_not_widened_to_a_matrix_or_for_a_guarded_lane) {
+    expect_spirv("-T ps_6_0 -O3", "float4x4 m; float main() : SV_Target { return m._11 / m._23; }", "!OpLoad %mat");
+    expect_spirv("-T ps_6_0 -O3", "float4 v; float main() : SV_Target { [branch] if (v.x > 0) return 1; return v.w; }",
+                 "!OpLoad %v4float");
+}
+
 Test(thread_index, stands_for_the_id_only_in_a_workgroup_of_one_row) {
     const char *source =
         "RWStructuredBuffer<uint> output;\n"
@@ -276,4 +282,6 @@ Test(trim_buffers, a_matrix_keeps_the_stride_that_its_shape_implies) {
     const char *source = "struct S { row_major float4x4 m; }; StructuredBuffer<S> s;\n"
                          "float2 main(float4 v : V) : SV_Target { return mul(v, s[0].m).xy; }";
     expect_spirv(PIXEL, source, "MatrixStride 16", "OpTypeMatrix %v4float 4");
+    expect_spirv(PIXEL, "row_major float4x4 m; float2 main(float4 v : V) : SV_Target { return mul(v, m).xy; }",
+                 "OpTypeMatrix %v4float 4");
 }
