@@ -36,6 +36,9 @@ void retype_chain(IrModule *module, IrValue *chain);
 // Replaces the uses of a pointer by one that may differ in storage class and layout, and retypes its chains.
 void redirect_pointer(Optimizer *optimizer, IrValue *old, IrValue *pointer);
 
+// A part of `expand-memory`. Returns whether it changed anything.
+bool bypass_matrix_arrays(Optimizer *optimizer, IrFunction *function);
+
 // For a store, or for a chain that is only stored through.
 void remove_with_users(IrValue *instruction);
 

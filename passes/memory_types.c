@@ -157,5 +157,5 @@ bool expand_memory_accesses(Optimizer *optimizer, IrFunction *function) {
         expander.builder = ir_builder_before(optimizer->module, function, *access);
         expand_access(&expander, *access);
     }
-    return accesses.count > 0;
+    return bypass_matrix_arrays(optimizer, function) || accesses.count > 0;
 }

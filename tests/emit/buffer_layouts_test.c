@@ -52,3 +52,17 @@ Test(buffer_layouts, glslang_fills_the_last_row_of_a_matrix) {
                    .flags = "--dialect=glslang",
                    .bindings = {{.expect = FLOATS(41)}, {BIND_UNIFORM_BUFFER, .data = FLOATS(1, 2, 3, 4, 5, 6, 7, 8)}});
 }
+
+// Its stride of 24 bytes suits the matrices only as their member lays them out.
+Test(buffer_layouts, an_array_of_matrices_behind_a_pointer_is_reached_through_its_struct) {
+    static const char source[] =
+        "struct Item { float x; float2x3 m[3]; float2x3 n[2][3]; }; uint64_t at; groupshared float2x3 copy[3];"
+        "[numthreads(2, 1, 1)] void main(uint i : SV_GroupIndex) {"
+        "    vk::BufferPointer<Item> p = vk::BufferPointer<Item>(at);"
+        "    copy = p.Get().m; float2x3 all[2][3] = p.Get().n; GroupMemoryBarrierWithGroupSync();"
+        "    p.Get().n[i] = copy; p.Get().x = all[i][i][1][2] + p.Get().m[i][0][1];"
+        "}";
+    expect_spirv("-O0", source, "ArrayStride 24", "!OpTypePointer PhysicalStorageBuffer %_arr_");
+    expect_spirv("-O3", source, "ArrayStride 24", "!OpTypePointer PhysicalStorageBuffer %_arr_");
+    expect_compiles("-fspv-target-env=vulkan1.2", source);
+}
