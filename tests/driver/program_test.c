@@ -34,7 +34,7 @@ Test(program, prints_the_disassembly_if_nothing_else_is_asked_for) {
 
 Test(program, answers_help_version_and_list_passes) {
     expect_text(must_run("hlslc --help"), "Usage: hlslc", "-fvk-b-shift N SPACE", "--dump-ir=PASS", "!-nologo");
-    expect_text(must_run("hlslc --version"), "hlslc " HLSLC_VERSION " (SPIRV-Tools v20");
+    expect_text(must_run("hlslc --version"), "hlslc " HLSLC_VERSION " (SPIRV-Tools ", "!not linked");
     expect_text(must_run("hlslc --list-passes"), "dce");
 }
 
