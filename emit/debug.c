@@ -13,11 +13,16 @@ static size_t piece_length(const char *text, size_t length) {
     return piece;
 }
 
-static void write_source(Emitter *emitter, const SourceFile *file) {
-    Id path = string_id(emitter, file->path);
+static Section *begin_source(Emitter *emitter) {
     Section *section = writer_begin(&emitter->writer, SECTION_STRINGS, SpvOpSource);
     put_literal(section, SpvSourceLanguageHLSL);
     put_literal(section, emitter->options->shader_model * 10);
+    return section;
+}
+
+static void write_source(Emitter *emitter, const SourceFile *file) {
+    Id path = string_id(emitter, file->path);
+    Section *section = begin_source(emitter);
     put_id(section, path);
     if (emitter->options->debug < DEBUG_SOURCE)
         return;
@@ -33,8 +38,11 @@ static void write_source(Emitter *emitter, const SourceFile *file) {
 }
 
 void write_sources(Emitter *emitter) {
-    if (emitter->options->debug == DEBUG_NONE)
+    if (emitter->options->debug == DEBUG_NONE) {
+        if (emitter->writes_names)
+            begin_source(emitter); // reflection tools read names by the language's conventions
         return;
+    }
     Map written = {0};
     FOR_EACH(file, emitter->context->sources->files) {
         void **slot = map_slot(&written, emitter->arena, intern(emitter->context, (*file)->path)->id);

@@ -26,7 +26,7 @@ Test(debug, each_part_includes_those_before_it_at_every_level) {
                "#include \"shade.h\"\nfloat4 main(float x : X) : SV_Target {\n    return cos(shade(x));\n}\n");
     for (size_t i = 0; i < sizeof levels / sizeof levels[0]; i++) {
 #define COMPILE_WITH(flags) must_run("hlslc -T ps_6_2 a.hlsl %s " flags, levels[i])
-        expect_text(COMPILE_WITH(""), "!OpSource", "!OpLine");
+        expect_text(COMPILE_WITH(""), "!OpString", "!OpLine");
         expect_text(COMPILE_WITH("-fspv-debug=file"), "OpSource HLSL 620", "\"a.hlsl\"", "\"shade.h\"", "OpName %main",
                     "!a header", "!OpLine");
         expect_text(COMPILE_WITH("-fspv-debug=source -fspv-debug=file"), "a header", "return cos", "!OpLine");

@@ -73,11 +73,11 @@ Test(reflection, lists_unused_push_and_specialization_constants) {
     const char *source = "struct P { float a; }; [[vk::push_constant]] P busy; [[vk::push_constant]] P idle;\n"
                          "[[vk::push_constant]] cbuffer Block { int b; };\n"
                          "[[vk::constant_id(3)]] const int steps = -2;\n"
-                         "float4 main() : SV_Target { return busy.a; }\n";
-    expect_text(reflection_of("-T ps_6_0 -Os --reflect=-", source), "'name':'busy','used':true",
+                         "[shader(\"pixel\")] float4 main() : SV_Target { return busy.a; }\n";
+    expect_text(reflection_of("-T lib_6_3 -Os --reflect=-", source), "'name':'busy','used':true",
                 "'name':'idle','used':false", "'name':'Block','used':false",
                 "'name':'steps','used':false,'id':3,'type':'int','default_bits':4294967294");
-    expect_spirv("-T ps_6_0 -O0 --reflect=-", source, "!idle", "!steps");
+    expect_spirv("-T lib_6_3 -O0 --reflect=-", source, "!idle", "!steps");
 }
 
 Test(reflection, leaves_the_module_as_it_is) {

@@ -154,9 +154,11 @@ Test(bindings, a_coherent_variable_makes_the_heap_coherent) {
         "storage image buffer of float32, coherent");
 }
 
-Test(bindings, only_one_block_of_push_constants_can_be_used) {
-    expect_compiles(PIXEL, "struct S { float f; }; [[vk::push_constant]] S a, b;" MAIN("b.f"));
-    expect_error(PIXEL, "struct S { float f; }; [[vk::push_constant]] S a, b;" MAIN("a.f + b.f"), 1, "only one block");
+Test(bindings, there_is_one_block_of_push_constants) {
+#define TWO_BLOCKS "struct S { float f; }; [[vk::push_constant]] S a, b;"
+    expect_error(PIXEL, TWO_BLOCKS MAIN("b.f"), 1, "declare only one block");
+    expect_compiles(PIXEL "--dialect=glslang", TWO_BLOCKS MAIN("b.f"));
+    expect_error(PIXEL "--dialect=glslang", TWO_BLOCKS MAIN("a.f + b.f"), 1, "use only one block");
 }
 
 Test(bindings, a_reflected_counter_is_declared_before_its_buffer) {

@@ -2,6 +2,8 @@
 // line fixes, then the rest in order, and the heaps last.
 #include "sema/lower/interface/bindings.h"
 
+#include "sema/builtins/objects.h"
+
 void decorate_binding(Lowering *lowering, IrGlobal *global, uint32_t set, uint32_t binding) {
     ir_decorate_with(lowering->module, &global->decorations, SpvDecorationDescriptorSet, set);
     ir_decorate_with(lowering->module, &global->decorations, SpvDecorationBinding, binding);
@@ -64,12 +66,43 @@ uint32_t shift_of(const Binder *binder, char register_class, uint32_t space) {
     return found != NULL ? (uint32_t)found->amount : 0;
 }
 
+// Zero for a counter and for a struct of resources.
 static char implied_class(const Resource *resource) {
     if (resource->kind == RESOURCE_OBJECTS)
         return register_class_of(without_arrays(resource->type));
-    if (resource->kind != RESOURCE_BLOCK || resource->variable == NULL)
+    if (resource->kind != RESOURCE_BLOCK)
         return 0;
-    return resource->variable->storage == STORAGE_TBUFFER ? 't' : 'b';
+    return resource->variable != NULL && resource->variable->storage == STORAGE_TBUFFER ? 't' : 'b';
+}
+
+// The class whose shift an automatic binding starts from. DXC has none for two kinds of object.
+static char shifted_class(const Resource *resource) {
+    const Type *type = resource->kind == RESOURCE_OBJECTS ? without_arrays(resource->type) : NULL;
+    return type != NULL && (is_in_family(type, FAMILIES_SUBPASS) || is_object(type, OBJECT_TEXTURE_BUFFER))
+               ? 0
+               : implied_class(resource);
+}
+
+// From Direct3D 9, where they were one thing, a texture and a sampler take each other's registers.
+static bool suits_class(const Resource *resource, char written) {
+    char own = implied_class(resource);
+    if (own == 0 || written == 0 || written == own)
+        return true;
+    if (resource->kind != RESOURCE_OBJECTS)
+        return false;
+    const Type *type = without_arrays(resource->type);
+    if (own == 's')
+        return written == 't';
+    return is_in_family(type, FAMILIES_SUBPASS) ||
+           (written == 's' && is_in_family(type, FAMILIES_FILTERED | FAMILY_MULTISAMPLED));
+}
+
+static void check_register(const Binder *binder, const Resource *resource) {
+    const Register *written = find_register(binder, resource->variable);
+    if (written != NULL && !suits_class(resource, written->register_class))
+        report_error(binder->lowering->context, written->location, "'%s' takes a '%c' register, not '%c%u'",
+                     variable_name(resource->variable), implied_class(resource), written->register_class,
+                     written->number);
 }
 
 // ---- The passes
@@ -95,7 +128,7 @@ static void bind_automatically(Binder *binder, Resource *resource) {
         return;
     }
     uint32_t set = set_of(binder, resource);
-    uint32_t from = binder->options->auto_shift_bindings ? shift_of(binder, implied_class(resource), set) : 0;
+    uint32_t from = binder->options->auto_shift_bindings ? shift_of(binder, shifted_class(resource), set) : 0;
     bind_to_free_number(binder, resource, set, from);
 }
 
@@ -131,10 +164,10 @@ static void bind_from_map(Binder *binder, Resource *resource) {
                  written->register_class, written->number, space);
 }
 
-typedef enum HeapKind { HEAP_OF_RESOURCES, HEAP_OF_SAMPLERS, HEAP_OF_COUNTERS } HeapKind;
+enum { HEAP_OF_COUNTERS = HEAP_OF_SAMPLERS + 1 };
 
 // All views of one heap share a binding.
-static void bind_heap(Binder *binder, HeapKind kind, FixedBinding place) {
+static void bind_heap(Binder *binder, int kind, FixedBinding place) {
     FOR_EACH(heap, binder->lowering->interface->heaps) {
         bool has_samplers = register_class_of((*heap)->type->element) == 's';
         Resource *view = kind == HEAP_OF_COUNTERS ? (*heap)->counter : *heap;
@@ -151,6 +184,7 @@ static void bind_heap(Binder *binder, HeapKind kind, FixedBinding place) {
 static void bind_declared_resources(Binder *binder) {
     const ResourceList *resources = &binder->lowering->interface->resources;
     FOR_EACH(resource, *resources) {
+        check_register(binder, *resource);
         if (binder->options->register_bindings.count > 0)
             bind_from_map(binder, *resource);
         else

@@ -360,7 +360,6 @@ static void create_unused_unbound_variables(Lowering *lowering) {
 
 void complete_resources(Lowering *lowering) {
     Interface *interface = lowering->interface;
-    interface->has_all_code = true;
     if (lowering->options->reflects)
         create_unused_unbound_variables(lowering);
     FOR_EACH(resource, interface->resources) {

@@ -1,6 +1,8 @@
 // The tables of system values and of the names in [[vk::builtin]].
 #include "sema/lower/interface/semantics.h"
 
+#include "base/suggestion.h"
+
 #define ORDINARY SpvBuiltInMax
 
 enum {
@@ -90,9 +92,22 @@ static const SystemValue *find_row(const SystemValue *rows, size_t count, const 
     return NULL;
 }
 
+bool is_reserved_semantic(const char *name) {
+    return to_lower_case(name[0]) == 's' && to_lower_case(name[1]) == 'v' && name[2] == '_';
+}
+
 const SystemValue *find_system_value(const char *name, Point point, bool *is_known) {
-    bool has_prefix = to_lower_case(name[0]) == 's' && to_lower_case(name[1]) == 'v';
-    return find_row(system_values, has_prefix ? COUNT_OF(system_values) : 0, name, point, is_known);
+    return find_row(system_values, is_reserved_semantic(name) ? COUNT_OF(system_values) : 0, name, point, is_known);
+}
+
+void report_unknown_system_value(Context *context, const Semantic *semantic) {
+    Suggestion suggestion = {.wanted = semantic->name};
+    for (size_t index = 0; index < COUNT_OF(system_values); index++)
+        suggestion_consider(&suggestion, system_values[index].name);
+    report_error(context, semantic->location, "'%s' is no system value, and names that start with 'SV_' are reserved",
+                 semantic->text);
+    if (suggestion.best != NULL)
+        report_note(context, semantic->location, "did you mean '%s'?", suggestion.best);
 }
 
 const SystemValue *find_vulkan_builtin(const char *name, Point point, bool *is_known) {

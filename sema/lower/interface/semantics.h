@@ -61,6 +61,9 @@ Semantic parse_semantic(Arena *arena, const Name *written, SourceLocation locati
 // Both give NULL if the name means nothing at this point. `is_known` then tells whether it does at another.
 const SystemValue *find_system_value(const char *name, Point point, bool *is_known);
 const SystemValue *find_vulkan_builtin(const char *name, Point point, bool *is_known);
+// Whether it starts with "SV_".
+bool is_reserved_semantic(const char *name);
+void report_unknown_system_value(Context *context, const Semantic *semantic);
 // The system value that Direct3D 9 meant by this semantic at this point, or NULL.
 const SystemValue *find_direct3d9_value(const char *name, Point point);
 // As in "a pixel shader's input".

@@ -175,10 +175,14 @@ static const SystemValue *resolve_meaning(Lowering *lowering, const StageVariabl
     const SystemValue *row = find_system_value(semantic->name, point, &is_known);
     if (row == NULL && lowering->options->dialect.direct3d9 && (semantic->index == 0 || point == PIXEL_OUT))
         row = find_direct3d9_value(semantic->name, point);
-    if (row == NULL && (is_known || !(point & VARYING_POINTS)) && !lowering->options->dialect.optional_semantics)
+    if (row != NULL || lowering->options->dialect.optional_semantics)
+        return row;
+    if (!is_known && is_reserved_semantic(semantic->name))
+        report_unknown_system_value(context, semantic);
+    else if (is_known || !(point & VARYING_POINTS))
         report_error(context, semantic->location, "the semantic '%s' cannot be used on %s", semantic->text,
                      describe_point(point));
-    return row;
+    return NULL;
 }
 
 static void claim_semantic(Lowering *lowering, const StageVariable *variable) {

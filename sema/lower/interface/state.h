@@ -22,8 +22,7 @@ typedef struct Interface {
     Map coherent_types;     // those of the variables that may hold a heap's entry, and are globallycoherent
     bool arrays_take_many_bindings;
     bool uses_counters;
-    bool has_all_code;            // so what is declared from now on is unused
-    uint32_t push_constant_count; // of the blocks that are used
+    uint32_t push_constant_count;
 
     Map builtins;         // their variables, by built-in, direction, type and stage
     Map inline_builtins;  // how each built-in of inline SPIR-V was declared

@@ -60,6 +60,11 @@ static void check_block(Lowering *lowering, const Variable *variable, const Unbo
     if (block_contents(variable)->kind != TYPE_STRUCT)
         report_error(lowering->context, find_attribute(&variable->attributes, unbound->attribute)->location,
                      "%s needs a struct or a ConstantBuffer", unbound->attribute);
+    // Where several may be declared, the emitter sees to it that each entry point uses one.
+    bool allows_several = lowering->options->stage == STAGE_LIBRARY || lowering->options->dialect.binds_used_resources;
+    if (unbound->storage == SpvStorageClassPushConstant && lowering->interface->push_constant_count++ > 0 &&
+        !allows_several)
+        report_error(lowering->context, variable->location, "a shader can declare only one block of push constants");
 }
 
 static void check_specialization_constant(Lowering *lowering, const Variable *variable) {
@@ -107,14 +112,14 @@ void check_internal_variable(Lowering *lowering, const Variable *variable) {
 
 IrGlobal *create_unbound_block(Lowering *lowering, const Variable *variable, const VariableList *members) {
     const Unbound *unbound = find_unbound(variable);
-    if (unbound->storage == SpvStorageClassPushConstant && lowering->options->stage != STAGE_LIBRARY &&
-        !lowering->interface->has_all_code && lowering->interface->push_constant_count++ > 0)
-        report_error(lowering->context, variable->location, "an entry point can use only one block of push constants");
-    const char *name = record_name(lowering, block_contents(variable)->record);
+    bool is_template =
+        unbound->storage == SpvStorageClassPushConstant && is_object(variable->type, OBJECT_CONSTANT_BUFFER);
+    const char *name = is_template ? "ConstantBuffer" : record_name(lowering, block_contents(variable)->record);
     BlockDescription block = {.name = arena_format(lowering->arena, "type.%s.%s", unbound->block_name, name),
                               .memory = MEMORY_PUSH_CONSTANTS};
     const IrType *type = lay_out_block(lowering, block, members);
     IrGlobal *global = ir_create_global(lowering->module, variable_name(variable), unbound->storage, type, NULL);
+    global->value->location = variable->location;
     global->is_read_only = true;
     return global;
 }
