@@ -15,6 +15,8 @@ struct Context {
     SourceMap *sources;
     Diagnostics diagnostics;
     SourceLocation inline_spirv; // a use of it, which may be why the module is invalid; or zero
+    const char *declared_stage;  // the word in #pragma shader_stage, or NULL
+    SourceLocation stage_pragma;
     struct BorrowedArena *borrowed_arenas;
     // Whoever creates the context sets this with setjmp. Fatal errors and exhausted memory leave through it.
     jmp_buf escape;

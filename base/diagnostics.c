@@ -38,7 +38,8 @@ static WarningAction action_from_flags(const Options *options, const char *name)
         is_enabled &= strcmp(optional_warnings[index], name) != 0;
     bool all_are_errors = options->warnings_are_errors;
     bool is_error = false;
-    bool is_exempt = strcmp(name, "#pragma-messages") == 0; // a message is no fault
+    // A message is no fault, and DXC may know a name that we do not.
+    bool is_exempt = strcmp(name, "#pragma-messages") == 0 || strcmp(name, "unknown-warning-option") == 0;
     FOR_EACH(item, options->warning_flags) {
         const char *flag = *item;
         if (strcmp(flag, "error") == 0 || strcmp(flag, "no-error") == 0) {
@@ -96,7 +97,8 @@ __attribute__((format(printf, 2, 0))) static const char *format_message(Arena *a
 
 __attribute__((format(printf, 3, 0))) static void report(Context *context, Diagnostic diagnostic, const char *format,
                                                          va_list arguments) {
-    if (diagnostic.severity == SEVERITY_ERROR && context->diagnostics.error_count >= LIMIT_ERRORS) {
+    uint32_t limit = context->options->error_limit != 0 ? context->options->error_limit : LIMIT_ERRORS;
+    if (diagnostic.severity == SEVERITY_ERROR && context->diagnostics.error_count >= limit) {
         append(context, (Diagnostic){.severity = SEVERITY_ERROR, .message = "too many errors; stopping now"});
         longjmp(context->escape, 1);
     }

@@ -33,7 +33,8 @@ enum {
     LIMIT_IDS = 4194303,          // SPIR-V's own
     LIMIT_BATCH_JOBS = 1 << 24,
     LIMIT_ERRORS = 50,
-    LIMIT_WARNINGS = 1000,        // further ones are dropped
-    LIMIT_LISTED_CANDIDATES = 64, // in the notes of one error
-    LIMIT_MESSAGE_SIZE = 8192,    // bytes; a longer message loses its end
+    LIMIT_REQUESTED_ERRORS = 10000, // by -ferror-limit
+    LIMIT_WARNINGS = 1000,          // further ones are dropped
+    LIMIT_LISTED_CANDIDATES = 64,   // in the notes of one error
+    LIMIT_MESSAGE_SIZE = 8192,      // bytes; a longer message loses its end
 };

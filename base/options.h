@@ -66,6 +66,10 @@ typedef struct Options {
     const char *input_path;
     LIST(MacroOption) macros;
     StringList include_folders;
+    bool prefers_include_folders; // to the folders of the outer including files, as glslc does
+    StringList preamble;          // lines before the source
+    bool ignores_line_directives;
+    bool reads_stage_pragma; // #pragma shader_stage; the driver sets `stage` once the source is parsed
     Dialect dialect;
     uint32_t language_version; // 2016, 2017, 2018, 2021 or HLSL_202X
     bool enable_16bit_types;
@@ -125,6 +129,7 @@ typedef struct Options {
 
     // Diagnostics
     bool warnings_are_errors, suppress_warnings;
+    uint32_t error_limit;     // zero for the default
     StringList warning_flags; // what follows each -W, in order
 } Options;
 

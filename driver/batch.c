@@ -10,7 +10,6 @@ enum {
     THREAD_STACK_SIZE = 8 << 20, // some C libraries give a thread less than the stated limits need
     // How far the threads may run ahead of a slow job. It bounds the outcomes that wait in memory.
     WINDOW_SIZE = 2 * MOST_THREADS,
-    MOST_WAITING_BYTES = 8 << 20, // of outputs and modules in memory
 };
 
 static const char batch_flag[] = "--batch";
@@ -24,7 +23,6 @@ typedef struct Batch {
     BatchFile file;
     bool shows_colour;
 
-    ByteStore store;
     BatchCache cache;
 
     pthread_mutex_t lock; // for all below
@@ -55,7 +53,10 @@ static const char *run_one_job(Worker *worker, const BatchLine *line, uint32_t p
     arena_reset(&worker->arena);
     worker->arena.on_exhausted = end_without_memory;
     BatchJob job = make_batch_job(&worker->arena, &batch->file, line, permutation, batch->common_arguments);
-    FileReader reader = {.read = read_for_worker, .user = worker, .find_other_case = find_file_in_other_case};
+    FileReader reader = {.read = read_for_worker,
+                         .user = worker,
+                         .identify = system_identify_file,
+                         .find_in_any_case = system_find_in_any_case};
     worker->job = (Job){
         .compilation = {.arena = &worker->arena,
                         .reader = &reader,
@@ -161,16 +162,13 @@ static int run_jobs(Arena *arena, Batch *batch) {
     batch->window = ARENA_ARRAY(arena, JobOutcome, WINDOW_SIZE);
     batch->report =
         (BatchReport){.shows_progress = system_is_terminal(STREAM_ERRORS), .job_count = batch->file.job_count};
-    start_byte_store(&batch->store, MOST_WAITING_BYTES);
-    batch->cache.store = &batch->store;
     Delivery *delivery = &batch->report.delivery;
-    start_delivery(delivery, arena, &batch->store);
+    start_delivery(delivery, arena);
+    batch->cache.store = &delivery->store;
     claim_input(&delivery->claims, (InputFile){batch->file.path, batch->file.identity}, &(JobOrigin){0});
     run_workers(batch);
     arena_release(&batch->cache.arena);
-    int status = finish_report(&batch->report);
-    release_byte_store(&batch->store);
-    return status;
+    return finish_report(&batch->report);
 }
 
 int run_batch(const Invocation *invocation) {

@@ -77,6 +77,7 @@ const char *read_batch_file(Arena *arena, const char *path, BatchFile *file) {
     if (problem != NULL)
         return arena_format(arena, "hlslc: error: cannot read '%s': %s\n", path, problem);
 
+    contents = decode_text(arena, contents);
     *file = (BatchFile){.path = is_piped ? "<stdin>" : path, .identity = contents.identity};
     Arena scratch = {.on_exhausted = end_without_memory};
     BatchLine line = {0};
@@ -85,7 +86,7 @@ const char *read_batch_file(Arena *arena, const char *path, BatchFile *file) {
         line.length = (uint32_t)strcspn(line.text, "\n");
         problem = count_jobs(&scratch, &line);
         if (offset + line.length < contents.size && line.text[line.length] == '\0')
-            problem = "the file holds a zero byte; if it is UTF-16, save it as UTF-8";
+            problem = "the file holds a zero byte; if it is UTF-16 without a byte order mark, save it as UTF-8";
         file->job_count += line.job_count;
         if (file->job_count > LIMIT_BATCH_JOBS)
             problem = arena_format(arena, "the jobs exceed the limit of %d", LIMIT_BATCH_JOBS);

@@ -22,7 +22,7 @@ JobOutcome keep_outcome(BatchReport *report, const Job *job, JobOrigin origin) {
         .diagnostics = copy_to_heap(compilation->diagnostics, strlen(compilation->diagnostics)),
     };
     if (outcome.job->status == HLSLC_SUCCESS && words.count > 0)
-        outcome.module = store_bytes(report->delivery.store, words.items, words.count * sizeof *words.items);
+        outcome.module = store_bytes(&report->delivery.store, words.items, words.count * sizeof *words.items);
     Text output = {.arena = &report->delivery.scratch};
     FOR_EACH(result, job->results) {
         if (result->is_made && strcmp(result->path, STANDARD_STREAM) == 0 && outcome.job->clash == NULL)

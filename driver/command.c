@@ -1,7 +1,7 @@
 // Turns arguments into a Command: picks the spelling, and has its table read them.
 #include "driver/command.h"
 
-#include "driver/flags.h"
+#include "driver/known_names.h"
 
 static const struct {
     const char *name;
@@ -30,16 +30,24 @@ static void select_spelling(FlagReader *reader, const char *program_name, String
             REJECT(reader, "'--as=' takes dxc, glslang, glslangValidator or glslc, not '%s'", name);
         arguments->items++;
         arguments->count--;
+    } else {
+        reader->command->wants_dxil = strcmp(file_name_of(program_name), "dxc") == 0;
     }
     if (line != NULL)
         reader->command->line = line;
+}
+
+// Before the flags are read: a real DXC may know some that are refused here.
+static void look_for_spirv_flag(Command *command) {
+    FOR_EACH(argument, command->arguments)
+        command->wants_dxil &= strcmp(*argument, "-spirv") != 0 && strcmp(*argument, "/spirv") != 0;
 }
 
 static void add_library_request(FlagReader *reader, const char *input) {
     Command *command = reader->command;
     if (command->action != ACTION_COMPILE)
         REJECT(reader, "the library only compiles; that flag is for the program");
-    LIST_PUSH(reader->context->arena, reader->inputs, input);
+    add_input_argument(reader, input);
     command->is_for_library = command->glslang.is_hlsl = true;
     if (command->paths[PRODUCT_MODULE] == NULL)
         command->paths[PRODUCT_MODULE] = replace_extension(reader->context->arena, input, ".spv");
@@ -62,16 +70,21 @@ void read_command(Context *context, Command *command, const Invocation *invocati
 #ifndef NDEBUG
     command->options.verify_ir = true;
 #endif
-    FlagReader reader = {.context = context, .command = command, .options = &command->options};
+    FlagReader reader = {
+        .context = context, .command = command, .invocation = invocation, .options = &command->options};
     StringList arguments = invocation->arguments;
     select_spelling(&reader, invocation->program_name, &arguments);
     if (command->line->set_defaults != NULL)
         command->line->set_defaults(command);
     expand_response_files(&reader, arguments);
+    look_for_spirv_flag(command);
     read_flags(&reader);
     if (invocation->library_input != NULL)
         add_library_request(&reader, invocation->library_input);
     if (command->action == ACTION_COMPILE) {
+        if (command->wants_dxil)
+            REJECT(&reader, "without -spirv, dxc makes DXIL, which hlslc cannot; add the flag, or set " DXC_VARIABLE
+                            " to a real DXC for such calls");
         if (command->dump_ast || command->options.dump_ir_after != NULL)
             command->paths[PRODUCT_DUMP] = STANDARD_STREAM;
         if (command->statistics_format != STATISTICS_NONE)
@@ -80,6 +93,7 @@ void read_command(Context *context, Command *command, const Invocation *invocati
             command->paths[PRODUCT_SIZE_REPORT] = STANDARD_STREAM;
         command->options.reflects = command->paths[PRODUCT_REFLECTION] != NULL;
         command->line->finish(&reader);
+        warn_of_unknown_warnings(context);
     }
     command->is_understood = true;
 }
@@ -89,6 +103,7 @@ bool makes_product(const Command *command, Product product) {
     if (command->paths[product] == NULL || command->action != ACTION_COMPILE)
         return false;
     switch (product) {
+    case PRODUCT_INCLUDES:
     case PRODUCT_DEPFILE: return true;
     case PRODUCT_PREPROCESSED: return stops_at_text;
     case PRODUCT_DUMP: return !stops_at_text;

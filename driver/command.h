@@ -10,6 +10,7 @@ typedef struct CommandLine CommandLine;
 typedef enum Action { ACTION_COMPILE, ACTION_SHOW_HELP, ACTION_SHOW_VERSION, ACTION_LIST_PASSES } Action;
 
 typedef enum Product {
+    PRODUCT_INCLUDES,
     PRODUCT_DUMP,
     PRODUCT_STATISTICS,
     PRODUCT_SIZE_REPORT,
@@ -29,6 +30,9 @@ typedef enum Colouring { COLOUR_ON_TERMINAL, COLOUR_ALWAYS, COLOUR_NEVER } Colou
 // As a path, it names standard input or standard output.
 #define STANDARD_STREAM "-"
 
+// Names the program that gets the calls for DXIL.
+#define DXC_VARIABLE "HLSLC_DXC"
+
 // glslang and glslc can confine a binding flag to one stage, which they may learn only later. STAGE_COUNT is any.
 typedef struct StageShift {
     Stage stage;
@@ -47,6 +51,8 @@ typedef struct GlslangFlags {
     bool is_separate_step; // glslc -c
     bool writes_assembly;  // glslc -S
     bool strips_names;
+    bool names_vulkan;
+    bool optimizes; // glslc -O or -Os
     const char *output_path, *source_entry_point;
     uint32_t spirv_version; // zero for that of the Vulkan version
     LIST(StageShift) shifts;
@@ -60,11 +66,14 @@ typedef struct Command {
     Action action;
     StringList arguments; // with the words of response files in their places
     StringList response_files;
+    uint32_t input_count; // each takes a reading of its own, where the spelling allows several
+    bool wants_dxil;      // the program was started as dxc, without -spirv
     bool is_for_library;
     bool is_understood; // false while the arguments are being read, and if they are wrong
 
     // Where it ends
     bool preprocess_only, dependencies_only, syntax_only;
+    bool checks_header; // which has no stage and no entry point
     bool dump_ast, reports_size;
     StatisticsFormat statistics_format;
     uint32_t max_size; // in bytes
@@ -84,6 +93,8 @@ typedef struct Invocation {
     const char *program_name; // selects the spelling, unless the first argument is --as=NAME
     StringList arguments;
     const char *library_input; // the source's path where the library is the caller, which also implies a module
+    bool takes_several_inputs; // the caller then reads the command once for each `input_index`
+    uint32_t input_index;
 } Invocation;
 
 // Fills `command`, whose options are the context's. Wrong usage is a fatal error.

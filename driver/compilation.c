@@ -3,6 +3,7 @@
 
 #include "base/render.h"
 #include "driver/formats.h"
+#include "driver/glslang_family.h"
 #include "driver/system.h"
 #include "emit/emit.h"
 #include "emit/reflection.h"
@@ -49,13 +50,6 @@ static bool serve_file(void *user, const char *path, FileContents *contents) {
     return true;
 }
 
-static const char *serve_other_case(void *user, Arena *arena, const char *path) {
-    const FileReader *reader = ((const Compilation *)user)->reader;
-    if (reader == NULL)
-        return find_file_in_other_case(NULL, arena, path);
-    return reader->find_other_case != NULL ? reader->find_other_case(reader->user, arena, path) : NULL;
-}
-
 static void read_source(Compilation *compilation) {
     Options *options = &compilation->command.options;
     const char *problem = NULL;
@@ -81,27 +75,38 @@ static Text *start_product(Compilation *compilation, Product product) {
     return &compilation->products[product];
 }
 
+static void list_includes(Compilation *compilation) {
+    if (wants(compilation, PRODUCT_INCLUDES))
+        format_includes(compilation->context->sources, start_product(compilation, PRODUCT_INCLUDES));
+}
+
 static void preprocess(Compilation *compilation, const FileReader *reader) {
     Text text = {.arena = compilation->arena};
     preprocess_source(compilation->context, reader, &text);
     compilation->has_read_includes = true;
+    list_includes(compilation);
     if (wants(compilation, PRODUCT_PREPROCESSED) && !has_errors(compilation->context))
         compilation->products[PRODUCT_PREPROCESSED] = text;
 }
 
-// NULL after errors.
+// NULL after errors, and for a header.
 static IrModule *run_front_end(Compilation *compilation, const FileReader *reader) {
     Context *context = compilation->context;
     bool dumps = compilation->command.dump_ast;
     const SyntaxUnit *unit = parse_source(context, reader);
     compilation->has_read_includes = true;
+    list_includes(compilation);
     if (has_errors(context))
         return NULL;
+    if (context->options->reads_stage_pragma)
+        settle_declared_stage(context, &compilation->command);
     Program *program = check_program(context, unit);
     if (has_errors(context))
         return NULL;
     if (dumps)
         dump_program(program, start_product(compilation, PRODUCT_DUMP));
+    if (compilation->command.checks_header)
+        return NULL;
     IrModule *module = lower_program(context, program);
     if (has_errors(context))
         return NULL;
@@ -151,7 +156,12 @@ static void format_module_products(Compilation *compilation) {
 }
 
 static FileReader reader_of(Compilation *compilation) {
-    return (FileReader){.read = serve_file, .user = compilation, .find_other_case = serve_other_case};
+    FileReader reader = {.identify = system_identify_file, .find_in_any_case = system_find_in_any_case};
+    if (compilation->reader != NULL)
+        reader = *compilation->reader;
+    reader.read = serve_file;
+    reader.user = compilation;
+    return reader;
 }
 
 void compile(Compilation *compilation) {
@@ -176,7 +186,9 @@ void find_remaining_inputs(Compilation *compilation) {
     if (compilation->has_read_includes || compilation->source.bytes == NULL)
         return;
     const FileReader reader = reader_of(compilation);
-    Context *context = context_create(compilation->arena, &compilation->command.options);
+    Options options = compilation->command.options;
+    options.error_limit = 0;
+    Context *context = context_create(compilation->arena, &options);
     read_all_includes(context, &reader);
     context_release(context);
 }

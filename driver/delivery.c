@@ -4,22 +4,15 @@
 #include "driver/formats.h"
 #include "driver/program.h"
 
-void start_delivery(Delivery *delivery, Arena *arena, ByteStore *store) {
-    *delivery = (Delivery){
-        .arena = arena, .scratch = {.on_exhausted = end_without_memory}, .store = store, .claims = {.arena = arena}};
+enum { MOST_BYTES_IN_MEMORY = 8 << 20 };
+
+void start_delivery(Delivery *delivery, Arena *arena) {
+    *delivery = (Delivery){.arena = arena, .scratch = {.on_exhausted = end_without_memory}, .claims = {.arena = arena}};
+    start_byte_store(&delivery->store, MOST_BYTES_IN_MEMORY);
     start_logs(&delivery->logs, &delivery->claims);
 }
 
 // ---- Keeping
-
-static const StoredBytes *keep_contents(Delivery *delivery, const JobResult *result) {
-    if (!result->is_made)
-        return NULL;
-    StoredBytes own = {.bytes = result->text.data, .size = result->text.length};
-    if (delivery->store == NULL)
-        return arena_copy(delivery->arena, &own, sizeof own);
-    return strcmp(result->path, STANDARD_STREAM) != 0 ? store_bytes(delivery->store, own.bytes, own.size) : NULL;
-}
 
 static const char *find_own_clash(Claims *claims, const PendingJob *job) {
     const char *clash = NULL;
@@ -49,7 +42,9 @@ PendingJob *keep_job(Delivery *delivery, const Job *job, JobOrigin origin) {
         claim_input(&delivery->claims, *input, &pending->origin);
     FOR_EACH(result, job->results) {
         Output output = make_output(arena, result->path, &pending->origin);
-        output.contents = keep_contents(delivery, result);
+        bool is_printed_early = origin.label != NULL && strcmp(result->path, STANDARD_STREAM) == 0;
+        if (result->is_made && !is_printed_early)
+            output.contents = store_bytes(&delivery->store, result->text.data, result->text.length);
         LIST_PUSH(arena, pending->outputs, output);
     }
     if (command->diagnostics_path != NULL) {
@@ -178,7 +173,7 @@ static void write_logs(Delivery *delivery, bool only_if_grown) {
 
 static void write_files(Delivery *delivery, PendingJob *job) {
     const char *error =
-        write_outputs(&delivery->claims, delivery->store, &delivery->scratch, job->outputs.items, job->outputs.count);
+        write_outputs(&delivery->claims, &delivery->store, &delivery->scratch, job->outputs.items, job->outputs.count);
     if (error != NULL)
         fail_job(delivery, job, HLSLC_FAILURE, error);
     arena_reset(&delivery->scratch);
@@ -196,4 +191,5 @@ void deliver(Delivery *delivery) {
     write_logs(delivery, true);
     finish_standard_error(&delivery->logs, &delivery->scratch);
     arena_release(&delivery->scratch);
+    release_byte_store(&delivery->store);
 }

@@ -19,19 +19,19 @@ typedef struct PendingJob {
 typedef struct Delivery {
     Arena *arena;
     Arena scratch;
-    ByteStore *store; // NULL if the jobs' own memory lasts
+    ByteStore store;
     Claims claims;
     Logs logs;
     LIST(PendingJob *) jobs;
     Output printed; // standard output, if a job has been printed to it early
 } Delivery;
 
-void start_delivery(Delivery *delivery, Arena *arena, ByteStore *store);
-// Takes the jobs in any order. With a store, what they have for standard output is left to print_job_output.
+void start_delivery(Delivery *delivery, Arena *arena);
+// Takes the jobs in any order. In a batch, what they have for standard output is left to print_job_output.
 PendingJob *keep_job(Delivery *delivery, const Job *job, JobOrigin origin);
 // Takes them in their own order.
 void admit_job(Delivery *delivery, PendingJob *job, const char *diagnostics);
 void print_job_output(Delivery *delivery, PendingJob *job, const char *bytes, size_t size);
 void note_on_standard_error(Delivery *delivery, const PendingJob *job, const char *message);
-// Writes the files. The jobs' statuses are then final.
+// Writes the files. The jobs' statuses are then final, and the store is gone.
 void deliver(Delivery *delivery);

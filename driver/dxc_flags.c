@@ -1,6 +1,7 @@
 // DXC's command line, which is also hlslc's own.
-#include "driver/flags.h"
+#include "base/limits.h"
 #include "driver/hlslc.h"
+#include "driver/known_names.h"
 
 static const Choice denormal_modes[] = {
     {"any", DENORMALS_ANY}, {"preserve", DENORMALS_PRESERVE}, {"ftz", DENORMALS_FLUSH}, {0}};
@@ -80,6 +81,22 @@ static void add_debug_information(FlagReader *reader) {
         reader->options->debug = level;
 }
 
+// Given several, DXC takes the strongest, in whatever order they come.
+static void select_layout(FlagReader *reader) {
+    static const int strengths[] = {[LAYOUT_DEFAULT] = 0, [LAYOUT_SCALAR] = 1, [LAYOUT_GL] = 2, [LAYOUT_DX] = 3};
+    if (strengths[reader->flag->value] > strengths[reader->options->layout])
+        reader->options->layout = (BufferLayout)reader->flag->value;
+}
+
+static void limit_errors(FlagReader *reader) {
+    uint32_t limit = read_number(reader, reader->operand);
+    reader->options->error_limit = limit == 0 || limit > LIMIT_REQUESTED_ERRORS ? LIMIT_REQUESTED_ERRORS : limit;
+}
+
+static void print_includes(FlagReader *reader) {
+    reader->command->paths[PRODUCT_INCLUDES] = STANDARD_STREAM;
+}
+
 static void shift_bindings(FlagReader *reader) {
     BindingShift shift = {.register_class = (char)reader->flag->value};
     shift.amount = (int32_t)read_number(reader, reader->operand);
@@ -105,6 +122,9 @@ static void fix_binding(FlagReader *reader) {
 
 #define FIXES(member) .apply = fix_binding, .field = offsetof(Command, member)
 
+static const char needs_container[] = "it works on a DXIL container";
+static const char needs_rewriter[] = "it belongs to DXC's rewriter of source text";
+
 static const Flag rows[] = {
     // The source
     {EITHER("-T", "PROFILE", "Stage and shader model: ps_6_0, vs_6_6, cs_6_2, lib_6_3..."), CALLS(select_profile)},
@@ -118,6 +138,9 @@ static const Flag rows[] = {
     {ALONE("-enable-16bit-types", "Make half and the min16 types 16 bits wide"), SETS(options.enable_16bit_types)},
     {ALONE("-Zpr", "Store matrices by rows"), SETS(options.row_major_default)},
     {ALONE("-Zpc", "Store matrices by columns (default)"), CLEARS(options.row_major_default)},
+    {ALONE("-no-min-precision", NULL), SETS(options.enable_16bit_types)},
+    {ALONE("-ignore-line-directives", "Number lines as they stand in their files"),
+     SETS(options.ignores_line_directives)},
     {ALONE("-Ges", "Refuse legacy syntax"), SETS(options.strict)},
     {ALONE("-flegacy-macro-expansion", "Expand the operands of ## first, as FXC does"),
      SETS(options.dialect.expands_before_pasting)},
@@ -140,6 +163,9 @@ static const Flag rows[] = {
     {EITHER("-MF", "FILE", "Write that rule there"), STORES(paths[PRODUCT_DEPFILE])},
     {EITHER("-MT", "TARGET", "The rule's target (default: the output)"), STORES(depfile_target)},
     {ALONE("-MP", "Add an empty rule for each included file, so that it may be deleted"), SETS(wants_header_rules)},
+    {ALONE("-H", "Print each included file and its depth (also -Vi)"), CALLS(print_includes)},
+    {ALONE("-Vi", NULL), CALLS(print_includes)},
+    {ALONE("-ast-dump", NULL), SETS(dump_ast)},
 
     // Optimization
     {ALONE("-Os", "The smallest module: no names, nothing unused"), SELECTS(options.level, LEVEL_SIZE)},
@@ -161,7 +187,7 @@ static const Flag rows[] = {
     {JOINED("-fspv-target-env=", "NAME", "vulkan1.0 (default) to vulkan1.3, vulkan1.1spirv1.4, universal1.5"),
      CALLS(select_target_environment)},
     {JOINED("-fspv-extension=", "NAME", "Use only the extensions so named; KHR names a family"),
-     APPENDS(options.allowed_extensions)},
+     CALLS(allow_extension)},
     {JOINED("-fspv-entrypoint-name=", "NAME", "The entry point's name in the module"), STORES(options.entry_name)},
     {ALONE("-fspv-use-vulkan-memory-model", "Use the Vulkan memory model"), SETS(options.vulkan_memory_model)},
     {ALONE("-fspv-enable-maximal-reconvergence", "Ask for maximal reconvergence"), SETS(options.maximal_reconvergence)},
@@ -169,9 +195,9 @@ static const Flag rows[] = {
     {ALONE("-fspv-use-unknown-image-format", "Give storage images no format"), SETS(options.unknown_image_format)},
 
     // Layouts and bindings
-    {ALONE("-fvk-use-dx-layout", "Lay buffers out as Direct3D does"), SELECTS(options.layout, LAYOUT_DX)},
-    {ALONE("-fvk-use-gl-layout", "Lay buffers out as std140 and std430"), SELECTS(options.layout, LAYOUT_GL)},
-    {ALONE("-fvk-use-scalar-layout", "Align buffer members as scalars"), SELECTS(options.layout, LAYOUT_SCALAR)},
+    {ALONE("-fvk-use-dx-layout", "Lay buffers out as Direct3D does"), CALLS_WITH(select_layout, LAYOUT_DX)},
+    {ALONE("-fvk-use-gl-layout", "Lay buffers out as std140 and std430"), CALLS_WITH(select_layout, LAYOUT_GL)},
+    {ALONE("-fvk-use-scalar-layout", "Align buffer members as scalars"), CALLS_WITH(select_layout, LAYOUT_SCALAR)},
     {ALONE("-fspv-use-legacy-buffer-matrix-order", "Matrices in byte-address buffers are stored by rows"),
      SETS(options.legacy_buffer_matrix_order)},
     {APART("-fvk-b-shift", "N SPACE", "Add N to the b registers of a space, or of all"),
@@ -209,6 +235,8 @@ static const Flag rows[] = {
     {ALONE("-no-warnings", "Give no warnings (also -w)"), SETS(options.suppress_warnings)},
     {ALONE("-w", NULL), SETS(options.suppress_warnings)},
     {JOINED("-W", "[no-]NAME", "Turn one warning on or off"), APPENDS(options.warning_flags)},
+    {JOINED("-ferror-limit=", "N", "Stop after N errors (default: 50)"), CALLS(limit_errors)},
+    {APART("-ferror-limit", "N", NULL), CALLS(limit_errors)},
     {JOINED("-fdiagnostics-format=", "FORMAT", NULL), CHOOSES(diagnostics_format, diagnostics_formats)},
     {ALONE("-help", NULL), SELECTS(action, ACTION_SHOW_HELP)},
     {ALONE("-h", NULL), SELECTS(action, ACTION_SHOW_HELP)},
@@ -218,10 +246,28 @@ static const Flag rows[] = {
     {JOINED("-Oconfig=", "PASSES", NULL), REFUSED("it names passes of spirv-opt; see --passes")},
     {ALONE("-fspv-use-descriptor-heap", NULL), REFUSED("heaps are emulated with descriptor arrays")},
     {ALONE("-pack-optimized", NULL), REFUSED("each stage variable has locations of its own")},
+    {ALONE("-pack_optimized", NULL), REFUSED("each stage variable has locations of its own")},
     {ALONE("-metal", NULL), REFUSED("the only target is SPIR-V")},
     {ALONE("-dumpbin", NULL), REFUSED("the only input is HLSL; see spirv-dis")},
     {ALONE("-link", NULL), REFUSED("the only input is HLSL; see spirv-link")},
     {ALONE("-recompile", NULL), REFUSED("the only input is HLSL")},
+    {ALONE("-Odump", NULL), REFUSED("it lists DXC's own passes; see --list-passes")},
+    {ALONE("-fspv-print-all", NULL), REFUSED("it shows the passes of spirv-opt; see --dump-ir=PASS")},
+    {ALONE("-verify", NULL), REFUSED("it tests DXC's own messages")},
+    {ALONE("-extractrootsignature", NULL), REFUSED(needs_container)},
+    {ALONE("-verifyrootsignature", NULL), REFUSED(needs_container)},
+    {ALONE("-getprivate", NULL), REFUSED(needs_container)},
+    {ALONE("-setprivate", NULL), REFUSED(needs_container)},
+    {ALONE("-decl-global-cb", NULL), REFUSED(needs_rewriter)},
+    {ALONE("-extract-entry-uniforms", NULL), REFUSED(needs_rewriter)},
+    {ALONE("-global-extern-by-default", NULL), REFUSED(needs_rewriter)},
+    {ALONE("-keep-user-macro", NULL), REFUSED(needs_rewriter)},
+    {ALONE("-line-directive", NULL), REFUSED(needs_rewriter)},
+    {ALONE("-remove-unused-functions", NULL), REFUSED(needs_rewriter)},
+    {ALONE("-remove-unused-globals", NULL), REFUSED(needs_rewriter)},
+    {ALONE("-skip-fn-body", NULL), REFUSED(needs_rewriter)},
+    {ALONE("-skip-static", NULL), REFUSED(needs_rewriter)},
+    {ALONE("-unchanged", NULL), REFUSED(needs_rewriter)},
 
     // These are implied, steer DXC's own optimizer or listings, or mean something only for DXIL.
     {ALONE("-spirv", NULL), IGNORED},
@@ -238,7 +284,6 @@ static const Flag rows[] = {
     {ALONE("-flegacy-resource-reservation", NULL), IGNORED},
     {ALONE("-no-legacy-cbuf-layout", NULL), IGNORED},
     {ALONE("-not_use_legacy_cbuf_load", NULL), IGNORED},
-    {ALONE("-pack_optimized", NULL), IGNORED},
     {ALONE("-pack-prefix-stable", NULL), IGNORED},
     {ALONE("-pack_prefix_stable", NULL), IGNORED},
     {ALONE("-fdisable-loc-tracking", NULL), IGNORED},
@@ -246,6 +291,9 @@ static const Flag rows[] = {
     {ALONE("-fno-diagnostics-show-option", NULL), IGNORED},
     {ALONE("-fnew-inlining-behavior", NULL), IGNORED},
     {ALONE("-ftime-report", NULL), IGNORED},
+    {ALONE("-ftime-trace", NULL), IGNORED},
+    {JOINED("-ftime-trace=", "FILE", NULL), IGNORED},
+    {JOINED("-ftime-trace-granularity=", "N", NULL), IGNORED},
     {ALONE("-Gec", NULL), IGNORED},
     {ALONE("-Gfa", NULL), IGNORED},
     {ALONE("-Gfp", NULL), IGNORED},
@@ -253,12 +301,12 @@ static const Flag rows[] = {
     {ALONE("-Lx", NULL), IGNORED},
     {ALONE("-Ni", NULL), IGNORED},
     {ALONE("-No", NULL), IGNORED},
-    {ALONE("-H", NULL), IGNORED},
-    {ALONE("-Vi", NULL), IGNORED},
     {ALONE("-Zs", NULL), IGNORED},
     {ALONE("-Zsb", NULL), IGNORED},
     {ALONE("-Zss", NULL), IGNORED},
     {ALONE("-Qembed_debug", NULL), IGNORED},
+    {ALONE("-Qkeep_reflect_in_dxil", NULL), IGNORED},
+    {ALONE("-Qstrip_reflect_from_dxil", NULL), IGNORED},
     {ALONE("-Qsource_in_debug_module", NULL), IGNORED},
     {ALONE("-Qstrip_debug", NULL), IGNORED},
     {ALONE("-Qstrip_priv", NULL), IGNORED},
@@ -277,6 +325,7 @@ static const Flag rows[] = {
     {APART("-encoding", "NAME", NULL), IGNORED},
     {APART("-exports", "NAMES", NULL), IGNORED},
     {APART("-force-rootsig-ver", "VERSION", NULL), IGNORED},
+    {APART("-force_rootsig_ver", "VERSION", NULL), IGNORED},
     {APART("-fspv-max-id", "N", NULL), IGNORED},
     {APART("-opt-disable", "NAME", NULL), IGNORED},
     {APART("-opt-enable", "NAME", NULL), IGNORED},
@@ -318,20 +367,23 @@ static void route_outputs(FlagReader *reader) {
     if (command->preprocess_only && paths[PRODUCT_PREPROCESSED] == NULL)
         paths[PRODUCT_PREPROCESSED] = paths[PRODUCT_MODULE] ? paths[PRODUCT_MODULE] : STANDARD_STREAM;
     bool is_idle = true;
-    for (Product product = 0; product < PRODUCT_DEPFILE; product++)
+    for (Product product = PRODUCT_DUMP; product < PRODUCT_DEPFILE; product++)
         is_idle &= paths[product] == NULL;
     if (is_idle)
         paths[PRODUCT_DISASSEMBLY] = STANDARD_STREAM;
 }
 
 static void finish(FlagReader *reader) {
-    const Command *command = reader->command;
+    Command *command = reader->command;
     Options *options = reader->options;
     take_only_input(reader);
     if (options->stage == STAGE_COUNT) {
-        if (!command->preprocess_only && !command->dependencies_only)
+        if (!command->preprocess_only && !command->dependencies_only && !command->syntax_only)
             REJECT(reader, "no profile; name the stage and shader model, as in -T ps_6_0");
         options->stage = STAGE_LIBRARY;
+        command->checks_header = command->syntax_only;
+        if (command->checks_header)
+            options->shader_model = find_choice(shader_models, "6_x")->value;
     }
     if (options->register_bindings.count > 0 && options->binding_shifts.count > 0)
         REJECT(reader, "'-fvk-bind-register' cannot be combined with the -fvk-*-shift flags");

@@ -7,6 +7,8 @@
 #include "base/suggestion.h"
 #include "driver/system.h"
 
+static const char blanks[] = " \t";
+
 void *flag_field(const FlagReader *reader) {
     return (char *)reader->command + reader->flag->field;
 }
@@ -91,7 +93,8 @@ void refuse_flag(FlagReader *reader) {
 }
 
 void add_macro_definition(FlagReader *reader) {
-    LIST_PUSH(reader->context->arena, reader->options->macros, (MacroOption){.text = reader->operand});
+    if (reader->operand[0] != '\0')
+        LIST_PUSH(reader->context->arena, reader->options->macros, (MacroOption){.text = reader->operand});
 }
 
 void undefine_macro(FlagReader *reader) {
@@ -159,6 +162,7 @@ static const Flag *find_flag(FlagReader *reader, const char *argument) {
 
 static void apply_flag(FlagReader *reader, const Flag *flag, const char *argument) {
     const char *joined = argument + strlen(flag->name);
+    joined += strspn(joined, blanks); // "-T ps_6_0" as one argument
     reader->flag = flag;
     reader->operand = NULL;
     if (flag->form != FLAG_ALONE)
@@ -167,10 +171,37 @@ static void apply_flag(FlagReader *reader, const Flag *flag, const char *argumen
         flag->apply(reader);
 }
 
+// Scripts also pass a flag with several operands, such as "-fvk-b-shift 10 all", as one argument.
+static void split_next_argument(FlagReader *reader) {
+    Arena *arena = reader->context->arena;
+    StringList *arguments = &reader->command->arguments;
+    const char *argument = arguments->items[reader->next];
+    size_t length = strcspn(argument, blanks);
+    if (argument[0] != '-' || length < 2 || argument[length] == '\0')
+        return;
+    const Flag *flag = match_flag(reader->command->line, arena_copy_text(arena, argument, length));
+    if (flag == NULL || flag->form != FLAG_APART)
+        return;
+    StringList split = {.items = arguments->items, .count = reader->next, .capacity = reader->next};
+    split_arguments(arena, argument, strlen(argument), &split);
+    for (uint32_t index = reader->next + 1; index < arguments->count; index++)
+        LIST_PUSH(arena, split, arguments->items[index]);
+    *arguments = split;
+}
+
+void add_input_argument(FlagReader *reader, const char *path) {
+    LIST_PUSH(reader->context->arena, reader->inputs,
+              (InputArgument){path, reader->options->entry_point, reader->options->stage});
+}
+
 void read_flags(FlagReader *reader) {
     bool flags_have_ended = false;
     while (reader->next < reader->command->arguments.count) {
+        if (!flags_have_ended)
+            split_next_argument(reader);
         const char *argument = reader->command->arguments.items[reader->next++];
+        if (argument[0] == '\0') // a script's variable for flags that this shader does not need
+            continue;
         if (!flags_have_ended && strcmp(argument, "--") == 0) {
             flags_have_ended = true;
             continue;
@@ -179,7 +210,7 @@ void read_flags(FlagReader *reader) {
         if (flag != NULL)
             apply_flag(reader, flag, argument);
         else
-            LIST_PUSH(reader->context->arena, reader->inputs, argument);
+            add_input_argument(reader, argument);
     }
 }
 
@@ -190,7 +221,7 @@ StringList list_possible_inputs(Arena *arena, const Command *command) {
         const Flag *flag = argument[0] == '-' ? match_flag(command->line, argument) : NULL;
         if (flag != NULL)
             index += flag->form != FLAG_ALONE && argument[strlen(flag->name)] == '\0';
-        else if (argument[0] != '-')
+        else if (argument[0] != '-' && argument[0] != '\0')
             LIST_PUSH(arena, inputs, argument);
     }
     return inputs;
@@ -200,8 +231,20 @@ void take_only_input(FlagReader *reader) {
     if (reader->inputs.count == 0)
         REJECT(reader, "no input file; --help shows the usage");
     if (reader->inputs.count > 1)
-        REJECT(reader, "more than one input file: '%s' and '%s'", reader->inputs.items[0], reader->inputs.items[1]);
-    reader->options->input_path = reader->inputs.items[0];
+        REJECT(reader, "more than one input file: '%s' and '%s'", reader->inputs.items[0].path,
+               reader->inputs.items[1].path);
+    reader->options->input_path = reader->inputs.items[0].path;
+}
+
+const InputArgument *take_next_input(FlagReader *reader) {
+    if (reader->inputs.count < 2 || !reader->invocation->takes_several_inputs)
+        take_only_input(reader);
+    if (reader->invocation->input_index >= reader->inputs.count)
+        REJECT(reader, "a response file has changed");
+    const InputArgument *input = &reader->inputs.items[reader->invocation->input_index];
+    reader->command->input_count = reader->inputs.count;
+    reader->options->input_path = input->path;
+    return input;
 }
 
 const char *file_name_of(const char *path) {

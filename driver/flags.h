@@ -5,14 +5,21 @@
 
 typedef struct Flag Flag;
 
+// With what the flags before it have said: in glslc, some hold only for the files that follow them.
+typedef struct InputArgument {
+    const char *path, *entry_point;
+    Stage stage;
+} InputArgument;
+
 typedef struct FlagReader {
     Context *context;
     Command *command;
+    const Invocation *invocation;
     Options *options;
-    uint32_t next;       // the first argument that has not been taken
-    const Flag *flag;    // the row that is being applied
-    const char *operand; // its first operand, or NULL
-    StringList inputs;   // the arguments that are not flags
+    uint32_t next;              // the first argument that has not been taken
+    const Flag *flag;           // the row that is being applied
+    const char *operand;        // its first operand, or NULL
+    LIST(InputArgument) inputs; // the arguments that are not flags
 } FlagReader;
 
 typedef enum FlagForm {
@@ -106,7 +113,10 @@ void expand_response_files(FlagReader *reader, StringList arguments);
 void read_flags(FlagReader *reader);
 
 // For the spellings' `finish` functions
+void add_input_argument(FlagReader *reader, const char *path);
 void take_only_input(FlagReader *reader);
+// The one that this reading is for, if the caller takes several.
+const InputArgument *take_next_input(FlagReader *reader);
 const char *file_name_of(const char *path);
 // The path with `extension` in place of its own.
 const char *replace_extension(Arena *arena, const char *path, const char *extension);

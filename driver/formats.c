@@ -1,4 +1,4 @@
-// Writes a module as C source, and a compilation's dependencies as a Make rule.
+// Writes a module as C source, and a compilation's dependencies as a Make rule or a list.
 #include "driver/formats.h"
 
 #include "driver/hlslc.h"
@@ -90,5 +90,15 @@ void format_depfile(const Command *command, StringList dependencies, Text *outpu
             append_make_path(*path, output);
             text_append(output, ":\n");
         }
+    }
+}
+
+void format_includes(const SourceMap *sources, Text *output) {
+    FOR_EACH(file, sources->files) {
+        uint32_t depth = 0;
+        for (SourceLocation at = (*file)->included_at; at != 0; at = source_file(sources, at)->included_at)
+            depth++;
+        if (depth > 0)
+            text_format(output, "; Opening file [%s], stack top [%u]\n", (*file)->path, depth - 1);
     }
 }

@@ -10,6 +10,8 @@ void format_module(const Command *command, IrWords words, Text *output);
 void format_header(const Command *command, IrWords words, Text *output);
 // A rule that Make and Ninja read.
 void format_depfile(const Command *command, StringList dependencies, Text *output);
+// DXC's -H: a line for each time that a file was included.
+void format_includes(const SourceMap *sources, Text *output);
 
 // file(line,column): error: message
 void format_msvc_diagnostics(Context *context, Text *output);

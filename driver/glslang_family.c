@@ -17,7 +17,7 @@ const Choice glslang_stages[] = {
     {0},
 };
 
-const Choice vulkan_versions[] = {
+static const Choice vulkan_versions[] = {
     {"vulkan", 0}, {"vulkan1.0", 0}, {"vulkan1.1", 1}, {"vulkan1.2", 2}, {"vulkan1.3", 3}, {"vulkan1.4", 3}, {0},
 };
 
@@ -34,6 +34,11 @@ void set_glslang_defaults(Command *command) {
 
 void select_stage(FlagReader *reader) {
     reader->options->stage = (Stage)read_choice(reader, glslang_stages, reader->operand);
+}
+
+void select_vulkan_version(FlagReader *reader) {
+    reader->options->vulkan_minor = read_choice(reader, vulkan_versions, reader->operand);
+    reader->command->glslang.names_vulkan = true;
 }
 
 // Takes the stage, if the first operand is one, and leaves the operand after it as the current one.
@@ -94,22 +99,29 @@ static Stage stage_from_file_name(Arena *arena, const char *path) {
     return stage == NULL ? STAGE_COUNT : (Stage)stage->value;
 }
 
+static bool takes_spirv(uint32_t vulkan_minor, uint32_t version) {
+    return version <= newest_spirv[vulkan_minor] ||
+           (vulkan_minor == 1 && version == SPIRV_VERSION(1, 4)); // VK_KHR_spirv_1_4
+}
+
+// A version of SPIR-V alone stands for the oldest Vulkan that takes it.
 static void settle_target(FlagReader *reader) {
     Options *options = reader->options;
-    uint32_t asked = reader->command->glslang.spirv_version, newest = newest_spirv[options->vulkan_minor];
-    options->spirv_version = asked == 0 ? newest : asked;
-    bool has_extension = options->vulkan_minor == 1 && asked == SPIRV_VERSION(1, 4); // VK_KHR_spirv_1_4
-    if (asked > newest && !has_extension)
+    uint32_t asked = reader->command->glslang.spirv_version;
+    while (!reader->command->glslang.names_vulkan && !takes_spirv(options->vulkan_minor, asked))
+        options->vulkan_minor++;
+    options->spirv_version = asked == 0 ? newest_spirv[options->vulkan_minor] : asked;
+    if (!takes_spirv(options->vulkan_minor, asked))
         REJECT(reader, "Vulkan 1.%u does not take SPIR-V 1.%u; name a newer one with --target-env",
                options->vulkan_minor, asked >> 8 & 0xFF);
 }
 
-static void settle_bindings(FlagReader *reader) {
-    Options *options = reader->options;
-    const GlslangFlags *flags = &reader->command->glslang;
+static void settle_bindings(Arena *arena, Command *command) {
+    Options *options = &command->options;
+    const GlslangFlags *flags = &command->glslang;
     FOR_EACH(staged, flags->shifts) {
         if (staged->stage == STAGE_COUNT || staged->stage == options->stage)
-            LIST_PUSH(reader->context->arena, options->binding_shifts, staged->shift);
+            LIST_PUSH(arena, options->binding_shifts, staged->shift);
     }
     FOR_EACH(staged, flags->bindings) {
         if (staged->stage != STAGE_COUNT && staged->stage != options->stage)
@@ -117,20 +129,35 @@ static void settle_bindings(FlagReader *reader) {
         if (staged->binding.register_class == '\0')
             options->default_space = staged->binding.set;
         else
-            LIST_PUSH(reader->context->arena, options->register_bindings, staged->binding);
+            LIST_PUSH(arena, options->register_bindings, staged->binding);
     }
 }
 
-void finish_glslang_source(FlagReader *reader, const char *language_hint, const char *stage_hint) {
-    Options *options = reader->options;
-    take_only_input(reader);
+void finish_glslang_source(FlagReader *reader, const char *language_hint) {
+    const Options *options = reader->options;
     if (!reader->command->glslang.is_hlsl && !is_hlsl_file_name(options->input_path))
         REJECT(reader, "'%s' would be read as GLSL, which hlslc does not compile; if it is HLSL, say %s",
                options->input_path, language_hint);
-    if (options->stage == STAGE_COUNT)
-        options->stage = stage_from_file_name(reader->context->arena, options->input_path);
-    if (options->stage == STAGE_COUNT)
-        REJECT(reader, "the name '%s' tells no stage; give it with %s", options->input_path, stage_hint);
     settle_target(reader);
-    settle_bindings(reader);
+}
+
+void settle_stage(Context *context, Command *command, const char *stage_hint) {
+    Options *options = &command->options;
+    if (options->stage == STAGE_COUNT)
+        options->stage = stage_from_file_name(context->arena, options->input_path);
+    if (options->stage == STAGE_COUNT)
+        report_fatal(context, 0, "the name '%s' tells no stage; give it with %s", options->input_path, stage_hint);
+    settle_bindings(context->arena, command);
+}
+
+void settle_declared_stage(Context *context, Command *command) {
+    if (context->declared_stage != NULL) {
+        const Choice *stage = find_choice(glslang_stages, context->declared_stage);
+        if (stage == NULL)
+            report_fatal(context, context->stage_pragma,
+                         "unknown stage '%s'; it is vertex, tesscontrol, tesseval, geometry, fragment or compute",
+                         context->declared_stage);
+        command->options.stage = (Stage)stage->value;
+    }
+    settle_stage(context, command, "-fshader-stage= or #pragma shader_stage");
 }

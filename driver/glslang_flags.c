@@ -13,7 +13,7 @@ static void select_target(FlagReader *reader) {
         reader->command->glslang.spirv_version = read_choice(reader, spirv_versions, reader->operand);
         return;
     }
-    reader->options->vulkan_minor = read_choice(reader, vulkan_versions, reader->operand);
+    select_vulkan_version(reader);
     reader->command->glslang.generates_code = true;
 }
 
@@ -28,8 +28,11 @@ static void print_disassembly(FlagReader *reader) {
 }
 
 static void read_standard_input(FlagReader *reader) {
-    LIST_PUSH(reader->context->arena, reader->inputs, STANDARD_STREAM);
+    add_input_argument(reader, STANDARD_STREAM);
 }
+
+// Classes of shifts that no resource has in glslang's HLSL, but for the samplers of Direct3D 9.
+enum { ACCELERATION_STRUCTURES = 'A', COMBINED_SAMPLERS = 'C' };
 
 // glslang takes most of these under a singular, a plural and a short name.
 #define SHIFT_ROWS(kind, short_name, class, text) \
@@ -55,6 +58,9 @@ static const Flag rows[] = {
     {APART("--undef-macro", "NAME", NULL), CALLS(undefine_macro)},
     {APART("--U", "NAME", NULL), CALLS(undefine_macro)},
     {JOINED("-I", "FOLDER", "Look there for included files"), APPENDS(options.include_folders)},
+    {JOINED("-P", "TEXT", "Put a line before the source (also --preamble-text)"), APPENDS(options.preamble)},
+    {APART("--P", "VALUE", NULL), APPENDS(options.preamble)},
+    {APART("--preamble-text", "VALUE", NULL), APPENDS(options.preamble)},
     {ALONE("--stdin", "Read the source from standard input"), CALLS(read_standard_input)},
     {ALONE("--hlsl-enable-16bit-types", "Make half and the min16 types 16 bits wide"),
      SETS(options.enable_16bit_types)},
@@ -124,13 +130,25 @@ static const Flag rows[] = {
     {ALONE("-s", NULL), SETS(options.suppress_warnings)},
     {ALONE("-h", NULL), SELECTS(action, ACTION_SHOW_HELP)},
     {ALONE("-v", NULL), SELECTS(action, ACTION_SHOW_VERSION)},
+    {ALONE("-dumpversion", NULL), SELECTS(action, ACTION_SHOW_VERSION)},
+    {ALONE("-dumpfullversion", NULL), SELECTS(action, ACTION_SHOW_VERSION)},
 
     // These would change the result, and we cannot honour them.
     {ALONE("-G", NULL), REFUSED("the only target is Vulkan")},
     {ALONE("-G100", NULL), REFUSED("the only target is Vulkan")},
     {ALONE("-q", NULL), REFUSED("--dump-ast prints the interface")},
     {ALONE("-R", NULL), REFUSED("it concerns GLSL")},
-    {JOINED("-P", "TEXT", NULL), REFUSED("use -D or #include")},
+    {ALONE("--bindings-per-resource-type", NULL),
+     REFUSED("it is for OpenGL; in Vulkan the resources would share bindings")},
+    {ALONE("--no-link", NULL), REFUSED("it concerns GLSL")},
+    {ALONE("--set-atomic-counter-block", NULL), REFUSED("it concerns GLSL")},
+    {ALONE("--sacb", NULL), REFUSED("it concerns GLSL")},
+    {ALONE("--set-block-backing", NULL), REFUSED("it concerns GLSL")},
+    {ALONE("--set-default-uniform-block", NULL), REFUSED("it concerns GLSL")},
+    {ALONE("--sdub", NULL), REFUSED("it concerns GLSL")},
+    {ALONE("-c", NULL), REFUSED("it shows the workings of glslang itself")},
+    {ALONE("-m", NULL), REFUSED("it shows the workings of glslang itself")},
+    {ALONE("--dump-builtin-symbols", NULL), REFUSED("it shows the workings of glslang itself")},
     {ALONE("--auto-sampled-textures", NULL), REFUSED("declare [[vk::combinedImageSampler]] resources")},
 
     // These always hold for HLSL, or concern only how glslang itself works.
@@ -144,6 +162,26 @@ static const Flag rows[] = {
     {ALONE("--relaxed-errors", NULL), IGNORED},
     {ALONE("--enhanced-msgs", NULL), IGNORED},
     {ALONE("--error-column", NULL), IGNORED},
+    {ALONE("--absolute-path", NULL), IGNORED},
+    {ALONE("--relax-set-binding-limits", NULL), IGNORED},
+    {ALONE("--discard-is-terminate", NULL), IGNORED},
+    {ALONE("--lto", NULL), IGNORED},
+    {ALONE("--validate-io", NULL), IGNORED},
+    {ALONE("--reflect-all-block-variables", NULL), IGNORED},
+    {ALONE("--reflect-basic-array-suffix", NULL), IGNORED},
+    {ALONE("--reflect-intermediate-io", NULL), IGNORED},
+    {ALONE("--reflect-separate-buffers", NULL), IGNORED},
+    {ALONE("--reflect-strict-array-suffix", NULL), IGNORED},
+    {ALONE("--reflect-unwrap-io-blocks", NULL), IGNORED},
+    {APART("--glsl-version", "VALUE", NULL), IGNORED},
+    {APART("--uniform-base", "VALUE", NULL), IGNORED},
+    {JOINED("-u", "VALUE", NULL), IGNORED},
+    {APART("--shift-as-binding", "VALUE", NULL), CALLS_WITH(shift_glslang_bindings, ACCELERATION_STRUCTURES)},
+    {APART("--shift-as-bindings", "VALUE", NULL), CALLS_WITH(shift_glslang_bindings, ACCELERATION_STRUCTURES)},
+    {APART("--sab", "VALUE", NULL), CALLS_WITH(shift_glslang_bindings, ACCELERATION_STRUCTURES)},
+    {APART("--shift-combined-sampler-binding", "VALUE", NULL), CALLS_WITH(shift_glslang_bindings, COMBINED_SAMPLERS)},
+    {APART("--shift-combined-sampler-bindings", "VALUE", NULL), CALLS_WITH(shift_glslang_bindings, COMBINED_SAMPLERS)},
+    {APART("--scsb", "VALUE", NULL), CALLS_WITH(shift_glslang_bindings, COMBINED_SAMPLERS)},
     {ALONE("-C", NULL), IGNORED},
     {ALONE("-d", NULL), IGNORED},
     {ALONE("-l", NULL), IGNORED},
@@ -173,10 +211,30 @@ static void route_outputs(FlagReader *reader) {
         command->module_format = MODULE_WORD_ARRAY;
 }
 
+// glslang links its inputs. Where each is a stage of its own, that leaves only automatic bindings to depend on the
+// others.
+static void check_combinations(FlagReader *reader) {
+    const Command *command = reader->command;
+    FOR_EACH(staged, command->glslang.shifts) {
+        if (staged->shift.register_class == COMBINED_SAMPLERS && command->options.dialect.direct3d9)
+            REJECT(reader, "the samplers of --hlsl-dx9-compatible cannot be shifted apart from other textures");
+    }
+    if (reader->inputs.count < 2 || !command->glslang.generates_code)
+        return;
+    if (!command->options.no_automatic_bindings)
+        REJECT(reader, "several inputs cannot share automatic bindings; compile them one by one, or give registers");
+    if (command->glslang.output_path != NULL || command->paths[PRODUCT_DEPFILE] != NULL ||
+        command->options.stage != STAGE_COUNT)
+        REJECT(reader, "several inputs cannot be linked into one module, so -o, -S and --depfile take only one");
+}
+
 static void finish(FlagReader *reader) {
     Options *options = reader->options;
     const GlslangFlags *flags = &reader->command->glslang;
-    finish_glslang_source(reader, "-D", "-S");
+    take_next_input(reader);
+    check_combinations(reader);
+    finish_glslang_source(reader, "-D");
+    settle_stage(reader->context, reader->command, "-S");
     if (flags->source_entry_point != NULL) {
         options->entry_name = options->entry_point;
         options->entry_point = flags->source_entry_point;

@@ -17,6 +17,12 @@ static void select_language(FlagReader *reader) {
     reader->command->glslang.is_hlsl = true;
 }
 
+// Even at -O0, glslc optimizes HLSL to make it legal. Unused inputs go then, and pipelines count on that.
+static void select_level(FlagReader *reader) {
+    reader->command->glslang.optimizes = reader->flag->value != LEVEL_NONE;
+    reader->options->level = reader->flag->value == LEVEL_SIZE ? LEVEL_SIZE : LEVEL_DEFAULT;
+}
+
 #define SHIFT_ROW(kind, class, text) \
     { APART("-f" kind "-binding-base", "[STAGE] N", text), CALLS_WITH(shift_glslang_bindings, class) }
 
@@ -43,14 +49,13 @@ static const Flag rows[] = {
     {ALONE("-MD", "Write that rule while compiling, to the output's name with .d"), SETS(wants_depfile)},
     {APART("-MF", "FILE", "Write that rule there"), STORES(paths[PRODUCT_DEPFILE])},
     {APART("-MT", "TARGET", "The rule's target"), STORES(depfile_target)},
-    {JOINED("--target-env=", "NAME", "vulkan1.0 (default) to vulkan1.3"),
-     CHOOSES(options.vulkan_minor, vulkan_versions)},
+    {JOINED("--target-env=", "NAME", "vulkan1.0 (default) to vulkan1.3"), CALLS(select_vulkan_version)},
     {JOINED("--target-spv=", "NAME", "spv1.0 to spv1.6"), CHOOSES(glslang.spirv_version, spirv_versions)},
 
     // Optimization
-    {ALONE("-O0", "Only make the module legal (default)"), SELECTS(options.level, LEVEL_NONE)},
-    {ALONE("-O", "Optimize, and leave out names"), SELECTS(options.level, LEVEL_DEFAULT)},
-    {ALONE("-Os", "The smallest module that keeps whole buffers"), SELECTS(options.level, LEVEL_SIZE)},
+    {ALONE("-O0", "Optimize, and keep names (default)"), CALLS_WITH(select_level, LEVEL_NONE)},
+    {ALONE("-O", "Optimize, and leave out names"), CALLS_WITH(select_level, LEVEL_DEFAULT)},
+    {ALONE("-Os", "The smallest module that keeps whole buffers"), CALLS_WITH(select_level, LEVEL_SIZE)},
     {ALONE("-g", "Keep names, and add debug information"), CALLS(keep_debug_information)},
 
     // The interface
@@ -77,6 +82,7 @@ static const Flag rows[] = {
     {ALONE("-h", NULL), SELECTS(action, ACTION_SHOW_HELP)},
 
     {ALONE("-fauto-combined-image-sampler", NULL), REFUSED("declare [[vk::combinedImageSampler]] resources")},
+    {ALONE("--show-limits", NULL), REFUSED("those limits concern GLSL")},
 
     // These always hold for HLSL, or concern only GLSL.
     {ALONE("-fauto-map-locations", NULL), IGNORED},
@@ -88,7 +94,7 @@ static const Flag rows[] = {
 
 static void set_defaults(Command *command) {
     set_glslang_defaults(command);
-    command->options.level = LEVEL_NONE;
+    command->options.prefers_include_folders = true;
 }
 
 // In the working folder. .hlsl gives way to the new extension; a stage's extension stays.
@@ -132,10 +138,28 @@ static void route_output(FlagReader *reader) {
         command->paths[PRODUCT_MODULE] = flags->is_separate_step ? path_after_source(reader) : "a.spv";
 }
 
+static void take_one_of_several(FlagReader *reader, const InputArgument *input) {
+    const Command *command = reader->command;
+    const GlslangFlags *flags = &command->glslang;
+    if (!flags->is_separate_step && !flags->writes_assembly && !command->preprocess_only && !command->dependencies_only)
+        REJECT(reader, "several inputs cannot be linked into one module; -c compiles each by itself");
+    if ((flags->output_path != NULL && strcmp(flags->output_path, STANDARD_STREAM) != 0) ||
+        command->paths[PRODUCT_DEPFILE] != NULL || command->depfile_target != NULL)
+        REJECT(reader, "'-o', '-MF' and '-MT' take only one input");
+    reader->options->stage = input->stage;
+    reader->options->entry_point = input->entry_point;
+}
+
 static void finish(FlagReader *reader) {
     Options *options = reader->options;
-    finish_glslang_source(reader, "-x hlsl", "-fshader-stage=");
-    options->keep_names |= options->level == LEVEL_NONE || options->debug != DEBUG_NONE;
+    const InputArgument *input = take_next_input(reader);
+    if (reader->inputs.count > 1)
+        take_one_of_several(reader, input);
+    finish_glslang_source(reader, "-x hlsl");
+    options->reads_stage_pragma = options->stage == STAGE_COUNT;
+    if (!options->reads_stage_pragma)
+        settle_stage(reader->context, reader->command, NULL);
+    options->keep_names |= !reader->command->glslang.optimizes || options->debug != DEBUG_NONE;
     route_depfile(reader);
     if (!reader->command->dependencies_only)
         route_output(reader);
@@ -144,7 +168,7 @@ static void finish(FlagReader *reader) {
 const CommandLine glslc_command_line = {
     .name = "glslc",
     .usage = "Usage: glslc -fshader-stage=STAGE [flags] FILE -o OUTPUT\n\n"
-             "This is hlslc, taking glslc's command line. It compiles HLSL only, one file a call.\n"
+             "This is hlslc, taking glslc's command line. It compiles HLSL only.\n"
              "Exit status: 0 success, 1 any error.",
     .flags = {rows, COUNT_OF(rows)},
     .set_defaults = set_defaults,

@@ -40,7 +40,7 @@ static void complete_inputs(Job *job) {
     add_inputs(compilation, command->response_files);
     if (!command->is_understood)
         add_inputs(compilation, list_possible_inputs(compilation->arena, command));
-    else if (command->diagnostics_path != NULL || job->is_one_of_several)
+    else if (command->diagnostics_path != NULL || job->is_one_of_several || command->input_count > 1)
         find_remaining_inputs(compilation);
 }
 
@@ -53,7 +53,7 @@ static void list_results(Job *job) {
         JobResult result = {
             .path = command->paths[product],
             .text = compilation->products[product],
-            .is_made = !has_errors(compilation->context) || product == PRODUCT_DUMP, // which helps most after an error
+            .is_made = !has_errors(compilation->context) || product <= PRODUCT_DUMP, // which help most after an error
         };
         LIST_PUSH(compilation->arena, job->results, result);
     }

@@ -63,6 +63,7 @@ void expand_response_files(FlagReader *reader, StringList arguments) {
         const char *problem = system_read_file(arena, path, &contents);
         if (problem != NULL)
             REJECT(reader, "cannot read the response file '%s': %s", path, problem);
+        contents = decode_text(arena, contents);
         StringList words = {0};
         split_arguments(arena, contents.bytes, contents.size, &words);
         expand_response_files(reader, words);

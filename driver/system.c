@@ -17,7 +17,7 @@
 #define READ_FLAGS (O_RDONLY | O_CLOEXEC)
 #endif
 
-enum { FILE_SIZE_LIMIT = 256 << 20, FIRST_PIPE_READ = 64 << 10 };
+enum { FILE_SIZE_LIMIT = 256 << 20, FIRST_PIPE_READ = 64 << 10, MOST_LISTED_FOLDERS = 256 };
 
 static FileIdentity identity_of(const struct stat *status) {
     FileKind kind = FILE_PIPE; // or a socket
@@ -132,35 +132,58 @@ const char *system_read_standard_input(Arena *arena, FileContents *contents) {
     return problem;
 }
 
-// Gives the last part of `path`, which starts at `name`, the letter case of an entry in its folder.
-static bool correct_case(char *path, char *name) {
-    char first = name[0];
-    name[0] = '\0';
-    DIR *folder = opendir(name == path ? "." : path);
-    name[0] = first;
-    if (folder == NULL)
-        return false;
-    const struct dirent *entry = NULL;
-    while ((entry = readdir(folder)) != NULL && !equal_ignoring_case(entry->d_name, name)) {
-    }
-    bool is_found = entry != NULL;
-    if (is_found)
-        memcpy(name, entry->d_name, strlen(name));
-    closedir(folder);
-    return is_found;
+typedef struct CaseSearch {
+    Arena *arena;
+    StringList found;
+    uint32_t folder_count; // that were listed; links could make it grow without bounds
+} CaseSearch;
+
+static int compare_texts(const void *left, const void *right) {
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
 }
 
-const char *find_file_in_other_case(void *unused, Arena *arena, const char *path) {
-    (void)unused;
-    char *corrected = arena_copy_text(arena, path, strlen(path));
-    for (char *name = corrected; *(name += strspn(name, "/")) != '\0';) {
-        char *end = name + strcspn(name, "/");
-        char separator = *end;
-        *end = '\0';
-        if (system_identify_file(corrected).kind == FILE_ABSENT && !correct_case(corrected, name))
-            return NULL;
-        *end = separator;
-        name = end;
+// The name itself comes first, since a folder can be entered without being listed.
+static StringList list_spellings(CaseSearch *search, const char *folder_path, const char *name) {
+    StringList names = {0};
+    LIST_PUSH(search->arena, names, name);
+    DIR *folder = opendir(folder_path[0] == '\0' ? "." : folder_path);
+    if (folder == NULL)
+        return names;
+    search->folder_count++;
+    for (const struct dirent *entry = NULL; (entry = readdir(folder)) != NULL;) {
+        if (equal_ignoring_case(entry->d_name, name) && strcmp(entry->d_name, name) != 0)
+            LIST_PUSH(search->arena, names, arena_copy_text(search->arena, entry->d_name, strlen(name)));
     }
-    return strcmp(corrected, path) != 0 ? corrected : NULL;
+    closedir(folder);
+    qsort(names.items + 1, names.count - 1, sizeof *names.items, compare_texts);
+    return names;
+}
+
+static void add_match(CaseSearch *search, const char *path, FileIdentity file) {
+    FOR_EACH(other, search->found) {
+        if (is_same_file(system_identify_file(*other), file))
+            return;
+    }
+    LIST_PUSH(search->arena, search->found, path);
+}
+
+// `folder` is empty or ends in a slash.
+static void search_below(CaseSearch *search, const char *folder, const char *rest) {
+    size_t length = strcspn(rest, "/");
+    StringList names = list_spellings(search, folder, arena_copy_text(search->arena, rest, length));
+    const char *later = rest + length + strspn(rest + length, "/");
+    FOR_EACH(name, names) {
+        const char *path = arena_format(search->arena, "%s%s", folder, *name);
+        FileIdentity file = system_identify_file(path);
+        if (rest[length] == '\0' && file.kind == FILE_REGULAR)
+            add_match(search, path, file);
+        else if (later[0] != '\0' && file.kind == FILE_FOLDER && search->folder_count < MOST_LISTED_FOLDERS)
+            search_below(search, arena_format(search->arena, "%s/", path), later);
+    }
+}
+
+StringList system_find_in_any_case(Arena *arena, const char *path) {
+    CaseSearch search = {.arena = arena};
+    search_below(&search, path[0] == '/' ? "/" : "", path + strspn(path, "/"));
+    return search.found;
 }

@@ -14,8 +14,8 @@ FileIdentity system_identify_descriptor(int descriptor);
 // folder.
 const char *system_read_file(Arena *arena, const char *path, FileContents *contents);
 const char *system_read_standard_input(Arena *arena, FileContents *contents);
-// For FileReader.find_other_case.
-const char *find_file_in_other_case(void *unused, Arena *arena, const char *path);
+// Each file once, whose path differs at most in the case of ASCII letters.
+StringList system_find_in_any_case(Arena *arena, const char *path);
 // After a read or a write has failed: whether to try again. If the descriptor would block, this waits for it.
 bool system_may_retry(int descriptor, bool writes);
 
@@ -72,6 +72,8 @@ uint32_t system_count_processors(void);
 bool system_is_terminal(Stream stream);
 // Makes a closed pipe or a full quota an error of the write, where it would be a signal, and lets interrupts be held.
 void system_take_over_signals(void);
+// Puts the program that the environment variable names in this one's place. Returns NULL if the variable is not set.
+const char *system_hand_over(const char *variable, const char **arguments);
 // Between these two, Ctrl-C or a build tool's request to end only makes writes fail, so that staged files can be
 // cleared. No other thread may be running.
 void system_hold_interrupts(void);

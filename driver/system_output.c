@@ -14,7 +14,7 @@
 
 #include "driver/flags.h"
 
-enum { STATUS_OF_SIGNALS = 128, MOST_LINKS = 64, LONGEST_LINK = 4096, PERMISSION_BITS = 0777 };
+enum { STATUS_OF_SIGNALS = 128, MOST_LINKS = 64, LONGEST_PATH = 4096, PERMISSION_BITS = 0777 };
 
 static atomic_int holds_interrupts, held_signal;
 
@@ -61,8 +61,8 @@ static int descriptor_named_by(Arena *arena, const char *path) {
 
 // NULL if the path is no symbolic link.
 static const char *follow_link(Arena *arena, const char *path) {
-    char target[LONGEST_LINK + 1];
-    ssize_t length = readlink(path, target, LONGEST_LINK);
+    char target[LONGEST_PATH + 1];
+    ssize_t length = readlink(path, target, LONGEST_PATH);
     if (length < 0)
         return NULL;
     target[length] = '\0';
@@ -232,6 +232,23 @@ void system_take_over_signals(void) {
         if (sigaction(interrupts[i], NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN) // as under nohup
             sigaction(interrupts[i], &noting, NULL);
     }
+}
+
+// The variable is not passed on, in case it names this very program.
+const char *system_hand_over(const char *variable, const char **arguments) {
+    const char *value = getenv(variable);
+    char program[LONGEST_PATH];
+    if (value == NULL || value[0] == '\0')
+        return NULL;
+    if (snprintf(program, sizeof program, "%s", value) >= (int)sizeof program)
+        return strerror(ENAMETOOLONG);
+    unsetenv(variable);
+    signal(SIGPIPE, SIG_DFL);
+    signal(SIGXFSZ, SIG_DFL);
+    arguments[0] = program;
+    execvp(program, (char *const *)arguments);
+    arguments[0] = "";
+    return strerror(errno);
 }
 
 void system_hold_interrupts(void) {

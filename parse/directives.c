@@ -87,6 +87,8 @@ static void set_line(Preprocessor *preprocessor, Token number) {
     Token path = read_expanded(preprocessor);
     if (!ends_input(path))
         skip_line(preprocessor);
+    if (preprocessor->context->options->ignores_line_directives)
+        return;
 
     SourceMap *sources = preprocessor->context->sources;
     SourceMark mark = current_mark(preprocessor);

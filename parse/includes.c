@@ -1,135 +1,9 @@
-// Finding, entering and leaving files.
+// Entering and leaving files.
 #include "base/limits.h"
+#include "parse/include_search.h"
 #include "parse/literals.h"
-#include "parse/preprocessor.h"
 
 enum { LONGEST_PATH = 4096, MOST_RESUMPTIONS = 1000 };
-
-typedef struct HeaderName {
-    const char *path; // with forward slashes; NULL if it was malformed
-    SourceLocation location;
-    bool is_angled;
-} HeaderName;
-
-// Headers that come with DXC, for features that this compiler lacks.
-static const struct {
-    const char *path, *feature;
-} unsupported_headers[] = {
-    {"vk/khr/cooperative_matrix.h", "cooperative matrices"},
-    {"vk/opcode_selector.h", "cooperative matrices and their helpers"},
-    {"dx/linalg.h", "cooperative vectors and matrices"},
-};
-
-// ---- Paths
-
-static size_t folder_length(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash != NULL ? (size_t)(slash + 1 - path) : 0;
-}
-
-// Drops `.`, `folder/..` and doubled slashes, so that #pragma once knows a file by any route.
-static const Name *normalize_path(Preprocessor *preprocessor, const char *path) {
-    Text *result = &preprocessor->normalized_path;
-    result->length = 0;
-    text_append(result, path[0] == '/' ? "/" : "");
-    size_t fixed_length = result->length; // the root, and any leading `..`
-    while (*path != '\0') {
-        size_t length = strcspn(path, "/");
-        bool is_parent = length == 2 && path[0] == '.' && path[1] == '.';
-        if (is_parent && result->length > fixed_length) {
-            do {
-                result->length--;
-            } while (result->length > fixed_length && result->data[result->length - 1] != '/');
-        } else if (length > 1 || (length == 1 && path[0] != '.')) {
-            text_append_bytes(result, path, length);
-            text_append(result, "/");
-            fixed_length = is_parent ? result->length : fixed_length;
-        }
-        path += length + (path[length] == '/');
-    }
-    return names_intern(&preprocessor->context->names, preprocessor->arena, result->data, result->length);
-}
-
-// NULL if there is no such file. Only files that exist are remembered: `a/../b` can be missing where `b` is not.
-static KnownFile *find_file(Preprocessor *preprocessor, const char *path, SourceLocation use) {
-    uint32_t key = normalize_path(preprocessor, path)->id;
-    KnownFile *file = map_find(&preprocessor->known_files, key);
-    FileContents contents = {0};
-    const FileReader *reader = preprocessor->reader;
-    if (file != NULL)
-        return file;
-    bool is_read = reader->read(reader->user, path, &contents);
-    // To search on could find another header of the same name.
-    if (contents.problem != NULL)
-        report_fatal(preprocessor->context, use, "cannot read '%s': %s", path, contents.problem);
-    if (!is_read && !read_builtin_header(path, &contents))
-        return NULL;
-    file = ARENA_NEW(preprocessor->arena, KnownFile);
-    file->path = arena_copy_text(preprocessor->arena, path, strlen(path));
-    file->contents = contents;
-    if (contents.scanned != NULL)
-        file->first_stored = start_stored_cursor(preprocessor->arena, contents.scanned);
-    *map_slot(&preprocessor->known_files, preprocessor->arena, key) = file;
-    return file;
-}
-
-// The path that the search tries at a step, or NULL after the last. A quoted name is sought beside each open file,
-// innermost first, and then in the -I folders; an angled name the other way round. The working folder comes last.
-static const char *candidate_path(Preprocessor *preprocessor, HeaderName header, uint32_t step) {
-    const StringList *folders = &preprocessor->context->options->include_folders;
-    uint32_t file_count = preprocessor->including_files.count + 1;
-    uint32_t step_count = header.path[0] == '/' ? 0 : file_count + folders->count;
-    if (step >= step_count)
-        return step == step_count ? header.path : NULL;
-
-    Text *path = &preprocessor->path;
-    path->length = 0;
-    uint32_t place = header.is_angled ? (step + file_count) % step_count : step;
-    if (place < file_count) {
-        const OpenFile *file =
-            place == 0 ? &preprocessor->file : &preprocessor->including_files.items[file_count - 1 - place];
-        text_append_bytes(path, file->known->path, folder_length(file->known->path));
-    } else {
-        text_append(path, folders->items[place - file_count]);
-        text_append(path, path->length > 0 && path->data[path->length - 1] != '/' ? "/" : "");
-    }
-    text_append(path, header.path);
-    for (size_t index = path->length - strlen(header.path); place >= file_count && index-- > 0;) {
-        if (path->data[index] == '\\')
-            path->data[index] = '/';
-    }
-    return text_string(path);
-}
-
-static KnownFile *search(Preprocessor *preprocessor, HeaderName header) {
-    if (++preprocessor->include_count > LIMIT_INCLUDES)
-        report_fatal(preprocessor->context, header.location, "includes exceed the limit of %d", LIMIT_INCLUDES);
-    const char *path = NULL;
-    for (uint32_t step = 0; (path = candidate_path(preprocessor, header, step)) != NULL; step++) {
-        KnownFile *file = find_file(preprocessor, path, header.location);
-        if (file != NULL)
-            return file;
-    }
-    return NULL;
-}
-
-static _Noreturn void report_missing(Preprocessor *preprocessor, HeaderName header) {
-    Context *context = preprocessor->context;
-    for (size_t index = 0; index < COUNT_OF(unsupported_headers); index++) {
-        if (strcmp(unsupported_headers[index].path, header.path) == 0)
-            report_fatal(context, header.location, "%s are not supported", unsupported_headers[index].feature);
-    }
-    const FileReader *reader = preprocessor->reader;
-    const char *path = NULL;
-    for (uint32_t step = 0;
-         reader->find_other_case != NULL && (path = candidate_path(preprocessor, header, step)) != NULL; step++) {
-        const char *other = reader->find_other_case(reader->user, preprocessor->arena, path);
-        if (other != NULL)
-            report_fatal(context, header.location, "'%s' file not found; '%s' differs only in letter case", header.path,
-                         other);
-    }
-    report_fatal(context, header.location, "'%s' file not found", header.path);
-}
 
 // ---- Header names
 
@@ -170,12 +44,12 @@ static HeaderName read_header_name(Preprocessor *preprocessor) {
 
 bool has_include(Preprocessor *preprocessor) {
     HeaderName header = read_header_name(preprocessor);
-    return header.path != NULL && search(preprocessor, header) != NULL;
+    return header.path != NULL && find_header(preprocessor, header) != NULL;
 }
 
 // ---- The stack of open files
 
-// With or without a byte order mark. Source text starts with ASCII, so half of its first bytes are then zero.
+// What decode_text has left. Source text starts with ASCII, so half of its first bytes are then zero.
 static bool is_wide_text(FileContents contents) {
     const unsigned char *bytes = (const unsigned char *)contents.bytes;
     if (contents.size >= 2 && ((bytes[0] == 0xFF && bytes[1] == 0xFE) || (bytes[0] == 0xFE && bytes[1] == 0xFF)))
@@ -191,11 +65,8 @@ static void enter_file(Preprocessor *preprocessor, KnownFile *known, SourceLocat
     SourceFile *source = source_add_file(context->sources, known->path, contents.bytes,
                                          is_wide || is_too_large ? 0 : contents.size, included_at);
     if (is_wide)
-        report_fatal(context, source->start, "the file is encoded as UTF-16 or UTF-32; save it as UTF-8");
-    // Read as they are, such lines would all be one, and the first comment would swallow the rest.
-    if (contents.size > 1 && memchr(contents.bytes, '\n', contents.size) == NULL &&
-        memchr(contents.bytes, '\r', contents.size - 1) != NULL)
-        report_fatal(context, source->start, "the file's lines end in CR alone; save it with LF or CRLF");
+        report_fatal(context, source->start,
+                     "the file is UTF-32, or UTF-16 that is cut short or has no byte order mark; save it as UTF-8");
     if (is_too_large)
         report_fatal(context, source->start, "the source, with its includes, exceeds the limit of %d MB",
                      LIMIT_SOURCE_SIZE >> 20);
@@ -216,7 +87,7 @@ static void enter_file(Preprocessor *preprocessor, KnownFile *known, SourceLocat
 // It is read before what is open already.
 static void enter_own_text(Preprocessor *preprocessor, const char *name, FileContents contents) {
     KnownFile *file = ARENA_NEW(preprocessor->arena, KnownFile);
-    *file = (KnownFile){.path = name, .contents = contents};
+    *file = (KnownFile){.path = name, .contents = contents, .original = file};
     enter_file(preprocessor, file, 0);
 }
 
@@ -228,6 +99,11 @@ void open_main_file(Preprocessor *preprocessor) {
     enter_file(preprocessor, file, 0);
     preprocessor->main_start = preprocessor->file.start;
 
+    Text preamble = {.arena = preprocessor->arena};
+    FOR_EACH(line, preprocessor->context->options->preamble)
+        text_format(&preamble, "%s\n", *line);
+    if (preamble.length > 0)
+        enter_own_text(preprocessor, "<preamble>", (FileContents){.bytes = preamble.data, .size = preamble.length});
     if (preprocessor->context->options->macros.count > 0)
         enter_own_text(preprocessor, "<command line>", command_line_macros(preprocessor));
     if (preprocessor->context->options->dialect.direct3d9)
@@ -241,10 +117,10 @@ void run_include(Preprocessor *preprocessor, Token directive) {
         return;
     }
     expect_end_of_line(preprocessor, "include");
-    KnownFile *file = search(preprocessor, header);
+    KnownFile *file = find_header(preprocessor, header);
     if (file == NULL)
-        report_missing(preprocessor, header);
-    if (file->is_included_once || (file->guard != NULL && file->guard->macro != NULL))
+        report_missing_header(preprocessor, header);
+    if (file->original->is_included_once || (file->guard != NULL && file->guard->macro != NULL))
         return;
     if (preprocessor->including_files.count >= LIMIT_INCLUDE_DEPTH)
         report_fatal(preprocessor->context, header.location, "#include is nested deeper than the limit of %d",

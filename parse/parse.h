@@ -21,8 +21,10 @@ typedef struct FileContents {
 typedef struct FileReader {
     bool (*read)(void *user, const char *path, FileContents *contents);
     void *user;
-    // Optional: the path of a file that differs from a missing one only in letter case, or NULL.
-    const char *(*find_other_case)(void *user, Arena *arena, const char *path);
+    // Optional, and only for the file system: what a path leads to, and the files whose paths differ from it at most in
+    // letter case.
+    FileIdentity (*identify)(const char *path);
+    StringList (*find_in_any_case)(Arena *arena, const char *path);
 } FileReader;
 
 // Both read `options->input_path` and report problems to the context. After errors, the tree holds what was recovered.
@@ -30,6 +32,9 @@ const SyntaxUnit *parse_source(Context *context, const FileReader *reader);
 void preprocess_source(Context *context, const FileReader *reader, Text *output);
 // Reads every file that the source includes, going on after any error, and reports nothing of use.
 void read_all_includes(Context *context, const FileReader *reader);
+
+// The same text as UTF-8, if it is marked as UTF-16, and with LF for each line break that is a CR alone.
+FileContents decode_text(Arena *arena, FileContents contents);
 
 // Tokenizes a file ahead of time, into `size` bytes that hold no address and never change. So they can be copied, and
 // compilations on any thread can share them.

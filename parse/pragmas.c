@@ -23,7 +23,7 @@ static void warn_of_malformed(Preprocessor *preprocessor, const Token *name, con
 
 static void include_once(Preprocessor *preprocessor, const Token *name) {
     (void)name;
-    preprocessor->file.known->is_included_once = true;
+    preprocessor->file.known->original->is_included_once = true;
 }
 
 static void pack_matrix(Preprocessor *preprocessor, const Token *name) {
@@ -34,6 +34,21 @@ static void pack_matrix(Preprocessor *preprocessor, const Token *name) {
         preprocessor->matrix_order = TOKEN_COLUMN_MAJOR;
     else
         warn_of_malformed(preprocessor, name, "(row_major) or (column_major)");
+}
+
+static void declare_stage(Preprocessor *preprocessor, const Token *name) {
+    Context *context = preprocessor->context;
+    const Token *stage = sole_operand(name + 1);
+    if (!context->options->reads_stage_pragma)
+        return;
+    if (stage == NULL) {
+        report_error(context, name->location, "expected a stage, as in '#pragma shader_stage(fragment)'");
+    } else if (context->declared_stage == NULL) {
+        context->declared_stage = token_spelling(*stage);
+        context->stage_pragma = stage->location;
+    } else if (strcmp(context->declared_stage, token_spelling(*stage)) != 0) {
+        report_error(context, stage->location, "the stage was declared as '%s' before", context->declared_stage);
+    }
 }
 
 static void show_message(Preprocessor *preprocessor, const Token *name) {
@@ -95,7 +110,7 @@ static const struct {
     {"once", include_once, true},           {"pack_matrix", pack_matrix, false},
     {"message", show_message, false},       {"push_macro", push_or_pop_macro, true},
     {"pop_macro", push_or_pop_macro, true}, {"dxc", control_warnings, false},
-    {"clang", control_warnings, false},
+    {"clang", control_warnings, false},     {"shader_stage", declare_stage, false},
 };
 
 static void run_pragma(Preprocessor *preprocessor, const TokenList *tokens, SourceLocation location) {

@@ -48,7 +48,8 @@ typedef struct Replay {
 typedef struct KnownFile {
     const char *path;
     FileContents contents;
-    StoredCursor first_stored; // zero unless it was scanned ahead of time
+    StoredCursor first_stored;  // zero unless it was scanned ahead of time
+    struct KnownFile *original; // the first that is the same file, under whatever path; it holds `is_included_once`
     bool is_included_once;
     const Word *guard; // while this macro is defined, including the file yields nothing
 } KnownFile;
@@ -85,7 +86,8 @@ typedef struct Preprocessor {
 
     OpenFile file;
     LIST(OpenFile) including_files;
-    Map known_files;            // by the id of the normalized path
+    Map known_files;            // by the id of a path, of a normalized path or of an identity
+    Map other_cases;            // the list of files in any letter case, by the id of a path
     Text path, normalized_path; // scratch
     uint32_t include_count;
     LIST(Condition) conditions;

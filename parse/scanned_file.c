@@ -4,7 +4,7 @@
 #include "parse/scanner.h"
 
 const ScannedFile *scan_file(Arena *arena, FileContents contents, size_t *size) {
-    Scanner scanner = scanner_for_file(contents);
+    Scanner scanner = scanner_for_file(decode_text(arena, contents));
     NameTable spellings = {0};
     LIST(StoredLexeme) lexemes = {0};
     LIST(uint32_t) lengths = {0};

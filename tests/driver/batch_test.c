@@ -100,10 +100,10 @@ Test(batch, progress_shows_on_a_terminal) {
                 "jobs: 2, failed: 0");
 }
 
-Test(batch, an_include_in_another_letter_case_is_named) {
-    write_file("Shared/Lights.h", "");
+Test(batch, jobs_share_a_header_that_was_saved_on_windows) {
+    write_file("Shared/plain.h", "// a comment\rfloat4 main() : SV_Target { return N; }\r\n");
     write_file("b.hlsl", "#include \"shared\\lights.h\"\n");
-    write_file("jobs", "-T cs_6_0 b.hlsl\n");
-    expect_text(run_shell("hlslc -T cs_6_0 b.hlsl").errors, "'Shared/Lights.h' differs only in letter case");
-    expect_text(run_shell("hlslc --batch jobs").errors, "'Shared/Lights.h' differs only in letter case");
+    must_run("iconv -t UTF-16 Shared/plain.h >Shared/Lights.h && hlslc -T ps_6_0 -DN=4 Shared/plain.h -Fo plain.spv");
+    must_run("echo '-T ps_6_0 b.hlsl --matrix=N=1,2,3,4 -Fo {N}.spv' | iconv -t UTF-16 >jobs");
+    must_run("hlslc --batch jobs -j 1 && cmp 4.spv plain.spv");
 }

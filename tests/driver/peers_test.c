@@ -180,8 +180,8 @@ Test(peers, what_cannot_be_honoured_is_refused) {
         {"--as=glslc -x glsl a.frag", "only HLSL"},
         {"--as=glslang -G a.frag.hlsl", "the only target is Vulkan"},
         {"--as=glslc --target-env=opengl a.frag.hlsl", "does not take 'opengl'"},
-        {"--as=glslc --target-spv=spv1.5 a.frag.hlsl", "Vulkan 1.0 does not take SPIR-V 1.5"},
-        {"--as=glslc -c a.frag.hlsl b.frag.hlsl", "more than one input"},
+        {"--as=glslc --target-env=vulkan1.0 --target-spv=spv1.5 a.frag.hlsl", "Vulkan 1.0 does not take SPIR-V 1.5"},
+        {"--as=glslc a.frag.hlsl b.frag.hlsl", "-c compiles each by itself"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         ShellResult result = run_shell("hlslc %s", cases[i][0]);

@@ -29,6 +29,12 @@ Test(sameness, however_the_files_were_saved) {
         EDIT("1s/^/\\xEF\\xBB\\xBF/"),
         EDIT("s/$/\\r/"),
         EDIT("s/\\\\$/\\\\ \\t\\r/"),
+        EDIT("s/$/\\r\\r/"),
+        "for file in a.hlsl lib/a.h; do tr '\\n' '\\r' <../plain/$file >$file; done",
+        EDIT("/^..  *REMARK/{N;s/\\n/\\r/}"),
+        CONVERT("UTF-16"),
+        "{ printf '\\376\\377'; sed 's/$/\\r/' ../plain/a.hlsl | iconv -t UTF-16BE; } >a.hlsl",
+        "mv lib/a.h lib/A.H && mv lib Lib && mkdir lib LIB LIB/a.h && ln -s Lib liB",
         "truncate -s -1 a.hlsl lib/a.h",
         "printf '\\032' >>a.hlsl",
         EDIT("s/REMARK/caf\\xE9 \\xA0\\xFF/"),
@@ -45,14 +51,13 @@ Test(sameness, however_the_files_were_saved) {
 }
 
 Test(sameness, or_the_refusal_names_its_cause) {
-    expect_text(compile_after(CONVERT("UTF-16")).errors, "a.h:1:1: error", "UTF-16");
-    expect_text(compile_after(CONVERT("UTF-16BE")).errors, "a.h:1:1: error", "UTF-16");
-    expect_text(compile_after("tr '\\n' '\\r' <../plain/a.hlsl >a.hlsl").errors, "CR alone");
+    expect_text(compile_after(CONVERT("UTF-32")).errors, "a.h:1:1: error", "UTF-32");
+    expect_text(compile_after(CONVERT("UTF-16BE")).errors, "a.h:1:1: error", "no byte order mark");
     expect_text(compile_after(EDIT("s/return /return\\xC2\\xA0/")).errors, "non-breaking space");
     expect_text(compile_after(EDIT("s/define /define\\xA0/")).errors, "non-breaking space");
     expect_text(compile_after(EDIT("s/include /include\\xC2\\xA0/")).errors, "non-breaking space");
     expect_text(compile_after(EDIT("s|\"lib/a.h\"|“lib/a.h”|")).errors, "typographic quotation mark");
-    expect_text(compile_after("mv lib Lib").errors, "'Lib/a.h' differs only in letter case");
+    expect_text(compile_after("cp -r lib LIB && mv lib Lib").errors, "only in letter case: 'LIB/a.h', 'Lib/a.h'");
     // After a whole character, a backslash still continues the comment.
     expect_text(compile_after(EDIT("s/REMARK/é\\\\/")).errors, "undeclared type 'V'");
 }

@@ -140,7 +140,7 @@ Test(files, a_splice_may_fall_anywhere) {
 }
 
 Test(files, what_cannot_be_read_is_named) {
-    add_bytes("marked.h", "\xFF\xFEi\0n\0", 6);
+    add_bytes("marked.h", "\xFF\xFEi\0n", 5);
     add_bytes("bare.h", "i\0n\0t\0", 6);
     expect_diagnostics("#include \"marked.h\"", "marked.h:1:1: error", "UTF-16");
     expect_diagnostics("#include \"bare.h\"", "UTF-16");

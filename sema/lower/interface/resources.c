@@ -186,6 +186,11 @@ static const char *user_type_name(Lowering *lowering, const Type *object) {
     return text_string(&name);
 }
 
+// They need an extension of their own, which glslang's flag does not ask for.
+static bool names_user_types(const Options *options) {
+    return options->reflect_decorations && !options->dialect.glslang_names;
+}
+
 static IrGlobal *create_objects(Lowering *lowering, Resource *resource, const Variable *declaration, const char *name,
                                 Descriptor descriptor) {
     const Type *object = without_arrays(descriptor.type);
@@ -196,7 +201,7 @@ static IrGlobal *create_objects(Lowering *lowering, Resource *resource, const Va
     global->is_read_only = pointer->storage == SpvStorageClassUniformConstant || register_class_of(object) != 'u';
     if (pointer->element->kind == IR_TYPE_IMAGE)
         decorate_precision(lowering, object->element, decorations);
-    if (lowering->options->reflect_decorations && register_class_of(object) != 's')
+    if (names_user_types(lowering->options) && register_class_of(object) != 's')
         decorate_with_text(lowering, decorations, SpvDecorationUserTypeGOOGLE, user_type_name(lowering, object));
     // The critical section orders the accesses, but makes only those to coherent memory visible.
     if (object_infos[object->object].is_ordered)
@@ -266,7 +271,7 @@ static IrGlobal *create_bound_block(Lowering *lowering, Resource *block) {
     IrGlobal *global = add_descriptor(lowering, block, names_only_type ? "" : name,
                                       ir_pointer_type(lowering->module, storage, type), (Descriptor){0});
     global->is_read_only = true;
-    if (lowering->options->reflect_decorations && variable != NULL)
+    if (names_user_types(lowering->options) && variable != NULL)
         decorate_with_text(lowering, &global->decorations, SpvDecorationUserTypeGOOGLE,
                            is_texture ? "tbuffer" : "cbuffer");
     return global;
