@@ -166,6 +166,7 @@ const Production productions[] = {
     {'C', 1, REALS, .text = "isinf($s)"},
     {'C', 1, REALS, .text = "all(isfinite($w))"},
     {'C', 1, REALS, .text = "isnan($s * 0 + $s)"},
+    {'C', 1, REALS, .text = "any(isnan(mul(($y4x4)inputs[lane].whole, $y4($3, 0))))"},
     {'C', 1, REALS, .text = "(($w * 0).x + (@1 - @1).y == 0)"},
 
     // ---- Descriptors and gates
@@ -281,6 +282,7 @@ const Production productions[] = {
     {'F', 1, VECTOR, .text = "($f / length(@1))"},
     {'F', 1, VECTOR, .text = "($f * rsqrt(dot(@1, @1)))"},
     {'F', 1, VECTOR, .text = "($f * $3.x + $f * @2.y + $f * @2.z)"},
+    {'F', 1, FOUR_LANES, .text = "mul($t($3, 0), ($y4x4)inputs[lane].whole)"},
     {'F', 1, SCALAR, .text = "sqrt(dot($w, @1))"},
     {'F', 1, SCALAR, .text = "length($w - $w)"},
     {'F', 1, SCALAR, .text = "dot($w * $k, $w)"},

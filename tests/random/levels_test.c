@@ -261,3 +261,15 @@ static const Kind float_kinds[] = {
     {REALS | FLOAT_CONTROLS, "-fspv-target-env=vulkan1.2", true},
 };
 TEST_KINDS(floats, float_kinds)
+
+static const Kind wave_kinds[] = {
+    {INTEGERS | WAVES, "", false},
+};
+TEST_KINDS(waves, wave_kinds)
+
+static const Kind wait_kinds[] = {
+    {INTEGERS | WAITS, "", false},
+    {INTEGERS | WAITS | WAVES, "", false},
+    {INTEGERS | WAITS, "-fspv-target-env=vulkan1.2 -fspv-use-vulkan-memory-model", false},
+};
+TEST_KINDS(waits, wait_kinds)

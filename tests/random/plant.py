@@ -34,8 +34,11 @@ class Fault(NamedTuple):
 
 def read_faults() -> list[Fault]:
     text = (ROOT / "tests/random/faults.txt").read_text()
-    pattern = r"^(\S+) (\S+) ?(\w*)\n- (.*)\n\+ (.*)$"
-    return [Fault(*fields) for fields in re.findall(pattern, text, re.MULTILINE)]
+    pattern = r"^(\S+) (\S+) ?(\w*)\n- (.*)\n((?:\+ .*\n)+)"
+    return [
+        Fault(name, path, test, piece, re.sub(r"^\+ ", "", lines, flags=re.MULTILINE).rstrip())
+        for name, path, test, piece, lines in re.findall(pattern, text, re.MULTILINE)
+    ]
 
 
 def compile_file(source: Path, folder: Path) -> Path:
