@@ -72,6 +72,8 @@ static void put_memory_operands(Emitter *emitter, Section *section, const IrValu
         mask |= SpvMemoryAccessAlignedMask;
     if (emitter->has_memory_model && pointer->type->storage != SpvStorageClassUniformConstant)
         mask |= model_access_mask(emitter, access);
+    if (is_volatile_shared_memory(emitter, pointer))
+        mask |= SpvMemoryAccessVolatileMask;
     put_literals(section, &mask, mask != 0);
     if (mask & SpvMemoryAccessAlignedMask)
         put_literal(section, access->literal_count > 1 ? access->literals[1] : known_alignment(pointer));

@@ -200,6 +200,8 @@ const IrValue *root_of(const IrValue *value);
 
 // Of the memory behind a pointer or an image.
 Qualifiers qualifiers_of(const Emitter *emitter, const IrValue *value);
+// Under either memory model, only the accesses can say so.
+bool is_volatile_shared_memory(const Emitter *emitter, const IrValue *pointer);
 // For each call, before its callee is written.
 void pass_qualifiers(Emitter *emitter, const IrValue *call);
 void decorate_parameter(Emitter *emitter, const IrValue *parameter);

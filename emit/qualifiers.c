@@ -42,6 +42,11 @@ Qualifiers qualifiers_of(const Emitter *emitter, const IrValue *value) {
     return root->op == IR_PARAMETER ? qualifiers | emitter->values[root->id].qualifiers : qualifiers;
 }
 
+bool is_volatile_shared_memory(const Emitter *emitter, const IrValue *pointer) {
+    return pointer->type->storage == SpvStorageClassWorkgroup &&
+           (qualifiers_of(emitter, pointer) & QUALIFIER_VOLATILE) != 0;
+}
+
 // It does no harm to treat other memory as coherent or volatile, so one such caller decides for all.
 void pass_qualifiers(Emitter *emitter, const IrValue *call) {
     for (uint32_t index = 0; index < call->operand_count; index++) {

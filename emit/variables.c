@@ -48,7 +48,8 @@ Id global_id(Emitter *emitter, const IrValue *global) {
         require_for_storage(emitter, global->type);
         write_variable(emitter, SECTION_DECLARATIONS, global, global->global->name);
     }
-    write_decorations(emitter, emitted->id, NULL, &global->global->decorations);
+    if (!is_volatile_shared_memory(emitter, global))
+        write_decorations(emitter, emitted->id, NULL, &global->global->decorations);
     emitter->location = use;
     if (counter != 0)
         put_id(begin_decoration(emitter, emitted->id, SpvDecorationCounterBuffer), counter);

@@ -170,6 +170,14 @@ static Argument copy_in(Lowering *lowering, const Variable *parameter, Place pla
     return (Argument){.passed = copy, .original = place};
 }
 
+// A method that only reads its object still sees what the call, or another invocation, writes there meanwhile.
+static bool may_change_during_call(Lowering *lowering, const Expression *call, Place object) {
+    if (object.kind != PLACE_POINTER || !call->operands[0]->is_writable)
+        return false;
+    return is_seen_by_others(object) ||
+           (object.value->type->storage == SpvStorageClassPrivate && !is_only_way_to_memory(lowering, call, 0));
+}
+
 static Argument lower_argument(Lowering *lowering, const Expression *call, uint32_t index) {
     const Variable *parameter = parameter_at(call->function, index);
     const Expression *argument = call->operands[index];
@@ -178,7 +186,9 @@ static Argument lower_argument(Lowering *lowering, const Expression *call, uint3
     if (argument->type != parameter->type && !takes_any_length)
         return copy_in(lowering, parameter, place, parameter->type);
     bool changes = changes_argument(call->function, parameter) && argument->is_writable;
+    bool is_object = parameter == call->function->self;
     if (must_be_reference(call->function, parameter, place, changes) ||
+        (is_object && may_change_during_call(lowering, call, place)) ||
         (changes && is_seen_by_others(place) && is_only_way_to_memory(lowering, call, index)))
         return (Argument){.passed = place};
     if (!changes)

@@ -48,7 +48,7 @@ Test(effects, a_store_after_a_wait_is_not_taken_for_a_repetition) {
 
 Test(effects, volatile_shared_memory_is_read_each_time) {
     const char *module = optimized("volatile groupshared uint s;", "s = i; data[0] = s; data[1] = s;");
-    expect_text(module, "Volatile");
+    cr_expect_eq(count_occurrences(module, " Volatile"), 3);
     cr_expect_eq(count_occurrences(module, "OpLoad"), 3);
 }
 
@@ -79,6 +79,18 @@ Test(effects, shared_memory_is_copied_where_the_callee_could_tell) {
                 "s = input[0]; both(s, s); output[0] = s;", UINTS(4), UINTS(14));
     expect_body("uint bump(inout uint v, RWStructuredBuffer<uint> b) { v++; return b[1]; }",
                 "output[1] = input[0]; output[0] = bump(output[1], output);", UINTS(4), UINTS(4, 5));
+}
+
+Test(effects, a_method_reads_its_object_and_no_copy) {
+    const char *source = "struct Cell { uint n; uint after_write(); }; STORAGE Cell cell;\n"
+                         "uint Cell::after_write() { cell.n += 2; return n; }\n"
+                         "RWStructuredBuffer<uint> data;\n"
+                         "[numthreads(1, 1, 1)] void main() { cell.n = data[0] + 1; data[0] = cell.after_write(); }";
+    expect_compute(source, .flags = "-DSTORAGE=static", .bindings = {{.expect = UINTS(3)}});
+    expect_compute(source, .flags = "-DSTORAGE=groupshared", .bindings = {{.expect = UINTS(3)}});
+    expect_text(optimized("struct Flag { uint n; void await() { while (n == 0) {} } }; groupshared Flag flag;",
+                          "flag.n = i; flag.await();"),
+                "OpLoopMerge");
 }
 
 Test(effects, a_step_may_discard) {

@@ -390,8 +390,7 @@ static void make_method(Generator *generator, Routine *routine, const Shape *own
     object->transfer = TRANSFER_IN;
     routine->parameters[routine->parameter_count++] = object;
     LIST_PUSH(generator->arena, generator->visible, object);
-    routine->changes_object = one_in(generator, 2);
-    if (routine->changes_object) {
+    if (one_in(generator, 2)) {
         Term *part = random_vector_in(generator, variable_term(generator, object));
         add_step(generator, &routine->body, STEP_ASSIGN, random_value(generator, part->shape, 1))->target = part;
     }

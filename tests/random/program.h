@@ -138,7 +138,6 @@ typedef struct Routine {
     const Shape *result; // NULL for main
     const Shape *owner;  // of a method, whose first parameter is the object
     const char *symbol;  // of a method that is an operator
-    bool changes_object; // so it is given the object itself, wherever that lies
     uint32_t parameter_count;
     Cells *parameters[MOST_OPERANDS];
     Block body;

@@ -348,17 +348,11 @@ static Home home_of(const Term *place) {
     return place->kind == TERM_VARIABLE ? place->cells->home : home_of(place->operands[0]);
 }
 
-// A method that does not change its object gets a copy, which only for a local variable cannot be told apart.
-static Term *random_object(Generator *generator, const Routine *method) {
-    Term *object = random_target(generator, method->owner);
-    return object != NULL && (method->changes_object || home_of(object) == HOME_LOCAL) ? object : NULL;
-}
-
 static Term *random_argument(Generator *generator, const Routine *callee, const Cells *parameter) {
     if (parameter->home == HOME_ALIAS)
         return random_buffer(generator, parameter->shape);
     if (parameter->home == HOME_OBJECT)
-        return random_object(generator, callee);
+        return random_target(generator, callee->owner);
     if (parameter->transfer == TRANSFER_IN)
         return random_value(generator, parameter->shape, below(generator, 3));
     // An array in groupshared memory is passed by reference, and the evaluator knows only copies.
