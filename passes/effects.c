@@ -143,6 +143,18 @@ bool can_speculate(const IrValue *instruction) {
            instruction->op != IR_VARIABLE;
 }
 
+// SPIR-V wants some of these in the entry point itself, and nothing is known of inline SPIR-V.
+bool can_be_outlined(const IrValue *instruction) {
+    switch (instruction->op) {
+    case IR_VARIABLE:
+    case IR_FOREIGN:
+    case IR_BEGIN_INTERLOCK:
+    case IR_END_INTERLOCK:
+    case IR_SET_MESH_OUTPUTS: return false;
+    default: return true;
+    }
+}
+
 // A derivative depends on the quad, which is whole wherever it is defined; so the result of an earlier one is as good.
 // A wave operation depends on which lanes are active, and any branch or discard in between may change that.
 bool depends_on_active_lanes(const IrValue *instruction, Effects effects) {

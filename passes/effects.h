@@ -65,6 +65,9 @@ static inline bool can_sink(Effects effects) {
 // Whether it may run where the source would not have run it.
 bool can_speculate(const IrValue *instruction);
 
+// Whether it may stand in a new function that is called in its place.
+bool can_be_outlined(const IrValue *instruction);
+
 // May it merge?
 
 // Whether one copy may serve the invocations of several branches together.

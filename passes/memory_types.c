@@ -58,7 +58,7 @@ static bool must_split(const Expander *expander, const IrValue *pointer) {
 static IrValue *load_in_parts(Expander *expander, IrValue *pointer);
 static void store_in_parts(Expander *expander, IrValue *pointer, IrValue *value);
 
-static void copy_array(Expander *expander, IrValue *target, IrValue *source) {
+static void copy_by_loop(Expander *expander, IrValue *target, IrValue *source) {
     IrBuilder *builder = &expander->builder;
     IrModule *module = builder->module;
     IrValue *loop = ir_build_loop(builder);
@@ -77,6 +77,18 @@ static void copy_array(Expander *expander, IrValue *target, IrValue *source) {
     IrValue *has_more = IR_BUILD(builder, IR_UNSIGNED_LESS, ir_bool_type(module), next, count);
     IR_BUILD(builder, IR_REPEAT_IF, NULL, has_more, next);
     *builder = after_loop;
+}
+
+// Push constants are few, and keep their constant indices.
+static void copy_array(Expander *expander, IrValue *target, IrValue *source) {
+    if (source->type->storage != SpvStorageClassPushConstant) {
+        copy_by_loop(expander, target, source);
+        return;
+    }
+    for (uint32_t index = 0; index < source->type->element->count; index++) {
+        IrValue *element = load_in_parts(expander, chain_to(&expander->builder, source, index));
+        store_in_parts(expander, chain_to(&expander->builder, target, index), element);
+    }
 }
 
 static IrValue *load_in_parts(Expander *expander, IrValue *pointer) {

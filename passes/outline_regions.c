@@ -84,12 +84,7 @@ static bool stays_inside(const Survey *survey, const IrValue *instruction) {
     switch (instruction->op) {
     case IR_BREAK: return survey->breakables > 0;
     case IR_CONTINUE: return survey->loops > 0;
-    case IR_VARIABLE:
-    case IR_FOREIGN:
-    case IR_BEGIN_INTERLOCK:
-    case IR_END_INTERLOCK:
-    case IR_SET_MESH_OUTPUTS: return false;
-    default: return !ir_has_trait(instruction, IR_EXITS) || feeds_phis(instruction);
+    default: return ir_has_trait(instruction, IR_EXITS) ? feeds_phis(instruction) : can_be_outlined(instruction);
     }
 }
 

@@ -134,6 +134,10 @@ Test(uniformity, a_copy_of_push_constants_takes_any_index) {
     const char *source = "struct P { float weights[3]; }; [[vk::push_constant]] P p;\n" MAIN
                          "{ float copy[3] = p.weights; return copy[n]; }";
     expect_at_each_level("-T ps_6_0", source, "OpAccessChain %_ptr_Function_float");
+    expect_at_each_level("-T ps_6_0",
+                         "struct P { float weights[30]; }; [[vk::push_constant]] P p;\n" MAIN
+                         "{ float copy[30] = p.weights; return copy[n]; }",
+                         "!OpLoopMerge");
 }
 
 Test(uniformity, non_uniformity_passes_through_a_buffer_and_marks_only_descriptors) {
