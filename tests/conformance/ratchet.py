@@ -10,11 +10,23 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import Any, NamedTuple
 
 KNOWN_FAILURES = Path(__file__).with_name("known_failures.txt")
 SUITES = ["seeds", "samples", "dxc", "language", "errors", "execution", "reports", "glslang"]
 # These ask for features that we do not have. They may be refused, but must not crash.
 CRASH_ONLY_SUITES = ["frontier"]
+# The kinds of the suite `faults` that pass, at each of these levels. Its other kinds must not crash.
+FAULT_KINDS = ["uniformity", "floats", "memory", "validity"]
+FAULT_LEVELS = "03s"
+CONSUMER_LEVELS = "3s"
+
+
+class Outcome(NamedTuple):
+    case: str  # as known_failures.txt names it
+    step: str  # that failed, or nothing
+    detail: str
+    must_pass: bool = True
 
 
 def case_of(line: str) -> str:
@@ -22,38 +34,70 @@ def case_of(line: str) -> str:
     return "" if line.startswith("#") else line.partition(": ")[0]
 
 
-def run_suites(check: Path, compiler: Path) -> dict[str, dict[str, str]]:
-    """Every case's result, by `suite id`."""
+def run_tool(tool: Path, compiler: Path, suites: list[str], level: str) -> Any:
+    """The tool's report. Its exit status says only that something failed, which the report tells better."""
+    print(f"== {tool.name} at -O{level}", flush=True)
     with tempfile.TemporaryDirectory() as scratch:
         report = Path(scratch) / "results.json"
-        command = [sys.executable, str(check), str(compiler), *SUITES, *CRASH_ONLY_SUITES]
-        subprocess.run([*command, "--show", "0", "--json", str(report)], check=False)
-        suites = json.loads(report.read_text())
-    return {f"{suite} {result['id']}": result for suite in SUITES + CRASH_ONLY_SUITES for result in suites[suite]}
+        command = [sys.executable, str(tool), str(compiler), *suites]
+        subprocess.run([*command, "--level", level, "--show", "0", "--json", str(report)], check=False)
+        return json.loads(report.read_text())
+
+
+def run_suites(folder: Path, compiler: Path) -> list[Outcome]:
+    report = run_tool(folder / "check", compiler, SUITES + CRASH_ONLY_SUITES, "s")
+    return [
+        Outcome(f"{suite} {result['id']}", result["failed"], result["detail"], suite in SUITES)
+        for suite in SUITES + CRASH_ONLY_SUITES
+        for result in report[suite]
+    ]
+
+
+def run_faults(folder: Path, compiler: Path) -> list[Outcome]:
+    return [
+        Outcome(
+            f"faults {result['id']}",
+            result["failed"],
+            f"at -O{level}: {result['detail']}",
+            result["id"].split("/")[0] in FAULT_KINDS,
+        )
+        for level in FAULT_LEVELS
+        for result in run_tool(folder / "check", compiler, ["faults"], level)["faults"]
+    ]
+
+
+def run_consumers(folder: Path, compiler: Path) -> list[Outcome]:
+    return [
+        Outcome(f"{consumer} {case}", "refused" if reason else "", f"at -O{level}: {reason}")
+        for level in CONSUMER_LEVELS
+        for case, answers in run_tool(folder / "consume", compiler, ["samples"], level)["samples"].items()
+        for consumer, reason in answers.items()
+    ]
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("check", type=Path, help="the suites' `check` program")
+    parser.add_argument("folder", type=Path, help="that holds the programs `check` and `consume`")
     parser.add_argument("compiler", type=Path)
     parser.add_argument("--prune", action="store_true", help="take the cases that now pass off the list")
     options = parser.parse_args()
 
     lines = KNOWN_FAILURES.read_text().splitlines()
     known = {case_of(line) for line in lines}
-    results = run_suites(options.check, options.compiler)
-
-    def is_excused(case: str) -> bool:
-        return results[case]["failed"] != "crash" and (case in known or case.split()[0] in CRASH_ONLY_SUITES)
-
-    new = [case for case, result in results.items() if result["failed"] and not is_excused(case)]
-    mended = [case for case, result in results.items() if not result["failed"] and case in known]
-    for case in new:
-        print(f"{case}: {results[case]['failed']}: {results[case]['detail']}")
+    outcomes = [
+        outcome for run in (run_suites, run_faults, run_consumers) for outcome in run(options.folder, options.compiler)
+    ]
+    failures = [outcome for outcome in outcomes if outcome.step]
+    new = [
+        failure for failure in failures if failure.step == "crash" or (failure.must_pass and failure.case not in known)
+    ]
+    mended = known & {outcome.case for outcome in outcomes} - {failure.case for failure in failures}
+    for failure in new:
+        print(f"{failure.case}: {failure.step}: {failure.detail}")
     if options.prune:
         KNOWN_FAILURES.write_text("".join(f"{line}\n" for line in lines if case_of(line) not in mended))
     elif mended:
-        print(f"Now passing; --prune takes them off the list: {', '.join(mended)}")
+        print(f"Now passing; --prune takes them off the list: {', '.join(sorted(mended))}")
     print(f"Conformance: {len(new)} failures are not in {KNOWN_FAILURES.name}")
     return 1 if new else 0
 
