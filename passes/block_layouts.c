@@ -86,6 +86,7 @@ typedef struct Filler {
     Arena *scratch;
     Placement placement;
     const IrType *word, *half; // scalars of 32 and 16 bits; the module has the second if a gap needs it
+    bool takes_words;          // a struct of halves may lie between words
     Members members;
     uint32_t end, alignment; // of those members
 } Filler;
@@ -103,7 +104,7 @@ static void add_filler(Filler *filler, const IrType *type) {
 
 // The longest vector or scalar that starts at `offset`, aligned, and ends by `end`.
 static const IrType *plain_filler(const Filler *filler, uint32_t offset, uint32_t end) {
-    if (offset % WORD_SIZE != 0 || end - offset < WORD_SIZE)
+    if (offset % WORD_SIZE != 0 || end - offset < WORD_SIZE || !filler->takes_words)
         return filler->half;
     uint32_t address = offset | filler->placement.alignment, words = (end - offset) / WORD_SIZE;
     uint32_t most = address % REGISTER_SIZE == 0 ? MOST_LANES : address % (2 * WORD_SIZE) == 0 ? 2 : 1;
@@ -119,13 +120,14 @@ static const IrType *array_filler(const Filler *filler, uint32_t end) {
     const Placement *placement = &filler->placement;
     bool takes_registers =
         placement->rule == PACKING_STD140 || (placement->has_registers && placement->alignment % REGISTER_SIZE == 0);
-    uint32_t stride = takes_registers ? REGISTER_SIZE : WORD_SIZE, count = (end - filler->end) / stride;
+    const IrType *scalar = filler->takes_words ? filler->word : filler->half;
+    uint32_t stride = takes_registers ? REGISTER_SIZE : size_of_plain(scalar), count = (end - filler->end) / stride;
     uint32_t offset = filler->end, array_end = offset + count * stride;
     for (uint32_t plain = 0; plain < MOST_PLAIN_FILLERS && offset < array_end; plain++)
         offset += size_of_plain(plain_filler(filler, offset, array_end));
     if (filler->end % stride != 0 || offset == array_end)
         return NULL;
-    const IrType *element = ir_vector_type(filler->module, filler->word, stride / WORD_SIZE);
+    const IrType *element = ir_vector_type(filler->module, scalar, stride / size_of_plain(scalar));
     return ir_intern_type(filler->module,
                           &(IrType){.kind = IR_TYPE_ARRAY, .element = element, .count = count, .stride = stride});
 }
@@ -171,6 +173,7 @@ Members fill_element(IrModule *module, Arena *scratch, Members members, Placemen
                      .word = word_for(module, &kept),
                      .half = scalar_within(&kept, 16),
                      .alignment = aggregate_alignment(1, placement.rule)};
+    filler.takes_words = placement.alignment % WORD_SIZE == 0 || filler.half == NULL;
     FOR_EACH(member, members) {
         fill_up_to(&filler, member->offset, implied_alignment(&filler, member));
         *indices++ = filler.members.count;

@@ -66,3 +66,9 @@ Test(buffer_layouts, an_array_of_matrices_behind_a_pointer_is_reached_through_it
     expect_spirv("-O3", source, "ArrayStride 24", "!OpTypePointer PhysicalStorageBuffer %_arr_");
     expect_compiles("-fspv-target-env=vulkan1.2", source);
 }
+
+Test(buffer_layouts, a_trimmed_struct_of_halves_needs_no_more_alignment_than_before) {
+    expect_spirv("-T cs_6_2 -enable-16bit-types -fvk-use-scalar-layout -Os",
+                 "struct Item { half4 unused[3]; half used; }; StructuredBuffer<Item> items;" USE("items[i].used"),
+                 "ArrayStride 26", "Offset 24");
+}
