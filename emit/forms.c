@@ -5,18 +5,27 @@
 // module has anyway. A tie between classes of opposite signs is left out, and costs one cast.
 #include "emit/emitter.h"
 
-// Masks of operands.
+// Masks of operands. They ask for more than SPIR-V does where Naga takes an operation's sign from its operand's type,
+// and not from its opcode: it would refuse the module, or compute something else.
 typedef struct SignRule {
-    uint8_t like_result, unsigned_operands;
-    bool has_unsigned_result;
+    uint8_t like_result, unsigned_operands, signed_operands;
+    bool has_unsigned_result, has_signed_result;
 } SignRule;
 
 #define WAVE_VALUE \
     { .like_result = 0x2 }
 #define WAVE_VALUE_AND_LANE \
     { .like_result = 0x2, .unsigned_operands = 0x4 }
+#define WAVE_SIGNED \
+    { .signed_operands = 0x2, .unsigned_operands = 0x4, .has_signed_result = true }
 #define UNSIGNED_RESULT \
     { .has_unsigned_result = true }
+#define SIGNED_RESULT \
+    { .has_signed_result = true }
+#define ALL_UNSIGNED(operands) \
+    { .unsigned_operands = (operands), .has_unsigned_result = true }
+#define ALL_SIGNED(operands) \
+    { .signed_operands = (operands), .has_signed_result = true }
 
 static const SignRule sign_rules[IR_OP_COUNT] = {
     [IR_MARK] = {.like_result = 0x1},
@@ -29,20 +38,45 @@ static const SignRule sign_rules[IR_OP_COUNT] = {
     [IR_SELECT] = {.like_result = 0x6},
     [IR_BIT_REVERSE] = {.like_result = 0x1},
     [IR_BIT_FIELD_INSERT] = {.like_result = 0x3},
-    [IR_SIGNED_BIT_FIELD] = {.like_result = 0x1},
-    [IR_UNSIGNED_BIT_FIELD] = {.like_result = 0x1},
-    [IR_UNSIGNED_DIV] = {.unsigned_operands = 0x3, .has_unsigned_result = true},
-    [IR_UNSIGNED_REM] = {.unsigned_operands = 0x3, .has_unsigned_result = true},
+    [IR_SHIFT_LEFT] = {.like_result = 0x1},
+    [IR_BIT_COUNT] = {.like_result = 0x1},
+    [IR_LOWEST_BIT] = {.like_result = 0x1},
+    [IR_SIGNED_BIT_FIELD] = ALL_SIGNED(0x1),
+    [IR_SIGNED_SHIFT_RIGHT] = ALL_SIGNED(0x1),
+    [IR_SIGNED_HIGHEST_BIT] = ALL_SIGNED(0x1),
+    [IR_SIGNED_MIN] = ALL_SIGNED(0x3),
+    [IR_SIGNED_MAX] = ALL_SIGNED(0x3),
+    [IR_SIGNED_CLAMP] = ALL_SIGNED(0x7),
+    [IR_INT_ABS] = ALL_SIGNED(0x1),
+    [IR_INT_SIGN] = ALL_SIGNED(0x1),
+    [IR_SIGNED_DIV] = SIGNED_RESULT,
+    [IR_SIGNED_REM] = SIGNED_RESULT,
+    [IR_FLOAT_TO_SIGNED] = SIGNED_RESULT,
+    [IR_SIGNED_TO_FLOAT] = {.signed_operands = 0x1},
+    [IR_SIGNED_RESIZE] = {.signed_operands = 0x1},
+    [IR_UNSIGNED_BIT_FIELD] = ALL_UNSIGNED(0x1),
+    [IR_UNSIGNED_SHIFT_RIGHT] = ALL_UNSIGNED(0x1),
+    [IR_UNSIGNED_HIGHEST_BIT] = ALL_UNSIGNED(0x1),
+    [IR_UNSIGNED_MIN] = ALL_UNSIGNED(0x3),
+    [IR_UNSIGNED_MAX] = ALL_UNSIGNED(0x3),
+    [IR_UNSIGNED_CLAMP] = ALL_UNSIGNED(0x7),
+    [IR_UNSIGNED_TO_FLOAT] = {.unsigned_operands = 0x1},
+    [IR_PACK_HALVES] = UNSIGNED_RESULT,
+    [IR_UNPACK_HALVES] = {.unsigned_operands = 0x1},
+    [IR_UNPACK_UNORM_BYTES] = {.unsigned_operands = 0x1},
+    [IR_UNPACK_UNORM_HALVES] = {.unsigned_operands = 0x1},
+    [IR_UNSIGNED_DIV] = ALL_UNSIGNED(0x3),
+    [IR_UNSIGNED_REM] = ALL_UNSIGNED(0x3),
     [IR_SIGNED_DOT] = {.like_result = 0x3},
-    [IR_UNSIGNED_DOT] = {.unsigned_operands = 0x3, .has_unsigned_result = true},
+    [IR_UNSIGNED_DOT] = ALL_UNSIGNED(0x3),
     [IR_FLOAT_TO_UNSIGNED] = UNSIGNED_RESULT,
-    [IR_UNSIGNED_RESIZE] = UNSIGNED_RESULT,
+    [IR_UNSIGNED_RESIZE] = ALL_UNSIGNED(0x1),
     [IR_ARRAY_LENGTH] = UNSIGNED_RESULT,
     [IR_POINTER_TO_ADDRESS] = UNSIGNED_RESULT,
     [IR_READ_CLOCK] = UNSIGNED_RESULT,
     [IR_WAVE_BALLOT] = UNSIGNED_RESULT,
     [IR_WAVE_PARTITION] = UNSIGNED_RESULT,
-    [IR_WAVE_BALLOT_COUNT] = {.unsigned_operands = 0x2, .has_unsigned_result = true},
+    [IR_WAVE_BALLOT_COUNT] = ALL_UNSIGNED(0x2),
     [IR_WAVE_BROADCAST_FIRST] = WAVE_VALUE,
     [IR_WAVE_BROADCAST] = WAVE_VALUE_AND_LANE,
     [IR_WAVE_SHUFFLE] = WAVE_VALUE_AND_LANE,
@@ -51,13 +85,13 @@ static const SignRule sign_rules[IR_OP_COUNT] = {
     [IR_WAVE_QUAD_SWAP] = WAVE_VALUE_AND_LANE,
     [IR_WAVE_INT_ADD] = WAVE_VALUE_AND_LANE,
     [IR_WAVE_INT_MUL] = WAVE_VALUE_AND_LANE,
-    [IR_WAVE_SIGNED_MIN] = WAVE_VALUE_AND_LANE,
-    [IR_WAVE_SIGNED_MAX] = WAVE_VALUE_AND_LANE,
+    [IR_WAVE_SIGNED_MIN] = WAVE_SIGNED,
+    [IR_WAVE_SIGNED_MAX] = WAVE_SIGNED,
     [IR_WAVE_BIT_AND] = WAVE_VALUE_AND_LANE,
     [IR_WAVE_BIT_OR] = WAVE_VALUE_AND_LANE,
     [IR_WAVE_BIT_XOR] = WAVE_VALUE_AND_LANE,
-    [IR_WAVE_UNSIGNED_MIN] = {.unsigned_operands = 0x6, .has_unsigned_result = true},
-    [IR_WAVE_UNSIGNED_MAX] = {.unsigned_operands = 0x6, .has_unsigned_result = true},
+    [IR_WAVE_UNSIGNED_MIN] = ALL_UNSIGNED(0x6),
+    [IR_WAVE_UNSIGNED_MAX] = ALL_UNSIGNED(0x6),
     [IR_SET_MESH_OUTPUTS] = {.unsigned_operands = 0x3},
     [IR_EMIT_MESH_TASKS] = {.unsigned_operands = 0x7},
     [IR_CALL_SHADER] = {.unsigned_operands = 0x1},
@@ -283,8 +317,8 @@ static const IrType *fixed_form(Emitter *emitter, const IrValue *value) {
         return with_spirv_sign(emitter, type, has_sign(form_of(emitter, first)->element));
     if (is_image_access(value))
         return with_spirv_sign(emitter, type, has_sign(texel_form(value)));
-    if (sign_rules[value->op].has_unsigned_result)
-        return type;
+    if (sign_rules[value->op].has_unsigned_result || sign_rules[value->op].has_signed_result)
+        return with_spirv_sign(emitter, type, sign_rules[value->op].has_signed_result);
     return is_integer(type) ? NULL : preferred_form(emitter, value);
 }
 
@@ -324,7 +358,7 @@ static const IrType *demanded_form(Emitter *emitter, const IrValue *instruction,
     if (op == IR_IMAGE_WRITE && index == 2)
         return with_spirv_sign(emitter, type, has_sign(texel_form(instruction)));
     // The validation layers take an unsigned offset for a positive one, and Naga refuses it.
-    if (is_texel_offset(instruction, index))
+    if (is_texel_offset(instruction, index) || is_in_mask(sign_rules[op].signed_operands, index))
         return with_spirv_sign(emitter, type, true);
     if (op == IR_FOREIGN && !type->is_opaque)
         return with_spirv_sign(emitter, type, is_foreign_signed(emitter, instruction));

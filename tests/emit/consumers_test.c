@@ -70,6 +70,16 @@ Test(consumers, only_a_signed_integer_is_negated) {
     expect_text(emitted(COMPUTE("%n = int_negate i32 %s; store %ps, %n")), "OpSNegate %int");
 }
 
+Test(consumers, an_operation_has_the_sign_that_its_opcode_implies) {
+    expect_text(emitted(COMPUTE("%n = signed_min i32 %u, 3; store %pu, %n")), "OpExtInst %int", "%int_3");
+    expect_text(emitted(COMPUTE("%n = unsigned_max i32 %s, 3; store %ps, %n")), "OpExtInst %uint", "OpBitcast %uint");
+    expect_text(emitted(COMPUTE("%n = signed_shift_right i32 %u, 3; store %pu, %n")), "OpShiftRightArithmetic %int");
+    expect_text(emitted(COMPUTE("%n = unsigned_shift_right i32 %s, 3; store %ps, %n")), "OpShiftRightLogical %uint");
+    expect_text(emitted(COMPUTE("%n = shift_left i32 %s, 3; store %pu, %n")), "OpShiftLeftLogical %int");
+    expect_text(emitted(COMPUTE("%n = signed_div i32 %u, 3; store %pu, %n")), "OpSDiv %int");
+    expect_text(emitted(COMPUTE("%n = signed_to_float f32 %u; store %pf, %n")), "OpBitcast %int");
+}
+
 Test(consumers, vectors_of_bools_are_joined_by_selects) {
     const char *source = "RWStructuredBuffer<uint4> data; [numthreads(1, 1, 1)] void main() {\n"
                          "    bool4 p = data[0], q = data[1]; data[0] = and(p, q); data[1] = or(p, q);\n"
