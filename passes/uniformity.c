@@ -25,7 +25,7 @@ bool is_restricted_index(const IrValue *chain, uint32_t operand) {
             return false;
         type = ir_part_type(type, constant_index(ir_operand(chain, i)));
     }
-    return type->kind == IR_TYPE_ARRAY;
+    return is_pushed ? type->kind != IR_TYPE_STRUCT : type->kind == IR_TYPE_ARRAY;
 }
 
 bool needs_uniform_index(const IrValue *pointer) {

@@ -44,3 +44,12 @@ Test(found, a_continue_leaves_two_switches) {
                 "    switch (i & 2) { case 0: continue; } output[0] += i; }",
                 INTS(8), INTS(2 + 6));
 }
+
+Test(found, literal_indices_stay_in_push_constants_that_are_trimmed_to_a_vector) {
+    expect_spirv(
+        "-Os",
+        "struct Push { uint values[4]; }; [[vk::push_constant]] Push push; RWStructuredBuffer<uint> sums;\n"
+        "#define ADD(k) for (uint i = 0; i < lane; i++) sums[lane] = sums[lane] * 31 + push.values[k] % 7;\n"
+        "[numthreads(8, 1, 1)] void main(uint lane : SV_GroupIndex) { if (lane < 3) { ADD(0) } else { ADD(1) } }",
+        "!OpFunctionCall");
+}
