@@ -273,3 +273,10 @@ static const Kind wait_kinds[] = {
     {INTEGERS | WAITS, "-fspv-target-env=vulkan1.2 -fspv-use-vulkan-memory-model", false},
 };
 TEST_KINDS(waits, wait_kinds)
+
+static const Kind descriptor_kinds[] = {
+    {INTEGERS | DESCRIPTORS, "", false},
+    {INTEGERS | DESCRIPTORS | VARYING_PUSH_INDICES, "", false},
+    {INTEGERS | DESCRIPTORS | WAVES, "", false},
+};
+TEST_KINDS(descriptors, descriptor_kinds)
