@@ -1,6 +1,6 @@
 // Loads or stores a small struct whole where each of its members is accessed anyway. An extract is 5 words; a chain
-// and a load are 9, and need a pointer type and an index constant. No part of a buffer is read that the source does
-// not read, or where a branch kept it from that. A block is left to chains, which reflection tools look for.
+// and a load are 9, and need a pointer type and an index constant. No part is read that the source does not
+// read, or where a branch kept it from that. A block is left to chains, which reflection tools look for.
 #include "passes/memory.h"
 
 enum { MOST_BYTES = 256, MOST_SLOTS = 64 };
@@ -36,13 +36,6 @@ static uint64_t bytes_of(const IrType *type) {
     for (uint32_t index = 0; type->kind == IR_TYPE_STRUCT && index < type->count && bytes <= MOST_BYTES; index++)
         bytes += bytes_of(type->members[index].type);
     return bytes > MOST_BYTES ? MOST_BYTES + 1 : bytes;
-}
-
-// What a stage hands to another is all there, and no other invocation writes it, so reading more of it does no harm.
-static bool is_stage_data(const IrValue *pointer) {
-    SpvStorageClass storage = pointer->type->storage;
-    return storage == SpvStorageClassInput ||
-           (storage >= SpvStorageClassCallableDataKHR && storage <= SpvStorageClassIncomingRayPayloadKHR);
 }
 
 // What a struct's member, or an element of an input array, counts as when we ask whether all of it is accessed.
@@ -143,10 +136,8 @@ static void end_run(Gatherer *gatherer, Run *run) {
         const Gathering *gathering = *item;
         bool is_complete = gathering->slots == slot_mask(0, slots_before(gathering->type, gathering->type->count));
         bool is_stored = run == &gatherer->stores;
-        bool pays =
-            gathering->accesses.count > 1 || (gathering->length == 1 && (is_complete || run != &gatherer->loads));
-        if (!pays || (!is_complete && (is_stored || !is_stage_data(gathering->chain))) ||
-            bytes_of(gathering->type) > MOST_BYTES)
+        bool pays = gathering->accesses.count > 1 || gathering->length == 1;
+        if (!pays || !is_complete || bytes_of(gathering->type) > MOST_BYTES)
             continue;
         (is_stored ? gather_stores : gather_loads)(gatherer, gathering);
         gatherer->has_changed = true;

@@ -70,6 +70,13 @@ Test(gather_accesses, a_part_of_a_member_does_not_stand_for_all_of_it) {
                  2);
 }
 
+Test(gather_accesses, an_unread_member_of_a_payload_stays_unread) {
+    expect_spirv("-T lib_6_3 -Os -fspv-target-env=vulkan1.2 --keep-members",
+                 "struct P { float a, b, c; }; RWStructuredBuffer<float> o;\n"
+                 "[shader(\"miss\")] void main(inout P p) { o[0] = p.a / p.b; }",
+                 "!OpLoad %_struct");
+}
+
 Test(gather_accesses, a_large_struct_is_not_loaded_whole) {
     cr_expect_eq(
         LOADS_IN("struct S { float4x4 a, b, c, d, e; }; S s;\n"
