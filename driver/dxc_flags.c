@@ -376,6 +376,8 @@ static void route_outputs(FlagReader *reader) {
 static void finish(FlagReader *reader) {
     Command *command = reader->command;
     Options *options = reader->options;
+    if (command->preprocess_only && reader->inputs.count == 2)
+        REJECT(reader, "more than one input file; '-P' takes no operand, so name its output with -Fi");
     take_only_input(reader);
     if (options->stage == STAGE_COUNT) {
         if (!command->preprocess_only && !command->dependencies_only && !command->syntax_only)

@@ -112,6 +112,7 @@ Test(arguments, wrong_usage_says_what_is_wrong) {
         {"-T ps_6_0", "no input file"},
         {"a.hlsl", "no profile"},
         {"-T ps_6_0 a.hlsl b.hlsl", "more than one input"},
+        {"-P a.i a.hlsl", "name its output with -Fi"},
         {"-T xs_6_0 a.hlsl", "unknown profile 'xs_6_0'"},
         {"-T ps a.hlsl", "unknown profile 'ps'"},
         {"-T ps_6_0 a.hlsl -E", "'-E' must be followed by NAME"},
