@@ -131,8 +131,9 @@ static bool compare(const Comparison *comparison, const Pattern *left, const Pat
     if (shape.kind != other.kind || shape.index != other.index ||
         ((left->argument.qualifiers ^ right->argument.qualifiers) & compared))
         return false;
-    // An object or a template's template parameter may be written without its default arguments.
-    if (shape.part_count != other.part_count && (comparison->deduction == NULL || shape.part_count > other.part_count))
+    // An object may be written without its last arguments.
+    bool may_be_shorter = shape.kind == PATTERN_OBJECT && comparison->deduction != NULL;
+    if (shape.part_count > other.part_count || (shape.part_count < other.part_count && !may_be_shorter))
         return false;
     for (uint32_t i = 0; i < shape.part_count; i++) {
         Pattern left_part = part_of(left, shape, i), right_part = part_of(right, other, i);
