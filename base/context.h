@@ -14,6 +14,7 @@ struct Context {
     NameTable names;
     SourceMap *sources;
     Diagnostics diagnostics;
+    bool is_trial;               // errors will be withdrawn, so they have no limit, and warnings are not wanted
     SourceLocation inline_spirv; // a use of it, which may be why the module is invalid; or zero
     const char *declared_stage;  // the word in #pragma shader_stage, or NULL
     SourceLocation stage_pragma;

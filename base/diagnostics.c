@@ -7,7 +7,7 @@
 #include "base/limits.h"
 
 // Warnings that DXC does not give unless asked. Builds with -WX must not meet them by surprise.
-static const char *const optional_warnings[] = {"undef", "unknown-pragmas"};
+static const char *const optional_warnings[] = {"dropped-attributes", "undef", "unknown-pragmas"};
 
 // Flags that govern other warnings besides the one of their own name.
 static const struct {
@@ -32,12 +32,17 @@ static bool governs_after(const char *prefix, const char *flag, const char *name
     return strncmp(flag, prefix, strlen(prefix)) == 0 && governs(flag + strlen(prefix), name);
 }
 
+// Such a warning can be turned off by its name, but not with all the others.
+static bool is_error_by_default(const Options *options, const char *name) {
+    return strcmp(name, "return-type") == 0 && !options->dialect.loose_declarations;
+}
+
 static WarningAction action_from_flags(const Options *options, const char *name) {
     bool is_enabled = true;
     for (size_t index = 0; index < COUNT_OF(optional_warnings); index++)
         is_enabled &= strcmp(optional_warnings[index], name) != 0;
     bool all_are_errors = options->warnings_are_errors;
-    bool is_error = false;
+    bool is_error = is_error_by_default(options, name);
     // A message is no fault, and DXC may know a name that we do not.
     bool is_exempt = strcmp(name, "#pragma-messages") == 0 || strcmp(name, "unknown-warning-option") == 0;
     FOR_EACH(item, options->warning_flags) {
@@ -61,7 +66,7 @@ static WarningAction action_from_flags(const Options *options, const char *name)
 }
 
 static WarningAction action_at(const Context *context, const char *name, SourceLocation location) {
-    if (context->options->suppress_warnings)
+    if (context->options->suppress_warnings && !is_error_by_default(context->options, name))
         return WARNING_IGNORE;
     const WarningRule *rule = source_mark(context->sources, location).warning_rules;
     while (rule != NULL && !governs(rule->name, name))
@@ -98,7 +103,7 @@ __attribute__((format(printf, 2, 0))) static const char *format_message(Arena *a
 __attribute__((format(printf, 3, 0))) static void report(Context *context, Diagnostic diagnostic, const char *format,
                                                          va_list arguments) {
     uint32_t limit = context->options->error_limit != 0 ? context->options->error_limit : LIMIT_ERRORS;
-    if (diagnostic.severity == SEVERITY_ERROR && context->diagnostics.error_count >= limit) {
+    if (diagnostic.severity == SEVERITY_ERROR && context->diagnostics.error_count >= limit && !context->is_trial) {
         append(context, (Diagnostic){.severity = SEVERITY_ERROR, .message = "too many errors; stopping now"});
         longjmp(context->escape, 1);
     }
@@ -120,7 +125,7 @@ void report_error(Context *context, SourceLocation location, const char *format,
 
 void report_warning(Context *context, const char *name, SourceLocation location, const char *format, ...) {
     WarningAction action = action_at(context, name != NULL ? name : "", location);
-    if (action == WARNING_IGNORE ||
+    if (action == WARNING_IGNORE || context->is_trial ||
         (action == WARNING_REPORT && context->diagnostics.warning_count >= LIMIT_WARNINGS)) {
         context->diagnostics.drops_notes = true;
         return;

@@ -4,15 +4,17 @@
 // In a unit without templates, a body is checked at the end of the top-level declaration that holds it. DXC makes the
 // bodies of instances at the end of the unit, where they see every specialization, and libraries count on that. So
 // from the first template on, all bodies wait until then. Their horizons keep later names from them.
+#include "sema/attributes.h"
 #include "sema/expressions.h"
 #include "sema/functions.h"
 #include "sema/statements.h"
 #include "sema/templates/templates.h"
 
 Surroundings enter_surroundings(Checker *checker, Scope *scope) {
-    Surroundings outer = {checker->scope,      checker->function,       checker->buffer,      checker->early_callees,
-                          checker->loop_depth, checker->switch_depth,   checker->first_local, checker->effects,
-                          checker->dependence, checker->is_unevaluated, checker->is_trial};
+    Surroundings outer = {checker->scope,          checker->function,         checker->buffer,
+                          checker->early_callees,  checker->loop_depth,       checker->switch_depth,
+                          checker->first_local,    checker->effects,          checker->dependence,
+                          checker->is_unevaluated, checker->context->is_trial};
     leave_surroundings(checker, &(Surroundings){.scope = scope});
     return outer;
 }
@@ -28,7 +30,7 @@ void leave_surroundings(Checker *checker, const Surroundings *outer) {
     checker->effects = outer->effects;
     checker->dependence = outer->dependence;
     checker->is_unevaluated = outer->is_unevaluated;
-    checker->is_trial = outer->is_trial;
+    checker->context->is_trial = outer->is_trial;
 }
 
 static void declare_parameters(Checker *checker, const Function *function) {
@@ -42,12 +44,11 @@ static void declare_parameters(Checker *checker, const Function *function) {
     }
 }
 
+// By default an error, as under DXC. glslang lets it pass.
 static void check_end_of_body(Checker *checker, const Function *function) {
-    if (!function->has_return && can_complete(function->body) && !checker->options->dialect.loose_declarations)
-        report_error(checker->context, function->syntax->body->end, "'%s' must return a value", function->name->text);
-    else if (can_complete(function->body))
+    if (can_complete(function->body))
         report_warning(checker->context, "return-type", function->syntax->body->end,
-                       "control may reach the end of '%s', which returns a value", function->name->text);
+                       "'%s' must return a value, but control may reach its end", function->name->text);
 }
 
 static void check_body(Checker *checker, Function *function) {
@@ -58,13 +59,15 @@ static void check_body(Checker *checker, Function *function) {
     checker->function = function;
     checker->first_local = checker->declaration_count;
     function->state = BODY_IN_PROGRESS;
+    check_attributes_of_definition(checker, function);
     declare_parameters(checker, function);
     TypeKind result = function->result.type->kind;
     bool has_result = result != TYPE_VOID && result != TYPE_ERROR;
     if (has_result)
         require_complete(checker, function->result.type, function->location);
+    uint32_t error_count = checker->context->diagnostics.error_count;
     function->body = check_block_contents(checker, function->syntax->body);
-    if (has_result)
+    if (has_result && checker->context->diagnostics.error_count == error_count)
         check_end_of_body(checker, function);
     function->effects = checker->effects & ~EFFECT_READS_LOCALS;
     function->state = BODY_CHECKED;

@@ -44,6 +44,7 @@ static bool takes_const_argument(const Function *function, const Expression *arg
 
 static Expression *pass_argument(Checker *checker, Expression *argument, const Variable *parameter,
                                  const Function *function) {
+    check_coherence(checker, argument, parameter);
     if (!(parameter->modifiers & MODIFIER_OUT)) {
         if (parameter->needs_address)
             require_address(argument);

@@ -32,11 +32,11 @@ typedef struct Checker {
     uint8_t effects;      // of the body or initializer so far
     uint8_t dependence;   // of the names that were looked up, since whoever wants to know cleared it
     bool is_unevaluated;  // inside sizeof or decltype
-    bool is_trial;        // errors will be withdrawn, since they only rule out a template
 
     uint32_t depth; // of expressions and statements, through all bodies in progress
     uint32_t declaration_count, scope_count, search_count;
     Map symbols;            // of all scopes
+    Map attributes;         // belongs to sema/attributes.c
     LIST(Nominee) nominees; // of the search in progress
 
     bool postpones_bodies;  // until the end of the unit

@@ -252,10 +252,21 @@ Expression *convert_implicitly(Checker *checker, Expression *value, const Type *
         return error_expression(checker, value->location);
     if (conversion_cost(checker, value->type, type) == COST_IMPOSSIBLE)
         return refuse(checker, value, type, value->location);
-    if (is_numeric(type) && type->leaf_count < value->type->leaf_count && !checker->is_trial)
+    if (is_numeric(type) && type->leaf_count < value->type->leaf_count)
         report_warning(checker->context, "conversion", value->location, "implicit truncation from '%s' to '%s'",
                        describe(checker, value->type), describe(checker, type));
     return convert(checker, value, type);
+}
+
+void check_coherence(Checker *checker, const Expression *value, const Variable *target) {
+    // A template's parameter cannot say that it is coherent.
+    if (!value->type->holds_objects || target == NULL || (target->modifiers & MODIFIER_GLOBALLY_COHERENT) ||
+        target->dependence != 0 || target->type != value->type)
+        return;
+    const Variable *source = value->kind == EXPRESSION_CALL ? &value->function->result : root_variable(value);
+    if (source != NULL && (source->modifiers & MODIFIER_GLOBALLY_COHERENT))
+        report_warning(checker->context, "conversion", value->location, "this copy of '%s' loses 'globallycoherent'",
+                       describe(checker, value->type));
 }
 
 bool leaves_match(Expression *const *operands, uint32_t count, const Type *type) {

@@ -1,4 +1,4 @@
-// The walk over a translation unit: namespaces, typedefs, `using`, attributes and static assertions.
+// The walk over a translation unit: namespaces, typedefs, `using` and static assertions.
 #include "sema/declarations.h"
 
 #include "sema/constants.h"
@@ -7,30 +7,9 @@
 #include "sema/sema.h"
 #include "sema/templates/templates.h"
 
-static Expression *check_attribute_argument(Checker *checker, const SyntaxExpression *syntax) {
-    Expression *argument = make_concrete(checker, check_expression(checker, syntax));
-    Scalar value;
-    if (argument->type->kind == TYPE_SCALAR && evaluate_leaf(argument, 0, &value))
-        return constant_expression(checker, argument->type, value, argument->location);
-    return argument;
-}
-
-Attributes check_attributes(Checker *checker, const SyntaxAttributes *syntax) {
-    Attributes attributes = {0};
-    FOR_EACH(written, *syntax) {
-        Attribute attribute = {.name = written->name, .location = written->location};
-        FOR_EACH(argument, written->arguments)
-            LIST_PUSH(checker->arena, attribute.arguments, check_attribute_argument(checker, *argument));
-        LIST_PUSH(checker->arena, attributes, attribute);
-        if (strncmp(written->name->text, "vk::ext_", strlen("vk::ext_")) == 0 ||
-            name_is(written->name, "vk::spvexecutionmode"))
-            checker->context->inline_spirv = written->location;
-    }
-    return attributes;
-}
-
 static void declare_typedefs(Checker *checker, const SyntaxDeclaration *syntax) {
     QualifiedType base = resolve_type(checker, syntax->type);
+    Attributes attributes = check_attributes(checker, &syntax->attributes, ON_TYPE);
     FOR_EACH(declarator, syntax->declarators) {
         if (declarator->name == NULL)
             continue;
@@ -39,11 +18,9 @@ static void declare_typedefs(Checker *checker, const SyntaxDeclaration *syntax) 
         const Type *type = aliased.type;
         if (type->kind == TYPE_STRUCT && type->record->name == NULL)
             type->record->name = name;
-        if (type->kind == TYPE_OBJECT && syntax->attributes.count > 0) {
-            Attributes attributes = check_attributes(checker, &syntax->attributes);
+        if (type->kind == TYPE_OBJECT && attributes.count > 0)
             *map_slot(&checker->program->alias_attributes, checker->arena, pointer_key(type)) =
                 arena_copy(checker->arena, &attributes, sizeof attributes);
-        }
         const Symbol *previous = find_own_symbol(checker, checker->scope, name);
         if (previous != NULL && previous->kind == SYMBOL_TYPE && previous->type == type)
             continue;
@@ -134,6 +111,9 @@ void check_local_declaration(Checker *checker, const SyntaxDeclaration *syntax, 
         declare_template(checker, syntax);
         return;
     }
+    // The kinds up to buffers have attributes of their own.
+    if (syntax->kind > SYNTAX_BUFFER)
+        review_attributes(checker, &syntax->attributes, ON_OTHER);
     switch (syntax->kind) {
     case SYNTAX_VARIABLES: declare_variables(checker, syntax, variables); break;
     case SYNTAX_TYPEDEF: declare_typedefs(checker, syntax); break;

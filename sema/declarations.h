@@ -1,12 +1,12 @@
 // Checks declarations at any scope.
 #pragma once
 
+#include "sema/attributes.h"
 #include "sema/type_syntax.h"
 
 void check_declaration(Checker *checker, const SyntaxDeclaration *syntax);
 // Adds the variables that the statement has to initialize.
 void check_local_declaration(Checker *checker, const SyntaxDeclaration *syntax, VariableList *variables);
-Attributes check_attributes(Checker *checker, const SyntaxAttributes *syntax);
 
 // sema/modifiers.c
 // Reports modifiers that contradict each other, the type or the storage.

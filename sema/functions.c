@@ -8,7 +8,7 @@ static Variable *build_parameter(Checker *checker, const SyntaxDeclaration *synt
     Variable *parameter = ARENA_NEW(checker->arena, Variable);
     const SyntaxDeclarator *declarator = &syntax->declarators.items[0];
     describe_variable(checker, parameter, declarator, resolve_type(checker, syntax->type), STORAGE_PARAMETER);
-    parameter->attributes = check_attributes(checker, &syntax->attributes);
+    parameter->attributes = check_attributes(checker, &syntax->attributes, ON_PARAMETER);
     if (declarator->initializer != NULL) {
         Postponed argument = {.expression = declarator->initializer,
                               .scope = scope_with_horizon(checker, checker->scope, current_horizon(checker))};
@@ -59,7 +59,7 @@ Function *build_function(Checker *checker, const SyntaxDeclaration *syntax) {
     function->name = function->result.name;
     function->location = declarator->location;
     function->modifiers = function->result.modifiers;
-    function->attributes = function->result.attributes = check_attributes(checker, &syntax->attributes);
+    function->attributes = function->result.attributes = check_attributes(checker, &syntax->attributes, ON_FUNCTION);
     function->is_const_method = syntax->is_const_method;
     function->state = syntax->body != NULL ? BODY_PENDING : BODY_ABSENT;
     function->syntax = syntax;

@@ -165,6 +165,7 @@ Expression *check_assignment(Checker *checker, Operator operation, Expression *t
         return check_update(checker, operation, target, value, location);
     if (!require_writable(checker, target))
         return error_expression(checker, location);
+    check_coherence(checker, value, target->kind == EXPRESSION_VARIABLE ? target->variable : NULL);
     value = convert_implicitly(checker, value, target->type);
     return is_error(value) ? value : new_write(checker, EXPRESSION_ASSIGN, target, value, location);
 }

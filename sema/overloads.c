@@ -133,7 +133,7 @@ void report_failed_choice(Checker *checker, const Overloads *overloads, const Ca
         return;
     }
     report_error(context, call->location, "no matching function for call to '%s'", call->name->text);
-    if (checker->is_trial)
+    if (checker->context->is_trial)
         return;
     FOR_EACH(overload, *overloads) {
         if (overload - overloads->items == LIMIT_LISTED_CANDIDATES) {

@@ -84,7 +84,7 @@ void define_struct(Checker *checker, Record *record, const SyntaxDeclaration *sy
     open_record_scope(checker, record, parent);
     checker->scope = parent;
     checker->buffer = NULL;
-    record->attributes = check_attributes(checker, &syntax->attributes);
+    record->attributes = check_attributes(checker, &syntax->attributes, ON_TYPE);
     FOR_EACH(base, syntax->bases)
         add_base(checker, record, *base);
     checker->scope = record->scope;

@@ -270,13 +270,13 @@ static Statement *check_switch(Checker *checker, const SyntaxStatement *syntax) 
 static Statement *check_return(Checker *checker, const SyntaxStatement *syntax) {
     Statement *statement = new_statement(checker, STATEMENT_RETURN, syntax->location);
     Function *function = checker->function;
-    function->has_return = true;
     const Type *type = function->result.type;
     if (syntax->expression == NULL) {
         if (type->kind != TYPE_VOID && type->kind != TYPE_ERROR)
             report_error(checker->context, syntax->location, "'%s' must return a value", function->name->text);
     } else if (type->kind != TYPE_VOID) {
         statement->expression = check_initializer(checker, syntax->expression, type);
+        check_coherence(checker, statement->expression, &function->result);
     } else {
         statement->expression = check_expression(checker, syntax->expression);
         if (statement->expression->type->kind != TYPE_VOID && !is_error(statement->expression))
@@ -331,36 +331,22 @@ static Statement *check_by_kind(Checker *checker, const SyntaxStatement *syntax)
     return new_statement(checker, STATEMENT_BLOCK, syntax->location);
 }
 
+static Subject subject_of(const SyntaxStatement *syntax) {
+    switch (syntax->kind) {
+    case SYNTAX_FOR:
+    case SYNTAX_WHILE:
+    case SYNTAX_DO: return ON_LOOP;
+    case SYNTAX_IF: return ON_IF;
+    case SYNTAX_SWITCH: return ON_SWITCH;
+    default: return ON_OTHER;
+    }
+}
+
 static Statement *check_statement(Checker *checker, const SyntaxStatement *syntax) {
+    if (syntax->attributes.count > 0 && syntax->kind != SYNTAX_DECLARATION)
+        review_attributes(checker, &syntax->attributes, subject_of(syntax));
     checker->depth++;
     Statement *statement = check_by_kind(checker, syntax);
     checker->depth--;
     return statement;
-}
-
-// ---- Reachability
-
-static bool list_can_complete(const StatementList *statements) {
-    bool is_reached = true;
-    FOR_EACH(item, *statements)
-        is_reached = (*item)->kind == STATEMENT_CASE || (is_reached && can_complete(*item));
-    return is_reached;
-}
-
-// Where the answer depends on values, it is no: this decides only whether a missing `return` is certain.
-bool can_complete(const Statement *statement) {
-    switch (statement->kind) {
-    case STATEMENT_BLOCK:
-    case STATEMENT_SWITCH: return list_can_complete(&statement->statements);
-    case STATEMENT_IF:
-        if (statement->expression->kind == EXPRESSION_CONSTANT && statement->expression->constant.integer)
-            return can_complete(statement->body);
-        return statement->otherwise == NULL || can_complete(statement->otherwise) ||
-               (statement->expression->kind != EXPRESSION_CONSTANT && can_complete(statement->body));
-    case STATEMENT_LOOP: return statement->expression != NULL && statement->expression->kind != EXPRESSION_CONSTANT;
-    case STATEMENT_DO: return statement->expression->kind != EXPRESSION_CONSTANT && can_complete(statement->body);
-    case STATEMENT_RETURN:
-    case STATEMENT_DISCARD: return false;
-    default: return true;
-    }
 }

@@ -146,7 +146,7 @@ struct Function {
 
     // For the checker
     BodyState state;
-    bool is_const_method, has_return;
+    bool is_const_method;
     bool is_listed, is_awaited; // in `Program.functions`; in `Checker.undefined`
     const SyntaxDeclaration *syntax;
     Scope *scope;                  // around the parameters

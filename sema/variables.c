@@ -63,6 +63,7 @@ static void set_initializer(Checker *checker, Variable *variable, const SyntaxEx
     variable->initializer_effects = checker->effects;
     checker->effects |= outer_effects;
     checker->is_unevaluated = was_unevaluated;
+    check_coherence(checker, value, variable);
     if (is_auto || is_open_array(variable->type))
         variable->type = require_complete(checker, value->type, variable->location);
     Scalar constant;
@@ -136,6 +137,7 @@ static Variable *declare_variable(Checker *checker, const SyntaxDeclarator *decl
     if (variable->storage != STORAGE_STATIC || checker->scope->kind != SCOPE_RECORD)
         variable->type = require_complete(checker, variable->type, variable->location);
     check_modifiers(checker, variable);
+    check_attributes_of_variable(checker, variable);
     // Inside a variable template's initializer, the name still means the template.
     if (variable->name != NULL && checker->scope->kind != SCOPE_TEMPLATE)
         declare_symbol(checker, checker->scope, SYMBOL_VARIABLE, variable->name, variable->location)->variable =
@@ -188,13 +190,22 @@ static QualifiedType type_of_variables(Checker *checker, const SyntaxType *synta
 Variable *declare_variable_instance(Checker *checker, const SyntaxDeclaration *syntax) {
     QualifiedType type = type_of_variables(checker, syntax->type);
     return declare_variable(checker, &syntax->declarators.items[0], type,
-                            check_attributes(checker, &syntax->attributes), syntax->type->kind == SYNTAX_TYPE_AUTO);
+                            check_attributes(checker, &syntax->attributes, ON_GLOBAL),
+                            syntax->type->kind == SYNTAX_TYPE_AUTO);
+}
+
+static Subject subject_of(const Checker *checker, const SyntaxDeclaration *syntax) {
+    if (syntax->declarators.count == 0)
+        return ON_TYPE;
+    if (checker->scope->kind == SCOPE_RECORD && !(syntax->type->modifiers & MODIFIER_STATIC))
+        return ON_FIELD;
+    return checker->scope->kind == SCOPE_BLOCK ? ON_LOCAL : ON_GLOBAL;
 }
 
 void declare_variables(Checker *checker, const SyntaxDeclaration *syntax, VariableList *locals) {
     bool is_auto = syntax->type->kind == SYNTAX_TYPE_AUTO;
     QualifiedType type = type_of_variables(checker, syntax->type);
-    Attributes attributes = check_attributes(checker, &syntax->attributes);
+    Attributes attributes = check_attributes(checker, &syntax->attributes, subject_of(checker, syntax));
     FOR_EACH(declarator, syntax->declarators) {
         if (declarator->name != NULL && declarator->name->qualifier != NULL) {
             define_qualified(checker, syntax, declarator);
@@ -218,7 +229,7 @@ void declare_buffer(Checker *checker, const SyntaxDeclaration *syntax) {
     describe_variable(checker, buffer, declarator,
                       (QualifiedType){.type = record->type, .modifiers = syntax->type ? syntax->type->modifiers : 0},
                       syntax->is_texture_buffer ? STORAGE_TBUFFER : STORAGE_CBUFFER);
-    buffer->attributes = check_attributes(checker, &syntax->attributes);
+    buffer->attributes = check_attributes(checker, &syntax->attributes, ON_BUFFER);
     checker->buffer = buffer;
     FOR_EACH(member, syntax->members)
         check_declaration(checker, *member);

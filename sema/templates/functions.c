@@ -1,6 +1,7 @@
 // Function templates: their redeclarations, deduction from a call, ordering, and explicit specializations.
 #include "sema/functions.h"
 
+#include "sema/attributes.h"
 #include "sema/templates/internal.h"
 
 static const Pattern *signature_of(Checker *checker, Template *template) {
@@ -43,6 +44,10 @@ static Template *find_previous(Checker *checker, const Scope *home, Template *te
 void declare_function_template(Checker *checker, Scope *home, Scope *scope, const SyntaxDeclaration *syntax) {
     const SyntaxName *name = declared_name(syntax);
     Generic generic = generic_here(checker, syntax, syntax->template_head, scope);
+    // The signature is only ever built in a trial, which reports nothing.
+    review_attributes(checker, &syntax->attributes, ON_FUNCTION);
+    FOR_EACH(parameter, syntax->members)
+        review_attributes(checker, &(*parameter)->attributes, ON_PARAMETER);
     Template *template = new_template(checker, TEMPLATE_FUNCTION, home, &generic);
     Template *previous = find_previous(checker, home, template, OPAQUE_BY_SPELLING);
     if (previous == NULL && name->qualifier != NULL)

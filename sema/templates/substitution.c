@@ -19,7 +19,7 @@ Instantiation begin_instantiation(Checker *checker, Scope *scope, SourceLocation
 
 Instantiation begin_substitution(Checker *checker, Scope *scope, SourceLocation use) {
     Instantiation substitution = begin_instantiation(checker, scope, use);
-    checker->is_trial = substitution.outer.is_trial;
+    checker->context->is_trial = substitution.outer.is_trial;
     return substitution;
 }
 
@@ -44,7 +44,7 @@ void end_instantiation(Checker *checker, const Instantiation *instantiation, con
 
 Trial begin_trial(Checker *checker, Scope *scope, SourceLocation use) {
     Trial trial = {begin_instantiation(checker, scope, use), checker->context->diagnostics};
-    checker->is_trial = true;
+    checker->context->is_trial = true;
     return trial;
 }
 

@@ -144,6 +144,11 @@ Test(instances, a_failed_deduction_leaves_no_trace) {
                    .flags = "-WX", .bindings = {{.expect = INTS(1, 0)}});
 }
 
+Test(instances, failed_deductions_do_not_count_as_errors) {
+    expect_compiles("-ferror-limit=1", "template <typename T> void f(typename T::a, typename T::b, typename T::c);"
+                                       "template <typename T> void f(T, T, T) {}" MAIN("f<int>(1, 2, 3);"));
+}
+
 Test(instances, an_error_in_an_instance_stands_though_a_deduction_asked_for_it) {
     hlslc_result *result = try_compile("", "template <typename T> struct Cell { T none[0]; typedef T type; };"
                                            "template <typename T> typename Cell<T>::type f(T t);" MAIN("f(1u);"));
