@@ -28,10 +28,10 @@ Test(accesses, a_parameter_has_the_qualifiers_of_any_of_its_arguments) {
     expect_text(emitted_with(options, PASSES_IMAGES), "MakeTexelAvailable|NonPrivateTexel|VolatileTexel", "!Coherent");
 }
 
-Test(accesses, a_rasterizer_ordered_view_is_coherent) {
+Test(accesses, a_rasterizer_ordered_view_is_coherent_in_the_vulkan_model) {
     const char *source = "RasterizerOrderedTexture2D<float> t; RasterizerOrderedStructuredBuffer<float> b;\n"
                          "void main(uint2 p : P) { t[p] += 1; b[p.x] += 1; }";
-    expect_always("-T ps_6_0", source, " Coherent");
+    expect_always("-T ps_6_0", source, "!Coherent");
     expect_always("-T ps_6_0 " MEMORY_MODEL, source, "MakeTexelAvailable", "MakePointerVisible");
 }
 

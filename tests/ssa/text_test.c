@@ -14,6 +14,7 @@ static const char every_form[] =
     "global @frame: ptr<uniform, $1> [binding 1, 5635 \"text\"] kept read_only counter @frame#2\n"
     "global @frame#2: relaxed ptr<private, $2> = $2(1.5, array<i64, 2>(-1, i64(undefined)))\n"
     "global @\"a b\": ptr<uniform_constant, sampled_image<image<s32, 2d arrayed storage format 21>>>\n"
+    "global @address: ptr<private, ptr<physical_storage_buffer, f32> aligned 16>\n"
     "global @#1: ptr<5338, foreign<21, type sampler, constant 4, 7>>\n"
     "specialization @gain: f32 = f32(0x7fc00001) [spec_id 3]\n"
     "\n"

@@ -203,8 +203,8 @@ static IrGlobal *create_objects(Lowering *lowering, Resource *resource, const Va
         decorate_precision(lowering, object->element, decorations);
     if (names_user_types(lowering->options) && register_class_of(object) != 's')
         decorate_with_text(lowering, decorations, SpvDecorationUserTypeGOOGLE, user_type_name(lowering, object));
-    // The critical section orders the accesses, but makes only those to coherent memory visible.
-    if (object_infos[object->object].is_ordered)
+    // In Vulkan's model the critical section orders the accesses, but makes only those to coherent memory visible.
+    if (object_infos[object->object].is_ordered && lowering->options->vulkan_memory_model)
         ir_decorate(lowering->module, decorations, SpvDecorationCoherent);
     if (declaration == NULL)
         return global;
