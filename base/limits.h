@@ -14,7 +14,7 @@ enum {
     LIMIT_MACRO_PARAMETERS = 4096,
     LIMIT_TOKENS = 1 << 23,         // after macro expansion
     LIMIT_CHECKING_STEPS = 1 << 25, // in lookups and template instances; sema/checker.h has their weights
-    LIMIT_TEMPLATE_DEPTH = 64,
+    LIMIT_TEMPLATE_DEPTH = 256,
     LIMIT_TYPE_DEPTH = 240,              // leaves room below SPIR-V's 255 for the types that are wrapped around one
     LIMIT_TYPE_MEMBERS = 1 << 16,        // of a struct and, each time they occur, of the structs in it
     LIMIT_TYPE_SCALARS = 1 << 28,        // in one array or struct

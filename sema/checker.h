@@ -1,6 +1,7 @@
 // The checker's state, and what its parts offer to the built-ins.
 #pragma once
 
+#include "base/limits.h"
 #include "sema/tree.h"
 
 // A namespace that a `using` brings into a search, and the scope among whose names its own appear.
@@ -33,11 +34,12 @@ typedef struct Checker {
     uint8_t dependence;   // of the names that were looked up, since whoever wants to know cleared it
     bool is_unevaluated;  // inside sizeof or decltype
 
-    uint32_t depth; // of expressions and statements, through all bodies in progress
+    uint32_t depth; // of expressions, statements and types, through all bodies and instances in progress
     uint32_t declaration_count, scope_count, search_count;
-    Map symbols;            // of all scopes
-    Map attributes;         // belongs to sema/attributes.c
-    LIST(Nominee) nominees; // of the search in progress
+    Map symbols;               // of all scopes
+    Map attributes;            // belongs to sema/attributes.c
+    LIST(Nominee) nominees;    // of the search in progress
+    LIST(Record *) associated; // likewise
 
     bool postpones_bodies;  // until the end of the unit
     FunctionList pending;   // bodies that have yet to be checked
@@ -84,12 +86,17 @@ static inline bool end_dependence(Checker *checker, uint8_t outer, uint8_t passe
 // work, so theirs is counted, by these weights of its time and memory.
 enum { STEPS_OF_CANDIDATE = 1, STEPS_OF_NODE = 8, STEPS_OF_DEDUCTION = 8, STEPS_OF_NAME = 32 };
 
+// What each adds to `Checker.depth`, by the stack that it needs beside an expression's.
+enum { DEPTH_OF_TYPE = 3, DEPTH_OF_INSTANTIATION = 2, MOST_CHECKING_DEPTH = LIMIT_EXPRESSION_DEPTH + LIMIT_NESTING };
+
 static inline void take_steps(const Checker *checker, uint64_t steps) {
     checker->program->checking_steps += steps;
 }
 
 // For what is being made at `location`. Ends the compilation if the steps so far are past their limit.
 void count_creation(const Checker *checker, uint32_t steps, SourceLocation location);
+
+_Noreturn void report_excessive_depth(const Checker *checker, SourceLocation location);
 
 // The operands start out NULL.
 Expression *new_expression(Checker *checker, ExpressionKind kind, const Type *type, SourceLocation location,

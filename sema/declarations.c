@@ -83,13 +83,7 @@ static void use_name(Checker *checker, const SyntaxName *name) {
     } else if (lookup.symbol->kind == SYMBOL_FUNCTIONS) {
         use_functions(checker, name, lookup.scope);
     } else {
-        const Symbol *previous = find_own_symbol(checker, checker->scope, name->name);
-        Symbol *alias = add_symbol(checker, checker->scope, lookup.symbol->kind, name->name, name->location);
-        Symbol added = *alias;
-        *alias = *lookup.symbol;
-        alias->next = added.next;
-        alias->order = previous != NULL ? previous->order : added.order;
-        alias->dependence = added.dependence;
+        copy_symbol(checker, checker->scope, lookup.symbol, name->location);
     }
 }
 
@@ -147,5 +141,7 @@ Program *check_program(Context *context, const SyntaxUnit *unit) {
     FOR_EACH(declaration, unit->declarations)
         check_declaration(&checker, *declaration);
     check_remaining_bodies(&checker);
+    // Matching gives up when it is past the limit, which must not go unnoticed.
+    count_creation(&checker, 0, unit->start);
     return program;
 }

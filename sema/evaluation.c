@@ -27,6 +27,25 @@ static bool evaluate_as(Evaluation *evaluation, const Expression *expression, ui
     return true;
 }
 
+// For a scalar that is stored as this leaf of the type.
+static void fit_to_bit_field(const Type *type, uint32_t leaf, Scalar *value) {
+    while (without_arrays(type)->kind == TYPE_STRUCT) {
+        type = without_arrays(type);
+        leaf %= type->leaf_count;
+        Variable *const *field = type->record->fields.items;
+        for (; leaf >= (*field)->type->leaf_count; field++)
+            leaf -= (*field)->type->leaf_count;
+        type = (*field)->type;
+        if ((*field)->is_bit_field && (*field)->bit_width == 0) {
+            value->integer = 0;
+        } else if ((*field)->is_bit_field) {
+            uint32_t spare = 64u - (*field)->bit_width;
+            uint64_t bits = (uint64_t)value->integer << spare;
+            value->integer = scalar_infos[type->scalar].is_signed ? (int64_t)bits >> spare : (int64_t)(bits >> spare);
+        }
+    }
+}
+
 static bool evaluate_construct(Evaluation *evaluation, const Expression *expression, uint32_t leaf, Scalar *result) {
     const Type *type = leaf_type(expression->type, leaf);
     for (uint32_t i = 0; i < expression->operand_count; i++) {
@@ -72,9 +91,7 @@ static bool evaluate_by_kind(Evaluation *evaluation, const Expression *expressio
     case EXPRESSION_VARIABLE:
         return is_named_constant(expression->variable) &&
                evaluate(evaluation, expression->variable->initializer, leaf, result);
-    case EXPRESSION_FIELD:
-        return !expression->variable->is_bit_field &&
-               evaluate(evaluation, operands[0], expression->variable->first_leaf + leaf, result);
+    case EXPRESSION_FIELD: return evaluate(evaluation, operands[0], expression->variable->first_leaf + leaf, result);
     case EXPRESSION_INDEX: return evaluate_element(evaluation, expression, leaf, result);
     case EXPRESSION_SWIZZLE: return evaluate(evaluation, operands[0], expression->swizzle.lanes[leaf], result);
     case EXPRESSION_UNARY:
@@ -101,6 +118,8 @@ static bool evaluate(Evaluation *evaluation, const Expression *expression, uint3
     evaluation->depth++;
     bool is_constant = evaluate_by_kind(evaluation, expression, leaf, result);
     evaluation->depth--;
+    if (is_constant && (expression->kind == EXPRESSION_CONSTRUCT || expression->kind == EXPRESSION_FILL))
+        fit_to_bit_field(expression->type, leaf, result);
     return is_constant;
 }
 

@@ -293,10 +293,8 @@ static Expression *check_by_kind(Checker *checker, const SyntaxExpression *synta
 }
 
 static Expression *check_nested(Checker *checker, const SyntaxExpression *syntax) {
-    // The parser bounds one expression, but templates are instantiated in the middle of others.
-    if (++checker->depth > LIMIT_EXPRESSION_DEPTH + LIMIT_NESTING)
-        report_fatal(checker->context, syntax->location, "expression is nested deeper than the limit of %d",
-                     LIMIT_EXPRESSION_DEPTH);
+    if (++checker->depth > MOST_CHECKING_DEPTH)
+        report_excessive_depth(checker, syntax->location);
     prefetch_along(syntax, FORWARDS);
     Expression *expression = check_by_kind(checker, syntax);
     checker->depth--;

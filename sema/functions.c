@@ -4,10 +4,35 @@
 #include "base/limits.h"
 #include "sema/declarations.h"
 
-static Variable *build_parameter(Checker *checker, const SyntaxDeclaration *syntax) {
+static bool may_name_a_value(const SyntaxDeclaration *parameter) {
+    const SyntaxType *type = parameter->type;
+    return type->kind == SYNTAX_TYPE_DECLTYPE || type->arguments.count > 0 ||
+           (type->kind == SYNTAX_TYPE_NAMED && (type->name->has_arguments || type->name->qualifier != NULL));
+}
+
+// A parameter's type sees the parameters before it, as in `f(T a, decltype(a) b)`. Their scope is made on demand.
+static QualifiedType resolve_parameter_type(Checker *checker, const SyntaxDeclaration *syntax,
+                                            const VariableList *earlier, Scope **scope) {
+    if (earlier->count == 0 || !may_name_a_value(syntax))
+        return resolve_type(checker, syntax->type);
+    Scope *outer = checker->scope;
+    checker->scope = *scope = *scope != NULL ? *scope : new_scope(checker, SCOPE_BLOCK, outer);
+    for (uint32_t i = earlier->count; i-- > 0;) {
+        Variable *parameter = earlier->items[i];
+        if (parameter->name != NULL && find_own_symbol(checker, *scope, parameter->name) != NULL)
+            break;
+        if (parameter->name != NULL)
+            add_symbol(checker, *scope, SYMBOL_VARIABLE, parameter->name, parameter->location)->variable = parameter;
+    }
+    QualifiedType type = resolve_type(checker, syntax->type);
+    checker->scope = outer;
+    return type;
+}
+
+static Variable *build_parameter(Checker *checker, const SyntaxDeclaration *syntax, QualifiedType type) {
     Variable *parameter = ARENA_NEW(checker->arena, Variable);
     const SyntaxDeclarator *declarator = &syntax->declarators.items[0];
-    describe_variable(checker, parameter, declarator, resolve_type(checker, syntax->type), STORAGE_PARAMETER);
+    describe_variable(checker, parameter, declarator, type, STORAGE_PARAMETER);
     parameter->attributes = check_attributes(checker, &syntax->attributes, ON_PARAMETER);
     if (declarator->initializer != NULL) {
         Postponed argument = {.expression = declarator->initializer,
@@ -65,8 +90,11 @@ Function *build_function(Checker *checker, const SyntaxDeclaration *syntax) {
     function->syntax = syntax;
     function->scope = checker->scope;
     add_self(checker, function);
-    FOR_EACH(parameter, syntax->members)
-        LIST_PUSH(checker->arena, function->parameters, build_parameter(checker, *parameter));
+    Scope *earlier = NULL;
+    FOR_EACH(parameter, syntax->members) {
+        QualifiedType type = resolve_parameter_type(checker, *parameter, &function->parameters, &earlier);
+        LIST_PUSH(checker->arena, function->parameters, build_parameter(checker, *parameter, type));
+    }
     function->horizon = current_horizon(checker);
     return function;
 }

@@ -182,7 +182,26 @@ static bool reports_ambiguity(const Search *search, SourceLocation use) {
     return true;
 }
 
+// Most code has no templates, no bases and no `using`, and its names need no search. False if this one may.
+static bool look_up_plainly(const Checker *checker, const Name *name, Wanted wanted, Lookup *lookup) {
+    *lookup = (Lookup){.may_be_builtin = true};
+    for (Scope *scope = checker->scope; scope != NULL; scope = scope->parent) {
+        if (scope->included.count > 0 || scope->is_instance || scope == checker->vulkan_scope)
+            return false;
+        lookup->symbol = find_own_symbol(checker, scope, name);
+        if (lookup->symbol != NULL) {
+            lookup->scope = scope;
+            return lookup->symbol->order <= checker->scope->horizon &&
+                   (wanted == WANT_ANYTHING || names_type(lookup->symbol->kind));
+        }
+    }
+    return true;
+}
+
 static Lookup look_up_unqualified(Checker *checker, const SyntaxName *name, Wanted wanted) {
+    Lookup plain;
+    if (look_up_plainly(checker, name->name, wanted, &plain))
+        return plain;
     Search search = begin_search(checker, name->name, wanted, NULL);
     Scope *scope = search_outwards(&search);
     if (reports_ambiguity(&search, name->location))
@@ -199,7 +218,9 @@ static Lookup look_up_unqualified(Checker *checker, const SyntaxName *name, Want
 Lookup look_up_name(Checker *checker, const SyntaxName *name, Wanted wanted) {
     if (name->qualifier == NULL && !name->is_global)
         return look_up_unqualified(checker, name, wanted);
+    checker->depth++;
     Scope *scope = name->qualifier == NULL ? checker->global_scope : resolve_scope(checker, name->qualifier);
+    checker->depth--;
     if (scope == NULL)
         return (Lookup){.is_error = true};
     Search search = begin_search(checker, name->name, wanted, NULL);
@@ -232,33 +253,41 @@ Scope *resolve_scope(Checker *checker, const SyntaxName *name) {
 
 // ---- Functions in the namespaces of a call's arguments
 
-static void search_associated(Search *search, const Type *type, bool has_arguments_searched) {
-    type = without_arrays(type);
-    if ((type->kind != TYPE_STRUCT && type->kind != TYPE_ENUM) ||
-        type->record->last_search == search->checker->search_count)
-        return;
-    Record *record = type->record;
+static void search_home(Search *search, const Record *record) {
     const Scope *home = record->home;
     while (home != NULL && home->kind != SCOPE_NAMESPACE)
         home = home->parent;
     if (home != NULL)
         search_own(search, home);
     take_steps(search->checker, STEPS_OF_CANDIDATE);
-    record->last_search = has_arguments_searched ? search->checker->search_count : 0;
     for (uint32_t i = 0; i < record->fields.count && record->fields.items[i]->is_base; i++)
-        search_associated(search, record->fields.items[i]->type, false);
-    for (uint32_t i = 0; has_arguments_searched && i < record->arguments.count; i++) {
-        if (record->arguments.items[i].type != NULL)
-            search_associated(search, record->arguments.items[i].type, true);
-    }
+        search_home(search, record->fields.items[i]->type->record);
+}
+
+static void associate(Checker *checker, const Type *type) {
+    type = without_arrays(type);
+    if ((type->kind != TYPE_STRUCT && type->kind != TYPE_ENUM) || type->record->last_search == checker->search_count)
+        return;
+    type->record->last_search = checker->search_count;
+    LIST_PUSH(checker->arena, checker->associated, type->record);
 }
 
 void collect_associated_overloads(Checker *checker, const Name *name, const ExpressionList *arguments,
                                   bool is_dependent, Overloads *overloads) {
     Search search = begin_search(checker, name, WANT_ANYTHING, overloads);
     search.horizon = is_dependent ? checker->point_of_use : search.horizon;
+    checker->associated.count = 0;
     FOR_EACH(argument, *arguments)
-        search_associated(&search, (*argument)->type, true);
+        associate(checker, (*argument)->type);
+    // Typedefs can nest template arguments to any depth, so this is no recursion.
+    for (uint32_t i = 0; i < checker->associated.count; i++) {
+        const Record *record = checker->associated.items[i];
+        search_home(&search, record);
+        FOR_EACH(argument, record->arguments) {
+            if (argument->type != NULL)
+                associate(checker, argument->type);
+        }
+    }
 }
 
 void collect_late_global_overloads(Checker *checker, const Name *name, const ExpressionList *arguments,

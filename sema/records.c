@@ -81,6 +81,7 @@ static void add_base(Checker *checker, Record *record, const SyntaxType *syntax)
 void define_struct(Checker *checker, Record *record, const SyntaxDeclaration *syntax, Scope *parent) {
     Scope *outer = checker->scope;
     Variable *outer_buffer = checker->buffer;
+    checker->depth++;
     open_record_scope(checker, record, parent);
     checker->scope = parent;
     checker->buffer = NULL;
@@ -94,6 +95,7 @@ void define_struct(Checker *checker, Record *record, const SyntaxDeclaration *sy
         check_declaration(checker, *member);
     checker->scope = outer;
     checker->buffer = outer_buffer;
+    checker->depth--;
     complete_record(checker->context, record);
 }
 

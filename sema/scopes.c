@@ -100,6 +100,16 @@ Symbol *declare_symbol(Checker *checker, Scope *scope, SymbolKind kind, const Na
     return symbol;
 }
 
+void copy_symbol(Checker *checker, Scope *scope, const Symbol *original, SourceLocation location) {
+    const Symbol *previous = find_own_symbol(checker, scope, original->name);
+    Symbol *copy = add_symbol(checker, scope, original->kind, original->name, location);
+    Symbol added = *copy;
+    *copy = *original;
+    copy->next = added.next;
+    copy->order = previous != NULL ? previous->order : added.order;
+    copy->dependence = added.dependence;
+}
+
 void add_overload(Checker *checker, Symbol *symbol, Overload overload) {
     overload.order = next_order(checker);
     LIST_PUSH(checker->arena, symbol->overloads, overload);

@@ -99,6 +99,8 @@ Scope *record_scope(Checker *checker, Record *record);
 Symbol *add_symbol(Checker *checker, Scope *scope, SymbolKind kind, const Name *name, SourceLocation location);
 // Likewise, but reports a clash.
 Symbol *declare_symbol(Checker *checker, Scope *scope, SymbolKind kind, const Name *name, SourceLocation location);
+// Gives a scope a name with the meaning that it has elsewhere.
+void copy_symbol(Checker *checker, Scope *scope, const Symbol *original, SourceLocation location);
 void add_overload(Checker *checker, Symbol *symbol, Overload overload);
 void report_redefinition(Checker *checker, const Name *name, SourceLocation location, SourceLocation previous);
 

@@ -114,8 +114,10 @@ static bool resolve_arguments(Checker *checker, const SyntaxTemplateArguments *s
         arguments->items = ARENA_ARRAY(checker->arena, TemplateArgument, syntax->count);
     uint8_t outer = watch_dependence(checker);
     bool is_resolved = true;
+    checker->depth += DEPTH_OF_TYPE;
     for (uint32_t i = 0; is_resolved && i < syntax->count; i++)
         is_resolved = resolve_argument(checker, &syntax->items[i], &arguments->items[i], modifiers);
+    checker->depth -= DEPTH_OF_TYPE;
     end_dependence(checker, outer, DEPENDS_IN_TYPE);
     return is_resolved;
 }

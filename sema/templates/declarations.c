@@ -171,17 +171,14 @@ void declare_template(Checker *checker, const SyntaxDeclaration *syntax) {
         return;
     }
     checker->postpones_bodies |= checker->scope->horizon == NO_HORIZON;
-    const SyntaxTemplateHead *head = syntax->template_head, *outermost = head->outer != NULL ? head->outer : head;
-    if (owner_of(name) != NULL && outermost->parameters.count > 0) {
-        declare_outside_member(checker, syntax);
+    if (declare_outside_member(checker, syntax))
         return;
-    }
     Scope *home = name->qualifier != NULL ? resolve_scope(checker, name->qualifier) : checker->scope;
     if (home == NULL)
         return;
     if (syntax->kind != SYNTAX_FUNCTION)
         declare_named_template(checker, home, home, syntax);
-    else if (head->parameters.count == 0)
+    else if (syntax->template_head->parameters.count == 0)
         specialize_function(checker, home, syntax);
     else
         declare_function_template(checker, home, home, syntax);

@@ -52,8 +52,13 @@ void declare_function_template(Checker *checker, Scope *home, Scope *scope, cons
     Template *previous = find_previous(checker, home, template, OPAQUE_BY_SPELLING);
     if (previous == NULL && name->qualifier != NULL)
         previous = find_previous(checker, home, template, OPAQUE_ALIKE);
-    if (previous != NULL && !is_defined(previous)) {
+    // `template <> template <typename U> void Box<int>::f(U)` replaces what the struct's template has.
+    bool specializes = home->is_instance && !checker->scope->is_instance;
+    if (previous != NULL && previous->is_specialized && !specializes)
+        return;
+    if (previous != NULL && (!is_defined(previous) || (specializes && !previous->is_specialized))) {
         previous->primary.generic = generic;
+        previous->is_specialized = specializes;
     } else if (previous != NULL && syntax->body != NULL) {
         report_redefinition(checker, name->name, name->location, previous->primary.generic.syntax->location);
     } else if (previous == NULL && name->qualifier != NULL) {
@@ -86,6 +91,8 @@ static Function *substitute_function(Checker *checker, Template *template, const
         function = build_function(checker, template->declaration.syntax);
     if (!end_trial(checker, &trial) || function == NULL || has_error_type(function))
         return NULL;
+    if (template->is_specialized && function->origin == NULL)
+        function->state = BODY_ABSENT;
     function->origin = template;
     function->arguments = instance->arguments;
     return instance->function = function;

@@ -71,9 +71,8 @@ void specialize_struct(Checker *checker, Record *record, const SyntaxDeclaration
 
 // ---- members.c
 
-// The first qualifier that has arguments, such as `Box<T>` in `Box<T>::Lid::open`; or NULL.
-const SyntaxName *owner_of(const SyntaxName *name);
-void declare_outside_member(Checker *checker, const SyntaxDeclaration *syntax);
+// Returns false if the declaration is none: no qualifier of its name has arguments that a head's parameters stand in.
+bool declare_outside_member(Checker *checker, const SyntaxDeclaration *syntax);
 void apply_outside_members(Checker *checker, Definition *definition, Record *record);
 
 // ---- functions.c

@@ -3,17 +3,31 @@
 #include "sema/functions.h"
 #include "sema/templates/internal.h"
 
-const SyntaxName *owner_of(const SyntaxName *name) {
+// In `template <typename T> template <typename U> void Box<T>::Lid<U>::open()`, each head belongs to the next
+// qualifier that has arguments. These give the one after `previous`, the first after NULL, and NULL after the last.
+static const SyntaxName *next_owner(const SyntaxDeclaration *syntax, const SyntaxName *previous) {
     const SyntaxName *owner = NULL;
-    for (const SyntaxName *part = name->qualifier; part != NULL; part = part->qualifier)
+    for (const SyntaxName *part = declared_name(syntax)->qualifier; part != previous; part = part->qualifier)
         owner = part->has_arguments ? part : owner;
     return owner;
+}
+
+static const SyntaxTemplateHead *next_head(const SyntaxDeclaration *syntax, const SyntaxTemplateHead *previous) {
+    const SyntaxTemplateHead *next = NULL;
+    for (const SyntaxTemplateHead *head = syntax->template_head; head != previous; head = head->outer)
+        next = head;
+    return next;
 }
 
 // Makes the member's parameters the current scope, inside `home`.
 static bool enter_member(Checker *checker, const OutsideMember *member, const Record *record, Scope *home) {
     Generic generic = member->generic;
     generic.scope = scope_with_horizon(checker, home, generic.scope->horizon);
+    // The parameters of the outer heads come along, under the names that they have here.
+    for (const Scope *scope = member->generic.scope; scope->kind == SCOPE_TEMPLATE; scope = scope->parent) {
+        for (const Symbol *parameter = scope->symbols; parameter != NULL; parameter = parameter->next)
+            copy_symbol(checker, generic.scope, parameter, parameter->location);
+    }
     Deduction deduction = begin_deduction(checker, &generic, NULL);
     return deduce_from_arguments(&deduction, member->pattern, &record->arguments) &&
            bind_deduction(&deduction, generic.syntax->location, &(TemplateArguments){0});
@@ -57,12 +71,13 @@ static bool define_data_or_struct(Checker *checker, const Symbol *symbol, const 
     return true;
 }
 
-static void define_member(Checker *checker, Scope *home, const SyntaxDeclaration *syntax) {
+static void define_member(Checker *checker, Scope *home, const Generic *generic) {
+    const SyntaxDeclaration *syntax = generic->syntax;
     const SyntaxName *name = declared_name(syntax);
     const Symbol *symbol = find_own_symbol(checker, home, name->name);
-    if (syntax->template_head->outer != NULL && syntax->kind == SYNTAX_FUNCTION)
+    if (syntax->template_head != generic->head && syntax->kind == SYNTAX_FUNCTION)
         declare_function_template(checker, home, checker->scope, syntax);
-    else if (syntax->template_head->outer != NULL)
+    else if (syntax->template_head != generic->head)
         declare_named_template(checker, home, checker->scope, syntax);
     else if (symbol == NULL || !(syntax->kind == SYNTAX_FUNCTION ? define_method(checker, home, syntax)
                                                                  : define_data_or_struct(checker, symbol, syntax)))
@@ -70,17 +85,19 @@ static void define_member(Checker *checker, Scope *home, const SyntaxDeclaration
                      home->name != NULL ? home->name->text : "");
 }
 
+static bool declare_for_next_owner(Checker *checker, const SyntaxDeclaration *syntax, const SyntaxTemplateHead *head,
+                                   const SyntaxName *owner);
+
 static void apply_outside_member(Checker *checker, const OutsideMember *member, Record *record) {
     const SyntaxDeclaration *syntax = member->generic.syntax;
     const SyntaxName *name = declared_name(syntax);
     Instantiation instantiation = begin_instantiation(checker, record->scope, name->location);
-    Scope *home = enter_member(checker, member, record, record->scope) ? record->scope : NULL;
-    if (home != NULL && name->qualifier != owner_of(name)) {
-        home = resolve_scope(checker, name->qualifier);
-        home = home != NULL && enter_member(checker, member, record, home) ? home : NULL;
+    if (enter_member(checker, member, record, record->scope) &&
+        !declare_for_next_owner(checker, syntax, member->generic.head, member->owner)) {
+        Scope *home = name->qualifier == member->owner ? record->scope : resolve_scope(checker, name->qualifier);
+        if (home == record->scope || (home != NULL && enter_member(checker, member, record, home)))
+            define_member(checker, home, &member->generic);
     }
-    if (home != NULL)
-        define_member(checker, home, syntax);
     end_instantiation(checker, &instantiation, record->name);
 }
 
@@ -109,21 +126,12 @@ static Definition *definition_owning(Checker *checker, Template *template, const
                : find_specialization(checker, template, member->generic.head, member->pattern, OPAQUE_ALIKE);
 }
 
-void declare_outside_member(Checker *checker, const SyntaxDeclaration *syntax) {
-    const SyntaxTemplateHead *head =
-        syntax->template_head->outer ? syntax->template_head->outer : syntax->template_head;
-    const SyntaxName *owner = owner_of(declared_name(syntax));
-    for (const SyntaxName *part = declared_name(syntax)->qualifier; part != owner; part = part->qualifier) {
-        if (part->has_arguments) {
-            report_error(checker->context, part->location,
-                         "a member of a template within a template must be defined in its struct");
-            return;
-        }
-    }
+static void add_outside_member(Checker *checker, const SyntaxDeclaration *syntax, const SyntaxTemplateHead *head,
+                               const SyntaxName *owner) {
     Template *template = find_template(checker, owner);
     if (template == NULL)
         return;
-    OutsideMember member = {.generic = generic_here(checker, syntax, head, checker->scope)};
+    OutsideMember member = {.generic = generic_here(checker, syntax, head, checker->scope), .owner = owner};
     member.pattern = pattern_of_arguments(checker, &member.generic, template, owner);
     if (member.pattern == NULL)
         return;
@@ -136,4 +144,20 @@ void declare_outside_member(Checker *checker, const SyntaxDeclaration *syntax) {
     LIST_PUSH(checker->arena, definition->outside_members, member);
     for (uint32_t i = 0, count = definition->records.count; i < count; i++)
         apply_outside_member(checker, &member, definition->records.items[i]);
+}
+
+// A head without parameters names one instance, which lookup finds by itself.
+static bool declare_for_next_owner(Checker *checker, const SyntaxDeclaration *syntax, const SyntaxTemplateHead *head,
+                                   const SyntaxName *owner) {
+    do {
+        head = next_head(syntax, head);
+        owner = next_owner(syntax, owner);
+    } while (head != NULL && owner != NULL && head->parameters.count == 0);
+    if (head != NULL && owner != NULL)
+        add_outside_member(checker, syntax, head, owner);
+    return head != NULL && owner != NULL;
+}
+
+bool declare_outside_member(Checker *checker, const SyntaxDeclaration *syntax) {
+    return declare_for_next_owner(checker, syntax, NULL, NULL);
 }

@@ -42,8 +42,10 @@ static Pattern resolve_fixed(const Bindings *bindings, const SyntaxTemplateArgum
 }
 
 static void convert_arguments(const Bindings *bindings, const SyntaxTemplateArguments *syntax, Pattern *patterns) {
+    bindings->checker->depth += DEPTH_OF_TYPE;
     for (uint32_t i = 0; i < syntax->count; i++)
         patterns[i] = pattern_of(bindings, &syntax->items[i]);
+    bindings->checker->depth -= DEPTH_OF_TYPE;
 }
 
 // Fills `patterns`, which has a place for each of the template's parameters. False if the count is wrong.

@@ -60,9 +60,24 @@ static void spell_type(Spelling *spelling, const SyntaxType *type) {
     spell_expressions(spelling, &type->dimensions);
 }
 
+// A function's parameter has a type only in an instance.
+static bool names_function_parameter(const Spelling *spelling, const SyntaxExpression *expression) {
+    const SyntaxDeclaration *function = spelling->bindings->generic->syntax;
+    if (expression->kind != SYNTAX_NAME || expression->name->qualifier != NULL || function->kind != SYNTAX_FUNCTION)
+        return false;
+    take_steps(spelling->bindings->checker, (uint64_t)function->members.count * STEPS_OF_CANDIDATE);
+    FOR_EACH(parameter, function->members) {
+        const SyntaxName *name = (*parameter)->declarators.items[0].name;
+        if (name != NULL && name->name == expression->name->name)
+            return true;
+    }
+    return false;
+}
+
 static void spell_expression(Spelling *spelling, const SyntaxExpression *expression) {
     if (expression == NULL)
         return;
+    spelling->has_bound_name |= names_function_parameter(spelling, expression);
     add(spelling, expression->kind << 8 | expression->operation);
     spell_expression(spelling, expression->left);
     switch (expression->kind) {

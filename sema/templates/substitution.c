@@ -10,9 +10,19 @@ void count_creation(const Checker *checker, uint32_t steps, SourceLocation locat
                      LIMIT_CHECKING_STEPS);
 }
 
+// The parser bounds one expression, but templates are instantiated in the middle of others.
+void report_excessive_depth(const Checker *checker, SourceLocation location) {
+    report_fatal(checker->context, location, "%s nested deeper than the limit of %d",
+                 checker->template_depth > 0 ? "with the expressions and types in them, templates are"
+                                             : "expression is",
+                 LIMIT_EXPRESSION_DEPTH);
+}
+
 Instantiation begin_instantiation(Checker *checker, Scope *scope, SourceLocation use) {
     if (++checker->template_depth > LIMIT_TEMPLATE_DEPTH)
         report_fatal(checker->context, use, "templates are nested deeper than the limit of %d", LIMIT_TEMPLATE_DEPTH);
+    if ((checker->depth += DEPTH_OF_INSTANTIATION) > MOST_CHECKING_DEPTH)
+        report_excessive_depth(checker, use);
     count_creation(checker, STEPS_OF_CANDIDATE, use);
     return (Instantiation){use, checker->context->diagnostics.error_count, enter_surroundings(checker, scope)};
 }
@@ -25,6 +35,7 @@ Instantiation begin_substitution(Checker *checker, Scope *scope, SourceLocation 
 
 static bool leave(Checker *checker, const Instantiation *instantiation) {
     checker->template_depth--;
+    checker->depth -= DEPTH_OF_INSTANTIATION;
     leave_surroundings(checker, &instantiation->outer);
     return checker->context->diagnostics.error_count == instantiation->error_count;
 }

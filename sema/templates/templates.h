@@ -17,6 +17,7 @@ typedef struct Generic {
 typedef struct OutsideMember {
     Generic generic;               // has the struct's head
     const struct Pattern *pattern; // the struct's arguments
+    const SyntaxName *owner;       // the qualifier that has them
 } OutsideMember;
 
 // What instances are made from: the template's own definition, or a partial specialization.
@@ -38,6 +39,7 @@ struct Template {
     Definition primary;  // a declaration, until there is a definition
     LIST(Definition *) specializations;
     const struct Pattern *signature; // of a function template, once it has been needed
+    bool is_specialized;             // a member template that has a definition for one instance of its struct
 };
 
 // ---- declarations.c

@@ -98,6 +98,18 @@ Test(limits, templates_and_namespaces) {
     expect_beyond("", FORMAT("namespace N0 {} %s", series(diamond, 1000)), "x = N1000::absent;", "chained deeper");
 }
 
+Test(limits, deep_types_count_against_the_depth_of_templates) {
+    const char *box = "template <typename T> struct B { typedef B self; };";
+    const char *opening = series("B<", 250), *closing = series(" >", 250);
+    expect_beyond("", FORMAT("%s template <int N> struct F : %s typename F<N + 1>::self %s {};", box, opening, closing),
+                  "F<0> f;", "templates are nested deeper");
+    expect_beyond("", FORMAT("template <int N> struct F { typedef typename F<N + 1>%s type; };", series("::self", 250)),
+                  "F<0> f;", "templates are nested deeper");
+    expect_within(
+        "", FORMAT("%s typedef int T0; %s template <typename T> void f(T) {}", box, series("typedef B<T@> T#;", 30000)),
+        "T29999 deep; f(deep);");
+}
+
 Test(limits, a_small_template_has_many_instances_and_a_large_one_few) {
     expect_within("", "template <int N> struct S { static const int v = N; };", series("S<#>::v;", 50000));
     const char *function = FORMAT("template <int N> float f(float v) { %s return v; }", series("v = v * v + N;", 1000));

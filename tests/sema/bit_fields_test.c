@@ -19,3 +19,10 @@ Test(bit_fields, a_write_to_shared_memory_gives_the_truncated_value) {
     expect_body("struct Ring { int tail : 3; int head : 3; }; groupshared Ring ring;",
                 "ring = (Ring)0; output[0] = ring.head += input[0]; output[1] = ring.tail;", INTS(4), INTS(-4, 0));
 }
+
+Test(bit_fields, a_constant_holds_the_truncated_value) {
+    expect_body("struct Bits { uint low : 3; int high : 3; }; static const Bits list[2] = {0, 0, 13, 13};"
+                "static const uint first = (uint)list[1]; static const int filled = ((Bits)7).high;",
+                "int sized[list[1].low]; output[0] = first; output[1] = filled; output[2] = sizeof(sized);", INTS(0),
+                INTS(5, -1, 20));
+}

@@ -90,6 +90,16 @@ Test(instances, take_the_outside_members_of_their_own_definition) {
                 INTS(0), INTS(1, 2, 4, 9, 8));
 }
 
+Test(instances, take_the_outside_members_of_nested_templates) {
+    expect_body("template <typename T> struct A { template <typename U> struct B { template <int N> static int f(); };"
+                "template <typename U> static int g(U) { return 1; } };"
+                "template <typename V> template <typename W> template <int M> int A<V>::B<W>::f() { return sizeof(V) * "
+                "M + sizeof(W); }"
+                "template <> template <typename U> int A<int>::g(U) { return 2; }",
+                "output[0] = A<int>::B<int2>::f<10>(); output[1] = A<int>::g(0); output[2] = A<uint>::g(0);", INTS(0),
+                INTS(48, 2, 1));
+}
+
 Test(instances, prototypes_find_their_own_definitions) {
     expect_body(WHEN "template <typename T> typename When<sizeof(T) == 4, int>::type f(T);"
                      "template <typename T> typename When<sizeof(T) != 4, int>::type f(T);"

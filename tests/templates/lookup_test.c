@@ -81,6 +81,11 @@ Test(lookup, a_default_argument_means_what_it_meant_where_it_was_written) {
                 "output[0] = n::f(); output[1] = g<int>();", INTS(0), INTS(1, 3));
 }
 
+Test(lookup, a_parameter_sees_those_before_it) {
+    expect_body("static int4 a; template <typename T> int f(T a, __decltype(a) b) { return sizeof(b); }",
+                "output[0] = f(int2(1, 2), 3);", INTS(0), INTS(8));
+}
+
 Test(lookup, a_used_namespace_appears_where_it_meets_its_user) {
     expect_body("namespace a { static const int k = 1, only = 3; }"
                 "namespace b { static const int k = 2; int f() { using namespace a; return k * 10 + only; } }",
