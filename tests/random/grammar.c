@@ -36,7 +36,10 @@ const Prelude preludes[] = {
                   "[[vk::binding(10)]] StructuredBuffer<uint> fixed_buffers[4];\n"
                   "[[vk::binding(11)]] StructuredBuffer<uint> absent;\n"
                   "[[vk::binding(0, 1)]] SamplerState nearest;\n"
-                  "struct Push { uint values[4]; }; [[vk::push_constant]] Push push;\n"},
+                  "struct Push { uint values[4]; }; [[vk::push_constant]] Push push;\n"
+                  // Too long to be inlined.
+                  "uint total(Texture2D<float> t, uint x) { uint sum = 0;"
+                  " for (uint i = 0; i <= x % 3; i++) sum += (uint)t[uint2((x + i) % 8, 0)]; return sum; }\n"},
     {WAITS, "[[vk::binding(12)]] globallycoherent RWStructuredBuffer<uint> gates;\n"
             "[[vk::binding(13)]] globallycoherent RWByteAddressBuffer raw_gates;\n"
             "[[vk::binding(14)]] globallycoherent RWBuffer<uint> typed_gates;\n"
@@ -89,6 +92,7 @@ const Production productions[] = {
     {'A', 2, 0, .text = "{ $e $r $r }"},
     {'A', 2, INTEGERS, .text = "{ uint $+U = $U % 7; $;if (@1 == 0) $B else if (@1 == 1) $B else if (@1 == 2) $B else $B }"},
     {'A', 1, INTEGERS, .text = "{ uint $+U = $U % 5; $;if (@1 == $n || @1 == 4) $B else $B }"},
+    {'A', 2, DESCRIPTORS, .text = "if ($C) $=U = total($T, $u); else @2 = total($T, @4);"},
     {'A', 1, WAVES, .text = "{ uint $+U = $W; $;if ($C) { $=U += @2 + @1; $B } }"},
     // Only the lanes of a case with one label, which nothing falls into, are surely together.
     {'A', 2, INTEGERS, .text = "switch ($U % 5) { case 0: $B break; case 1: $B case 2: $b break; case 3: $B break; default: $b }",
@@ -127,6 +131,7 @@ const Production productions[] = {
     {'U', 4, WAVES, .text = "$W"},
     {'U', 4, DESCRIPTORS, .text = "((uint)$T[uint2($U % 8, 0)])"},
     {'U', 2, DESCRIPTORS, .text = "((uint)$T.SampleLevel(nearest, float2($U % 8 * 0.125, 0), 0))"},
+    {'U', 1, DESCRIPTORS, .text = "total($T, $U)"},
     {'U', 2, DESCRIPTORS, .text = "buffers[$I][$U % 8]"},
     {'U', 2, DESCRIPTORS, .text = "fixed_buffers[$K][$U % 8]"},
     {'U', 2, DESCRIPTORS, .text = "push.values[$K]"},

@@ -57,7 +57,9 @@ def first_failure(program: Path, test: str, first_seed: int, seed_count: int) ->
     command = [str(program), f"--filter={FILTERS.get(test, f'levels/{test}')}"]
     run = subprocess.run(command, env=os.environ | settings, capture_output=True, text=True, check=False)
     failure = re.search(r"^\[FAIL\] (rare::\w+)" if test == "rare" else r"^(Seed .*?) with ", run.stderr, re.MULTILINE)
-    return failure[1] if failure else None
+    if failure is None:
+        return None
+    return failure[1] if test == "rare" else f"{failure[1]}: {run.stderr.splitlines()[0][:100]}"
 
 
 def plant(fault: Fault, objects: dict[Path, Path], folder: Path) -> str:

@@ -175,10 +175,11 @@ static void print_branches(Text *text, const Step *step, int depth) {
     text_append(text, is_switch ? " }" : "");
 }
 
+// A cast alone would read the target again.
 static void print_update(Text *text, const Step *step) {
-    text_append(text, "observe((int1)(");
+    text_append(text, "observe((int1)((");
     print_template(text, step->update->text, &(Term){.operands = {step->target, step->value}});
-    text_append(text, "));");
+    text_append(text, ") + 0));");
 }
 
 static void print_simple_step(Text *text, const Step *step) {
