@@ -260,3 +260,14 @@ Test(stages, a_pixel_shader_may_share_a_struct_that_holds_the_point_size) {
         "float main(Varyings v) : SV_Target { return v.a; }",
         "v.a: float32, location 0", "v.size: float32, location 1");
 }
+
+Test(stages, a_compute_shader_takes_the_signature_of_generated_code) {
+    expect_output("struct Nothing {}; struct Ids { uint2 id : SV_DispatchThreadID; }; RWStructuredBuffer<uint> data;\n"
+                  "[numthreads(2, 1, 1)] Nothing main(Ids ids, uint id : SV_DispatchThreadID, out Nothing other) {\n"
+                  "    data[id] = ids.id.x + 7;\n"
+                  "    return other;\n"
+                  "}",
+                  UINTS(7, 8));
+    expect_error("", "struct Something { float x : X; };\n[numthreads(1, 1, 1)] void main(out Something s) {}", 2,
+                 "cannot have this output");
+}

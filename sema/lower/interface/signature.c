@@ -256,7 +256,10 @@ static StageNode *declare_leaf(Lowering *lowering, const Variable *declaration, 
                               .location_count = count_locations(type)};
     variable.node->is_precise = (heritage.modifiers & MODIFIER_PRECISE) && (heritage.port.point & OUTPUT_POINTS);
     take_inherited(lowering, &variable, heritage);
-    if (variable.semantic.text != NULL && !heritage.is_repeated && !lowering->options->dialect.optional_semantics)
+    // Threads' ids are no part of a signature, and may be asked for twice.
+    bool has_signature = (heritage.port.point & (VARYING_POINTS | OUTPUT_POINTS)) != 0;
+    if (variable.semantic.text != NULL && has_signature && !heritage.is_repeated &&
+        !lowering->options->dialect.optional_semantics)
         claim_semantic(lowering, &variable);
     const SystemValue *row = resolve_meaning(lowering, &variable);
     variable.builtin = row != NULL && row->builtin != SpvBuiltInMax ? row : NULL;

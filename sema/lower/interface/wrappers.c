@@ -105,7 +105,10 @@ static const StageNode *declare_patch(Lowering *lowering, const WrappedCall *cal
 }
 
 static const StageNode *declare_output(Lowering *lowering, const WrappedCall *call, const Variable *declaration) {
-    if (call->output == 0) {
+    // Generated code gives every stage an output struct, which is empty where there is none.
+    bool is_empty = declaration->type->kind == TYPE_STRUCT && declaration->type->leaf_count == 0 &&
+                    !declaration->type->holds_objects;
+    if (call->output == 0 && !is_empty) {
         report_error(lowering->context, declaration->location, "a %s shader cannot have this output",
                      stage_infos[lowering->stage].name);
         return NULL;
