@@ -41,7 +41,7 @@ static uint32_t place_of(const IrFunction *function, const IrValue *parameter) {
     return place;
 }
 
-// Of a struct that is put together for the call, only the members count that `inner` has come across.
+// Of a struct that is put together for a call or a return, only the members count that `inner` has come across.
 static void add_argument(Obstacles *obstacles, const Obstacles *inner, const IrValue *parameter, IrValue *argument) {
     IR_FOR_EACH_USE(use, parameter) {
         if (use->user->op != IR_EXTRACT || value_lookup(&inner->is_seen, use->user).is_set)
@@ -54,6 +54,26 @@ static void add_arguments(Obstacles *obstacles, const Obstacles *inner, const Ir
         add_argument(obstacles, inner, *parameter, ir_operand(call, place_of(call->callee, *parameter)));
 }
 
+// Whether an instruction of the callee stores through an argument that the search has come across.
+static bool gives_back(const Obstacles *obstacles, const IrValue *call, const IrValue *instruction) {
+    const IrValue *root = instruction->op == IR_STORE ? pointer_root(ir_operand(instruction, 0)) : NULL;
+    return root != NULL && root->op == IR_PARAMETER &&
+           value_lookup(&obstacles->is_seen, ir_operand(call, place_of(call->callee, root))).is_set;
+}
+
+// Not if the search has come to the call only through an `out` argument.
+static bool needs_result(const Obstacles *obstacles, const IrValue *call) {
+    IR_FOR_EACH_USE(use, call) {
+        if (value_lookup(&obstacles->is_seen, use->user).is_set)
+            return true;
+    }
+    for (uint32_t i = 0; i < call->operand_count; i++) {
+        if (ir_operand(call, i)->op == IR_VARIABLE && value_lookup(&obstacles->is_seen, ir_operand(call, i)).is_set)
+            return false;
+    }
+    return true;
+}
+
 // Looks into the calls among the obstacles, and adds the arguments that their results depend on.
 static void follow_calls(Search *search, Obstacles *obstacles, uint32_t depth) {
     for (uint32_t i = 0; i < obstacles->calls.count && !obstacles->may_vary; i++) {
@@ -62,9 +82,9 @@ static void follow_calls(Search *search, Obstacles *obstacles, uint32_t depth) {
         inner.may_vary = depth == MOST_DEPTH || search->visits_left == 0;
         search->visits_left -= !inner.may_vary;
         IR_FOR_EACH_INSTRUCTION(instruction, call->callee->body) {
-            bool gives_back =
-                instruction->op == IR_STORE && pointer_root(ir_operand(instruction, 0))->op == IR_PARAMETER;
-            if (instruction->op == IR_RETURN || gives_back)
+            if (instruction->op == IR_RETURN && instruction->operand_count > 0 && needs_result(obstacles, call))
+                add_argument(&inner, obstacles, call, ir_operand(instruction, 0));
+            else if (gives_back(obstacles, call, instruction))
                 add_obstacles(&inner, instruction);
         }
         follow_calls(search, &inner, depth + 1);

@@ -53,3 +53,14 @@ Test(found, literal_indices_stay_in_push_constants_that_are_trimmed_to_a_vector)
         "[numthreads(8, 1, 1)] void main(uint lane : SV_GroupIndex) { if (lane < 3) { ADD(0) } else { ADD(1) } }",
         "!OpFunctionCall");
 }
+
+Test(found, a_constant_index_comes_out_of_a_call_beside_a_value_that_varies) {
+    const char *source =
+        "StructuredBuffer<uint> layers[4]; RWStructuredBuffer<uint> sums;"
+        "uint pick(uint n, out uint k) {"
+        "    k = n + 1; uint s = 0; for (uint i = 0; i < sums[n]; i++) s = s * 3 + sums[i] / (i + n); return s; }"
+        "[numthreads(1, 1, 1)] void main() { uint k; sums[0] = pick(0, k); sums[1] = layers[k][0];"
+        "    sums[2] = pick(1, k); sums[3] = layers[k][0]; sums[4] = pick(2, k); sums[5] = layers[k][0]; }";
+    expect_spirv("-O0", source, "%layers %uint_1", "%layers %uint_2", "%layers %uint_3");
+    expect_spirv("-O3", source, "%layers %uint_1", "%layers %uint_2", "%layers %uint_3");
+}
