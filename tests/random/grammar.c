@@ -39,7 +39,9 @@ const Prelude preludes[] = {
                   "struct Push { uint values[4]; }; [[vk::push_constant]] Push push;\n"
                   // Too long to be inlined.
                   "uint total(Texture2D<float> t, uint x) { uint sum = 0;"
-                  " for (uint i = 0; i <= x % 3; i++) sum += (uint)t[uint2((x + i) % 8, 0)]; return sum; }\n"},
+                  " for (uint i = 0; i <= x % 3; i++) sum += (uint)t[uint2((x + i) % 8, 0)]; return sum; }\n"
+                  "uint advance(uint k, out uint next, uint x) { next = (k + 1) % 4; return total(textures[0], x) * x "
+                  "/ (k + 1); }\n"},
     {WAITS, "[[vk::binding(12)]] globallycoherent RWStructuredBuffer<uint> gates;\n"
             "[[vk::binding(13)]] globallycoherent RWByteAddressBuffer raw_gates;\n"
             "[[vk::binding(14)]] globallycoherent RWBuffer<uint> typed_gates;\n"
@@ -68,6 +70,7 @@ const Production productions[] = {
     {'a', 2, DESCRIPTORS | EFFECTS, .text = "tallies[$I][lane] += $U;"},
     {'a', 1, DESCRIPTORS, .text = "{ uint stride; if (is_bound) absent.GetDimensions($=U, stride); }"},
     {'a', 2, DESCRIPTORS, .text = "{ Texture2D<float> $+T = textures[$n]; if ($C) @1 = textures[$I]; $;$=U += (uint)@1[uint2(lane, 0)]; }"},
+    {'a', 1, DESCRIPTORS, .text = "{ uint next; $=U += advance($K, next, $u); @1 += fixed_buffers[next][lane]; }"},
     {'a', 3, WAITS, .text = "while ($G != 0) {}"},
     {'a', 1, WAITS, .text = "for (;;) { if ($G == 0) break; }"},
     {'a', 1, WAITS, .text = "{ uint seen; do seen = $G; while (seen != 0); $=U += seen; }"},
@@ -93,6 +96,8 @@ const Production productions[] = {
     {'A', 2, INTEGERS, .text = "{ uint $+U = $U % 7; $;if (@1 == 0) $B else if (@1 == 1) $B else if (@1 == 2) $B else $B }"},
     {'A', 1, INTEGERS, .text = "{ uint $+U = $U % 5; $;if (@1 == $n || @1 == 4) $B else $B }"},
     {'A', 2, DESCRIPTORS, .text = "if ($C) $=U = total($T, $u); else @2 = total($T, @4);"},
+    {'A', 1, DESCRIPTORS, .text = "if ($c) $=U += total(textures[$D % 4], lane); else @2 += total(textures[$D % 4], lane);"},
+    {'A', 1, DESCRIPTORS, .text = "if ($c) sums[lane] += buffers[$D % 4][lane]; else sums[lane] += buffers[$D % 4][lane];"},
     {'A', 1, WAVES, .text = "{ uint $+U = $W; $;if ($C) { $=U += @2 + @1; $B } }"},
     // Only the lanes of a case with one label, which nothing falls into, are surely together.
     {'A', 2, INTEGERS, .text = "switch ($U % 5) { case 0: $B break; case 1: $B case 2: $b break; case 3: $B break; default: $b }",

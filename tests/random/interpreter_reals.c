@@ -122,10 +122,13 @@ static uint32_t marks_from_zeros(Arithmetic arithmetic, uint32_t opcode, Lane le
     return marks;
 }
 
-// What follows from dropping a zero that is added, or the other factor of one.
+// What follows from dropping a zero that is added, or the other factor of one. And Vulkan leaves open which of two
+// zeros is the lesser.
 static uint32_t marks_from_identities(uint32_t opcode, Lane left, Lane right, uint32_t result) {
     if (!may_be_constant_zero(left) && !may_be_constant_zero(right))
         return 0;
+    if (opcode == GLSL(FMin) || opcode == GLSL(FMax) || opcode == GLSL(NMin) || opcode == GLSL(NMax))
+        return (left.bits ^ right.bits) == 1u << SIGN_BIT ? EITHER_ZERO : 0;
     if (opcode == SpvOpFMul)
         return isnan(real_of(result)) ? MAY_VANISH : EITHER_ZERO;
     return (opcode == SpvOpFAdd || opcode == SpvOpFSub) && real_of(result) == 0 ? EITHER_ZERO : 0;
