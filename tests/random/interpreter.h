@@ -65,6 +65,7 @@ enum { CLOSED_GATE = 0x6A7E0003 };
 typedef struct Run {
     uint32_t first_thread, thread_count;
     Resource resources[RESOURCE_COUNT];
+    bool checks_constant_indices;
     bool marks_freedoms; // EITHER_ZERO, MAY_VANISH and MAY_DIFFER
 
     Invocations astray;               // those that have branched on an unspecified value

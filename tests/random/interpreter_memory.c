@@ -103,7 +103,8 @@ void check_constant_indices(Interpreter *interpreter, Instruction chain) {
     const Entity *base = operand(interpreter, chain, 3);
     bool is_pushed = points_at_push_constants(base);
     const Resource *resource = is_pushed ? &interpreter->run->resources[PUSH_CONSTANTS] : base->resource;
-    if (resource == NULL || !resource->needs_constant_indices || !(is_pushed || is_descriptor_array(base->place)))
+    bool is_checked = interpreter->run->checks_constant_indices && resource != NULL && resource->needs_constant_indices;
+    if (!is_checked || !(is_pushed || is_descriptor_array(base->place)))
         return;
     for (uint32_t word = 4; word < (is_pushed ? length_of(chain) : 5); word++) {
         SpvOp source = opcode_of(operand(interpreter, chain, word)->definition);

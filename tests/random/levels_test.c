@@ -178,7 +178,7 @@ static const char *compare_runs(const Subject *subject, const Run *run) {
 
 static const char *run_reference(Subject *subject, const char *source, const hlslc_result *result) {
     subject->reference_source = source;
-    subject->reference = (Run){.marks_freedoms = !subject->is_exact};
+    subject->reference = (Run){.checks_constant_indices = true, .marks_freedoms = !subject->is_exact};
     return run_module(subject, result, &subject->reference);
 }
 
@@ -193,7 +193,8 @@ static const char *find_difference(Trial trial, const char *source, const hlslc_
         if (problem != NULL)
             return problem;
     }
-    Run run = {0};
+    // The levels promise constant indices. Passes in any order may hide a constant from legalization.
+    Run run = {.checks_constant_indices = !trial.has_random_passes};
     const char *problem = run_module(subject, result, &run);
     return problem != NULL ? problem : compare_runs(subject, &run);
 }

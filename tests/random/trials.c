@@ -96,7 +96,11 @@ static Trial trial_for(Arena *arena, const Family *family, void *program, uint64
              interval = number_from_environment("HLSLC_DRIVER_EVERY", CONFIGURATIONS);
     const char *flags = family->choose_flags(program, &random);
     const char *level = configuration < COUNT_OF(levels) ? levels[configuration] : random_passes(arena, &random);
-    return (Trial){family, program, arena_format(arena, "%s %s", flags, level), .is_optimized = configuration > 0,
+    return (Trial){family,
+                   program,
+                   arena_format(arena, "%s %s", flags, level),
+                   .is_optimized = configuration > 0,
+                   .has_random_passes = configuration >= COUNT_OF(levels),
                    .uses_driver = interval > 0 && (seed + configuration) % interval == 0};
 }
 

@@ -13,7 +13,7 @@ typedef struct Trial {
     const struct Family *family;
     void *program;
     const char *flags;
-    bool is_optimized;
+    bool is_optimized, has_random_passes;
     bool uses_driver; // as well as the interpreter
 } Trial;
 
