@@ -183,12 +183,17 @@ Members fill_element(IrModule *module, Arena *scratch, Members members, Placemen
     return filler.members;
 }
 
-// Where a member that holds no struct ends, give or take whole registers.
-static uint32_t end_in_register(const IrMember *member) {
-    const IrType *type = ir_without_arrays(member->type);
-    if (type->kind == IR_TYPE_MATRIX)
-        return member->offset + (member->is_row_major ? type : type->element)->count * ir_scalar_type(type)->width / 8;
-    return member->offset + size_of_plain(type);
+// Where the last scalar of a member that holds no struct ends. The strides need not be whole registers.
+static uint32_t end_of_member(const IrMember *member) {
+    const IrType *type = member->type;
+    uint32_t start = member->offset;
+    for (; type->kind == IR_TYPE_ARRAY; type = type->element)
+        start += (type->count - 1) * type->stride;
+    if (type->kind != IR_TYPE_MATRIX)
+        return start + size_of_plain(type);
+    uint32_t lanes = (member->is_row_major ? type : type->element)->count;
+    uint32_t vectors = (member->is_row_major ? type->element : type)->count;
+    return start + (vectors - 1) * member->matrix_stride + lanes * ir_scalar_type(type)->width / 8;
 }
 
 static bool straddles(uint32_t offset, uint32_t size) {
@@ -206,7 +211,7 @@ static uint32_t presumed_alignment(const IrMember *before, const IrMember *membe
     if (!placement.has_registers || member->type->kind != IR_TYPE_VECTOR || before->offset > member->offset)
         return 1;
     uint32_t size = size_of_plain(member->type);
-    return straddles(end_in_register(before), size) && !straddles(member->offset, size) ? REGISTER_SIZE : 1;
+    return straddles(end_of_member(before), size) && !straddles(member->offset, size) ? REGISTER_SIZE : 1;
 }
 
 Members fill_block(IrModule *module, Arena *scratch, Members members, Placement placement, uint32_t *indices) {

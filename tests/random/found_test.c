@@ -64,3 +64,9 @@ Test(found, a_constant_index_comes_out_of_a_call_beside_a_value_that_varies) {
     expect_spirv("-O0", source, "%layers %uint_1", "%layers %uint_2", "%layers %uint_3");
     expect_spirv("-O3", source, "%layers %uint_1", "%layers %uint_2", "%layers %uint_3");
 }
+
+Test(found, no_filler_lies_inside_a_matrix_of_the_scalar_layout) {
+    expect_compiles("-fvk-use-scalar-layout",
+                    "struct T { row_major float2x3 m; uint2 u; }; cbuffer U { T v; }; RWStructuredBuffer<float4> o;"
+                    "[numthreads(1, 1, 1)] void main() { o[0] = v.m[0].xzzy; o[1] = v.u.xyyx; }");
+}
