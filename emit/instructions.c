@@ -130,6 +130,9 @@ static void write_regular(Emitter *emitter, const IrValue *instruction) {
 }
 
 void write_instruction(Emitter *emitter, const IrValue *instruction) {
+    // Lowering leaves one behind for each step of a longer chain, and Naga refuses one that ends at a runtime array.
+    if (instruction->op == IR_CHAIN && instruction->use_count == 0)
+        return;
     EmittedValue *emitted = &emitter->values[instruction->id];
     uint32_t start = writer_size(&emitter->writer, SECTION_BLOCKS);
     note_stage_limit(emitter, instruction);

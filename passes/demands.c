@@ -4,6 +4,8 @@
 #include "passes/memory.h"
 #include "passes/uniformity.h"
 
+enum { MOST_STEPS_TO_COMPARISON = 256 };
+
 static const char unresolved_resource[] = "cannot tell at compile time which resource is used here";
 
 static bool may_be_in_memory(const IrType *type) {
@@ -20,10 +22,30 @@ static bool is_legal_parameter_type(const IrType *type) {
     return type->storage == SpvStorageClassFunction && may_be_in_memory(type->element);
 }
 
+// Whether a texture or a sampler comes to be used for a depth comparison, as far as so many steps can tell.
+static bool is_compared(const IrValue *resource, uint32_t *steps_left) {
+    IR_FOR_EACH_USE(use, resource) {
+        const IrValue *user = use->user;
+        if (*steps_left == 0)
+            return false;
+        --*steps_left;
+        if ((user->op >= IR_SAMPLE_COMPARE && user->op <= IR_SPARSE_SAMPLE_COMPARE_LEVEL) ||
+            user->op == IR_GATHER_COMPARE || user->op == IR_SPARSE_GATHER_COMPARE)
+            return true;
+        const IrValue *next = user->op == IR_CALL ? user->callee->parameters.items[ir_use_index(use)] : user;
+        if (next->type->is_opaque && is_compared(next, steps_left))
+            return true;
+    }
+    return false;
+}
+
 bool is_legal_argument(const IrValue *argument) {
-    IrOp op = argument->op;
-    return is_legal_parameter_type(argument->type) &&
-           (!argument->type->is_opaque || op == IR_VARIABLE || op == IR_PARAMETER || op == IR_GLOBAL);
+    if (!is_legal_parameter_type(argument->type))
+        return false;
+    // Naga tells a depth texture and a comparison sampler by the uses of the variable itself.
+    if (argument->op == IR_GLOBAL)
+        return !is_compared(argument, &(uint32_t){MOST_STEPS_TO_COMPARISON});
+    return !argument->type->is_opaque || argument->op == IR_VARIABLE || argument->op == IR_PARAMETER;
 }
 
 static bool is_resolved(const IrValue *value) {

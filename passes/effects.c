@@ -15,8 +15,11 @@ static bool changes_by_itself(SpvBuiltIn built_in) {
 
 bool is_volatile_pointer(const IrValue *pointer) {
     const IrValue *root = pointer_root(pointer);
+    SpvStorageClass storage = root->type->storage;
+    // Legalization puts the variable in the place of such a parameter.
     if (root->op != IR_GLOBAL)
-        return false;
+        return root->op == IR_PARAMETER &&
+               (storage == SpvStorageClassWorkgroup || storage == SpvStorageClassStorageBuffer);
     FOR_EACH(decoration, root->global->decorations) {
         if (decoration->kind == SpvDecorationVolatile || decoration->kind == SpvDecorationCoherent ||
             (decoration->kind == SpvDecorationBuiltIn && changes_by_itself(decoration->literals.items[0])))

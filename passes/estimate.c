@@ -164,6 +164,15 @@ void estimate_instruction(Estimate *estimate, const IrValue *instruction) {
     count_new_constants(estimate, instruction);
 }
 
+// As in `a && i < 4`, once the second test fails. NULL unless that result of an `if` is one constant either way.
+static IrValue *constant_of_both_arms(const Estimate *estimate, const IrValue *control, uint32_t index) {
+    if (control->op != IR_IF || !yields(ir_region(control, IR_THEN)) || !yields(ir_region(control, IR_ELSE)))
+        return NULL;
+    IrValue *constant = estimated_constant(estimate, ir_operand(ir_region(control, IR_THEN)->last, index));
+    return constant == estimated_constant(estimate, ir_operand(ir_region(control, IR_ELSE)->last, index)) ? constant
+                                                                                                          : NULL;
+}
+
 static void estimate_uncertain_control(Estimate *estimate, const IrValue *control) {
     estimate->words += cost_of_instruction(control);
     FOR_EACH(region, control->control->regions) {
@@ -175,8 +184,13 @@ static void estimate_uncertain_control(Estimate *estimate, const IrValue *contro
         if ((exit->op == IR_BREAK || exit->op == IR_CONTINUE) && ir_exit_target(exit)->owner == estimate->loop)
             *(exit->op == IR_BREAK ? &estimate->uncertain_breaks : &estimate->uncertain_continues) += 1;
     }
-    FOR_EACH(phi, control->control->results.phis)
-        assume_unknown(estimate, *phi);
+    for (uint32_t i = 0; i < control->control->results.phis.count; i++) {
+        IrValue *constant = constant_of_both_arms(estimate, control, i);
+        if (constant != NULL)
+            assume_value(estimate, control->control->results.phis.items[i], constant);
+        else
+            assume_unknown(estimate, control->control->results.phis.items[i]);
+    }
 }
 
 // The one region that runs, if the control instruction is decided and that region ends it in one way.

@@ -6,6 +6,7 @@
 #include "passes/cost.h"
 #include "passes/effects.h"
 #include "passes/legality.h"
+#include "passes/memory.h"
 #include "passes/obstacles.h"
 #include "passes/pipelines.h"
 #include "passes/uniformity.h"
@@ -17,6 +18,7 @@ typedef struct Search {
     Optimizer *optimizer;
     const CallGraph *graph;
     uint32_t visits_left;
+    IrValueList statics; // that an operand waits for
 } Search;
 
 static bool wants_constant(const IrValue *user, uint32_t index) {
@@ -30,7 +32,7 @@ static bool wants_constant(const IrValue *user, uint32_t index) {
 
 static Obstacles start_search(const Search *search) {
     Obstacles obstacles = start_obstacles(search->optimizer);
-    obstacles.stops_at_variation = true;
+    obstacles.seeks_constant = true;
     return obstacles;
 }
 
@@ -127,18 +129,22 @@ static bool inline_where_constant(Search *search, const CallNode *node, const Ob
     return true;
 }
 
-static bool expose_constant(Search *search, const CallNode *node, IrValue *operand) {
+static bool expose_constant(Search *search, const CallNode *node, IrValue *user, IrValue *operand) {
     Obstacles obstacles = start_search(search);
     search->visits_left = MOST_VISITS;
     add_obstacles(&obstacles, operand);
     follow_calls(search, &obstacles, 0);
     if (obstacles.may_vary)
         return false;
+    FOR_EACH(address, obstacles.statics)
+        LIST_PUSH(search->optimizer->scratch, search->statics, *address);
     if (obstacles.parameters.count > 0)
         return inline_where_constant(search, node, &obstacles);
     if (resolve_function(search->optimizer, node->function))
         return true;
-    if (!has_room_for(search->optimizer->module, 0) || !remove_obstacles(&obstacles, node->function))
+    IrModule *module = search->optimizer->module;
+    if (!fold_operand(module, user, operand) &&
+        !(has_room_for(module, 0) && remove_obstacles(&obstacles, node->function)))
         return false;
     note_change(node->function);
     return true;
@@ -147,7 +153,7 @@ static bool expose_constant(Search *search, const CallNode *node, IrValue *opera
 static bool expose_in_function(Search *search, const CallNode *node) {
     IR_FOR_EACH_INSTRUCTION(user, node->function->body) {
         for (uint32_t i = 0; (user->op == IR_CHAIN || user->op == IR_FOREIGN) && i < user->operand_count; i++) {
-            if (wants_constant(user, i) && expose_constant(search, node, ir_operand(user, i)))
+            if (wants_constant(user, i) && expose_constant(search, node, user, ir_operand(user, i)))
                 return true;
         }
     }
@@ -158,10 +164,13 @@ static bool expose_in_function(Search *search, const CallNode *node) {
 bool expose_constants(Optimizer *optimizer) {
     bool has_changed = false;
     CallGraph graph = build_call_graph(optimizer, &has_changed);
-    Search search = {optimizer, &graph, 0};
+    Search search = {.optimizer = optimizer, .graph = &graph};
     FOR_EACH(node, graph.nodes) {
         for (bool goes_on = true; goes_on; has_changed |= goes_on)
             goes_on = expose_in_function(&search, *node);
     }
-    return has_changed;
+    if (has_changed || search.statics.count == 0)
+        return has_changed;
+    return localize_some_globals(optimizer, false) ||
+           (has_room_for(optimizer->module, 0) && inline_users_of(optimizer, &graph, search.statics));
 }

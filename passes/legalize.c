@@ -69,10 +69,16 @@ static void add_binding_demands(Optimizer *optimizer, const IrFunction *function
     }
 }
 
-// An operand that must be a constant is one in every shader, so folding it cannot make two of them differ.
+// For an operand that must be a constant and depends on exact values. They give up being exact only if that is needed
+// to unroll a loop or decide a branch.
 static bool allow_folding(Optimizer *optimizer, const IrFunction *function) {
     Demands demands = {0};
     add_binding_demands(optimizer, function, &demands);
+    bool has_changed = false;
+    FOR_EACH(demand, demands)
+        has_changed |= demand->user != demand->value && fold_operand(optimizer->module, demand->user, demand->value);
+    if (has_changed)
+        return true;
     IrValueList exact_values = find_obstacles(optimizer, demands).exact_values;
     FOR_EACH(value, exact_values) {
         (*value)->flags &= (uint16_t)~IR_EXACTNESS;
@@ -109,17 +115,7 @@ static bool inline_users_of_statics(Optimizer *optimizer) {
     Demands demands = {0};
     FOR_EACH(node, graph.nodes)
         add_binding_demands(optimizer, (*node)->function, &demands);
-    IrValueList statics = find_obstacles(optimizer, demands).statics;
-    Map users = {0};
-    FOR_EACH(address, statics) {
-        IR_FOR_EACH_USE(use, *address)
-            *map_slot(&users, optimizer->scratch, pointer_key(node_around(&graph, use->user))) = *address;
-    }
-    FOR_EACH(node, graph.nodes) {
-        if (is_internal(*node) && map_find(&users, pointer_key(*node)) != NULL)
-            has_changed |= inline_everywhere(optimizer, &graph, *node);
-    }
-    return has_changed;
+    return inline_users_of(optimizer, &graph, find_obstacles(optimizer, demands).statics) || has_changed;
 }
 
 static bool legalize_once(Optimizer *optimizer) {

@@ -1,7 +1,7 @@
 // What stands between a value and its being known at compile time.
 #pragma once
 
-#include "passes/pass.h"
+#include "passes/calls.h"
 
 typedef struct Obstacles {
     Optimizer *optimizer;
@@ -10,7 +10,8 @@ typedef struct Obstacles {
     IrValueList loops, calls, statics, parameters;
     IrValueList exact_values; // which are not folded where that rounds
     bool may_vary;            // whatever is inlined, and whichever loops under [unroll] are unrolled
-    bool stops_at_variation;
+    // A search for constants stops once the value may vary. Where one of several ways would do, it probes them.
+    bool seeks_constant, is_probe;
 } Obstacles;
 
 static inline Obstacles start_obstacles(Optimizer *optimizer) {
@@ -23,3 +24,8 @@ void add_obstacles(Obstacles *obstacles, IrValue *value);
 IrValue *source_of_part(const IrValue *user, IrValue *whole);
 // Unrolls the loops, or else inlines the calls. Returns whether there was one for which that could be done.
 bool remove_obstacles(const Obstacles *obstacles, IrFunction *function);
+// Inlines the functions that use these statics, so that they can become local variables.
+bool inline_users_of(Optimizer *optimizer, const CallGraph *graph, IrValueList statics);
+// Puts the constant that an operand comes to in its place, even if that takes rounding an exact value. Other users
+// of the value keep it as it is.
+bool fold_operand(IrModule *module, IrValue *user, IrValue *operand);

@@ -20,21 +20,31 @@ static const Members all_members = UINT64_MAX;
 
 typedef struct FunctionSites {
     IrValueList calls, returns;
+    IrFlag flag_of_calls; // the last that has reached their conditions
 } FunctionSites;
+
+// The exits from one function, loop or switch, in program order, and how many of them have been reached.
+typedef struct Exits {
+    IrValueList items;
+    uint32_t reached_count;
+    IrFlag flag; // that the count is for
+} Exits;
 
 typedef struct Spreader {
     IrModule *module;
     Arena *arena;
-    Map sites;              // by function
+    Map sites;              // by a function's body
+    Map exits;              // by the control instruction that they leave, or by the function's body
     Map edges;              // by join
     IrFunction **owners;    // by value id, of parameters and returns
     uint8_t *member_counts; // by type id; 0 until known
     Members *reached;       // by value id
     IrValueList pending;
+    IrFlag flag; // that is spreading
 } Spreader;
 
-static FunctionSites *sites_of(Spreader *spreader, const IrFunction *function) {
-    void **slot = map_slot(&spreader->sites, spreader->arena, pointer_key(function));
+static FunctionSites *sites_of(Spreader *spreader, const IrRegion *body) {
+    void **slot = map_slot(&spreader->sites, spreader->arena, pointer_key(body));
     if (*slot == NULL)
         *slot = ARENA_NEW(spreader->arena, FunctionSites);
     return *slot;
@@ -114,12 +124,42 @@ static void reach_circumstances(Spreader *spreader, const IrValue *instruction) 
         reach_operands(spreader, pointer, 1);
 }
 
+static void reach_exits_before(Spreader *spreader, const void *left, const IrValue *instruction) {
+    Exits *exits = map_find(&spreader->exits, pointer_key(left));
+    if (exits == NULL)
+        return;
+    if (exits->flag != spreader->flag)
+        *exits = (Exits){exits->items, 0, spreader->flag};
+    for (; exits->reached_count < exits->items.count; exits->reached_count++) {
+        const IrValue *exit = exits->items.items[exits->reached_count];
+        if (exit->id > instruction->id)
+            return;
+        reach_circumstances(spreader, exit);
+    }
+}
+
+// An earlier exit decides as much as a branch around it does. No pass has run yet, so ids are in program order. What
+// is seen outside the function also depends on whether that is called.
+static void reach_all_conditions(Spreader *spreader, const IrValue *instruction, bool is_seen_outside) {
+    reach_circumstances(spreader, instruction);
+    const IrRegion *region = instruction->region;
+    for (; region->parent != NULL; region = region->parent->region)
+        reach_exits_before(spreader, region->parent, instruction);
+    reach_exits_before(spreader, region, instruction);
+    FunctionSites *sites = sites_of(spreader, region);
+    if (!is_seen_outside || sites->flag_of_calls == spreader->flag)
+        return;
+    sites->flag_of_calls = spreader->flag;
+    FOR_EACH(call, sites->calls)
+        reach_all_conditions(spreader, *call, true);
+}
+
 static void reach_writers(Spreader *spreader, const IrValue *pointer, Members members) {
     IR_FOR_EACH_USE(use, pointer) {
         IrValue *user = use->user;
         if (user->op == IR_STORE && ir_use_index(use) == 0) {
             reach(spreader, ir_operand(user, 1), members);
-            reach_circumstances(spreader, user);
+            reach_all_conditions(spreader, user, pointer_root(pointer)->op != IR_VARIABLE);
         } else if (user->op == IR_CHAIN) {
             reach(spreader, user, members_in_part(spreader, accessed_part(spreader, user), members));
         } else if (user->op == IR_MARK) {
@@ -135,7 +175,7 @@ static void reach_arguments(Spreader *spreader, const IrValue *parameter, Member
     uint32_t index = 0;
     while (function->parameters.items[index] != parameter)
         index++;
-    FOR_EACH(call, sites_of(spreader, function)->calls)
+    FOR_EACH(call, sites_of(spreader, function->body)->calls)
         reach(spreader, ir_operand(*call, index), members);
 }
 
@@ -177,9 +217,9 @@ static void step_backwards(Spreader *spreader, const IrValue *value, Members mem
     case IR_SWITCH: reach_conditions(spreader, value); break;
     case IR_CONSTRUCT: reach_parts(spreader, value, members); break;
     case IR_CALL:
-        FOR_EACH(exit, sites_of(spreader, value->callee)->returns) {
+        FOR_EACH(exit, sites_of(spreader, value->callee->body)->returns) {
             reach(spreader, ir_operand(*exit, 0), members);
-            reach_circumstances(spreader, *exit);
+            reach_all_conditions(spreader, *exit, false);
         }
         break;
     case IR_LOAD:
@@ -240,7 +280,7 @@ static void step_forwards(Spreader *spreader, const IrValue *value, Members memb
         } else if (user->op == IR_CALL) {
             reach(spreader, user->callee->parameters.items[ir_use_index(use)], members);
         } else if (user->op == IR_RETURN) {
-            FOR_EACH(call, sites_of(spreader, spreader->owners[user->id])->calls)
+            FOR_EACH(call, sites_of(spreader, spreader->owners[user->id]->body)->calls)
                 reach(spreader, *call, members);
         } else if (ir_has_trait(user, IR_EXITS | IR_HAS_REGIONS)) {
             reach_fed_phis(spreader, use);
@@ -262,6 +302,7 @@ static bool designates_resource(const IrValue *instruction) {
 static bool spread(Spreader *spreader, IrFlag flag) {
     bool is_forwards = flag == IR_NON_UNIFORM, has_changed = false;
     IrValueList visited = {0};
+    spreader->flag = flag;
     while (spreader->pending.count > 0) {
         IrValue *value = spreader->pending.items[--spreader->pending.count];
         LIST_PUSH(spreader->arena, visited, value);
@@ -282,6 +323,16 @@ static void note_if_flagged(Spreader *spreader, IrValueList *flagged, IrValue *v
         LIST_PUSH(spreader->arena, *flagged, value);
 }
 
+static void note_if_exit(Spreader *spreader, const IrFunction *function, IrValue *exit) {
+    if ((exit->op != IR_RETURN && exit->op != IR_BREAK && exit->op != IR_CONTINUE) || exit->region->parent == NULL)
+        return;
+    const void *left = exit->op == IR_RETURN ? (const void *)function->body : ir_exit_target(exit)->owner;
+    Exits **exits = (Exits **)map_slot(&spreader->exits, spreader->arena, pointer_key(left));
+    if (*exits == NULL)
+        *exits = ARENA_NEW(spreader->arena, Exits);
+    LIST_PUSH(spreader->arena, (*exits)->items, exit);
+}
+
 // Gives all float arithmetic the `common_flags`. Returns the marks and the other values that have a flag to spread.
 static IrValueList survey_module(Spreader *spreader, uint16_t common_flags) {
     IrValueList flagged = {0};
@@ -294,11 +345,12 @@ static IrValueList survey_module(Spreader *spreader, uint16_t common_flags) {
         }
         IR_FOR_EACH_INSTRUCTION(instruction, (*function)->body) {
             note_if_flagged(spreader, &flagged, instruction);
+            note_if_exit(spreader, *function, instruction);
             if (instruction->op == IR_CALL) {
-                FunctionSites *sites = sites_of(spreader, instruction->callee);
+                FunctionSites *sites = sites_of(spreader, instruction->callee->body);
                 LIST_PUSH(spreader->arena, sites->calls, instruction);
             } else if (instruction->op == IR_RETURN && instruction->operand_count > 0) {
-                FunctionSites *sites = sites_of(spreader, *function);
+                FunctionSites *sites = sites_of(spreader, (*function)->body);
                 LIST_PUSH(spreader->arena, sites->returns, instruction);
                 spreader->owners[instruction->id] = *function;
             } else if (common_flags != 0 && computes_with_floats(instruction)) {

@@ -46,7 +46,7 @@ static const Identity identities[IR_OP_COUNT] = {
     [IR_LOGICAL_EQUAL] = {.with_zero = NEGATES, .with_one = GIVES_LEFT, .with_itself = GIVES_ONE},
     [IR_LOGICAL_NOT_EQUAL] = {.with_zero = GIVES_LEFT, .with_one = NEGATES, .with_itself = GIVES_ZERO},
     [IR_FLOAT_ADD] = {.with_zero = GIVES_LEFT | INEXACT},
-    [IR_FLOAT_SUB] = {.with_zero = GIVES_LEFT, .from_zero = NEGATES | INEXACT},
+    [IR_FLOAT_SUB] = {.with_zero = GIVES_LEFT},
     [IR_FLOAT_MUL] = {.with_zero = GIVES_ZERO | INEXACT, .with_one = GIVES_LEFT, .with_minus_one = NEGATES},
     [IR_FLOAT_DIV] = {.with_one = GIVES_LEFT, .with_minus_one = NEGATES},
     [IR_VECTOR_TIMES_SCALAR] = {.with_zero = GIVES_ZERO | INEXACT,

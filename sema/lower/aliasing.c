@@ -4,7 +4,8 @@
 
 typedef struct Search {
     Arena *arena;
-    const Variable *target;
+    const Expression *argument;
+    const Variable *target; // that it lies in
     Map seen_functions;
     LIST(const Function *) pending;
 } Search;
@@ -28,9 +29,61 @@ static bool may_be_same_memory(const Variable *one, const Variable *other) {
            (is_alias && one->type->holds_objects && without_arrays(one->type) == without_arrays(other->type));
 }
 
+// Into a struct, an array, a vector, or a buffer by its operator [].
+static bool is_step(const Expression *expression) {
+    return is_part(expression) || (expression->kind == EXPRESSION_BUILTIN && expression->is_writable &&
+                                   expression->operand_count == 2 && expression->operands[0]->type->holds_objects);
+}
+
+// 0 if the steps do not start at a variable.
+static uint32_t count_steps(const Expression *expression) {
+    uint32_t count = 0;
+    for (; is_step(expression); expression = expression->operands[0])
+        count++;
+    return expression->kind == EXPRESSION_VARIABLE ? count : 0;
+}
+
+static bool is_constant_index(const Expression *step) {
+    return step->operand_count == 2 && step->operands[1]->kind == EXPRESSION_CONSTANT;
+}
+
+static bool steps_differ(const Expression *one, const Expression *other) {
+    bool follows_swizzle =
+        one->operands[0]->kind == EXPRESSION_SWIZZLE || other->operands[0]->kind == EXPRESSION_SWIZZLE;
+    if (one->kind != other->kind || one->operands[0]->type != other->operands[0]->type || follows_swizzle)
+        return false;
+    if (one->kind == EXPRESSION_FIELD)
+        return one->variable->member != other->variable->member;
+    if (one->kind == EXPRESSION_SWIZZLE)
+        return one->swizzle.count == 1 && other->swizzle.count == 1 && one->swizzle.lanes[0] != other->swizzle.lanes[0];
+    return is_constant_index(one) && is_constant_index(other) &&
+           one->operands[1]->constant.integer != other->operands[1]->constant.integer;
+}
+
+// Whether two parts of one variable lie in different members, or in elements with different constant indices.
+static bool are_apart(const Expression *one, const Expression *other) {
+    uint32_t count = count_steps(one), other_count = count_steps(other);
+    for (; count > other_count; count--)
+        one = one->operands[0];
+    for (; other_count > count; other_count--)
+        other = other->operands[0];
+    for (; count > 0; count--, one = one->operands[0], other = other->operands[0]) {
+        if (steps_differ(one, other))
+            return true;
+    }
+    return false;
+}
+
 static bool expression_mentions(Search *search, const Expression *expression, bool counts_locals) {
     if (expression == NULL)
         return false;
+    if (variable_behind(expression) == search->target && are_apart(expression, search->argument)) {
+        for (; is_step(expression); expression = expression->operands[0]) {
+            if (expression->operand_count == 2 && expression_mentions(search, expression->operands[1], counts_locals))
+                return true;
+        }
+        return false;
+    }
     if (expression->kind == EXPRESSION_VARIABLE)
         return (counts_locals || !is_local(expression->variable)) &&
                may_be_same_memory(expression->variable, search->target);
@@ -84,14 +137,16 @@ static bool other_argument_reaches(Search *search, const Expression *call, uint3
     const Expression *argument = call->operands[index];
     if (changes_argument(call->function, parameter_at(call->function, index))) {
         const Variable *other = variable_behind(argument);
-        if (other == NULL || may_be_same_memory(other, search->target))
+        bool is_apart = other == search->target && are_apart(argument, search->argument);
+        if (other == NULL || (may_be_same_memory(other, search->target) && !is_apart))
             return true;
     }
     return (argument->type->holds_objects || may_write(argument)) && expression_mentions(search, argument, true);
 }
 
 bool is_only_way_to_memory(Lowering *lowering, const Expression *call, uint32_t index) {
-    Search search = {.arena = lowering->arena, .target = variable_behind(call->operands[index])};
+    Search search = {
+        .arena = lowering->arena, .argument = call->operands[index], .target = variable_behind(call->operands[index])};
     if (search.target == NULL)
         return false;
     for (uint32_t i = 0; i < call->operand_count; i++) {

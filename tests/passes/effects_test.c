@@ -50,6 +50,9 @@ Test(effects, volatile_shared_memory_is_read_each_time) {
     const char *module = optimized("volatile groupshared uint s;", "s = i; data[0] = s; data[1] = s;");
     cr_expect_eq(count_occurrences(module, " Volatile"), 3);
     cr_expect_eq(count_occurrences(module, "OpLoad"), 3);
+    module = optimized("volatile groupshared uint s; [noinline] void twice(inout uint v) { v = 1; v = 2; }",
+                       "twice(s); data[0] = s;");
+    cr_expect_eq(count_occurrences(module, " Volatile"), 3);
 }
 
 Test(effects, the_length_of_a_buffer_is_asked_only_under_its_guard) {
@@ -70,6 +73,25 @@ Test(effects, shared_memory_is_passed_by_reference) {
                          "    data[0][i] = lanes[3 - i];\n"
                          "}";
     expect_output(source, UINTS(8, 7, 6, 5, 5, 6, 7, 8));
+}
+
+Test(effects, parts_that_lie_apart_are_passed_by_reference) {
+    const char *source =
+        "RWStructuredBuffer<uint2> data; struct Pair { uint low, high, step; }; groupshared Pair pair;\n"
+        "void note(inout uint low, inout uint high, uint i) { if (i == 0) low = pair.step; if (i == 1) high = 9; }\n"
+        "void put(inout uint2 v, uint i) { v[i] = data[1].x + i; }\n"
+        "[numthreads(2, 1, 1)] void main(uint i : SV_GroupIndex) {\n"
+        "    pair.low = pair.high = 0; pair.step = 4;\n"
+        "    GroupMemoryBarrierWithGroupSync();\n"
+        "    note(pair.low, pair.high, i);\n"
+        "    GroupMemoryBarrierWithGroupSync();\n"
+        "    data[1] = uint2(pair.low, pair.high);\n"
+        "    put(data[0], i);\n"
+        "}";
+    expect_output(source, UINTS(4, 5, 4, 9));
+    expect_text(optimized("groupshared uint s[2]; void await(inout uint flag) { while (flag == 0) {} s[1] = 1; }",
+                          "await(s[0]);"),
+                "OpLoopMerge");
 }
 
 Test(effects, shared_memory_is_copied_where_the_callee_could_tell) {
@@ -129,4 +151,9 @@ Test(effects, inlining_by_choice_stops_short_of_the_limit) {
                         "#define USE(n) v = pick(n, v);\n"
                         "float4 pick(int which, float4 v) { switch (which) { ALL(ARM) } return v; }\n"
                         "[numthreads(1, 1, 1)] void main() { float4 v = data[0]; ALL(USE) data[0] = v; }");
+}
+
+Test(effects, an_unoptimized_access_has_one_chain) {
+    const char *source = "RWStructuredBuffer<uint> data; [numthreads(1, 1, 1)] void main() { data[3] = 1; }";
+    cr_expect_eq(count_occurrences(disassembly_of("-O0", source), "OpAccessChain"), 1);
 }

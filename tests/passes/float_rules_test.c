@@ -110,3 +110,28 @@ Test(float_rules, compute_a_position_alike_in_two_passes) {
         expect_spirv(flags, source, "Sqrt", "%float_9_8", "%float_1_414");
     }
 }
+
+Test(float_rules, leave_the_conditions_that_decide_a_position) {
+    const char *source = "void cull(inout float4 p) { p = 0; }\n"
+                         "void main(float4 a : A, out float4 p : SV_Position, out float n : N) {\n"
+                         "    n = sin(a.w);\n"
+                         "    p = a;\n"
+                         "    bool is_behind = a.x * a.y + a.z > 0;\n"
+                         "    HOW;\n"
+                         "}";
+    expect_spirv("-T vs_6_0 -DHOW=if(is_behind)return;p=0", source, "! Fma ");
+    expect_spirv("-T vs_6_0 -DHOW=if(is_behind)cull(p)", source, "! Fma ");
+    expect_spirv("-T vs_6_0 -DHOW=switch(int(a.w)){default:if(is_behind)break;p=0;}", source, "! Fma ");
+    expect_spirv("-T vs_6_0 -DHOW=if(is_behind)return;n=0", source, " Fma ");
+}
+
+Test(float_rules, give_a_constant_operand_its_value_from_exact_ones) {
+    expect_compiles(
+        "-T vs_6_0",
+        "Texture2D heights; SamplerState s;\n"
+        "float4 main(float2 uv : UV) : SV_Position {\n"
+        "    float4 sum = 0;\n"
+        "    [unroll] for (float x = 0.1; x < 1.5; x += 0.4) sum += heights.SampleLevel(s, uv, 0, int2(x * 3.3, 0));\n"
+        "    return sum;\n"
+        "}");
+}

@@ -64,6 +64,42 @@ Test(uniformity, an_index_under_unroll_is_constant_and_other_loops_stay) {
         "OpLoopMerge");
 }
 
+Test(uniformity, an_unrolled_loop_may_have_other_exits) {
+    expect_computed_indices(
+        MAPS MAIN "{ float4 c = 0; [unroll] for (int i = 0; c.a < 1 && i < 6; i++) c += at(i, uv); return c; }", 0);
+    expect_computed_indices(
+        MAPS MAIN
+        "{ float4 c = 0; int i = 0; [unroll] do { if (c.x > 2) break; c += at(i, uv); } while (++i < 6); return c; }",
+        0);
+}
+
+Test(uniformity, an_index_is_followed_through_flags_statics_and_exact_floats) {
+    expect_computed_indices(
+        MAPS "float4 pick(uint i, bool varies, float2 uv) { return at(varies ? uv.x : i, uv) * uv.y; }\n" MAIN
+             "{ return pick(1, false, uv) + pick(2, false, uv.yx) + pick(3, false, uv * uv); }",
+        0);
+    expect_computed_indices(
+        MAPS
+        "static uint current; float4 now(float2 uv) { return tone(maps[current++].Sample(point_sampler, uv)); }\n" MAIN
+        "{ current = 1; float4 c = now(uv); c += now(c.xy); return c + now(c.zw); }",
+        0);
+    expect_computed_indices(
+        MAPS MAIN "{ precise float4 c = 0; [unroll] for (int i = 0; i < 6; i++) c += at(i * 0.7, uv); return c; }", 0);
+}
+
+Test(uniformity, an_index_is_constant_in_a_variable_that_also_holds_other_values) {
+    expect_computed_indices(MAPS MAIN "{ uint i = n; float4 c = i; i = 2; return c * at(i, uv); }", 0);
+    expect_computed_indices(MAPS MAIN "{ uint2 i; i.x = n; i.y = 2; return i.x * at(i.y, uv); }", 0);
+}
+
+Test(uniformity, a_resource_of_a_depth_comparison_is_no_parameter) {
+    const char *source =
+        "Texture2D<float> near, far; SamplerComparisonState s;\n"
+        "[noinline] float lit(Texture2D<float> map, float3 p) { return map.SampleCmp(s, p.xy, p.z); }\n"
+        "float main(float3 p : P) : SV_Target { return lit(near, p) * lit(far, p); }";
+    expect_at_each_level("-T ps_6_0", source, "!OpFunctionParameter %_ptr_UniformConstant");
+}
+
 Test(uniformity, a_function_stays_for_the_calls_with_a_computed_index) {
     expect_computed_indices(MAPS MAIN "{ return at(n, uv) + at(n + 1, uv) * at(n + 2, uv) + at(4, uv); }", 1);
 }
