@@ -6,6 +6,7 @@ typedef struct Search {
     Arena *arena;
     const Expression *argument;
     const Variable *target; // that it lies in
+    const Variable *self;   // of the calling method, or NULL
     Map seen_functions;
     LIST(const Function *) pending;
 } Search;
@@ -21,8 +22,14 @@ static bool is_local(const Variable *variable) {
     return variable->storage == STORAGE_LOCAL || variable->storage == STORAGE_PARAMETER;
 }
 
-// A buffer in a static, a local or a parameter may be any of its type.
-static bool may_be_same_memory(const Variable *one, const Variable *other) {
+// A buffer in a static, a local or a parameter may be any of its type. A method's object may lie in any memory.
+static bool may_be_same_memory(const Search *search, const Variable *one) {
+    const Variable *other = search->target;
+    if (one == search->self || other == search->self) {
+        const Variable *rest = one == search->self ? other : one;
+        if (!is_local(rest) || rest->type->holds_objects)
+            return true;
+    }
     bool is_alias =
         is_local(one) || is_local(other) || one->storage == STORAGE_STATIC || other->storage == STORAGE_STATIC;
     return one == other ||
@@ -85,8 +92,7 @@ static bool expression_mentions(Search *search, const Expression *expression, bo
         return false;
     }
     if (expression->kind == EXPRESSION_VARIABLE)
-        return (counts_locals || !is_local(expression->variable)) &&
-               may_be_same_memory(expression->variable, search->target);
+        return (counts_locals || !is_local(expression->variable)) && may_be_same_memory(search, expression->variable);
     if (expression->kind == EXPRESSION_CALL) {
         void **seen = map_slot(&search->seen_functions, search->arena, pointer_key(expression->function));
         if (*seen == NULL)
@@ -138,7 +144,7 @@ static bool other_argument_reaches(Search *search, const Expression *call, uint3
     if (changes_argument(call->function, parameter_at(call->function, index))) {
         const Variable *other = variable_behind(argument);
         bool is_apart = other == search->target && are_apart(argument, search->argument);
-        if (other == NULL || (may_be_same_memory(other, search->target) && !is_apart))
+        if (other == NULL || (may_be_same_memory(search, other) && !is_apart))
             return true;
     }
     return (argument->type->holds_objects || may_write(argument)) && expression_mentions(search, argument, true);
@@ -149,6 +155,7 @@ bool is_only_way_to_memory(Lowering *lowering, const Expression *call, uint32_t 
         .arena = lowering->arena, .argument = call->operands[index], .target = variable_behind(call->operands[index])};
     if (search.target == NULL)
         return false;
+    search.self = lowering->frame->instance != NULL ? lowering->frame->instance->function->self : NULL;
     for (uint32_t i = 0; i < call->operand_count; i++) {
         if (i != index && other_argument_reaches(&search, call, i))
             return false;

@@ -70,3 +70,10 @@ Test(found, no_filler_lies_inside_a_matrix_of_the_scalar_layout) {
                     "struct T { row_major float2x3 m; uint2 u; }; cbuffer U { T v; }; RWStructuredBuffer<float4> o;"
                     "[numthreads(1, 1, 1)] void main() { o[0] = v.m[0].xzzy; o[1] = v.u.xyyx; }");
 }
+
+Test(found, a_member_of_an_object_in_a_buffer_is_copied_out_after_the_call) {
+    expect_compute("struct T { uint n; uint f(); }; RWStructuredBuffer<T> data;"
+                   "uint g(out uint n) { n = 1; return data[0].n; } uint T::f() { return g(n); }"
+                   "[numthreads(1, 1, 1)] void main() { data[1].n = data[0].f(); }",
+                   .bindings = {{.data = UINTS(7, 0), .expect = UINTS(1, 7)}});
+}
