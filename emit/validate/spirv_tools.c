@@ -180,7 +180,7 @@ Reading read_module(Context *context, IrWords words) {
     require_room_for_tools(context, words);
     reader.tools = spvContextCreate(SPV_ENV_UNIVERSAL_1_6);
     FOR_EACH_IN_MODULE(instruction, words)
-    read_instruction(&reader, instruction);
+        read_instruction(&reader, instruction);
     spvContextDestroy(reader.tools);
     return reader.reading;
 }

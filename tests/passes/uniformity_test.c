@@ -162,7 +162,7 @@ Test(uniformity, a_sample_from_a_chosen_texture_has_its_whole_quad) {
     expect_render(source,
                   .bindings = {{BIND_TEXTURE, .width = 2, .height = 2, .mips = 2, .data = FLOATS(0, 0, 0, 0, 1)},
                                {BIND_TEXTURE, .width = 2, .height = 2, .mips = 2, .data = FLOATS(0, 0, 0, 0, 2)},
-                               {BIND_SAMPLER}},
+                               {.kind = BIND_SAMPLER}},
                   .probes = {{0, 0, FLOATS(2)}, {1, 0, FLOATS(1)}, {0, 1, FLOATS(1)}, {3, 3, FLOATS(2)}});
 }
 
