@@ -1,10 +1,11 @@
 #!/usr/bin/env python3
-"""Writes template programs as shaders, with what a C++ compiler ($CXX, or c++) makes of them.
+"""Writes template programs as shaders, with what a C++ compiler ($CXX, or g++) makes of them.
 
     answers.py FIRST_SEED COUNT
 
 The current folder receives `accepted.hlsl`, which holds every program that C++ takes, and `accepted.txt` with the
-values that it must write. Each program that C++ refuses for an ambiguity or a duplicate becomes `refused-SEED.hlsl`.
+values that it must write. Each program that C++ refuses for an ambiguous call or specialization becomes
+`refused-SEED.hlsl`.
 """
 
 import os
@@ -16,7 +17,7 @@ from pathlib import Path
 from programs import COMMON_PRELUDE, CPP_PRELUDE, HLSL_PRELUDE, PROBES, Program
 
 # DXC descends from a compiler of C++14, and C++17 matches template template arguments more freely.
-COMPILER = [os.environ.get("CXX", "c++"), "-std=c++14", "-w", "-x", "c++", "-"]
+COMPILER = [os.environ.get("CXX", "g++"), "-std=c++14", "-w", "-x", "c++", "-"]
 
 
 def probes(seeds: list[int]) -> list[str]:
@@ -40,10 +41,14 @@ def compile_as_cpp(programs: dict[int, str], *flags: str) -> str:
 
 
 def must_be_refused(errors: str, seed: int) -> bool:
-    """hlslc checks a template only in its instances, so the mistake has to lie in one, or in plain code."""
+    """hlslc checks a template only in its instances, so the mistake has to lie in one, or in plain code.
+
+    Of two specializations with conditions, hlslc also takes the one whose other arguments say more.
+    """
     is_checked = r"(required from|required by|In instantiation of|In function 'uint p\d+::probe)"
     mistake = rf"^seed{seed}:[\d:]+ error: .*(ambiguous template instantiation|call of overloaded)"
-    return re.search(rf"{is_checked}.*\n{mistake}", errors, re.MULTILINE) is not None
+    found = re.search(rf"{is_checked}.*\n{mistake}.*\n(?P<candidates>(.* note: .*\n)*)", errors, re.MULTILINE)
+    return found is not None and len(re.findall(r"typename (When|Void)<", found["candidates"])) < 2
 
 
 def main() -> None:
