@@ -40,27 +40,34 @@ def compile_as_cpp(programs: dict[int, str], *flags: str) -> str:
     return run.stderr if run.returncode != 0 else ""
 
 
-def must_be_refused(errors: str, seed: int) -> bool:
-    """hlslc checks a template only in its instances, so the mistake has to lie in one, or in plain code.
+def must_be_refused(errors: str, seed: int, text: str) -> bool:
+    """hlslc checks a template only in its instances, so a probe has to lead to the mistake.
 
     Of two specializations with conditions, hlslc also takes the one whose other arguments say more.
     """
-    is_checked = r"(required from|required by|In instantiation of|In function 'uint p\d+::probe)"
-    mistake = rf"^seed{seed}:[\d:]+ error: .*(ambiguous template instantiation|call of overloaded)"
-    found = re.search(rf"{is_checked}.*\n{mistake}.*\n(?P<candidates>(.* note: .*\n)*)", errors, re.MULTILINE)
-    return found is not None and len(re.findall(r"typename (When|Void)<", found["candidates"])) < 2
+    place = rf"seed{seed}:\d+:\d+:"
+    mistake = r" error: .*(?:ambiguous template instantiation|call of overloaded).*\n((?:.* note: .*\n)*)"
+    reports = re.findall(rf"^seed{seed}:(\d+):\d+:(?: +required from here\n{place})?{mistake}", errors, re.MULTILINE)
+    return any(
+        text.splitlines()[int(line) - 1].startswith("uint probe")
+        and len(re.findall(r"typename (When|Void)<", candidates)) < 2
+        for line, candidates in reports
+    )
 
 
 def main() -> None:
     first, count = map(int, sys.argv[1:])
     programs = {seed: Program(seed).text() for seed in range(first, first + count)}
     while errors := compile_as_cpp(programs, "-o", "answers"):
-        refused = {int(seed) for seed in re.findall(r"^seed(\d+):[\d:]+ +(?:error|required from here)", errors, re.M)}
+        refused = {
+            int(seed)
+            for seed in re.findall(r"^seed(\d+):[\d:]+ +(?:error|required from here|note: in expansion)", errors, re.M)
+        }
         if not refused:
             sys.exit(errors)
         for seed in refused:
             program = {seed: programs.pop(seed)}
-            if must_be_refused(errors, seed):
+            if must_be_refused(errors, seed, program[seed]):
                 Path(f"refused-{seed}.hlsl").write_text(shader(program))
     Path("accepted.hlsl").write_text(shader(programs))
     Path("accepted.txt").write_bytes(subprocess.check_output("./answers"))
