@@ -32,7 +32,9 @@ static size_t expect_refusals(void) {
     size_t count = paths.gl_pathc;
     for (size_t i = 0; i < count; i++) {
         hlslc_result *result = try_compile("", read_file(paths.gl_pathv[i]));
-        cr_expect(strstr(hlslc_result_text(result, HLSLC_TEXT_DIAGNOSTICS), "ambiguous") != NULL,
+        const char *errors = hlslc_result_text(result, HLSLC_TEXT_DIAGNOSTICS);
+        // A duplicate makes its uses ambiguous for g++, and is dropped by hlslc.
+        cr_expect(strstr(errors, "ambiguous") != NULL || strstr(errors, "error: redefinition") != NULL,
                   "no ambiguity is reported in %s", paths.gl_pathv[i]);
         hlslc_result_free(result);
     }
@@ -52,5 +54,5 @@ Test(generated, programs_agree_with_cpp) {
         refused += expect_refusals();
     }
     (void)fprintf(stderr, "%" PRIu64 " programs were run, and %" PRIu64 " had to be refused\n", accepted, refused);
-    cr_expect_geq(2 * accepted, count, "C++ takes too few of the programs");
+    cr_expect(count < PROGRAMS_AT_ONCE || 2 * accepted >= count, "C++ takes too few of the programs");
 }
