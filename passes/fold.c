@@ -7,10 +7,16 @@
 // Inserting into a constant copies it, which must not make a long run of inserts quadratic.
 enum { MOST_PARTS_COPIED = 64, MOST_LANEWISE_OPERANDS = 4 };
 
-static IrValue *fold_lanes(IrModule *module, const IrValue *instruction) {
+static bool may_differ_on_driver(IrModule *module, const IrValue *instruction, IrValue *const *operands,
+                                 const IrValue *result) {
+    if (is_exact(instruction) && computes_with_floats(instruction))
+        return !is_certain_result(instruction->op, operands, result);
+    return instruction->op == IR_FMA && !is_same_unfused(module, operands, result);
+}
+
+static IrValue *fold_lanes(IrModule *module, const IrValue *instruction, bool is_forced) {
     const IrType *scalar = ir_scalar_type(instruction->type);
     bool takes_floats = ir_scalar_type(ir_operand(instruction, 0)->type)->kind == IR_TYPE_FLOAT;
-    bool must_be_certain = is_exact(instruction) && computes_with_floats(instruction);
     IrValue *lanes[MOST_LANES] = {0};
     for (uint32_t lane = 0; lane < ir_lane_count(instruction->type); lane++) {
         IrValue *operands[MOST_LANEWISE_OPERANDS];
@@ -19,7 +25,7 @@ static IrValue *fold_lanes(IrModule *module, const IrValue *instruction) {
                 i < instruction->operand_count ? constant_lane(module, ir_operand(instruction, i), lane) : operands[0];
         }
         lanes[lane] = (takes_floats ? fold_float_lane : fold_integer_lane)(module, instruction->op, scalar, operands);
-        if (lanes[lane] == NULL || (must_be_certain && !is_certain_result(instruction->op, operands, lanes[lane])))
+        if (lanes[lane] == NULL || (!is_forced && may_differ_on_driver(module, instruction, operands, lanes[lane])))
             return NULL;
     }
     return constant_from_parts(module, instruction->type, lanes);
@@ -90,7 +96,7 @@ static IrValue *fold_select(IrModule *module, const IrValue *select) {
     IrValue *condition = ir_operand(select, 0);
     if (condition->type->kind == IR_TYPE_BOOL)
         return ir_operand(select, condition->bits != 0 ? 1 : 2);
-    return fold_lanes(module, select);
+    return fold_lanes(module, select, true);
 }
 
 static IrValue *fold_any_or_all(IrModule *module, const IrValue *instruction) {
@@ -129,7 +135,7 @@ static IrValue *fold_integer_dot(IrModule *module, const IrValue *dot) {
     return ir_constant_bits(module, dot->type, sum);
 }
 
-IrValue *fold_instruction(IrModule *module, const IrValue *instruction) {
+static IrValue *fold(IrModule *module, const IrValue *instruction, bool is_forced) {
     if (instruction->operand_count == 0 || ir_has_trait(instruction, IR_CONVERGENT))
         return NULL;
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
@@ -154,12 +160,21 @@ IrValue *fold_instruction(IrModule *module, const IrValue *instruction) {
     case IR_VECTOR_TIMES_SCALAR:
     case IR_BIT_FIELD_INSERT:
     case IR_SIGNED_BIT_FIELD:
-    case IR_UNSIGNED_BIT_FIELD: return fold_lanes(module, instruction);
+    case IR_UNSIGNED_BIT_FIELD: return fold_lanes(module, instruction, is_forced);
     default:
         if (ir_has_trait(instruction, IR_LANEWISE))
-            return fold_lanes(module, instruction);
-        if (ir_signature(instruction->op) == NULL || (is_exact(instruction) && computes_with_floats(instruction)))
+            return fold_lanes(module, instruction, is_forced);
+        if (ir_signature(instruction->op) == NULL ||
+            (!is_forced && is_exact(instruction) && computes_with_floats(instruction)))
             return NULL;
         return fold_float_vectors(module, instruction);
     }
+}
+
+IrValue *fold_instruction(IrModule *module, const IrValue *instruction) {
+    return fold(module, instruction, false);
+}
+
+IrValue *fold_at_any_price(IrModule *module, const IrValue *instruction) {
+    return fold(module, instruction, true);
 }

@@ -5,14 +5,20 @@
 
 // NULL unless all operands are constants and the opcode can be evaluated. Where SPIR-V leaves the result undefined,
 // as for a division of integers by zero, the operation is left for the driver to answer. So is an exact one that
-// rounds: another shader may keep the same operation in a function or a loop, and must get the same bits.
+// rounds: another shader may keep the same operation in a function or a loop, and must get the same bits. And so is
+// an Fma for which it matters whether the driver fuses it.
 IrValue *fold_instruction(IrModule *module, const IrValue *instruction);
+
+// The same for an operand that must be a constant: it rounds exact values, and decides what a driver might.
+IrValue *fold_at_any_price(IrModule *module, const IrValue *instruction);
 
 // The parts of the folder. The first two give one lane of the result from one lane of each operand.
 IrValue *fold_integer_lane(IrModule *module, IrOp op, const IrType *type, IrValue *const *operands);
 IrValue *fold_float_lane(IrModule *module, IrOp op, const IrType *type, IrValue *const *operands);
 // Whether every driver gives that lane of floats, in every rounding mode, and fused with its neighbours or not.
 bool is_certain_result(IrOp op, IrValue *const *operands, const IrValue *result);
+// Whether that lane of an Fma is what a driver gets that does not fuse it.
+bool is_same_unfused(IrModule *module, IrValue *const *operands, const IrValue *result);
 // For what is not lanewise: products, geometry and packing.
 IrValue *fold_float_vectors(IrModule *module, const IrValue *instruction);
 

@@ -11,13 +11,13 @@ IrValue *float_result(IrModule *module, const IrType *type, double value) {
     return ir_constant_float(module, type, isnan(value) ? copysign(NAN, 1) : value);
 }
 
-// C leaves open which zero fmin and fmax return.
+// C leaves open which zero fmin and fmax return. Here -0 is the smaller, as on most hardware.
 static double smaller(double left, double right) {
-    return right < left || isnan(left) ? right : left;
+    return right < left || isnan(left) || (right == left && signbit(right)) ? right : left;
 }
 
 static double larger(double left, double right) {
-    return left < right || isnan(left) ? right : left;
+    return left < right || isnan(left) || (right == left && signbit(left)) ? right : left;
 }
 
 double rounded_to(IrModule *module, const IrType *type, double value) {
@@ -163,7 +163,11 @@ static bool is_product_of(double product, double left, double right) {
     return fma(left, right, -product) == 0 && (product != 0 || left == 0 || right == 0);
 }
 
-static bool is_unrounded(IrOp op, double left, double right, double result) {
+static bool is_negative_zero(double value) {
+    return value == 0 && signbit(value);
+}
+
+static bool has_one_answer(IrOp op, double left, double right, double third, double result) {
     int exponent = 0;
     switch (op) {
     case IR_FLOAT_ADD: return is_sum_of(result, left, right);
@@ -175,6 +179,12 @@ static bool is_unrounded(IrOp op, double left, double right, double result) {
     case IR_FLOAT_RESIZE: return result == left;
     case IR_FLOAT_NEGATE:
     case IR_FLOAT_ABS:
+    case IR_ROUND_EVEN:
+    case IR_TRUNC:
+    case IR_FLOOR:
+    case IR_CEIL:
+    case IR_STEP: return true;
+    // Vulkan leaves open which zero these give for a -0.
     case IR_FLOAT_SIGN:
     case IR_FLOAT_MIN:
     case IR_FLOAT_MAX:
@@ -182,18 +192,12 @@ static bool is_unrounded(IrOp op, double left, double right, double result) {
     case IR_NUMBER_MIN:
     case IR_NUMBER_MAX:
     case IR_NUMBER_CLAMP:
-    case IR_ROUND_EVEN:
-    case IR_TRUNC:
-    case IR_FLOOR:
-    case IR_CEIL:
-    case IR_STEP: return true;
+        return result != 0 || !(is_negative_zero(left) || is_negative_zero(right) || is_negative_zero(third));
     default: return false;
     }
 }
 
 bool is_certain_result(IrOp op, IrValue *const *operands, const IrValue *result) {
-    if (op == IR_SELECT)
-        return true;
     if (!is_ordinary(operands[0]) || !is_ordinary(operands[1]) || !is_ordinary(operands[2]) || !is_ordinary(result))
         return false;
     if (result->type->kind != IR_TYPE_FLOAT)
@@ -202,5 +206,11 @@ bool is_certain_result(IrOp op, IrValue *const *operands, const IrValue *result)
     if (op == IR_SIGNED_TO_FLOAT || op == IR_UNSIGNED_TO_FLOAT)
         return fabs(value) < 0x1p53 &&
                value == (op == IR_SIGNED_TO_FLOAT ? (double)ir_signed_value(operands[0]) : (double)operands[0]->bits);
-    return op != IR_LDEXP && is_unrounded(op, ir_float_value(operands[0]), ir_float_value(operands[1]), value);
+    return op != IR_LDEXP && has_one_answer(op, ir_float_value(operands[0]), ir_float_value(operands[1]),
+                                            ir_float_value(operands[2]), value);
+}
+
+bool is_same_unfused(IrModule *module, IrValue *const *operands, const IrValue *result) {
+    double product = rounded_to(module, result->type, ir_float_value(operands[0]) * ir_float_value(operands[1]));
+    return float_result(module, result->type, product + ir_float_value(operands[2])) == result;
 }

@@ -102,7 +102,8 @@ static Grid cross(Grid left, Grid right) {
     Grid result = left;
     for (uint32_t lane = 0; lane < 3; lane++) {
         uint32_t next = (lane + 1) % 3, last = (lane + 2) % 3;
-        result.cells[0][lane] = left.cells[0][next] * right.cells[0][last] - left.cells[0][last] * right.cells[0][next];
+        result.cells[0][lane] = rounded(&left, left.cells[0][next] * right.cells[0][last]) -
+                                rounded(&left, left.cells[0][last] * right.cells[0][next]);
     }
     return result;
 }

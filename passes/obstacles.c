@@ -233,10 +233,9 @@ static IrValue *constant_behind(IrModule *module, IrValue *value, uint32_t depth
         if (operands[i].value == NULL)
             return NULL;
     }
-    IrValue inexact = *value;
-    inexact.flags = 0;
-    inexact.operands = operands;
-    return fold_instruction(module, &inexact);
+    IrValue copy = *value;
+    copy.operands = operands;
+    return fold_at_any_price(module, &copy);
 }
 
 bool fold_operand(IrModule *module, IrValue *user, IrValue *operand) {

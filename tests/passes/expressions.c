@@ -161,7 +161,7 @@ static IrValue *random_constant(IrModule *module, const IrType *type, Inputs inp
 
 // A chain stands for its index.
 static IrValue *evaluate_instruction(IrModule *module, const IrValue *instruction) {
-    return instruction->op == IR_CHAIN ? ir_operand(instruction, 1) : fold_instruction(module, instruction);
+    return instruction->op == IR_CHAIN ? ir_operand(instruction, 1) : fold_at_any_price(module, instruction);
 }
 
 IrValue *evaluate_expression(IrModule *module, Inputs inputs, uint64_t seed) {
@@ -174,7 +174,6 @@ IrValue *evaluate_expression(IrModule *module, Inputs inputs, uint64_t seed) {
     }
     for (const IrValue *instruction = function_of(module)->body->first;; instruction = instruction->next) {
         IrValue copy = *instruction;
-        copy.flags = 0; // or the folder would leave what rounds
         copy.operands = ARENA_ARRAY(module->arena, IrUse, copy.operand_count);
         bool is_defined = true;
         for (uint32_t i = 0; i < copy.operand_count; i++) {

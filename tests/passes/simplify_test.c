@@ -150,8 +150,15 @@ Test(float_rules, fold_an_exact_value_only_where_nothing_rounds) {
     expect_kept(IR_EXACT, "float_div(6.0, 3.0)");
     expect_kept(IR_EXACT, "float_mul(1e-38, 0.5)");
     expect_kept(IR_EXACT, "sqrt(4.0)");
+    expect_kept(IR_EXACT, "number_max(-0.0, 0.0)");
     expect_kept(IR_EXACT, "dot(f32x2(0.1), f32x2(0.3))");
     expect_kept(IR_EXACT, "signed_to_float:f32(16777217)");
+}
+
+Test(float_rules, fold_as_the_defining_expression_rounds) {
+    expect_rewrite("fold", "cross(f32x3(0.0, 4097.0, 4096.0), f32x3(0.0, 4098.0, 4097.0))", "f32x3(0.0, 0.0, 0.0)");
+    expect_rewrite("fold", "fma(0.1, 2.0, 1.0)", "1.2");
+    expect_rewrite("fold", "fma(4097.0, 4097.0, -16785408.0)", "fma(4097.0, 4097.0, -16785408.0)");
 }
 
 Test(float_rules, keep_tests_for_nan_and_infinity) {
