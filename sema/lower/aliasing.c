@@ -138,13 +138,14 @@ static bool may_write(const Expression *expression) {
     return writes;
 }
 
-// An argument that only reads the memory has done so before the call starts.
+// An argument that only reads the memory has done so before the call starts, unless it is a method's object.
 static bool other_argument_reaches(Search *search, const Expression *call, uint32_t index) {
     const Expression *argument = call->operands[index];
-    if (changes_argument(call->function, parameter_at(call->function, index))) {
+    const Variable *parameter = parameter_at(call->function, index);
+    if (parameter == call->function->self || changes_argument(call->function, parameter)) {
         const Variable *other = variable_behind(argument);
         bool is_apart = other == search->target && are_apart(argument, search->argument);
-        if (other == NULL || (may_be_same_memory(search, other) && !is_apart))
+        if (other != NULL ? may_be_same_memory(search, other) && !is_apart : argument->is_writable)
             return true;
     }
     return (argument->type->holds_objects || may_write(argument)) && expression_mentions(search, argument, true);

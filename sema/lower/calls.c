@@ -178,6 +178,12 @@ static bool may_change_during_call(Lowering *lowering, const Expression *call, P
            (object.value->type->storage == SpvStorageClassPrivate && !is_only_way_to_memory(lowering, call, 0));
 }
 
+// Such an object can change although its method never assigns to it.
+static bool is_object_by_reference(const Lowering *lowering, const Variable *variable) {
+    const Instance *caller = lowering->frame->instance;
+    return caller != NULL && variable == caller->function->self && caller->passings[0].is_reference;
+}
+
 static Argument lower_argument(Lowering *lowering, const Expression *call, uint32_t index) {
     const Variable *parameter = parameter_at(call->function, index);
     const Expression *argument = call->operands[index];
@@ -194,7 +200,7 @@ static Argument lower_argument(Lowering *lowering, const Expression *call, uint3
     if (!changes)
         return (Argument){.passed = by_value(lowering, place)};
     const Variable *root = root_variable(argument);
-    bool stays = (root != NULL && !root->is_assigned) ||
+    bool stays = (root != NULL && !root->is_assigned && !is_object_by_reference(lowering, root)) ||
                  (!parameter->is_assigned && is_local_memory(place) && !shares_root(call, index));
     if (stays)
         return (Argument){.passed = by_value(lowering, place)};

@@ -115,6 +115,17 @@ Test(effects, a_method_reads_its_object_and_no_copy) {
                 "OpLoopMerge");
 }
 
+Test(effects, an_object_by_reference_leaves_the_other_arguments_copies) {
+    const char *source =
+        "struct Cell { uint n; uint swap_in(out Cell other); void hand_on(); };\n"
+        "RWStructuredBuffer<Cell> cells;\n"
+        "uint Cell::swap_in(out Cell other) { other.n = 7; return n; }\n"
+        "void ignore(inout uint n) { cells[2].n = 9; }\n"
+        "void Cell::hand_on() { ignore(n); }\n"
+        "[numthreads(1, 1, 1)] void main() { cells[1].n = cells[0].swap_in(cells[0]); cells[2].hand_on(); }";
+    expect_compute(source, .bindings = {{.data = UINTS(1, 2, 3), .expect = UINTS(7, 1, 3)}});
+}
+
 Test(effects, a_step_may_discard) {
     const char *source = "bool alive(float x, float limit) { if (x > limit) discard; return x < 2; }\n"
                          "float4 main(float4 p : SV_Position) : SV_Target {\n"
