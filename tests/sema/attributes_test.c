@@ -43,6 +43,14 @@ Test(attributes, one_that_dxc_drops_too_gets_a_warning_on_request) {
     expect_warning("-Wdropped-attributes", "[RootSignature(\"\")]" MAIN(""), 1, "no effect");
 }
 
+Test(attributes, one_for_another_stage_gets_a_warning_on_request) {
+    expect_compiles("-WX", "[earlydepthstencil]" MAIN(""));
+    expect_compiles("-WX -Wdropped-attributes", "[noinline]" MAIN(""));
+    expect_warning("-Wdropped-attributes", "[earlydepthstencil]" MAIN(""), 1, "no effect on compute shaders");
+    expect_warning("-Wdropped-attributes", "[patchconstantfunc(\"f\")]" MAIN(""), 1, "no effect on compute shaders");
+    expect_warning("-T ps_6_0 -Wdropped-attributes", MAIN(""), 1, "'numthreads' has no effect on pixel shaders");
+}
+
 Test(attributes, a_built_in_variable_must_be_static) {
     expect_error("", "[[vk::ext_builtin_input(24)]] const uint3 groups;" MAIN(""), 1, "must be static");
 }

@@ -120,11 +120,30 @@ static void apply_rule(Lowering *lowering, const ModeRule *rule, const Attribute
         ir_add_execution_mode(lowering->module, lowering->entry, rule->mode, numbers, rule->number_count);
 }
 
+// Zero for an attribute that is not for particular stages.
+static uint32_t stages_taking(const Attribute *attribute) {
+    uint32_t stages = 0;
+    for (size_t index = 0; index < COUNT_OF(mode_rules); index++)
+        stages |= name_is(attribute->name, mode_rules[index].attribute) ? mode_rules[index].stages : 0;
+    for (size_t index = 0; index < COUNT_OF(required_attributes); index++)
+        stages |=
+            name_is(attribute->name, required_attributes[index].attribute) ? required_attributes[index].stages : 0;
+    return stages;
+}
+
+static void warn_if_for_other_stages(Lowering *lowering, const Attribute *attribute, uint32_t stages) {
+    uint32_t takers = stages_taking(attribute);
+    if (takers != 0 && !(takers & stages))
+        report_warning(lowering->context, "dropped-attributes", attribute->location, "'%s' has no effect on %s shaders",
+                       attribute->name->text, stage_infos[lowering->stage].name);
+}
+
 static void apply_attribute(Lowering *lowering, const Attribute *attribute) {
     const char *unmatched_word = NULL;
     uint32_t stages = 1u << lowering->stage;
     if (lowering->stage == STAGE_DOMAIN && lowering->options->dialect.domain_repeats_modes)
         stages |= IN(HULL);
+    warn_if_for_other_stages(lowering, attribute, stages);
     for (const ModeRule *rule = mode_rules; rule != mode_rules + COUNT_OF(mode_rules); rule++) {
         if (!(rule->stages & stages) || !name_is(attribute->name, rule->attribute))
             continue;
