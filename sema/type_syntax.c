@@ -57,7 +57,8 @@ static QualifiedType with_pragma_order(QualifiedType resolved, const SyntaxType 
 }
 
 // The parser cannot always tell what a name among the arguments is, so this goes by its meaning.
-static void resolve_named_argument(Checker *checker, const SyntaxName *name, QualifiedType *type, Expression **value) {
+// Returns whether it is a struct's name within its own template.
+static bool resolve_named_argument(Checker *checker, const SyntaxName *name, QualifiedType *type, Expression **value) {
     Lookup lookup = look_up_name(checker, name, WANT_ANYTHING);
     const Symbol *symbol = lookup.symbol;
     if (symbol != NULL && symbol->kind == SYMBOL_TEMPLATE && symbol_is_type(symbol) && !name->has_arguments)
@@ -67,9 +68,10 @@ static void resolve_named_argument(Checker *checker, const SyntaxName *name, Qua
         *type = type_of_lookup(checker, name, &lookup);
     else
         *value = name_expression(checker, name, &lookup);
+    return symbol != NULL && symbol->kind == SYMBOL_TYPE && !name->has_arguments && template_of(symbol) != NULL;
 }
 
-static const SyntaxName *lone_name(const SyntaxTemplateArgument *syntax) {
+const SyntaxName *lone_name(const SyntaxTemplateArgument *syntax) {
     const SyntaxType *type = syntax->type;
     if (type == NULL)
         return syntax->value->kind == SYNTAX_NAME ? syntax->value->name : NULL;
@@ -93,8 +95,9 @@ static bool resolve_argument(Checker *checker, const SyntaxTemplateArgument *syn
     QualifiedType resolved = {0};
     Expression *value = NULL;
     const SyntaxName *name = lone_name(syntax);
+    bool is_own_name = false;
     if (name != NULL)
-        resolve_named_argument(checker, name, &resolved, &value);
+        is_own_name = resolve_named_argument(checker, name, &resolved, &value);
     else if (syntax->type != NULL)
         resolved = resolve_type(checker, syntax->type);
     else
@@ -103,7 +106,8 @@ static bool resolve_argument(Checker *checker, const SyntaxTemplateArgument *syn
         return evaluate_argument(checker, value, argument);
     if (syntax->type != NULL)
         *modifiers |= with_pragma_order(resolved, syntax->type).modifiers & CARRIED_MODIFIERS;
-    *argument = (TemplateArgument){.type = resolved.type, .qualifiers = resolved.modifiers & QUALIFIERS};
+    *argument = (TemplateArgument){
+        .type = resolved.type, .qualifiers = resolved.modifiers & QUALIFIERS, .is_own_name = is_own_name};
     return resolved.type->kind != TYPE_ERROR;
 }
 

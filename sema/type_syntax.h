@@ -24,3 +24,5 @@ const Type *require_complete(Checker *checker, const Type *type, SourceLocation 
 // False after a report.
 bool resolve_template_argument(Checker *checker, const SyntaxTemplateArgument *syntax, TemplateArgument *argument);
 bool resolve_template_arguments(Checker *checker, const SyntaxTemplateArguments *syntax, TemplateArguments *arguments);
+// NULL unless the argument is a name and nothing more.
+const SyntaxName *lone_name(const SyntaxTemplateArgument *syntax);

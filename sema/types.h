@@ -33,6 +33,7 @@ typedef struct TemplateArgument {
     int64_t value;
     ScalarKind scalar;
     Modifiers qualifiers;
+    bool is_own_name; // written as a struct's name within its template, which it means where a template is wanted
 } TemplateArgument;
 
 typedef LIST(TemplateArgument) TemplateArguments;

@@ -37,8 +37,15 @@ static bool bind_value(Checker *checker, const SyntaxTemplateParameter *paramete
     return true;
 }
 
+void settle_own_name(const SyntaxTemplateParameter *parameter, TemplateArgument *argument) {
+    if (argument->is_own_name && parameter->is_template)
+        argument->type = &argument->type->record->origin->as_argument;
+    argument->is_own_name = false;
+}
+
 static bool bind_parameter(Checker *checker, const SyntaxTemplateParameter *parameter, TemplateArgument *argument,
                            SourceLocation use) {
+    settle_own_name(parameter, argument);
     if ((parameter->value_type == NULL) != (argument->type != NULL)) {
         report_error(checker->context, use, "template argument must be a %s", parameter->value_type ? "value" : "type");
         return false;
@@ -99,6 +106,8 @@ Instance *named_instance(Checker *checker, const Template *template, const Synta
         report_error(checker->context, name->location, "too many template arguments for '%s'", template->name->text);
         return NULL;
     }
+    for (uint32_t i = 0; i < arguments.count; i++)
+        settle_own_name(&template->declaration.head->parameters.items[i], &arguments.items[i]);
     Instance *written = find_instance(checker, template, arguments);
     if (written->completed != NULL)
         return written->completed;

@@ -25,17 +25,17 @@ static Scope *match_specialization(Checker *checker, const Instance *instance, c
     return end_trial(checker, &trial) && matches ? scope : NULL;
 }
 
-static bool is_more_specialized(Checker *checker, const Match *one, const Match *other) {
-    return covers_specialization(checker, other->definition, one->definition) &&
-           !covers_specialization(checker, one->definition, other->definition);
+static bool is_more_specialized(Checker *checker, const Template *template, const Match *one, const Match *other) {
+    return covers_specialization(checker, template, other->definition, one->definition) &&
+           !covers_specialization(checker, template, one->definition, other->definition);
 }
 
 static Match most_specialized(Checker *checker, const Template *template, const Matches *matches, SourceLocation use) {
     const Match *best = matches->items;
     FOR_EACH(match, *matches)
-        best = match != best && is_more_specialized(checker, match, best) ? match : best;
+        best = match != best && is_more_specialized(checker, template, match, best) ? match : best;
     FOR_EACH(match, *matches) {
-        if (match == best || is_more_specialized(checker, best, match))
+        if (match == best || is_more_specialized(checker, template, best, match))
             continue;
         report_error(checker->context, use, "the partial specializations of '%s' are ambiguous", template->name->text);
         report_note(checker->context, best->definition->generic.syntax->location, "this one matches");

@@ -39,6 +39,8 @@ bool end_trial(Checker *checker, const Trial *trial);
 // ---- arguments.c
 
 Instance *find_instance(Checker *checker, const Template *template, TemplateArguments arguments);
+// Decides whether a struct's own name means the instance or the template.
+void settle_own_name(const SyntaxTemplateParameter *parameter, TemplateArgument *argument);
 // Opens a scope in which the parameters have their values, or else their defaults, and makes it the current one.
 // Gives all the values. False after a report.
 bool bind_deduction(const Deduction *deduction, SourceLocation use, TemplateArguments *arguments);

@@ -105,9 +105,11 @@ static bool deduce_parameter(Deduction *deduction, const Pattern *parameter, Pat
 
 static bool compare_opaque(const Comparison *comparison, const Pattern *left, const Pattern *right) {
     Deduction *deduction = comparison->deduction;
+    if (deduction == NULL && left->kind != right->kind)
+        return comparison->strictness != OPAQUE_BY_SPELLING;
     if (deduction == NULL)
-        return comparison->strictness == OPAQUE_ALIKE ||
-               (left->kind == right->kind && left->spelling == right->spelling);
+        return comparison->strictness == OPAQUE_ALIKE || left->spelling == right->spelling;
+    deduction->has_paired_opaque_parts |= left->kind == right->kind;
     if (left->kind == PATTERN_OPAQUE && right->kind != PATTERN_OPAQUE) {
         deduction->evaluated |= left->parameters;
         deduction->has_evaluated_to_parameter |= right->kind == PATTERN_PARAMETER;
@@ -132,7 +134,8 @@ static bool compare(const Comparison *comparison, const Pattern *left, const Pat
         ((left->argument.qualifiers ^ right->argument.qualifiers) & compared))
         return false;
     // An object may be written without its last arguments.
-    bool may_be_shorter = shape.kind == PATTERN_OBJECT && comparison->deduction != NULL;
+    bool may_be_shorter = shape.kind == PATTERN_OBJECT &&
+                          (comparison->deduction != NULL || comparison->strictness == OPAQUE_PAIRS_BY_SPELLING);
     if (shape.part_count > other.part_count || (shape.part_count < other.part_count && !may_be_shorter))
         return false;
     for (uint32_t i = 0; i < shape.part_count; i++) {
@@ -159,8 +162,20 @@ bool deduce_from_arguments(Deduction *deduction, const Pattern *list, const Temp
     return true;
 }
 
+// Whether the general one's opaque parts, such as a condition, become the special one's when the values are put in.
+static bool has_same_opaque_parts(Checker *checker, const Template *template, const Generic *general,
+                                  const Generic *special) {
+    const Pattern *wanted = substituted_arguments(checker, template, special, NULL);
+    const Pattern *open = substituted_arguments(checker, template, general, NULL);
+    Deduction deduction = begin_deduction(checker, general, NULL);
+    return deduce(&deduction, open, wanted) &&
+           same_pattern(checker, substituted_arguments(checker, template, general, deduction.values), wanted,
+                        OPAQUE_PAIRS_BY_SPELLING);
+}
+
 // Both have matched one list of arguments, so an opaque part whose parameters are all fixed comes to that argument.
-bool covers_specialization(Checker *checker, const Definition *general, const Definition *special) {
+bool covers_specialization(Checker *checker, const Template *template, const Definition *general,
+                           const Definition *special) {
     Deduction deduction = begin_deduction(checker, &general->generic, NULL);
     if (!deduce(&deduction, general->pattern, special->pattern) || deduction.has_evaluated_to_parameter)
         return false;
@@ -168,5 +183,6 @@ bool covers_specialization(Checker *checker, const Definition *general, const De
         if ((deduction.evaluated & parameter_bit(i)) && deduction.values[i].parameters != 0)
             return false;
     }
-    return true;
+    return !deduction.has_paired_opaque_parts ||
+           has_same_opaque_parts(checker, template, &general->generic, &special->generic);
 }

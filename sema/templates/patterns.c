@@ -6,8 +6,6 @@ Pattern fixed_pattern(TemplateArgument argument) {
                      .spelling = hash_template_arguments(0, &(TemplateArguments){&argument, 1, 1})};
 }
 
-static Pattern pattern_of(const Bindings *bindings, const SyntaxTemplateArgument *syntax);
-
 static Pattern compound(PatternKind kind, Pattern *parts, uint32_t count) {
     Pattern pattern = {.kind = kind, .spelling = kind, .parts = {parts, count, count}};
     for (uint32_t i = 0; i < count; i++) {
@@ -55,8 +53,10 @@ static bool complete_arguments(const Bindings *bindings, const Template *templat
     if (name->arguments.count > head->parameters.count)
         return false;
     convert_arguments(bindings, &name->arguments, patterns);
+    for (uint32_t i = 0; i < name->arguments.count; i++)
+        settle_own_name(&head->parameters.items[i], &patterns[i].argument);
     Instantiation substitution = begin_substitution(bindings->checker, template->declaration.scope, name->location);
-    Bindings inner = {bindings->checker, &template->declaration, patterns, name->arguments.count};
+    Bindings inner = {bindings->checker, &template->declaration, patterns, name->arguments.count, bindings->by_meaning};
     for (; inner.count < head->parameters.count && has_default_argument(&head->parameters.items[inner.count]);
          inner.count++)
         patterns[inner.count] = pattern_of(&inner, &head->parameters.items[inner.count].default_argument);
@@ -85,10 +85,12 @@ static Pattern pattern_of_declared_type(const Bindings *bindings, const SyntaxDe
                            &syntax->declarators.items[0].dimensions, open_length);
 }
 
-static Pattern expand_alias(Checker *checker, const Template *alias, const Pattern *arguments, SourceLocation use) {
+static Pattern expand_alias(const Bindings *bindings, const Template *alias, const Pattern *arguments,
+                            SourceLocation use) {
+    Checker *checker = bindings->checker;
     const Generic *generic = &alias->declaration;
     Instantiation substitution = begin_substitution(checker, generic->scope, use);
-    Bindings inner = {checker, generic, arguments, generic->head->parameters.count};
+    Bindings inner = {checker, generic, arguments, generic->head->parameters.count, bindings->by_meaning};
     Pattern pattern = pattern_of_declared_type(&inner, generic->syntax, number(0));
     end_substitution(checker, &substitution, alias->name);
     return pattern;
@@ -120,7 +122,7 @@ static Pattern pattern_of_name(const Bindings *bindings, const SyntaxName *name,
     else if (!complete_arguments(bindings, template, name, parts + 1))
         return opaque(spelling);
     else if (template->kind == TEMPLATE_ALIAS)
-        return expand_alias(bindings->checker, template, parts + 1, name->location);
+        return expand_alias(bindings, template, parts + 1, name->location);
     return compound(PATTERN_INSTANCE, parts, 1 + count);
 }
 
@@ -147,7 +149,7 @@ static Pattern pattern_of_specifier(const Bindings *bindings, const SyntaxType *
     }
 }
 
-static Pattern pattern_of(const Bindings *bindings, const SyntaxTemplateArgument *syntax) {
+Pattern pattern_of(const Bindings *bindings, const SyntaxTemplateArgument *syntax) {
     const SyntaxType *type = syntax->type;
     if (type != NULL && type->dimensions.count > 0) {
         SyntaxType *element = arena_copy(bindings->checker->arena, type, sizeof *type);
@@ -174,7 +176,7 @@ static Bindings bind_to_themselves(Checker *checker, const Generic *generic) {
     for (uint32_t i = 0; i < count; i++)
         patterns[i] = (Pattern){
             .kind = PATTERN_PARAMETER, .index = i, .parameters = parameter_bit(i), .spelling = hash_combine(1, ~i)};
-    return (Bindings){checker, generic, patterns, count};
+    return (Bindings){checker, generic, patterns, count, false};
 }
 
 static const Pattern *new_list(Checker *checker, Pattern *parts, uint32_t count) {
@@ -182,16 +184,29 @@ static const Pattern *new_list(Checker *checker, Pattern *parts, uint32_t count)
     return arena_copy(checker->arena, &list, sizeof list);
 }
 
-const Pattern *pattern_of_arguments(Checker *checker, const Generic *generic, const Template *template,
-                                    const SyntaxName *name) {
-    Bindings bindings = bind_to_themselves(checker, generic);
+static const Pattern *list_arguments(const Bindings *bindings, const Template *template, const SyntaxName *name) {
+    Checker *checker = bindings->checker;
     uint32_t count = template->declaration.head->parameters.count;
     Pattern *parts = new_patterns(checker, count);
-    if (complete_arguments(&bindings, template, name, parts))
+    if (complete_arguments(bindings, template, name, parts))
         return new_list(checker, parts, count);
     report_error(checker->context, name->location, "too %s template arguments for '%s'",
                  name->arguments.count > count ? "many" : "few", template->name->text);
     return NULL;
+}
+
+const Pattern *pattern_of_arguments(Checker *checker, const Generic *generic, const Template *template,
+                                    const SyntaxName *name) {
+    Bindings bindings = bind_to_themselves(checker, generic);
+    return list_arguments(&bindings, template, name);
+}
+
+const Pattern *substituted_arguments(Checker *checker, const Template *template, const Generic *generic,
+                                     const Pattern *values) {
+    Bindings bindings = bind_to_themselves(checker, generic);
+    bindings.patterns = values != NULL ? values : bindings.patterns;
+    bindings.by_meaning = true;
+    return list_arguments(&bindings, template, declared_name(generic->syntax));
 }
 
 const Pattern *pattern_of_signature(Checker *checker, const Generic *generic) {

@@ -48,8 +48,15 @@ typedef struct Bindings {
     Checker *checker;
     const Generic *generic;
     const Pattern *patterns;
-    uint32_t count; // a default argument sees only the parameters before it
+    uint32_t count;  // a default argument sees only the parameters before it
+    bool by_meaning; // `U` that stands for `Box<T>` is then spelled as `Box<T>` is, which takes longer
 } Bindings;
+
+// These two are in patterns.c.
+Pattern pattern_of(const Bindings *bindings, const SyntaxTemplateArgument *syntax);
+// A partial specialization's arguments, spelled by meaning. With NULL for `values`, parameters stand for themselves.
+const Pattern *substituted_arguments(Checker *checker, const Template *template, const Generic *generic,
+                                     const Pattern *values);
 
 // What the name's own word stands for, whatever arguments follow it. NULL if that is no parameter.
 const Pattern *bound_pattern(const Bindings *bindings, const SyntaxName *name);
@@ -74,6 +81,7 @@ typedef struct Deduction {
     ParameterSet known;
     ParameterSet evaluated; // by opaque parts that met something else than an opaque part
     bool has_evaluated_to_parameter;
+    bool has_paired_opaque_parts;
 } Deduction;
 
 // `given` may be NULL.
@@ -82,8 +90,9 @@ Deduction begin_deduction(Checker *checker, const Generic *generic, const Templa
 bool deduce(Deduction *deduction, const Pattern *pattern, const Pattern *argument);
 bool deduce_from_arguments(Deduction *deduction, const Pattern *list, const TemplateArguments *arguments);
 
-typedef enum Strictness { OPAQUE_BY_SPELLING, OPAQUE_ALIKE } Strictness;
+typedef enum Strictness { OPAQUE_BY_SPELLING, OPAQUE_ALIKE, OPAQUE_PAIRS_BY_SPELLING } Strictness;
 
 bool same_pattern(Checker *checker, const Pattern *left, const Pattern *right, Strictness strictness);
 // Whether the general partial specialization is for all arguments that the special one is for.
-bool covers_specialization(Checker *checker, const Definition *general, const Definition *special);
+bool covers_specialization(Checker *checker, const Template *template, const Definition *general,
+                           const Definition *special);

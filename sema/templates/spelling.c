@@ -1,5 +1,7 @@
 // Finds the parameters that a piece of syntax mentions, and a hash by which two such pieces can be compared.
+#include "base/limits.h"
 #include "sema/templates/patterns.h"
+#include "sema/type_syntax.h"
 
 const Pattern *bound_pattern(const Bindings *bindings, const SyntaxName *name) {
     if (name->qualifier != NULL || name->is_global)
@@ -12,6 +14,7 @@ const Pattern *bound_pattern(const Bindings *bindings, const SyntaxName *name) {
     return NULL;
 }
 
+static void spell_name(Spelling *spelling, const SyntaxName *name, bool is_after_dot);
 static void spell_type(Spelling *spelling, const SyntaxType *type);
 static void spell_expression(Spelling *spelling, const SyntaxExpression *expression);
 
@@ -20,11 +23,71 @@ static void add(Spelling *spelling, uint64_t word) {
     spelling->hash = hash_combine(spelling->hash + 1, word);
 }
 
-static void spell_argument(Spelling *spelling, const SyntaxTemplateArgument *argument) {
-    if (argument->type != NULL)
+static void spell_as_written(Spelling *spelling, const SyntaxTemplateArgument *argument) {
+    const SyntaxName *name = spelling->bindings->by_meaning ? lone_name(argument) : NULL;
+    if (name != NULL)
+        spell_name(spelling, name, false);
+    else if (argument->type != NULL)
         spell_type(spelling, argument->type);
     else
         spell_expression(spelling, argument->value);
+}
+
+// Types without parameters count alike, since one such type can be several patterns.
+static void spell_pattern(Spelling *spelling, const Pattern *pattern) {
+    const Type *type = pattern->argument.type;
+    if (spelling->bindings->checker->program->checking_steps > LIMIT_CHECKING_STEPS)
+        return;
+    if (pattern->parameters == 0) {
+        add(spelling,
+            type != NULL && type->kind == TYPE_TEMPLATE ? pointer_key(type) : (uint64_t)pattern->argument.value);
+    } else if (pattern->kind == PATTERN_OPAQUE) {
+        add(spelling, pattern->spelling);
+    } else {
+        add(spelling, hash_combine((uint64_t)pattern->index << 8 | pattern->kind, pattern->argument.qualifiers));
+        FOR_EACH(part, pattern->parts)
+            spell_pattern(spelling, part);
+    }
+}
+
+static Spelling spell_plainly(const Bindings *bindings, const SyntaxTemplateArgument *syntax) {
+    Bindings plain = *bindings;
+    plain.by_meaning = false;
+    Spelling spelling = spell(&plain, syntax);
+    spelling.bindings = bindings;
+    return spelling;
+}
+
+static void note_mentions(Spelling *spelling, const Spelling *part) {
+    spelling->parameters |= part->parameters;
+    spelling->has_bound_name |= part->has_bound_name;
+}
+
+static void spell_argument(Spelling *spelling, const SyntaxTemplateArgument *argument) {
+    if (!spelling->bindings->by_meaning) {
+        spell_as_written(spelling, argument);
+        return;
+    }
+    Spelling written = spell_plainly(spelling->bindings, argument);
+    note_mentions(spelling, &written);
+    Pattern pattern = pattern_of(spelling->bindings, argument);
+    spell_pattern(spelling, &pattern);
+}
+
+// Within an expression nothing is folded: `A + N` is not `B + N`, even if the constants are equal.
+static void spell_operand(Spelling *spelling, const SyntaxExpression *operand) {
+    SyntaxTemplateArgument argument = {.value = operand};
+    if (operand == NULL || !spelling->bindings->by_meaning) {
+        spell_expression(spelling, operand);
+    } else if (operand->kind == SYNTAX_NAME || operand->kind == SYNTAX_LITERAL) {
+        if (operand->kind == SYNTAX_NAME && !spell_plainly(spelling->bindings, &argument).has_bound_name)
+            add(spelling, operand->name->name->id);
+        spell_argument(spelling, &argument);
+    } else {
+        Spelling part = spell(spelling->bindings, &argument);
+        note_mentions(spelling, &part);
+        add(spelling, part.hash);
+    }
 }
 
 static void spell_arguments(Spelling *spelling, const SyntaxTemplateArguments *arguments) {
@@ -36,16 +99,33 @@ static void spell_arguments(Spelling *spelling, const SyntaxTemplateArguments *a
 static void spell_expressions(Spelling *spelling, const SyntaxExpressionList *expressions) {
     add(spelling, expressions->count);
     FOR_EACH(expression, *expressions)
-        spell_expression(spelling, *expression);
+        spell_operand(spelling, *expression);
+}
+
+// One without parameters is left out, since a namespace may be named or not.
+static void spell_qualifier(Spelling *spelling, const SyntaxName *qualifier) {
+    SyntaxTemplateArgument argument = {.value = &(SyntaxExpression){.kind = SYNTAX_NAME, .name = qualifier}};
+    if (qualifier == NULL)
+        return;
+    Spelling written = spell_plainly(spelling->bindings, &argument);
+    note_mentions(spelling, &written);
+    if (written.parameters != 0)
+        spell_argument(spelling, &argument);
 }
 
 static void spell_name(Spelling *spelling, const SyntaxName *name, bool is_after_dot) {
     for (const SyntaxName *part = name; part != NULL; part = part->qualifier) {
         const Pattern *bound = is_after_dot && part == name ? NULL : bound_pattern(spelling->bindings, part);
-        add(spelling, bound != NULL ? bound->spelling : (uint64_t)part->name->id << 1 | part->is_global);
+        add(spelling, bound != NULL
+                          ? bound->spelling
+                          : (uint64_t)part->name->id << 1 | (part->is_global && !spelling->bindings->by_meaning));
         spelling->parameters |= bound != NULL ? bound->parameters : 0;
         spelling->has_bound_name |= bound != NULL;
         spell_arguments(spelling, &part->arguments);
+        if (spelling->bindings->by_meaning) {
+            spell_qualifier(spelling, part->qualifier);
+            return;
+        }
     }
 }
 
@@ -55,7 +135,7 @@ static void spell_type(Spelling *spelling, const SyntaxType *type) {
     if (type->kind == SYNTAX_TYPE_NAMED)
         spell_name(spelling, type->name, false);
     else if (type->kind == SYNTAX_TYPE_DECLTYPE)
-        spell_expression(spelling, type->expression);
+        spell_operand(spelling, type->expression);
     spell_arguments(spelling, &type->arguments);
     spell_expressions(spelling, &type->dimensions);
 }
@@ -79,22 +159,23 @@ static void spell_expression(Spelling *spelling, const SyntaxExpression *express
         return;
     spelling->has_bound_name |= names_function_parameter(spelling, expression);
     add(spelling, expression->kind << 8 | expression->operation);
-    spell_expression(spelling, expression->left);
+    spell_operand(spelling, expression->left);
     switch (expression->kind) {
     case SYNTAX_LITERAL: add(spelling, hash_combine(expression->literal.integer, expression->literal.scalar)); break;
     case SYNTAX_NAME:
     case SYNTAX_MEMBER: spell_name(spelling, expression->name, expression->kind == SYNTAX_MEMBER); break;
-    case SYNTAX_CONDITIONAL: spell_expression(spelling, expression->condition); // fall through
+    case SYNTAX_CONDITIONAL: spell_operand(spelling, expression->condition); // fall through
     case SYNTAX_BINARY:
     case SYNTAX_ASSIGN:
-    case SYNTAX_INDEX: spell_expression(spelling, expression->right); break;
-    case SYNTAX_CONSTRUCT: spell_type(spelling, expression->type); // fall through
+    case SYNTAX_INDEX: spell_operand(spelling, expression->right); break;
+    case SYNTAX_CONSTRUCT:
+        spell_argument(spelling, &(SyntaxTemplateArgument){.type = expression->type}); // fall through
     case SYNTAX_CALL:
     case SYNTAX_LIST: spell_expressions(spelling, &expression->arguments); break;
     case SYNTAX_CAST:
     case SYNTAX_SIZEOF:
         if (expression->type != NULL)
-            spell_type(spelling, expression->type);
+            spell_argument(spelling, &(SyntaxTemplateArgument){.type = expression->type});
         break;
     default: break;
     }
@@ -102,6 +183,6 @@ static void spell_expression(Spelling *spelling, const SyntaxExpression *express
 
 Spelling spell(const Bindings *bindings, const SyntaxTemplateArgument *syntax) {
     Spelling spelling = {.bindings = bindings};
-    spell_argument(&spelling, syntax);
+    spell_as_written(&spelling, syntax);
     return spelling;
 }

@@ -41,18 +41,11 @@ def compile_as_cpp(programs: dict[int, str], *flags: str) -> str:
 
 
 def must_be_refused(errors: str, seed: int, text: str) -> bool:
-    """hlslc checks a template only in its instances, so a probe has to lead to the mistake.
-
-    Of two specializations with conditions, hlslc also takes the one whose other arguments say more.
-    """
+    """hlslc checks a template only in its instances, so a probe has to lead to the mistake."""
     place = rf"seed{seed}:\d+:\d+:"
-    mistake = r" error: .*(?:ambiguous template instantiation|call of overloaded).*\n((?:.* note: .*\n)*)"
+    mistake = r" error: .*(?:ambiguous template instantiation|call of overloaded)"
     reports = re.findall(rf"^seed{seed}:(\d+):\d+:(?: +required from here\n{place})?{mistake}", errors, re.MULTILINE)
-    return any(
-        text.splitlines()[int(line) - 1].startswith("uint probe")
-        and len(re.findall(r"typename (When|Void)<", candidates)) < 2
-        for line, candidates in reports
-    )
+    return any(text.splitlines()[int(line) - 1].startswith("uint probe") for line in reports)
 
 
 def main() -> None:

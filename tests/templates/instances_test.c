@@ -138,6 +138,41 @@ Test(instances, ambiguous_specializations_are_refused) {
                  2, "ambiguous");
 }
 
+// Both specializations match `S<Box<int> >`.
+static const char *with_conditions(const char *general, const char *special) {
+    static char source[1024];
+    (void)snprintf(source, sizeof source,
+                   WHEN
+                   "template <bool B> using If = typename When<B>::type; template <typename T> struct Box {};"
+                   "namespace n { template <typename T> struct Is { static const bool v = true; }; } using namespace n;"
+                   "template <typename T, typename = void> struct S; template <typename U> struct S<U, %s> {};"
+                   "template <typename T> struct S<Box<T>, %s> { static const int v = 2; };\n"
+                   "_Static_assert(S<Box<int> >::v == 2, \"\");" MAIN(""),
+                   general, special);
+    return source;
+}
+
+Test(instances, specializations_are_ordered_only_under_one_condition) {
+    expect_error("", with_conditions("If<sizeof(U) != 9>", "If<sizeof(T) == 4>"), 2, "ambiguous");
+    expect_error("", with_conditions("If<Is<U>::v>", "If<Is<T>::v>"), 2, "ambiguous");
+    expect_compiles("", with_conditions("If<sizeof(U) != 9>", "If<sizeof(Box<T>) != 9>"));
+    expect_compiles("", with_conditions("If<Is<U>::v>", "typename When<n::Is<Box<T> >::v, void>::type"));
+    expect_compiles("", with_conditions("If<!!Is<const U>::v>", "If<(!!::n::Is<const Box<T> >::v)>"));
+}
+
+Test(instances, a_struct_passes_its_own_name_as_a_template_or_a_type) {
+    expect_compiles(
+        "", "template <template <typename> class X> struct Of { static const int v = X<double>::size; };"
+            "template <typename X> struct Is { static const int v = X::size; };"
+            "template <template <typename> class X> int f() { return X<int>::size; }"
+            "template <typename T> struct S { static const int size = sizeof(T); int g() {"
+            "_Static_assert(Of<S>::v == 8 && Is<S>::v == 4, \"\"); return f<S>(); } };" MAIN("S<float> s; s.g();"));
+    expect_error("",
+                 "template <template <typename> class X> struct Of {}; template <typename T> struct S {"
+                 "typedef Of<S> A;\ntypedef Of<S<T> > B; }; static S<int> s;",
+                 2, "must be a template");
+}
+
 Test(instances, a_specialization_comes_before_its_uses) {
     expect_error("", "template <typename T> struct S {}; static S<int> s;\ntemplate <> struct S<int> {};", 2,
                  "specialized after");
