@@ -237,7 +237,8 @@ static bool check_call_parts(Checker *checker, const SyntaxExpression *syntax, c
     *call =
         (Call){.location = name != NULL ? name->location : syntax->location, .name = name != NULL ? name->name : NULL};
     uint8_t outer = watch_dependence(checker);
-    bool is_sound = name == NULL || !name->has_arguments ||
+    call->has_template_arguments = name != NULL && name->has_arguments;
+    bool is_sound = !call->has_template_arguments ||
                     resolve_template_arguments(checker, &name->arguments, &call->template_arguments);
     is_sound &= check_arguments(checker, &syntax->arguments, &call->arguments);
     call->is_dependent = checker->dependence & DEPENDS_IN_TYPE;

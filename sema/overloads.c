@@ -60,7 +60,7 @@ static int break_tie(Checker *checker, const Function *left, const Function *rig
 static Function *candidate_of(Checker *checker, const Overload *overload, const Call *call) {
     if (overload->template != NULL)
         return deduce_function(checker, overload->template, call);
-    return call->template_arguments.count == 0 ? overload->function : NULL;
+    return call->has_template_arguments ? NULL : overload->function;
 }
 
 // Templates are only partly ordered, so the winner of one round has to meet all the others again.

@@ -12,7 +12,8 @@ typedef struct Call {
     bool is_vulkan;    // named in the vk namespace
     bool is_dependent; // the type of an argument depends on a template's parameters
     TemplateArguments template_arguments;
-    ExpressionList arguments; // checked, but not converted; they may still have literal types
+    bool has_template_arguments; // even `<>`, which rules out what is no template
+    ExpressionList arguments;    // checked, but not converted; they may still have literal types
 } Call;
 
 bool is_intrinsic(const Checker *checker, const Name *name, bool is_vulkan);

@@ -99,3 +99,10 @@ Test(lookup, an_alias_does_not_see_itself) {
                 "namespace n { template <typename T> using Row = Row<T, 3>; }",
                 "output[0] = sizeof(n::Row<int>);", INTS(0), INTS(12));
 }
+
+Test(lookup, empty_template_arguments_rule_out_plain_functions) {
+    expect_body("template <typename T> int f(T) { return 1; } int f(int) { return 2; }"
+                "struct S { template <typename T> int m(T) { return 3; } int m(int) { return 4; } };",
+                "S s; int x = 0; output[0] = f<>(x); output[1] = f(x); output[2] = s.m<>(x); output[3] = s.m(x);",
+                INTS(0), INTS(1, 2, 3, 4));
+}
