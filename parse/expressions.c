@@ -93,7 +93,11 @@ static const SyntaxExpression *parse_parenthesized(Parser *parser) {
     bool outer = open_bracket(parser, TOKEN_LEFT_PARENTHESIS);
     const SyntaxExpression *expression = parse_expression(parser);
     close_bracket(parser, TOKEN_RIGHT_PARENTHESIS, outer);
-    return expression;
+    if (expression->kind != SYNTAX_NAME)
+        return expression;
+    SyntaxExpression *name = arena_copy(parser->arena, expression, sizeof *expression);
+    name->is_parenthesized = true;
+    return name;
 }
 
 void parse_arguments(Parser *parser, SyntaxExpressionList *arguments) {

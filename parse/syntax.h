@@ -230,9 +230,10 @@ typedef enum SyntaxExpressionKind {
 
 struct SyntaxExpression {
     SyntaxExpressionKind kind : 8;
-    Operator operation : 8;
-    uint16_t height;         // of the tree below; the parser holds it to LIMIT_EXPRESSION_DEPTH
-    SourceLocation location; // of the operator, or of the first token where there is none
+    Operator operation : 7;
+    bool is_parenthesized : 1; // kept for a name only
+    uint16_t height;           // of the tree below; the parser holds it to LIMIT_EXPRESSION_DEPTH
+    SourceLocation location;   // of the operator, or of the first token where there is none
     const SyntaxExpression *left;
     union {
         const SyntaxExpression *right;

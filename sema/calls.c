@@ -198,7 +198,8 @@ static bool prefers_intrinsic(Checker *checker, const Choice *choice, const Call
     return choice->cost != COST_EXACT && home == checker->global_scope && intrinsic_accepts(checker, call);
 }
 
-static Expression *call_name(Checker *checker, const SyntaxName *name, const Lookup *lookup, Call *call) {
+static Expression *call_name(Checker *checker, const SyntaxExpression *callee, const Lookup *lookup, Call *call) {
+    const SyntaxName *name = callee->name;
     const Symbol *symbol = lookup->symbol;
     if (symbol != NULL && symbol->kind == SYMBOL_VARIABLE && symbol->variable->type->kind == TYPE_STRUCT)
         return call_value(checker, symbol_expression(checker, name, symbol, NULL), call);
@@ -208,7 +209,7 @@ static Expression *call_name(Checker *checker, const SyntaxName *name, const Loo
     } else {
         if (symbol != NULL)
             collect_visible_overloads(checker, name->name, &overloads);
-        if (symbol == NULL || symbol->owner->kind != SCOPE_RECORD)
+        if (!callee->is_parenthesized && (symbol == NULL || symbol->owner->kind != SCOPE_RECORD))
             collect_associated_overloads(checker, name->name, &call->arguments, call->is_dependent, &overloads);
     }
     call->is_vulkan = lookup->is_vulkan;
@@ -255,7 +256,7 @@ Expression *check_call(Checker *checker, const SyntaxExpression *syntax) {
             return check_construction(checker, type_of_lookup(checker, callee->name, &lookup).type, syntax);
         if (!check_call_parts(checker, syntax, callee->name, &call) || lookup.is_error)
             return error_expression(checker, syntax->location);
-        return call_name(checker, callee->name, &lookup, &call);
+        return call_name(checker, callee, &lookup, &call);
     }
     bool is_member = callee->kind == SYNTAX_MEMBER;
     Expression *object = check_expression(checker, is_member ? callee->left : callee);

@@ -71,8 +71,10 @@ static void use_functions(Checker *checker, const SyntaxName *name, Scope *sourc
     Symbol *symbol = overload_set(checker, checker->scope, name->name, name->location);
     FOR_EACH(overload, used) {
         take_steps(checker, (uint64_t)symbol->overloads.count * STEPS_OF_CANDIDATE);
+        Overload copy = *overload;
+        copy.using_count += checker->scope->kind == SCOPE_RECORD;
         if (!has_overload(&symbol->overloads, overload))
-            add_overload(checker, symbol, *overload);
+            add_overload(checker, symbol, copy);
     }
 }
 

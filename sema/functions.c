@@ -117,7 +117,7 @@ Function *find_same_function(const Checker *checker, const Scope *scope, const F
         return NULL;
     take_steps(checker, (uint64_t)symbol->overloads.count * STEPS_OF_CANDIDATE);
     FOR_EACH(overload, symbol->overloads) {
-        if (overload->function != NULL && same_signature(overload->function, function))
+        if (overload->function != NULL && overload->using_count == 0 && same_signature(overload->function, function))
             return overload->function;
     }
     return NULL;

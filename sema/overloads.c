@@ -4,6 +4,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "sema/conversions.h"
+#include "sema/functions.h"
 #include "sema/templates/templates.h"
 
 // An array for an open one, or a struct for its base, needs no conversion on the way out.
@@ -76,12 +77,25 @@ static void settle_ties(Checker *checker, const FunctionList *ties, const Call *
     }
 }
 
+// A struct's own method hides the one with its signature that `using` brings from a base.
+static bool is_hidden(Checker *checker, const Overloads *overloads, const Overload *overload) {
+    if (overload->using_count == 0 || overload->function == NULL)
+        return false;
+    take_steps(checker, (uint64_t)overloads->count * STEPS_OF_CANDIDATE);
+    FOR_EACH(other, *overloads) {
+        if (other->using_count < overload->using_count && other->function != NULL &&
+            same_signature(other->function, overload->function))
+            return true;
+    }
+    return false;
+}
+
 Choice choose_overload(Checker *checker, const Overloads *overloads, const Call *call, const Expression *object) {
     Choice choice = {.cost = COST_IMPOSSIBLE};
     FunctionList ties = {0};
     take_steps(checker, (uint64_t)overloads->count * STEPS_OF_CANDIDATE);
     FOR_EACH(overload, *overloads) {
-        Function *function = candidate_of(checker, overload, call);
+        Function *function = is_hidden(checker, overloads, overload) ? NULL : candidate_of(checker, overload, call);
         uint64_t cost = function != NULL ? call_cost(checker, function, call) : COST_IMPOSSIBLE;
         if (cost < choice.cost) {
             choice = (Choice){.function = function, .cost = cost};

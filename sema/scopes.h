@@ -28,7 +28,8 @@ typedef enum SymbolKind {
 typedef struct Overload {
     Function *function;
     Template *template;
-    uint32_t order; // rises along a symbol's list
+    uint32_t order;       // rises along a symbol's list
+    uint32_t using_count; // the `using` declarations that brought it from a base
 } Overload;
 
 typedef LIST(Overload) Overloads;

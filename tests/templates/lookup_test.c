@@ -106,3 +106,18 @@ Test(lookup, empty_template_arguments_rule_out_plain_functions) {
                 "S s; int x = 0; output[0] = f<>(x); output[1] = f(x); output[2] = s.m<>(x); output[3] = s.m(x);",
                 INTS(0), INTS(1, 2, 3, 4));
 }
+
+Test(lookup, a_name_in_parentheses_is_not_sought_through_arguments) {
+    expect_body(
+        "namespace n { struct S { int x; }; int f(S) { return 1; } } template <typename T> int f(T) { return 2; }",
+        "n::S s = {0}; output[0] = f(s); output[1] = (f)(s); output[2] = (max)(3, 4);", INTS(0), INTS(1, 2, 4));
+}
+
+Test(lookup, a_method_hides_its_twin_that_using_brings_from_a_base) {
+    expect_body(
+        "struct A { int f(int); int f(float) { return 5; } }; struct B : A { using A::f; int f(int) { return 2; } };"
+        "struct C : B { int f(float) { return 3; } using B::f; }; int A::f(int) { return 1; }",
+        "B b; C c; int x = 0; output[0] = b.f(x); output[1] = b.A::f(x); output[2] = b.f(1.0f);"
+        "output[3] = c.f(x); output[4] = c.f(1.0f);",
+        INTS(0), INTS(2, 1, 5, 2, 3));
+}
