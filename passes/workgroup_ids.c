@@ -46,27 +46,20 @@ static bool is_read_by_lanes(const IrValue *variable) {
     return variable->use_count > 0;
 }
 
-static IrGlobal *add_index_variable(IrModule *module, IrEntryPoint *entry) {
-    IrGlobal *index = ir_create_global(module, NULL, SpvStorageClassInput, ir_int_type(module, 32), NULL);
-    index->is_read_only = true;
-    ir_decorate_with(module, &index->decorations, SpvDecorationBuiltIn, SpvBuiltInLocalInvocationIndex);
-    LIST_PUSH(module->arena, entry->interface, index);
-    return index;
-}
-
 // In a workgroup of one row, the id is the index followed by zeros, so one variable does for both.
+// A shader that has only the id keeps it, so that a module names no built-in that its source does not.
 bool use_thread_index(Optimizer *optimizer) {
     IrModule *module = optimizer->module;
     const uint32_t *size = workgroup_size(module);
     if (size == NULL || size[1] != 1 || size[2] != 1 || optimizer->options->level != LEVEL_SIZE)
         return false;
-    IrEntryPoint *entry = module->entry_points.items[0];
+    const IrEntryPoint *entry = module->entry_points.items[0];
     const IrGlobal *id = find_built_in(entry, SpvBuiltInLocalInvocationId);
     if (id == NULL || id->is_kept || !is_read_by_lanes(id->value))
         return false;
     IrGlobal *index = find_built_in(entry, SpvBuiltInLocalInvocationIndex);
     if (index == NULL)
-        index = add_index_variable(module, entry);
+        return false;
     index->bounds[0] = size[0];
     IR_FOR_EACH_USE(use, id->value) {
         IrValue *load = use->user;
