@@ -17,7 +17,7 @@ SUITES = ["seeds", "samples", "dxc", "language", "errors", "execution", "reports
 # These ask for features that we do not have. They may be refused, but must not crash.
 CRASH_ONLY_SUITES = ["frontier"]
 # The kinds of the suite `faults` that pass, at each of these levels. Its other kinds must not crash.
-FAULT_KINDS = ["uniformity", "floats", "memory", "validity"]
+FAULT_KINDS = ["uniformity", "floats", "memory", "validity", "templates", "bitfields", "drop-in", "diagnostics"]
 FAULT_LEVELS = "03s"
 CONSUMER_LEVELS = "3s"
 
