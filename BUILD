@@ -10,9 +10,9 @@ stripped_in_release(
 hlslc_program(
     name = "hlslc_with_symbols",
     srcs = [
-        "//driver:main.c",
-        "//driver:main_pages.c",
-        "//driver:validator_heap.c",
+        "//driver:program/main.c",
+        "//driver:program/main_pages.c",
+        "//driver:program/validator_heap.c",
     ],
     deps = ["//driver:program"],
 )

@@ -2,24 +2,18 @@ load("//tools:build.bzl", "COPTS", "hlslc_library")
 
 # These differ in the static release program, so they are compiled with it.
 MAIN_FILES = [
-    "main.c",
-    "main_pages.c",
-    "validator_heap.c",
+    "program/main.c",
+    "program/main_pages.c",
+    "program/validator_heap.c",
 ]
 
 exports_files(MAIN_FILES + ["hlslc.h"])
 
 # What prints or writes files stays out of the library.
-PROGRAM_FILES = glob([
-    "batch*",
-    "byte_store.*",
-    "delivery.*",
-    "job.*",
-    "logs.*",
-    "outputs.*",
-    "program*",
-    "system_output.*",
-])
+PROGRAM_FILES = glob(
+    ["program/*"],
+    exclude = MAIN_FILES,
+)
 
 hlslc_library(
     name = "driver",

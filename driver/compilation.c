@@ -1,12 +1,12 @@
 // Runs the phases in order.
 #include "driver/compilation.h"
 
-#include "base/render.h"
+#include "driver/flags/glslang_family.h"
 #include "driver/formats.h"
-#include "driver/glslang_family.h"
+#include "driver/render.h"
 #include "driver/system.h"
 #include "emit/emit.h"
-#include "emit/reflection.h"
+#include "emit/reflect/reflection.h"
 #include "passes/passes.h"
 #include "sema/lower/lower.h"
 #include "sema/sema.h"

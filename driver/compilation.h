@@ -1,7 +1,7 @@
 // One compilation, from arguments to products in memory. The library and the program both stand on this.
 #pragma once
 
-#include "driver/command.h"
+#include "driver/flags/command.h"
 #include "driver/hlslc.h"
 #include "parse/parse.h"
 #include "ssa/types.h"

@@ -1,7 +1,7 @@
 // The forms in which results are written for other programs to read.
 #pragma once
 
-#include "driver/command.h"
+#include "driver/flags/command.h"
 #include "ssa/types.h"
 
 // In the command's module format.

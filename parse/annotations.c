@@ -1,7 +1,7 @@
 // What decorates a declaration: attributes, layout qualifiers, semantics, registers, pack offsets and bit widths.
-#include "parse/literals.h"
 #include "parse/parser.h"
-#include "parse/scanner.h"
+#include "parse/preprocess/literals.h"
+#include "parse/preprocess/scanner.h"
 
 enum { BYTES_PER_REGISTER = 16, BYTES_PER_COMPONENT = 4, LARGEST_PACK_REGISTER = UINT32_MAX / BYTES_PER_REGISTER };
 

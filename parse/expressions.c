@@ -1,6 +1,6 @@
 // Expressions, by precedence climbing. No function returns NULL: what cannot be parsed is a SYNTAX_ERROR.
-#include "parse/literals.h"
 #include "parse/parser.h"
+#include "parse/preprocess/literals.h"
 
 static const uint8_t prefix_operators[TOKEN_KIND_COUNT] = {
     [TOKEN_PLUS] = OPERATOR_PLUS,

@@ -1,8 +1,8 @@
 // The parser's entry point, its window on the token stream, and the reporting of and recovery from syntax errors.
 #include "parse/parser.h"
 
-#include "parse/literals.h"
-#include "parse/preprocessor.h"
+#include "parse/preprocess/literals.h"
+#include "parse/preprocess/preprocessor.h"
 
 enum { TOKENS_AT_ONCE = 64, FIRST_WINDOW_CAPACITY = 256 };
 

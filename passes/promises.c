@@ -1,9 +1,9 @@
 // An instruction keeps its address while a function pass runs, so it is compared with a record of itself.
 #include "passes/promises.h"
 
-#include "passes/control.h"
-#include "passes/effects.h"
-#include "passes/uniformity.h"
+#include "passes/analysis/effects.h"
+#include "passes/analysis/uniformity.h"
+#include "passes/edit/control.h"
 
 typedef struct Placement {
     const IrValue *instruction, *guard;

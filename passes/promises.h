@@ -1,4 +1,4 @@
-// Checks that a pass has heeded passes/effects.h. The IR's own verifier sees one module; this compares two.
+// Checks that a pass has heeded passes/analysis/effects.h. The IR's own verifier sees one module; this compares two.
 #pragma once
 
 #include "ssa/verifier.h"

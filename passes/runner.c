@@ -4,9 +4,9 @@
 
 #include "passes/pipelines.h"
 #include "passes/promises.h"
-#include "passes/rewriter.h"
 #include "passes/statistics.h"
-#include "ssa/printer.h"
+#include "passes/values/rewriter.h"
+#include "ssa/text/printer.h"
 #include "ssa/verifier.h"
 
 typedef struct Pass {

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <time.h>
 
-#include "passes/cost.h"
+#include "passes/analysis/cost.h"
 
 typedef struct PassTotal {
     const char *pass;

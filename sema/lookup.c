@@ -1,8 +1,8 @@
 // Looks names up, by C++'s rules.
 #include "base/limits.h"
 #include "sema/builtins/builtins.h"
+#include "sema/declarations/type_syntax.h"
 #include "sema/scopes.h"
-#include "sema/type_syntax.h"
 
 typedef struct Search {
     Checker *checker;

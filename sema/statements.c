@@ -2,9 +2,9 @@
 #include "sema/statements.h"
 
 #include "sema/constants.h"
-#include "sema/conversions.h"
-#include "sema/declarations.h"
-#include "sema/expressions.h"
+#include "sema/declarations/declarations.h"
+#include "sema/expressions/conversions.h"
+#include "sema/expressions/expressions.h"
 
 static Statement *check_statement(Checker *checker, const SyntaxStatement *syntax);
 

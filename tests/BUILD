@@ -1,6 +1,6 @@
 load("//tools:build.bzl", "criterion_test")
 
-# One program for each folder: //tests:parse_test runs tests/parse/*.c.
+# One program for each folder: //tests:parse_test runs tests/parse/ and its rooms.
 [criterion_test(
     name = folder + "_test",
     folder = folder,

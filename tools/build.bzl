@@ -94,12 +94,12 @@ def criterion_test(name, folder):
     native.cc_library(
         name = name + "_headers",
         testonly = True,
-        textual_hdrs = native.glob([folder + "/*.h", folder + "/*.def"], allow_empty = True),
+        textual_hdrs = native.glob([folder + "/**/*.h", folder + "/**/*.def"], allow_empty = True),
     )
     native.cc_test(
         name = name,
         timeout = "long",
-        srcs = native.glob([folder + "/*.c"]),
+        srcs = native.glob([folder + "/**/*.c"], exclude = ["fuzz/targets/*"]),
         args = ["--jobs=2"],
         copts = COPTS,
         data = ["//:hlslc", "//:manual", "//bench:shaders", "//examples:shaders"] + native.glob([folder + "/**"]),

@@ -1,5 +1,5 @@
 // Declares templates and their specializations.
-#include "sema/declarations.h"
+#include "sema/declarations/declarations.h"
 
 #include "sema/templates/internal.h"
 

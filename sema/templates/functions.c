@@ -1,7 +1,7 @@
 // Function templates: their redeclarations, deduction from a call, ordering, and explicit specializations.
-#include "sema/functions.h"
+#include "sema/declarations/functions.h"
 
-#include "sema/attributes.h"
+#include "sema/declarations/attributes.h"
 #include "sema/templates/internal.h"
 
 static const Pattern *signature_of(Checker *checker, Template *template) {

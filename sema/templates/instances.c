@@ -1,6 +1,6 @@
 // The instances of structs, aliases and variables, and the choice among partial specializations.
-#include "sema/declarations.h"
-#include "sema/records.h"
+#include "sema/declarations/declarations.h"
+#include "sema/declarations/records.h"
 #include "sema/templates/internal.h"
 
 // A definition, and the scope in which its parameters have their values.

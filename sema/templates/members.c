@@ -1,6 +1,6 @@
 // The members of a struct template that are defined outside it.
-#include "sema/declarations.h"
-#include "sema/functions.h"
+#include "sema/declarations/declarations.h"
+#include "sema/declarations/functions.h"
 #include "sema/templates/internal.h"
 
 // In `template <typename T> template <typename U> void Box<T>::Lid<U>::open()`, each head belongs to the next

@@ -1,7 +1,7 @@
 // Finds the parameters that a piece of syntax mentions, and a hash by which two such pieces can be compared.
 #include "base/limits.h"
+#include "sema/declarations/type_syntax.h"
 #include "sema/templates/patterns.h"
-#include "sema/type_syntax.h"
 
 const Pattern *bound_pattern(const Bindings *bindings, const SyntaxName *name) {
     if (name->qualifier != NULL || name->is_global)

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "sema/builtins/builtins.h"
-#include "sema/type_syntax.h"
+#include "sema/declarations/type_syntax.h"
 
 typedef enum TemplateKind { TEMPLATE_STRUCT, TEMPLATE_ALIAS, TEMPLATE_VARIABLE, TEMPLATE_FUNCTION } TemplateKind;
 

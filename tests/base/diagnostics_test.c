@@ -1,6 +1,6 @@
 // Locations, the control of warnings, and rendering.
 #include "base/limits.h"
-#include "base/render.h"
+#include "driver/render.h"
 #include "tests/support/compile.h"
 
 static Arena arena;

@@ -1,7 +1,7 @@
 # Builds the fuzzers with clang, whatever compiler Bazel uses. tests/fuzz/run calls this from the project's root.
 FLAGS := -std=c17 -g -O1 -I. -fsanitize=address,undefined -fno-sanitize-recover=all
 LIBRARIES := -lSPIRV-Tools -lstdc++ -lm -lpthread
-SOURCES := $(filter-out driver/main.c,$(shell find base parse sema ssa passes emit driver -name '*.c'))
+SOURCES := $(filter-out driver/program/main.c,$(shell find base parse sema ssa passes emit driver -name '*.c'))
 OBJECTS := $(SOURCES:%.c=$(OUT)/objects/%.o)
 HARNESS := tests/fuzz/targets/target.c tests/fuzz/mutate.c tests/fuzz/properties.c
 

@@ -3,8 +3,8 @@
 
 #include <stdio.h>
 
-#include "ssa/printer.h"
-#include "ssa/reader.h"
+#include "ssa/text/printer.h"
+#include "ssa/text/reader.h"
 
 enum { LONGEST_FLAGS = 256, MOST_ARGUMENTS = 32 };
 

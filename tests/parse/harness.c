@@ -3,7 +3,7 @@
 
 #include <pthread.h>
 
-#include "base/render.h"
+#include "driver/render.h"
 #include "tests/support/seeds.h"
 
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)

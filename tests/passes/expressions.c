@@ -5,11 +5,11 @@
 #include <math.h>
 #include <strings.h>
 
-#include "passes/fold.h"
-#include "passes/numbering.h"
+#include "passes/analysis/fold/fold.h"
+#include "passes/values/numbering.h"
 #include "ssa/edit.h"
-#include "ssa/scanner.h"
 #include "ssa/signatures.h"
+#include "ssa/text/scanner.h"
 #include "ssa/verifier.h"
 
 static const char frame[] =

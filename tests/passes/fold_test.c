@@ -1,6 +1,6 @@
 // Constant folding, against results that are worked out here and against a driver.
 #include "base/text.h"
-#include "passes/fold.h"
+#include "passes/analysis/fold/fold.h"
 #include "ssa/signatures.h"
 #include "tests/passes/expressions.h"
 #include "tests/support/run.h"

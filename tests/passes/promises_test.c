@@ -1,8 +1,8 @@
 // The check after each pass notices what no pass may do. Each test plays a faulty pass by hand.
 #include "passes/promises.h"
 
-#include "passes/control.h"
-#include "passes/effects.h"
+#include "passes/analysis/effects.h"
+#include "passes/edit/control.h"
 #include "tests/support/ir_text.h"
 
 #define DECLARATIONS \

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/text.h"
-#include "passes/rule_index.h"
+#include "passes/values/rule_index.h"
 #include "ssa/verifier.h"
 #include "tests/passes/expressions.h"
 

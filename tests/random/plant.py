@@ -81,7 +81,7 @@ def main() -> int:
     chosen = set(sys.argv[1:])
     faults = [fault for fault in read_faults() if {fault.name, fault.test} & chosen or not chosen]
     sources = [path.relative_to(ROOT) for name in FOLDERS for path in sorted((ROOT / name).rglob("*.c"))]
-    sources.remove(Path("driver/main.c"))
+    sources.remove(Path("driver/program/main.c"))
     with tempfile.TemporaryDirectory() as name, ThreadPoolExecutor(os.cpu_count()) as pool:
         folder = Path(name)
         objects = dict(zip(sources, pool.map(lambda source: compile_file(source, folder), sources), strict=True))

@@ -1,5 +1,5 @@
 // The verifier. The reader runs it, so most faults can be written as text.
-#include "ssa/reader.h"
+#include "ssa/text/reader.h"
 #include "ssa/verifier.h"
 #include "tests/support/ir_text.h"
 

@@ -1,7 +1,7 @@
 // Compiles test sources through the public library, and checks what comes of them.
 #include "tests/support/compile.h"
 
-#include "driver/command.h"
+#include "driver/flags/command.h"
 #include "tests/support/seeds.h"
 
 static const char *const levels[] = {"-O0", "-O", "-Os"};

@@ -1,10 +1,10 @@
 // Parses, optimizes and compares IR text for tests.
 #include "tests/support/ir_text.h"
 
-#include "base/render.h"
+#include "driver/render.h"
 #include "passes/passes.h"
-#include "ssa/printer.h"
-#include "ssa/reader.h"
+#include "ssa/text/printer.h"
+#include "ssa/text/reader.h"
 #include "tests/support/seeds.h"
 
 // Criterion runs each test in a process of its own, which keeps these to its end.

@@ -1,6 +1,6 @@
 // Writes the linked interface for people to read: entry points, their variables, and resources with their layouts.
 #include "sema/lower/lower.h"
-#include "ssa/spelling.h"
+#include "ssa/text/spelling.h"
 
 #define MODE(name) \
     { #name, SpvExecutionMode##name }

@@ -1,0 +1,102 @@
+// Prints the outcomes of a batch. They arrive in job order, so what is printed depends on no thread.
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "driver/program/batch.h"
+#include "driver/system.h"
+
+static const char erase_line[] = "\r\033[K";
+
+static char *copy_to_heap(const char *bytes, size_t size) {
+    char *copy = calloc(size + 1, 1);
+    if (copy == NULL)
+        end_without_memory(NULL);
+    return size > 0 ? memcpy(copy, bytes, size) : copy;
+}
+
+JobOutcome keep_outcome(BatchReport *report, const Job *job, JobOrigin origin) {
+    const Compilation *compilation = &job->compilation;
+    IrWords words = compilation->words;
+    JobOutcome outcome = {
+        .job = keep_job(&report->delivery, job, origin),
+        .diagnostics = copy_to_heap(compilation->diagnostics, strlen(compilation->diagnostics)),
+    };
+    if (outcome.job->status == HLSLC_SUCCESS && words.count > 0)
+        outcome.module = store_bytes(&report->delivery.store, words.items, words.count * sizeof *words.items);
+    Text output = {.arena = &report->delivery.scratch};
+    FOR_EACH(result, job->results) {
+        if (result->is_made && strcmp(result->path, STANDARD_STREAM) == 0 && outcome.job->clash == NULL)
+            text_append_bytes(&output, result->text.data, result->text.length);
+    }
+    outcome.output = copy_to_heap(output.data, output.length);
+    outcome.output_size = output.length;
+    arena_reset(&report->delivery.scratch);
+    return outcome;
+}
+
+static void erase_progress(BatchReport *report) {
+    if (report->shown_permille != 0)
+        system_print_error(erase_line);
+    report->shown_permille = 0;
+}
+
+// The line is redrawn at most a thousand times, besides after messages.
+static void show_progress(BatchReport *report) {
+    uint32_t permille = (uint32_t)((uint64_t)report->reported_count * 1000 / report->job_count) + 1;
+    if (!report->shows_progress || permille == report->shown_permille)
+        return;
+    char line[80];
+    (void)snprintf(line, sizeof line, "%s[%u/%u] %u failed", erase_line, report->reported_count, report->job_count,
+                   report->failed_count);
+    system_print_error(line);
+    report->shown_permille = permille;
+}
+
+// The first job that made the same module, or NULL if that is this one.
+static const PendingJob *find_first_maker(BatchReport *report, const JobOutcome *outcome) {
+    if (outcome->module == NULL)
+        return NULL;
+    void **maker = map_slot(&report->first_makers, report->delivery.arena, outcome->module->id);
+    if (*maker != NULL)
+        return *maker;
+    *maker = outcome->job;
+    return NULL;
+}
+
+void report_outcome(BatchReport *report, JobOutcome *outcome) {
+    Delivery *delivery = &report->delivery;
+    PendingJob *job = outcome->job;
+    const PendingJob *maker = find_first_maker(report, outcome);
+    if (outcome->diagnostics[0] != '\0' || outcome->output_size > 0 || job->status != HLSLC_SUCCESS || maker != NULL)
+        erase_progress(report);
+    admit_job(delivery, job, outcome->diagnostics);
+    if (maker != NULL) {
+        note_on_standard_error(
+            delivery, job,
+            arena_format(&delivery->scratch, "the module is a duplicate of that of %s", maker->origin.label));
+        report->duplicate_count++;
+    }
+    print_job_output(delivery, job, outcome->output, outcome->output_size);
+    report->reported_count++;
+    report->failed_count += job->status != HLSLC_SUCCESS;
+    show_progress(report);
+
+    arena_reset(&delivery->scratch);
+    free(outcome->diagnostics);
+    free(outcome->output);
+    *outcome = (JobOutcome){0};
+}
+
+int finish_report(BatchReport *report) {
+    Delivery *delivery = &report->delivery;
+    erase_progress(report);
+    deliver(delivery);
+    uint32_t failed_count = 0;
+    FOR_EACH(job, delivery->jobs)
+        failed_count += (*job)->status != HLSLC_SUCCESS;
+    bool has_news = report->shows_progress || failed_count > 0 || report->duplicate_count > 0;
+    if (has_news && !prints_sarif(&delivery->logs))
+        system_print_error(arena_format(delivery->arena, "hlslc: jobs: %u, failed: %u, duplicates: %u\n",
+                                        report->job_count, failed_count, report->duplicate_count));
+    return failed_count > 0 ? HLSLC_FAILURE : HLSLC_SUCCESS;
+}

@@ -1,0 +1,100 @@
+// Builds the call graph, removes the functions that nothing reaches, and works out what a call of each can do.
+#include "passes/analysis/calls.h"
+
+#include "passes/analysis/effects.h"
+
+CallNode *add_call_node(Arena *scratch, CallGraph *graph, IrFunction *function) {
+    CallNode *node = ARENA_NEW(scratch, CallNode);
+    node->function = function;
+    *map_slot(&graph->by_body, scratch, pointer_key(function->body)) = node;
+    return node;
+}
+
+static CallNode *add_node_with_calls(Arena *scratch, CallGraph *graph, IrFunction *function) {
+    CallNode *node = add_call_node(scratch, graph, function);
+    IR_FOR_EACH_INSTRUCTION(instruction, function->body) {
+        if (instruction->op == IR_CALL)
+            LIST_PUSH(scratch, node->calls, instruction);
+    }
+    return node;
+}
+
+// With a stack of its own, since calls may nest to any depth.
+static CallNode *add_reachable(Arena *scratch, CallGraph *graph, IrFunction *root) {
+    if (node_of(graph, root) != NULL)
+        return node_of(graph, root);
+    LIST(CallNode *) stack = {0};
+    LIST_PUSH(scratch, stack, add_node_with_calls(scratch, graph, root));
+    while (stack.count > 0) {
+        CallNode *node = LIST_LAST(stack);
+        if (node->next_call == node->calls.count) {
+            LIST_PUSH(scratch, graph->nodes, node);
+            stack.count--;
+            continue;
+        }
+        IrValue *call = node->calls.items[node->next_call++];
+        CallNode *callee = node_of(graph, call->callee);
+        if (callee == NULL) {
+            callee = add_node_with_calls(scratch, graph, call->callee);
+            LIST_PUSH(scratch, stack, callee);
+        }
+        LIST_PUSH(scratch, callee->callers, call);
+    }
+    return LIST_LAST(graph->nodes);
+}
+
+bool remove_uncalled_functions(IrModule *module, const CallGraph *graph) {
+    uint32_t count = module->functions.count;
+    module->functions.count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        IrFunction *function = module->functions.items[i];
+        const CallNode *node = node_of(graph, function);
+        if (node != NULL && (node->callers.count > 0 || !is_internal(node)))
+            module->functions.items[module->functions.count++] = function;
+        else
+            ir_remove_from(function->body->first);
+    }
+    return module->functions.count < count;
+}
+
+CallGraph build_call_graph(Optimizer *optimizer, bool *has_changed) {
+    IrModule *module = optimizer->module;
+    CallGraph graph = {0};
+    // Most modules soon come down to one function, which cannot call itself.
+    if (module->functions.count == 1 && module->entry_points.count > 0)
+        LIST_PUSH(optimizer->scratch, graph.nodes,
+                  add_call_node(optimizer->scratch, &graph, module->functions.items[0]));
+    FOR_EACH(entry, module->entry_points)
+        add_reachable(optimizer->scratch, &graph, (*entry)->function)->is_entry = true;
+    FOR_EACH(function, module->functions) {
+        if ((*function)->is_exported)
+            add_reachable(optimizer->scratch, &graph, *function);
+    }
+    *has_changed |= remove_uncalled_functions(module, &graph);
+    return graph;
+}
+
+CallNode *node_around(const CallGraph *graph, const IrValue *instruction) {
+    const IrRegion *region = instruction->region;
+    while (region->parent != NULL)
+        region = region->parent->region;
+    return map_find(&graph->by_body, pointer_key(region));
+}
+
+bool summarize_functions(Optimizer *optimizer) {
+    bool has_changed = false;
+    CallGraph graph = build_call_graph(optimizer, &has_changed);
+    FOR_EACH(node, graph.nodes) {
+        if ((*node)->callers.count == 0)
+            continue;
+        IrFunction *function = (*node)->function;
+        uint16_t before = function->absent_traits;
+        set_summary(function, visible_effects(function));
+        if (function->absent_traits == before)
+            continue;
+        FOR_EACH(call, (*node)->callers)
+            note_change(node_around(&graph, *call)->function);
+        has_changed = true;
+    }
+    return has_changed;
+}

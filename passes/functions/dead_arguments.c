@@ -1,0 +1,127 @@
+// Finds arguments that feed only the parts of a result that feed only such arguments, as an accumulator does that is
+// passed through a function in a loop and never read. No one function shows that, so this looks at all together. The
+// arguments become undefined, and dead-code elimination and the passes on signatures do the rest.
+#include "passes/analysis/calls.h"
+#include "passes/analysis/effects.h"
+#include "passes/edit/control.h"
+
+enum { MOST_PARTS = 31 };
+
+typedef struct Function {
+    IrValueList returns;
+    uint32_t needed_parts; // of the result, as a mask
+} Function;
+
+typedef struct Parameter {
+    const CallNode *node;
+    uint32_t index;
+} Parameter;
+
+typedef struct Search {
+    Arena *scratch;
+    Map functions, edges;
+    ValueTable is_needed, parameters;
+    IrValueList pending;
+} Search;
+
+static void need(Search *search, IrValue *value) {
+    ValueCell *cell = value_cell(&search->is_needed, value);
+    if (!cell->is_set)
+        LIST_PUSH(search->scratch, search->pending, value);
+    cell->is_set = true;
+}
+
+static void need_result(Search *search, const IrFunction *callee, uint32_t parts) {
+    Function *function = map_find(&search->functions, pointer_key(callee));
+    parts &= ~function->needed_parts;
+    function->needed_parts |= parts;
+    for (uint32_t index = 0; parts != 0 && index < function->returns.count; index++) {
+        IrValue *result = ir_operand(function->returns.items[index], 0);
+        if (result->op == IR_CONSTRUCT && result->type->kind == IR_TYPE_STRUCT && (parts >> MOST_PARTS) == 0)
+            need(search, ir_operand(result, (uint32_t)__builtin_ctz(parts)));
+        else
+            need(search, result);
+    }
+}
+
+static void need_sources(Search *search, const IrValue *phi) {
+    const IrEdges *edges = ir_cached_edges_into(search->scratch, &search->edges, phi->join);
+    uint32_t index = ir_phi_index(phi);
+    FOR_EACH(edge, *edges)
+        need(search, ir_edge_value(*edge, index));
+}
+
+static void spread(Search *search, const IrValue *value) {
+    const IrValue *first = value->operand_count > 0 ? ir_operand(value, 0) : NULL;
+    const Parameter *parameter = value_lookup(&search->parameters, value).pointer;
+    if (parameter != NULL) {
+        FOR_EACH(call, parameter->node->callers)
+            need(search, ir_operand(*call, parameter->index));
+    } else if (value->op == IR_PHI) {
+        need_sources(search, value);
+    } else if (value->op == IR_CALL) {
+        need_result(search, value->callee, UINT32_MAX);
+    } else if (value->op == IR_EXTRACT && first->op == IR_CALL && value->literals[0] < MOST_PARTS) {
+        need_result(search, first->callee, 1U << value->literals[0]);
+    } else if (value->region != NULL) {
+        for (uint32_t index = 0; index < value->operand_count; index++)
+            need(search, ir_operand(value, index));
+    }
+}
+
+// Every effect and every condition counts as needed.
+static void note_instruction(Search *search, Function *function, IrValue *instruction) {
+    IrOp op = instruction->op;
+    if (op == IR_RETURN && instruction->operand_count > 0)
+        LIST_PUSH(search->scratch, function->returns, instruction);
+    else if (op == IR_IF || op == IR_SWITCH || op == IR_REPEAT_IF)
+        need(search, ir_operand(instruction, 0));
+    else if (op != IR_CALL && (effects_of(instruction) & IR_WRITES) != 0)
+        need(search, instruction);
+}
+
+static void note_function(Search *search, CallNode *node) {
+    Function *function = ARENA_NEW(search->scratch, Function);
+    *map_slot(&search->functions, search->scratch, pointer_key(node->function)) = function;
+    for (uint32_t index = 0; index < node->function->parameters.count; index++)
+        value_cell(&search->parameters, node->function->parameters.items[index])->pointer =
+            arena_copy(search->scratch, &(Parameter){node, index}, sizeof(Parameter));
+    IR_FOR_EACH_INSTRUCTION(instruction, node->function->body)
+        note_instruction(search, function, instruction);
+    if (!is_internal(node))
+        need_result(search, node->function, UINT32_MAX);
+}
+
+static bool drop_arguments(IrModule *module, const CallGraph *graph, const Search *search, const CallNode *node) {
+    bool has_changed = false;
+    for (uint32_t index = 0; index < node->function->parameters.count; index++) {
+        IrValue *parameter = node->function->parameters.items[index];
+        if (parameter->use_count == 0 || parameter->type->is_opaque ||
+            value_lookup(&search->is_needed, parameter).is_set)
+            continue;
+        ir_replace_uses(parameter, ir_undefined(module, parameter->type));
+        note_change(node->function);
+        FOR_EACH(call, node->callers) {
+            ir_set_operand(*call, index, ir_undefined(module, parameter->type));
+            note_change(node_around(graph, *call)->function);
+        }
+        has_changed = true;
+    }
+    return has_changed;
+}
+
+bool remove_dead_arguments(Optimizer *optimizer) {
+    Arena *scratch = optimizer->scratch;
+    bool has_changed = false;
+    CallGraph graph = build_call_graph(optimizer, &has_changed);
+    if (graph.nodes.count < 2)
+        return has_changed;
+    Search search = {.scratch = scratch, .is_needed = {.arena = scratch}, .parameters = {.arena = scratch}};
+    FOR_EACH(node, graph.nodes)
+        note_function(&search, *node);
+    while (search.pending.count > 0)
+        spread(&search, search.pending.items[--search.pending.count]);
+    FOR_EACH(node, graph.nodes)
+        has_changed |= drop_arguments(optimizer->module, &graph, &search, *node);
+    return has_changed;
+}

@@ -1,0 +1,30 @@
+// Sorts each function's parameters by type, so that more functions share one declaration of their own type.
+#include "passes/analysis/calls.h"
+
+static void exchange_with_previous(const CallNode *node, uint32_t index) {
+    IrValue **parameters = node->function->parameters.items;
+    IrValue *parameter = parameters[index];
+    parameters[index] = parameters[index - 1];
+    parameters[index - 1] = parameter;
+    FOR_EACH(call, node->callers) {
+        IrValue *argument = ir_operand(*call, index);
+        ir_set_operand(*call, index, ir_operand(*call, index - 1));
+        ir_set_operand(*call, index - 1, argument);
+    }
+}
+
+bool order_parameters(Optimizer *optimizer) {
+    enum { MOST_PARAMETERS = 8 }; // longer lists are hardly ever shared
+    bool has_changed = false;
+    CallGraph graph = build_call_graph(optimizer, &has_changed);
+    FOR_EACH(node, graph.nodes) {
+        IrValueList parameters = (*node)->function->parameters;
+        for (uint32_t i = 1; is_internal(*node) && i < parameters.count && parameters.count <= MOST_PARAMETERS; i++) {
+            for (uint32_t at = i; at > 0 && parameters.items[at - 1]->type->id > parameters.items[at]->type->id; at--) {
+                exchange_with_previous(*node, at);
+                has_changed = true;
+            }
+        }
+    }
+    return has_changed;
+}

@@ -1,0 +1,143 @@
+// Respells what the IR allows and SPIR-V, or a driver, does not: dynamic extracts of arrays and matrices, selects that
+// older versions lack, and matrices as arguments.
+#include "passes/analysis/calls.h"
+#include "passes/edit/memory.h"
+
+typedef struct Fitter {
+    Optimizer *optimizer;
+    IrFunction *function;
+    ValueTable homes; // the variable that an aggregate was spilled to
+    Map splats;       // by condition and lane count
+} Fitter;
+
+// One variable for each value, written where the value is made, so that it can be read wherever the value is visible.
+static IrValue *home_of(Fitter *fitter, IrValue *aggregate) {
+    ValueCell *cell = value_cell(&fitter->homes, aggregate);
+    if (cell->value != NULL)
+        return cell->value;
+    IrBuilder builder = ir_builder_after(fitter->optimizer->module, fitter->function, aggregate);
+    cell->value = ir_build_variable(&builder, aggregate->type, NULL);
+    if (ir_is_constant(aggregate))
+        ir_append_operand(builder.module, cell->value, aggregate);
+    else
+        ir_build_store(&builder, cell->value, aggregate);
+    return cell->value;
+}
+
+static bool needs_memory(const IrValue *instruction) {
+    return instruction->op == IR_EXTRACT_DYNAMIC && ir_operand(instruction, 0)->type->kind != IR_TYPE_VECTOR;
+}
+
+static void read_from_memory(Fitter *fitter, IrValue *extract, IrValue *pointer) {
+    IrBuilder builder = ir_builder_before(fitter->optimizer->module, fitter->function, extract);
+    IrValue *load = load_instead_of_extract(&builder, extract, pointer);
+    IrValue *chain = ir_operand(load, 0);
+    IR_FOR_EACH_USE(use, load) {
+        if (needs_memory(use->user) && ir_use_index(use) == 0)
+            read_from_memory(fitter, use->user, chain);
+    }
+    if (load->type->kind == IR_TYPE_ARRAY && load->use_count == 1 && load->uses->user->op == IR_EXTRACT)
+        read_from_memory(fitter, load->uses->user, chain);
+    if (load->use_count == 0 && chain->use_count == 1) {
+        ir_remove(load);
+        ir_remove(chain);
+    }
+}
+
+static IrValue *splat_of(Fitter *fitter, IrValue *condition, uint32_t lanes) {
+    void **slot = map_slot(&fitter->splats, fitter->optimizer->scratch, (uint64_t)condition->id << 8 | lanes);
+    if (*slot == NULL) {
+        IrBuilder builder = ir_builder_after(fitter->optimizer->module, fitter->function, condition);
+        *slot = ir_build_splat(&builder, condition, lanes);
+    }
+    return *slot;
+}
+
+static void branch_instead_of_select(Fitter *fitter, IrValue *select) {
+    IrModule *module = fitter->optimizer->module;
+    IrBuilder builder = ir_builder_before(module, fitter->function, select);
+    builder.flags = 0;
+    IrValue *branch = ir_build_if(&builder, ir_operand(select, 0));
+    for (uint32_t arm = IR_THEN; arm <= IR_ELSE; arm++) {
+        ir_move_to_end(&builder, ir_region(branch, arm));
+        IR_BUILD(&builder, IR_YIELD, NULL, ir_operand(select, 1 + arm));
+    }
+    ir_replace(select, ir_add_phi(module, &branch->control->results, select->type));
+}
+
+static bool needs_newer_select(const Fitter *fitter, const IrValue *instruction) {
+    return instruction->op == IR_SELECT && ir_is_composite(instruction->type) &&
+           ir_operand(instruction, 0)->type->kind == IR_TYPE_BOOL &&
+           fitter->optimizer->options->spirv_version < SPIRV_VERSION(1, 4);
+}
+
+// Such a store has served its purpose once variables are promoted.
+static bool stores_nothing(const IrValue *instruction) {
+    return instruction->op == IR_STORE && ir_operand(instruction, 1)->op == IR_UNDEFINED &&
+           (ir_operand(instruction, 0)->type->storage == SpvStorageClassFunction ||
+            ir_operand(instruction, 0)->type->storage == SpvStorageClassOutput);
+}
+
+bool fit_instructions(Optimizer *optimizer, IrFunction *function) {
+    Fitter fitter = {.optimizer = optimizer, .function = function, .homes = {.arena = optimizer->scratch}};
+    IrValueList misfits = {0};
+    IR_FOR_EACH_INSTRUCTION(instruction, function->body) {
+        if (needs_memory(instruction) || needs_newer_select(&fitter, instruction) || stores_nothing(instruction))
+            LIST_PUSH(optimizer->scratch, misfits, instruction);
+    }
+    FOR_EACH(entry, misfits) {
+        IrValue *misfit = *entry;
+        if (misfit->region == NULL)
+            continue;
+        if (misfit->op == IR_STORE)
+            ir_remove(misfit);
+        else if (misfit->op == IR_EXTRACT_DYNAMIC)
+            read_from_memory(&fitter, misfit, home_of(&fitter, ir_operand(misfit, 0)));
+        else if (misfit->type->kind == IR_TYPE_VECTOR)
+            ir_set_operand(misfit, 0, splat_of(&fitter, ir_operand(misfit, 0), misfit->type->count));
+        else
+            branch_instead_of_select(&fitter, misfit);
+    }
+    return misfits.count > 0;
+}
+
+// The callee loads its argument at once, so all calls from one function can share a variable.
+static void pass_by_pointer(Optimizer *optimizer, const CallGraph *graph, const CallNode *node, uint32_t index) {
+    IrModule *module = optimizer->module;
+    IrValue *parameter = node->function->parameters.items[index];
+    const IrType *type = parameter->type;
+    parameter->type = ir_pointer_type(module, SpvStorageClassFunction, type);
+    IrBuilder builder = ir_builder_after(module, node->function, parameter);
+    IrValue *load = ir_build_load(&builder, parameter);
+    ir_replace_uses(parameter, load);
+    ir_set_operand(load, 0, parameter);
+    note_change(node->function);
+
+    Map variables = {0};
+    FOR_EACH(call, node->callers) {
+        IrFunction *caller = node_around(graph, *call)->function;
+        builder = ir_builder_before(module, caller, *call);
+        void **variable = map_slot(&variables, optimizer->scratch, pointer_key(caller));
+        if (*variable == NULL)
+            *variable = ir_build_variable(&builder, type, NULL);
+        ir_build_store(&builder, *variable, ir_operand(*call, index));
+        ir_set_operand(*call, index, *variable);
+        note_change(caller);
+    }
+    add_to_summary(node->function, load);
+}
+
+// Adreno drivers have been reported to fail on a matrix that is passed by value.
+bool pass_matrices_by_pointer(Optimizer *optimizer) {
+    bool has_changed = false;
+    CallGraph graph = build_call_graph(optimizer, &has_changed);
+    FOR_EACH(node, graph.nodes) {
+        for (uint32_t i = 0; is_internal(*node) && i < (*node)->function->parameters.count; i++) {
+            if (type_holds((*node)->function->parameters.items[i]->type, IR_TYPE_MATRIX)) {
+                pass_by_pointer(optimizer, &graph, *node, i);
+                has_changed = true;
+            }
+        }
+    }
+    return has_changed;
+}

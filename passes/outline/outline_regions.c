@@ -1,0 +1,391 @@
+// Outlining of control flow, at -Os: an `if`, a loop or an arm that recurs with other values becomes a function. This
+// catches the steps of a reduction or a sort that are written out one by one.
+#include <stdlib.h>
+
+#include "passes/analysis/calls.h"
+#include "passes/analysis/cost.h"
+#include "passes/analysis/effects.h"
+#include "passes/edit/control.h"
+#include "passes/legalize/legality.h"
+
+enum { LEAST_WORDS = 24, MOST_WORDS = 3000, LEAST_GAIN = 8, MOST_PARAMETERS = 24 };
+
+// Consecutive instructions of one region, with all that they own.
+typedef struct Run {
+    IrFunction *function;
+    IrValue *first;
+    bool is_whole_region; // but for its exit; otherwise `first` is all
+    IrValueList results;  // the values that are used after the run
+    IrValueList prelude;  // computed before the run, and computed anew in the function
+    LIST(IrUse *) slots;  // the operands that may differ from one occurrence to the next
+    LIST(uint64_t) shape; // all else
+    uint32_t words;       // that go away with the run
+    struct Run *twin;     // the next run of the same shape
+} Run;
+
+static IrValue *end_of(const Run *run) {
+    return run->is_whole_region ? run->first->region->last : run->first->next;
+}
+
+typedef struct Survey {
+    Arena *scratch;
+    Run *run;
+    Map numbers; // of the values that the run or its prelude defines
+    uint32_t loops, breakables;
+    bool is_fit;
+} Survey;
+
+static void record(Survey *survey, uint64_t word) {
+    LIST_PUSH(survey->scratch, survey->run->shape, word);
+}
+
+static void number(Survey *survey, const IrValue *value) {
+    uint32_t count = survey->numbers.count;
+    *map_slot(&survey->numbers, survey->scratch, pointer_key(value)) =
+        arena_copy(survey->scratch, &count, sizeof count);
+}
+
+// Chains and resources cannot be passed. A comparison that only the run uses is cheaper to make there.
+static bool is_remade(const IrValue *value) {
+    if (value->region == NULL || value->op == IR_VARIABLE)
+        return false;
+    if (value->type->is_opaque)
+        return value->op == IR_CHAIN || value->op == IR_LOAD || value->op == IR_SAMPLED_IMAGE;
+    return value->use_count == 1 && value->type->kind == IR_TYPE_BOOL && ir_has_trait(value, IR_LANEWISE) &&
+           value->uses->user->op == IR_IF;
+}
+
+static void survey_instruction(Survey *survey, IrValue *instruction);
+
+static void survey_operand(Survey *survey, IrUse *use) {
+    enum { INSIDE, FIXED, SLOT };
+    IrValue *value = use->value;
+    if (map_find(&survey->numbers, pointer_key(value)) == NULL && is_remade(value)) {
+        survey_instruction(survey, value);
+        LIST_PUSH(survey->scratch, survey->run->prelude, value);
+        survey->run->words += value->use_count == 1 ? cost_of_instruction(value) : 0;
+    }
+    const uint32_t *known = map_find(&survey->numbers, pointer_key(value));
+    bool can_pass = is_legal_argument(value) && value->op != IR_GLOBAL &&
+                    (!ir_is_composite(value->type) || value->type->kind == IR_TYPE_VECTOR);
+    if (known != NULL) {
+        record(survey, (uint64_t)*known << 2 | INSIDE);
+    } else if (value->op < IR_PARAMETER &&
+               !(can_pass && ir_is_constant(value) && !must_stay_constant(use->user, ir_use_index(use)))) {
+        record(survey, (uint64_t)value->id << 2 | FIXED);
+    } else {
+        survey->is_fit &= can_pass;
+        record(survey, (uint64_t)value->type->id << 2 | SLOT);
+        LIST_PUSH(survey->scratch, survey->run->slots, use);
+    }
+}
+
+static bool stays_inside(const Survey *survey, const IrValue *instruction) {
+    switch (instruction->op) {
+    case IR_BREAK: return survey->breakables > 0;
+    case IR_CONTINUE: return survey->loops > 0;
+    default: return ir_has_trait(instruction, IR_EXITS) ? feeds_phis(instruction) : can_be_outlined(instruction);
+    }
+}
+
+static void survey_join(Survey *survey, const IrJoin *join) {
+    record(survey, join->phis.count);
+    FOR_EACH(phi, join->phis) {
+        record(survey, (uint64_t)(*phi)->type->id << 16 | (*phi)->flags);
+        number(survey, *phi);
+    }
+}
+
+static void survey_regions(Survey *survey, const IrValue *control) {
+    survey->loops += control->op == IR_LOOP;
+    survey->breakables += control->op != IR_IF;
+    record(survey, control->control->regions.count);
+    FOR_EACH(region, control->control->regions) {
+        record(survey, (uint64_t)(*region)->case_values.count << 1 | (*region)->is_default);
+        FOR_EACH(value, (*region)->case_values)
+            record(survey, *value);
+        survey_join(survey, &(*region)->entry);
+        IR_FOR_EACH(instruction, *region)
+            survey_instruction(survey, instruction);
+    }
+    survey->loops -= control->op == IR_LOOP;
+    survey->breakables -= control->op != IR_IF;
+    survey_join(survey, &control->control->results);
+}
+
+static void survey_instruction(Survey *survey, IrValue *instruction) {
+    survey->is_fit &= stays_inside(survey, instruction);
+    if (!survey->is_fit)
+        return;
+    record(survey, (uint64_t)instruction->type->id << 32 | (uint64_t)instruction->op << 16 | instruction->flags);
+    record(survey, (uint64_t)instruction->operand_count << 32 | instruction->literal_count);
+    if (instruction->op == IR_CALL)
+        record(survey, pointer_key(instruction->callee));
+    for (uint32_t i = 0; i < instruction->literal_count; i++)
+        record(survey, instruction->literals[i]);
+    for (uint32_t i = 0; i < instruction->operand_count; i++)
+        survey_operand(survey, &instruction->operands[i]);
+    number(survey, instruction);
+    if (ir_has_trait(instruction, IR_HAS_REGIONS))
+        survey_regions(survey, instruction);
+}
+
+static void survey_later_uses(Survey *survey, IrValue *value) {
+    IR_FOR_EACH_USE(use, value) {
+        if (map_find(&survey->numbers, pointer_key(use->user)) != NULL)
+            continue;
+        survey->is_fit &= !value->type->is_opaque;
+        LIST_PUSH(survey->scratch, survey->run->results, value);
+        record(survey, *(const uint32_t *)map_find(&survey->numbers, pointer_key(value)));
+        return;
+    }
+}
+
+static bool survey_run(Arena *scratch, Run *run) {
+    Survey survey = {.scratch = scratch, .run = run, .is_fit = true};
+    for (IrValue *instruction = run->first; instruction != end_of(run); instruction = instruction->next)
+        survey_instruction(&survey, instruction);
+    for (IrValue *instruction = run->first; survey.is_fit && instruction != end_of(run);
+         instruction = instruction->next) {
+        survey_later_uses(&survey, instruction);
+        for (uint32_t i = 0; ir_has_trait(instruction, IR_HAS_REGIONS) && i < instruction->control->results.phis.count;
+             i++)
+            survey_later_uses(&survey, instruction->control->results.phis.items[i]);
+    }
+    return survey.is_fit;
+}
+
+// ---- Finding runs that recur
+
+typedef LIST(Run *) Runs;
+
+typedef struct Search {
+    Arena *scratch;
+    IrFunction *function;
+    Map by_outline; // a cheap hash of opcodes, so that only likely runs are surveyed
+    Runs firsts;
+} Search;
+
+typedef struct Measure {
+    uint64_t hash;
+    uint32_t words;
+} Measure;
+
+static void offer_run(Search *search, IrValue *first, bool is_whole_region, Measure measure) {
+    if (measure.words < LEAST_WORDS || measure.words > MOST_WORDS)
+        return;
+    Run *run = ARENA_NEW(search->scratch, Run);
+    *run =
+        (Run){.function = search->function, .first = first, .is_whole_region = is_whole_region, .words = measure.words};
+    Run **latest = (Run **)map_slot(&search->by_outline, search->scratch, measure.hash | 1);
+    if (*latest != NULL)
+        (*latest)->twin = run;
+    else
+        LIST_PUSH(search->scratch, search->firsts, run);
+    *latest = run;
+}
+
+static Measure search_region(Search *search, const IrRegion *region) {
+    Measure all = {0};
+    IR_FOR_EACH(instruction, region) {
+        if (instruction == region->last && region->parent != NULL && instruction->previous != region->first)
+            offer_run(search, region->first, true, all);
+        Measure own = {instruction->op, cost_of_instruction(instruction)};
+        if (ir_has_trait(instruction, IR_HAS_REGIONS)) {
+            FOR_EACH(inner, instruction->control->regions) {
+                Measure part = search_region(search, *inner);
+                own = (Measure){hash_combine(own.hash, part.hash), own.words + part.words};
+            }
+            offer_run(search, instruction, false, own);
+        }
+        all = (Measure){hash_combine(all.hash + 1, own.hash), all.words + own.words};
+    }
+    return all;
+}
+
+// ---- Replacing them
+
+static IrValue *slot_value(const Run *run, uint32_t slot) {
+    return run->slots.items[slot]->value;
+}
+
+static bool slots_agree(const Runs *runs, uint32_t one, uint32_t other) {
+    FOR_EACH(run, *runs) {
+        if (slot_value(*run, one) != slot_value(*run, other))
+            return false;
+    }
+    return true;
+}
+
+static bool is_one_constant(const Runs *runs, uint32_t slot) {
+    FOR_EACH(run, *runs) {
+        if (!ir_is_constant(slot_value(*run, slot)) || slot_value(*run, slot) != slot_value(runs->items[0], slot))
+            return false;
+    }
+    return true;
+}
+
+typedef struct Signature {
+    uint32_t count;
+    uint32_t slots[MOST_PARAMETERS]; // one that each parameter fills
+    uint32_t *parameters;            // by slot; MOST_PARAMETERS where it keeps its constant
+} Signature;
+
+// SPIR-V lets a driver assume that two pointer parameters do not alias.
+static bool may_alias(const Runs *runs, const Signature *signature, uint32_t slot) {
+    FOR_EACH(run, *runs) {
+        for (uint32_t i = 0; slot_value(*run, slot)->type->is_opaque && i < signature->count; i++) {
+            if (slot_value(*run, slot) == slot_value(*run, signature->slots[i]))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool find_signature(Arena *scratch, const Runs *runs, Signature *signature) {
+    uint32_t slot_count = runs->items[0]->slots.count;
+    *signature = (Signature){.parameters = ARENA_ARRAY(scratch, uint32_t, slot_count)};
+    for (uint32_t slot = 0; slot < slot_count; slot++) {
+        uint32_t parameter = is_one_constant(runs, slot) ? MOST_PARAMETERS : 0;
+        while (parameter < signature->count && !slots_agree(runs, slot, signature->slots[parameter]))
+            parameter++;
+        if (parameter == signature->count) {
+            if (parameter + 1 == MOST_PARAMETERS || may_alias(runs, signature, slot))
+                return false;
+            signature->slots[signature->count++] = slot;
+        }
+        signature->parameters[slot] = parameter;
+    }
+    return true;
+}
+
+static bool pays(const Runs *runs, const Signature *signature) {
+    const Run *model = runs->items[0];
+    uint32_t now = 0, then = COST_FUNCTION + 2 + signature->count * COST_PARAMETER;
+    for (const IrValue *instruction = model->first; instruction != end_of(model); instruction = instruction->next)
+        then += cost_of_tree(instruction);
+    FOR_EACH(value, model->prelude)
+        then += cost_of_instruction(*value);
+    // Several results travel in a struct, which has a type, is constructed, and is taken apart after each call.
+    uint32_t members = model->results.count > 1 ? model->results.count : 0;
+    then += members > 0 ? 2 * cost_of_operation(IR_CONSTRUCT, members) : 0;
+    FOR_EACH(run, *runs) {
+        then += members * cost_of_operation(IR_EXTRACT, 2);
+        now += (*run)->words;
+        then += COST_CALL + signature->count;
+    }
+    return then + LEAST_GAIN <= now;
+}
+
+static const IrType *result_type_of(Optimizer *optimizer, const Run *run) {
+    if (run->results.count < 2)
+        return run->results.count == 1 ? run->results.items[0]->type : ir_void_type(optimizer->module);
+    const IrType **members = ARENA_ARRAY(optimizer->scratch, const IrType *, run->results.count);
+    for (uint32_t i = 0; i < run->results.count; i++)
+        members[i] = run->results.items[i]->type;
+    return ir_struct_type(optimizer->module, members, run->results.count);
+}
+
+static IrFunction *build_function(Optimizer *optimizer, const Run *model, const Signature *signature) {
+    IrModule *module = optimizer->module;
+    IrFunction *function = ir_create_function(module, "outlined", result_type_of(optimizer, model));
+    function->location = model->first->location;
+    for (uint32_t i = 0; i < signature->count; i++)
+        ir_add_parameter(module, function, slot_value(model, signature->slots[i])->type, NULL);
+    IrBuilder builder = ir_builder_at_end(module, function, function->body);
+    IrCloner cloner = {.builder = &builder, .scratch = optimizer->scratch, .maps_unused = true};
+    FOR_EACH(value, model->prelude)
+        ir_clone(&cloner, *value);
+    ir_clone_range(&cloner, model->first, end_of(model));
+    for (uint32_t slot = 0; slot < model->slots.count; slot++) {
+        const IrUse *use = model->slots.items[slot];
+        if (signature->parameters[slot] < signature->count)
+            ir_set_operand(ir_mapped_value(&cloner, use->user), ir_use_index(use),
+                           function->parameters.items[signature->parameters[slot]]);
+    }
+    uint32_t count = model->results.count;
+    IrValue **results = ARENA_ARRAY(optimizer->scratch, IrValue *, count);
+    for (uint32_t i = 0; i < count; i++)
+        results[i] = ir_mapped_value(&cloner, model->results.items[i]);
+    if (count > 1)
+        results[0] = ir_build_construct(&builder, function->result_type, results, count);
+    ir_build(&builder, IR_RETURN, NULL, results, count > 0);
+    set_summary(function, visible_effects(function));
+    return function;
+}
+
+static void replace_by_call(Optimizer *optimizer, const Run *run, const Signature *signature, IrFunction *function) {
+    IrValue *arguments[MOST_PARAMETERS];
+    for (uint32_t i = 0; i < signature->count; i++)
+        arguments[i] = slot_value(run, signature->slots[i]);
+    IrBuilder builder = ir_builder_before(optimizer->module, run->function, run->first);
+    builder.flags = 0;
+    IrValue *call = ir_build_call(&builder, function, arguments);
+    for (uint32_t i = 0; i < run->results.count; i++)
+        ir_replace_uses(run->results.items[i], run->results.count == 1 ? call : ir_build_extract(&builder, call, i));
+    const IrValue *end = end_of(run);
+    for (IrValue *next = run->first, *removed = NULL; next != end; ir_remove(removed)) {
+        removed = next;
+        next = next->next;
+    }
+    note_change(run->function);
+}
+
+static bool same_shape(const Run *left, const Run *right) {
+    return left->shape.count == right->shape.count &&
+           memcmp(left->shape.items, right->shape.items, left->shape.count * sizeof(uint64_t)) == 0;
+}
+
+static bool outline_alike(Optimizer *optimizer, const Runs *runs) {
+    Signature signature;
+    if (runs->count < 2 || !find_signature(optimizer->scratch, runs, &signature) || !pays(runs, &signature))
+        return false;
+    IrFunction *function = build_function(optimizer, runs->items[0], &signature);
+    FOR_EACH(run, *runs)
+        replace_by_call(optimizer, *run, &signature, function);
+    return true;
+}
+
+static bool outline_twins(Optimizer *optimizer, Run *first) {
+    enum { MOST_SHAPES = 8 };
+    Runs groups[MOST_SHAPES] = {0};
+    for (Run *run = first; run != NULL; run = run->twin) {
+        // A larger run may have taken this one away.
+        if (run->first->region == NULL)
+            continue;
+        if (!survey_run(optimizer->scratch, run))
+            continue;
+        Runs *group = groups;
+        while (group < groups + MOST_SHAPES && group->count > 0 && !same_shape(group->items[0], run))
+            group++;
+        if (group < groups + MOST_SHAPES)
+            LIST_PUSH(optimizer->scratch, *group, run);
+    }
+    bool has_changed = false;
+    for (uint32_t i = 0; i < MOST_SHAPES; i++)
+        has_changed |= outline_alike(optimizer, &groups[i]);
+    return has_changed;
+}
+
+static int compare_sizes(const void *left, const void *right) {
+    const Run *one = *(Run *const *)left, *other = *(Run *const *)right;
+    if (one->words != other->words)
+        return one->words > other->words ? -1 : 1;
+    return (one->first->id > other->first->id) - (one->first->id < other->first->id);
+}
+
+bool outline_regions(Optimizer *optimizer) {
+    if (optimizer->options->level != LEVEL_SIZE || optimizer->options->inline_always)
+        return false;
+    Search search = {.scratch = optimizer->scratch};
+    FOR_EACH(function, optimizer->module->functions) {
+        search.function = *function;
+        search_region(&search, (*function)->body);
+    }
+    if (search.firsts.count > 1)
+        qsort((void *)search.firsts.items, search.firsts.count, sizeof(Run *), compare_sizes);
+    bool has_changed = false;
+    FOR_EACH(first, search.firsts)
+        has_changed |= (*first)->twin != NULL && outline_twins(optimizer, *first);
+    return has_changed;
+}

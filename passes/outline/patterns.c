@@ -1,0 +1,338 @@
+// The search for recurring expressions. It starts from all instructions of one kind, grows the pattern into their
+// operands while they agree, and where they disagree splits off the largest group that still does.
+#include "passes/outline/patterns.h"
+
+#include "passes/analysis/cost.h"
+#include "passes/analysis/tables.h"
+#include "passes/legalize/legality.h"
+#include "passes/outline/expression_graph.h"
+
+enum { STEPS_FOR_EACH_ROOT = 160, BUCKET_COUNT = 64 };
+
+// A key tells what a slot could become in one occurrence. Its low bits are the SlotKind.
+enum { KIND_BITS = 2, KIND_MASK = 3 };
+
+// One slot of one occurrence, with all that its key depends on.
+typedef struct Cell {
+    uint32_t node;
+    uint32_t detail; // the rest of the key
+    uint8_t kind;    // the SlotKind, if the pattern has room for the operands and holds all `own_uses`
+    uint8_t operand_count;
+    uint8_t own_uses; // zero if the value may have others
+} Cell;
+
+typedef struct Search {
+    Arena *scratch;
+    const CallGraph *calls;
+    int32_t least_gain;
+    int64_t steps_left;
+    ExpressionGraph graph;
+    // For each slot that a pattern has reached, a cell for each root of the group. The search goes down the columns.
+    Cell *columns[MOST_SLOTS];
+    uint32_t column_length;
+    IrWords exchanges;
+    Map signatures; // the hashes of the function types that the module has
+    Patterns found;
+} Search;
+
+static Cell *cells_of(const Search *search, const Pattern *pattern, uint32_t slot) {
+    return search->columns[slot] + pattern->first_row;
+}
+
+static const ExpressionNode *node_in(const Search *search, Cell cell) {
+    return &search->graph.nodes.items[cell.node];
+}
+
+// The slot's value in the first occurrence.
+static const IrValue *model_of(const Search *search, const Pattern *pattern, uint32_t slot) {
+    return node_in(search, *cells_of(search, pattern, slot))->value;
+}
+
+// The earlier slots whose value may be that of a new one.
+typedef struct Twins {
+    uint8_t slots[MOST_SLOTS];
+    uint32_t count;
+} Twins;
+
+// An operation has joined the pattern with all of its uses, unless it is copied.
+static void list_possible_twins(const Search *search, const Pattern *pattern, uint32_t slot, Twins *twins) {
+    twins->count = 0;
+    for (uint32_t earlier = 1; earlier < slot; earlier++) {
+        SlotKind kind = pattern->slots[earlier].kind;
+        if (kind == SLOT_OPEN || (kind == SLOT_OPERATION && cells_of(search, pattern, earlier)->own_uses == 0))
+            twins->slots[twins->count++] = (uint8_t)earlier;
+    }
+}
+
+static Cell make_cell(const Search *search, uint32_t row, const Twins *twins, uint32_t index) {
+    const ExpressionNode *node = &search->graph.nodes.items[index];
+    if (node->is_fixed)
+        return (Cell){index, node->kind, SLOT_FIXED, 0, 0};
+    for (uint32_t i = 0; i < twins->count && node->use_count > 1; i++) {
+        if (search->columns[twins->slots[i]][row].node == index)
+            return (Cell){index, twins->slots[i], SLOT_REPEATED, 0, 0};
+    }
+    if (!reaches_root(node, node_in(search, search->columns[0][row])))
+        return (Cell){index, 0, SLOT_OPEN, 0, 0};
+    return (Cell){index, node->kind, SLOT_OPERATION, node->operand_count, node->is_copied ? 0 : node->use_count};
+}
+
+static inline uint64_t key_of(const Pattern *pattern, uint32_t slot, Cell cell) {
+    bool can_join = pattern->slot_count + cell.operand_count <= MOST_SLOTS &&
+                    (cell.own_uses == 0 || cell.own_uses == pattern->slots[slot].references);
+    return can_join ? (uint64_t)cell.detail << KIND_BITS | cell.kind : SLOT_OPEN;
+}
+
+static void add_slot(Search *search, Pattern *pattern, uint32_t user, uint32_t operand) {
+    uint32_t slot = pattern->slot_count++;
+    pattern->slots[slot] =
+        (PatternSlot){.references = 1, .is_rigid = must_stay_constant(model_of(search, pattern, user), operand)};
+    if (search->columns[slot] == NULL)
+        search->columns[slot] = ARENA_ARRAY(search->scratch, Cell, search->column_length);
+    Twins twins;
+    list_possible_twins(search, pattern, slot, &twins);
+    for (uint32_t row = pattern->first_row; row < pattern->first_row + pattern->occurrence_count; row++) {
+        uint32_t first_operand = node_in(search, search->columns[user][row])->first_operand;
+        search->columns[slot][row] =
+            make_cell(search, row, &twins, search->graph.operands.items[first_operand + operand]);
+    }
+}
+
+static void add_operands(Search *search, Pattern *pattern, uint32_t slot) {
+    pattern->slots[slot].kind = SLOT_OPERATION;
+    pattern->slots[slot].link = (uint8_t)pattern->slot_count;
+    for (uint32_t i = 0; i < model_of(search, pattern, slot)->operand_count; i++)
+        add_slot(search, pattern, slot, i);
+}
+
+static void extend(Search *search, Pattern *pattern, uint32_t slot, uint64_t key) {
+    pattern->slots[slot].kind = key & KIND_MASK;
+    if ((key & KIND_MASK) == SLOT_OPERATION) {
+        add_operands(search, pattern, slot);
+    } else if ((key & KIND_MASK) == SLOT_REPEATED) {
+        PatternSlot *earlier = &pattern->slots[key >> KIND_BITS];
+        pattern->slots[slot].link = (uint8_t)(key >> KIND_BITS);
+        earlier->is_stuck = false;
+        earlier->references += pattern->slots[slot].references;
+        earlier->is_rigid |= pattern->slots[slot].is_rigid;
+    }
+}
+
+static bool can_pass(const Search *search, const Pattern *pattern, uint32_t slot) {
+    const IrType *type = model_of(search, pattern, slot)->type;
+    bool is_rigid = pattern->slots[slot].is_rigid;
+    for (uint32_t at = 0; at < pattern->occurrence_count && (is_rigid || !is_plain_type(type)); at++) {
+        const ExpressionNode *node = node_in(search, cells_of(search, pattern, slot)[at]);
+        if ((is_rigid && node->is_constant) || !node->is_legal_argument)
+            return false;
+    }
+    return type->kind != IR_TYPE_MATRIX && !ir_is_aggregate(type);
+}
+
+static bool is_used_outside(const Search *search, const Pattern *pattern, uint32_t slot) {
+    for (uint32_t at = 0; at < pattern->occurrence_count; at++) {
+        if (node_in(search, cells_of(search, pattern, slot)[at])->use_count > pattern->slots[slot].references)
+            return true;
+    }
+    return false;
+}
+
+static int32_t refund_for(const Search *search, const Pattern *pattern, const IrValue *call) {
+    const CallNode *callee = node_of(search->calls, call->callee);
+    if (callee->callers.count != pattern->occurrence_count || !is_internal(callee) || call->callee->never_inline)
+        return 0;
+    // Early returns would need phis once the function is inlined.
+    IrEdges returns = {0};
+    ir_collect_exits(search->scratch, &returns, call->callee->body, IR_RETURN);
+    uint32_t words = COST_FUNCTION + COST_PARAMETER * call->operand_count + cost_of_instruction(call) + 2;
+    return returns.count == 1 ? (int32_t)words : 0;
+}
+
+// Parameters are sorted in the end, so their shares of a signature's hash are added up.
+static uint64_t share_of_signature(const IrType *type, bool is_result) {
+    return hash_combine(is_result ? 1ULL << 32 : 0, type->id + 1);
+}
+
+static void note_signature(Search *search, IrFunction *function) {
+    uint64_t hash = share_of_signature(function->result_type, true);
+    FOR_EACH(parameter, function->parameters)
+        hash += share_of_signature((*parameter)->type, false);
+    *map_slot(&search->signatures, search->scratch, hash | 1) = function;
+}
+
+// False if the pattern cannot be a function.
+static bool price(const Search *search, Pattern *pattern) {
+    bool is_shared[MOST_SLOTS] = {0}; // so that it stays in the callers as well
+    uint64_t signature = share_of_signature(model_of(search, pattern, 0)->type, true);
+    int32_t parameter_count = 0;
+    pattern->overhead = COST_FUNCTION + 1;
+    pattern->saving = -COST_CALL;
+    pattern->refund = 0;
+    for (uint32_t slot = 0; slot < pattern->slot_count; slot++) {
+        const IrValue *value = model_of(search, pattern, slot);
+        if (pattern->slots[slot].kind == SLOT_OPEN) {
+            if (!can_pass(search, pattern, slot))
+                return false;
+            signature += share_of_signature(value->type, false);
+            parameter_count++;
+        } else if (pattern->slots[slot].kind == SLOT_OPERATION) {
+            is_shared[slot] |= slot > 0 && !is_plain_type(value->type) && is_used_outside(search, pattern, slot);
+            for (uint32_t i = 0; i < value->operand_count; i++)
+                is_shared[pattern->slots[slot].link + i] = is_shared[slot];
+            int32_t words = is_lookup(value) ? COST_CHAIN_AND_LOAD : (int32_t)cost_of_instruction(value);
+            pattern->overhead += words + (is_lookup(value) ? COST_TABLE_VARIABLE : 0);
+            pattern->saving += is_shared[slot] ? 0 : words;
+            pattern->refund += value->op == IR_CALL ? refund_for(search, pattern, value) : 0;
+        }
+    }
+    pattern->saving -= parameter_count;
+    pattern->overhead += COST_PARAMETER * parameter_count;
+    if (map_find(&search->signatures, signature | 1) != NULL)
+        pattern->overhead -= COST_FUNCTION_TYPE + parameter_count;
+    return true;
+}
+
+static void keep_if_best(Search *search, Pattern *pattern, Pattern **best) {
+    if (!price(search, pattern))
+        return;
+    int32_t gain = pattern_gain(pattern, pattern->occurrence_count);
+    if (gain < search->least_gain || (*best != NULL && gain <= pattern_gain(*best, pattern->occurrence_count)))
+        return;
+    if (*best == NULL) {
+        *best = ARENA_NEW(search->scratch, Pattern);
+        (*best)->roots = ARENA_ARRAY(search->scratch, IrValue *, pattern->occurrence_count);
+        for (uint32_t at = 0; at < pattern->occurrence_count; at++)
+            (*best)->roots[at] = node_in(search, cells_of(search, pattern, 0)[at])->value;
+        (*best)->order = search->found.count;
+        LIST_PUSH(search->scratch, search->found, *best);
+    }
+    IrValue **roots = (*best)->roots;
+    uint32_t order = (*best)->order;
+    **best = *pattern;
+    (*best)->roots = roots;
+    (*best)->order = order;
+}
+
+static uint64_t unanimous_key(Search *search, Pattern *pattern, uint32_t slot) {
+    if (pattern->slots[slot].kind != SLOT_OPEN || pattern->slots[slot].is_stuck)
+        return SLOT_OPEN;
+    const Cell *cells = cells_of(search, pattern, slot);
+    uint64_t key = key_of(pattern, slot, cells[0]);
+    for (uint32_t at = 1; at < pattern->occurrence_count && key != SLOT_OPEN; at++, search->steps_left--)
+        key = key_of(pattern, slot, cells[at]) == key ? key : SLOT_OPEN;
+    pattern->slots[slot].is_stuck = key == SLOT_OPEN;
+    return key;
+}
+
+// Level by level, so that the best depth is found. A value with several uses can join once the last of them has.
+static void grow(Search *search, Pattern *pattern) {
+    for (uint32_t slot = 1; slot < pattern->slot_count; slot++)
+        pattern->slots[slot].is_stuck = false;
+    Pattern *best = NULL;
+    for (bool has_grown = true; has_grown;) {
+        has_grown = false;
+        for (uint32_t slot = 1; slot < pattern->slot_count; slot++) {
+            uint64_t key = unanimous_key(search, pattern, slot);
+            if (key != SLOT_OPEN && (key & KIND_MASK) != SLOT_OPERATION)
+                extend(search, pattern, slot, key);
+        }
+        keep_if_best(search, pattern, &best);
+        for (uint32_t slot = 1, end = pattern->slot_count; slot < end; slot++) {
+            uint64_t key = unanimous_key(search, pattern, slot);
+            if ((key & KIND_MASK) == SLOT_OPERATION) {
+                extend(search, pattern, slot, key);
+                has_grown = true;
+                // From here on the occurrences may overlap, as in a long sum, and promise more than they keep.
+                if (key >> KIND_BITS == node_in(search, *cells_of(search, pattern, 0))->kind)
+                    best = NULL;
+            }
+        }
+    }
+}
+
+typedef struct Split {
+    uint32_t slot;
+    uint64_t key;
+    uint32_t merit;
+} Split;
+
+// Counts in buckets, where the first key wins; the others get their turn once its group is gone.
+static void find_split_at(Search *search, const Pattern *pattern, uint32_t slot, Split *best) {
+    uint64_t keys[BUCKET_COUNT]; // set where the count is not zero
+    uint32_t counts[BUCKET_COUNT] = {0};
+    uint32_t urgency = can_pass(search, pattern, slot) ? 1 : 64;
+    const Cell *cells = cells_of(search, pattern, slot);
+    search->steps_left -= pattern->occurrence_count;
+    for (uint32_t at = 0; at < pattern->occurrence_count; at++) {
+        uint64_t key = key_of(pattern, slot, cells[at]);
+        uint32_t bucket = hash_combine(key, 0) % BUCKET_COUNT;
+        if (key == SLOT_OPEN || (counts[bucket] > 0 && keys[bucket] != key))
+            continue;
+        keys[bucket] = key;
+        uint32_t merit = counts[bucket]++ * urgency * ((key & KIND_MASK) == SLOT_OPERATION ? 3 : 2);
+        if (merit > best->merit)
+            *best = (Split){slot, key, merit};
+    }
+}
+
+// Moves the occurrences that have the split's key to the front, and returns how many they are.
+static uint32_t bring_forward(Search *search, const Pattern *pattern, Split split) {
+    search->exchanges.count = 0;
+    for (uint32_t at = 0; at < pattern->occurrence_count; at++) {
+        if (key_of(pattern, split.slot, cells_of(search, pattern, split.slot)[at]) == split.key)
+            LIST_PUSH(search->scratch, search->exchanges, at);
+    }
+    for (uint32_t slot = 0; slot < pattern->slot_count; slot++) {
+        Cell *cells = cells_of(search, pattern, slot);
+        for (uint32_t front = 0; front < search->exchanges.count; front++) {
+            Cell cell = cells[search->exchanges.items[front]];
+            cells[search->exchanges.items[front]] = cells[front];
+            cells[front] = cell;
+        }
+    }
+    return search->exchanges.count;
+}
+
+// The group that splits off is explored by recursion, which the number of slots bounds, and the rest by the loop.
+static void explore(Search *search, Pattern *pattern) {
+    while (pattern->occurrence_count > 1 && search->steps_left > 0) {
+        grow(search, pattern);
+        Split split = {0};
+        for (uint32_t slot = 1; slot < pattern->slot_count && pattern->occurrence_count > 2; slot++) {
+            if (pattern->slots[slot].kind == SLOT_OPEN)
+                find_split_at(search, pattern, slot, &split);
+        }
+        if (split.merit == 0)
+            return;
+        Pattern group = *pattern;
+        group.occurrence_count = bring_forward(search, pattern, split);
+        pattern->first_row += group.occurrence_count;
+        pattern->occurrence_count -= group.occurrence_count;
+        extend(search, &group, split.slot, split.key);
+        explore(search, &group);
+    }
+}
+
+static void explore_roots(Search *search, IrWords roots) {
+    if (roots.count < 2)
+        return;
+    Pattern pattern = {.slot_count = 1, .occurrence_count = roots.count};
+    for (uint32_t row = 0; row < roots.count; row++)
+        search->columns[0][row].node = roots.items[row];
+    add_operands(search, &pattern, 0);
+    search->steps_left = (int64_t)roots.count * STEPS_FOR_EACH_ROOT;
+    explore(search, &pattern);
+}
+
+Patterns find_patterns(Optimizer *optimizer, const CallGraph *graph, int32_t least_gain) {
+    Arena *scratch = optimizer->scratch;
+    Search search = {scratch, graph, least_gain, .graph = build_expression_graph(scratch, optimizer->module)};
+    FOR_EACH(function, optimizer->module->functions)
+        note_signature(&search, *function);
+    FOR_EACH(group, search.graph.root_groups)
+        search.column_length = (*group)->count > search.column_length ? (*group)->count : search.column_length;
+    search.columns[0] = ARENA_ARRAY(scratch, Cell, search.column_length);
+    FOR_EACH(group, search.graph.root_groups)
+        explore_roots(&search, **group);
+    return search.found;
+}

@@ -1,0 +1,47 @@
+// Prices a rewrite before it is made. The ledger counts references, so it sees what would die with an instruction and
+// what a replacement would keep alive or add: instructions, constants, types and the import of GLSL.std.450.
+#pragma once
+
+#include "passes/analysis/effects.h"
+#include "passes/pass.h"
+
+typedef struct LedgerEntry {
+    uint32_t *counter;
+    uint32_t change;
+} LedgerEntry;
+
+// Start one with `{.arena = scratch}`. Until it has a census, types and the import are taken as paid for.
+typedef struct Ledger {
+    Arena *arena;
+    ValueTable counts; // of an instruction, the change to its use count; of a constant, after a census, its uses
+    uint32_t *type_uses;
+    uint32_t type_capacity;
+    uint32_t extended_uses;
+    bool counts_only_moves;
+    LIST(LedgerEntry) trial; // the changes that are to be undone
+} Ledger;
+
+// A draft is an instruction that a rule proposes. It stands in no region, and in no list of uses.
+static inline bool is_draft(const IrValue *value) {
+    return value->op > IR_PHI && value->region == NULL;
+}
+
+static inline bool moves_lanes(const IrValue *value) {
+    return value->op == IR_CONSTRUCT || value->op == IR_EXTRACT || value->op == IR_INSERT || value->op == IR_SHUFFLE;
+}
+
+void ledger_take_census(Ledger *ledger, const IrModule *module);
+// Keeps the census right when an instruction comes (1) or goes (-1), and when a constant gains uses.
+void ledger_record_instruction(Ledger *ledger, const IrValue *instruction, int change);
+void ledger_record_uses(Ledger *ledger, IrValue *value, uint32_t count);
+
+// Supposes that the instruction is gone, and returns the words that this frees.
+uint32_t ledger_begin_trial(Ledger *ledger, const IrValue *instruction);
+// The words that it takes to have the value, in the trial's state.
+uint32_t ledger_price(Ledger *ledger, IrValue *value);
+// The same, but taking all other instructions than extracts, inserts, shuffles and constructs as paid for. That is
+// quicker, and enough to compare ways of moving the same lanes.
+uint32_t ledger_price_of_moves(Ledger *ledger, IrValue *value);
+// Whether nothing but the trial's instruction needs this one.
+bool ledger_is_freed(const Ledger *ledger, const IrValue *instruction);
+void ledger_end_trial(Ledger *ledger);

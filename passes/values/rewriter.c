@@ -1,0 +1,295 @@
+// Applies the rewrite rules. A sweep in program order sees every operand before its users, and steps back over what a
+// rule has just built. Further sweeps look only at the instructions whose operands have lost other users since.
+#include "passes/values/rewriter.h"
+
+#include "passes/values/rule_index.h"
+
+// Every rewrite shrinks the code or leads to a canonical form, so the walk ends. The fuel bounds it if rules disagree.
+enum { REWRITES_PER_VALUE = 4, MOST_SWEEPS = 4, REVISITED_DEPTH = 4, FUSIONS_THAT_PAY_THE_IMPORT = 4 };
+
+typedef struct Walk {
+    Rewriter rewriter;
+    const RuleIndex *rules;
+    const RuleIndex *new_rules; // those that a settled instruction has not met; NULL if there are none
+    bool is_forced;
+    uint32_t rewrite_count;
+    IrValueList unused;
+    uint32_t first_sweep; // of the current function
+    ValueTable to_revisit;
+    bool needs_another_sweep;
+} Walk;
+
+static bool may_rewrite_exactly(const Rewriter *rewriter, const IrValue *instruction) {
+    return (rewriter->rule->properties & RULE_INEXACT) == 0 &&
+           !(rewriter->keeps_float_arithmetic && instruction->op != IR_SELECT && computes_with_floats(instruction));
+}
+
+bool may_look_into(Rewriter *rewriter, const IrValue *instruction) {
+    uint16_t exactness = instruction->flags & IR_EXACTNESS;
+    if (((instruction->flags ^ rewriter->flags) & IR_RELAXED) != 0 ||
+        (exactness != 0 && !may_rewrite_exactly(rewriter, instruction)))
+        return false;
+    rewriter->flags |= exactness;
+    return true;
+}
+
+Ledger *ledger_on_trial(Rewriter *rewriter) {
+    if (!rewriter->is_on_trial)
+        rewriter->freed_words = ledger_begin_trial(&rewriter->ledger, rewriter->root);
+    rewriter->is_on_trial = true;
+    return &rewriter->ledger;
+}
+
+bool dies_with_root(Rewriter *rewriter, const IrValue *instruction) {
+    return instruction == rewriter->root || ledger_is_freed(ledger_on_trial(rewriter), instruction);
+}
+
+IrValue *cheaper(Rewriter *rewriter, IrValue *first, IrValue *second) {
+    if (first == NULL || second == NULL || first == second)
+        return first != NULL ? first : second;
+    Ledger *ledger = ledger_on_trial(rewriter);
+    return ledger_price(ledger, second) < ledger_price(ledger, first) ? second : first;
+}
+
+// A higher rank is better, and zero is not worth having.
+static uint32_t rank_proposal(Rewriter *rewriter, IrValue *proposal) {
+    uint8_t properties = rewriter->rule->properties;
+    if ((properties & RULE_ALWAYS) != 0)
+        return UINT32_MAX;
+    uint32_t price = ledger_price(ledger_on_trial(rewriter), proposal);
+    uint32_t saving = rewriter->freed_words;
+    return price < saving ? 1 + saving - price : price == saving && (properties & RULE_ON_TIE) != 0;
+}
+
+void offer(Rewriter *rewriter, IrValue *proposal) {
+    if (proposal == NULL || proposal == rewriter->root)
+        return;
+    uint32_t rank = rank_proposal(rewriter, proposal);
+    if (rank > rewriter->best_rank) {
+        rewriter->best = proposal;
+        rewriter->best_rank = rank;
+    }
+}
+
+static Walk *create_walk_with_rules(Optimizer *optimizer, RuleTier tier, const RuleIndex *rules) {
+    Arena *scratch = optimizer->scratch;
+    Walk *walk = ARENA_NEW(scratch, Walk);
+    walk->rules = walk->new_rules = rules;
+    walk->to_revisit.arena = scratch;
+    walk->rewriter = (Rewriter){.module = optimizer->module,
+                                .scratch = scratch,
+                                .tier = tier,
+                                .keeps_float_arithmetic = float_control_of(optimizer->module) == FLOATS_ALTERED,
+                                .ledger = {.arena = scratch, .counts = {.arena = scratch}}};
+    if (tier >= TIER_COMBINE)
+        ledger_take_census(&walk->rewriter.ledger, optimizer->module);
+    return walk;
+}
+
+static Walk *create_walk(Optimizer *optimizer, RuleTier tier) {
+    const RuleIndex **rules = &optimizer->rule_indexes[tier];
+    if (*rules == NULL)
+        *rules = index_rules(optimizer->module->arena, TIER_FOLD, tier);
+    return create_walk_with_rules(optimizer, tier, *rules);
+}
+
+static void try_rule(Rewriter *rewriter, const Rule *rule, const Root *root) {
+    rewriter->rule = rule;
+    rewriter->flags = root->value->flags;
+    if (is_exact(root->value) && !may_rewrite_exactly(rewriter, root->value))
+        return;
+    offer(rewriter, rule->rewrite(rewriter, root));
+    if ((rule->properties & RULE_EITHER_ORDER) != 0 && ir_has_trait(root->value, IR_COMMUTES)) {
+        Root exchanged = *root;
+        exchanged.left = root->right;
+        exchanged.right = root->left;
+        offer(rewriter, rule->rewrite(rewriter, &exchanged));
+    }
+}
+
+// NULL if the instruction is best as it is.
+static IrValue *choose_replacement(Walk *walk, const RuleIndex *rules, IrValue *instruction) {
+    Rewriter *rewriter = &walk->rewriter;
+    rewriter->root = instruction;
+    rewriter->draft_count = rewriter->best_rank = 0;
+    rewriter->best = walk->is_forced ? NULL : fold_instruction(rewriter->module, instruction);
+    if (rewriter->best != NULL)
+        return rewriter->best;
+    uint32_t count = instruction->operand_count;
+    Root root = {.value = instruction,
+                 .op = instruction->op,
+                 .type = instruction->type,
+                 .left = ir_operand(instruction, 0),
+                 .right = count > 1 ? ir_operand(instruction, 1) : NULL,
+                 .third = count > 2 ? ir_operand(instruction, 2) : NULL};
+    for (const RuleLink *link = rules->by_traits; link != NULL && rewriter->best_rank != UINT32_MAX;
+         link = link->next) {
+        if (ir_has_trait(instruction, link->rule->root_traits))
+            try_rule(rewriter, link->rule, &root);
+    }
+    for (const RuleLink *link = rules->by_root[root.op]; link != NULL && rewriter->best_rank != UINT32_MAX;
+         link = link->next)
+        try_rule(rewriter, link->rule, &root);
+    if (rewriter->is_on_trial)
+        ledger_end_trial(&rewriter->ledger);
+    rewriter->is_on_trial = false;
+    return rewriter->best;
+}
+
+// A rule looks some way into its root's operands, so a change to a value concerns the users of its users too.
+static void revisit_users(Walk *walk, const IrValue *value) {
+    IR_FOR_EACH_USE(use, value) {
+        const IrValue *user = use->user;
+        for (uint32_t depth = 0; user != NULL && depth < REVISITED_DEPTH; depth++, user = sole_user(user)) {
+            value_cell(&walk->to_revisit, user)->is_set = true;
+            walk->needs_another_sweep |= user->walk == walk->rewriter.sweep;
+        }
+    }
+}
+
+// Also removes what only the instruction used, so that the use counts that rules see are true.
+static void dispose(Walk *walk, IrValue *instruction) {
+    LIST_PUSH(walk->rewriter.scratch, walk->unused, instruction);
+    while (walk->unused.count > 0) {
+        IrValue *unused = walk->unused.items[--walk->unused.count];
+        ledger_record_instruction(&walk->rewriter.ledger, unused, -1);
+        for (uint32_t i = 0; i < unused->operand_count; i++) {
+            IrValue *operand = ir_operand(unused, i);
+            ir_set_operand(unused, i, NULL);
+            if (operand->use_count == 0 && is_disposable(operand))
+                LIST_PUSH(walk->rewriter.scratch, walk->unused, operand);
+            else if (operand->use_count <= IR_FEW_USES && is_disposable(operand))
+                revisit_users(walk, operand);
+        }
+        ir_remove(unused);
+    }
+}
+
+// Returns the instruction to look at next.
+static IrValue *replace_root(Walk *walk, IrValue *replacement) {
+    IrValue *root = walk->rewriter.root, *previous = root->previous;
+    replacement = commit_drafts(&walk->rewriter, replacement);
+    IrValue *first_new = previous != NULL ? previous->next : root->region->first;
+    IrValue *next = first_new != root && !walk->is_forced ? first_new : root->next;
+    ledger_record_uses(&walk->rewriter.ledger, replacement, root->use_count);
+    if (walk->rewriter.sweep != walk->first_sweep)
+        revisit_users(walk, root);
+    ir_replace_uses(root, replacement);
+    dispose(walk, root);
+    walk->rewrite_count++;
+    return next;
+}
+
+static bool is_root(const IrValue *instruction) {
+    return instruction->operand_count > 0 && instruction->op != IR_VARIABLE &&
+           !ir_has_trait(instruction, IR_EXITS | IR_HAS_REGIONS) &&
+           (instruction->use_count > 0 || !is_disposable(instruction));
+}
+
+// How many operands lie between the instruction and a value that has changed since the rules last ran, up to
+// REVISITED_DEPTH. The sweep leaves this in the note of each instruction.
+static uint8_t distance_to_change(const Walk *walk, const IrValue *instruction) {
+    if (!instruction->is_settled)
+        return 0;
+    uint8_t distance = REVISITED_DEPTH;
+    for (uint32_t i = 0; i < instruction->operand_count; i++) {
+        const IrValue *operand = ir_operand(instruction, i);
+        if (operand->walk == walk->rewriter.sweep && operand->note < distance)
+            distance = operand->note + 1;
+    }
+    return distance;
+}
+
+// All rules if the instruction is new, or something near it has changed since it was looked at.
+static const RuleIndex *take_due_rules(Walk *walk, const IrValue *instruction, uint8_t distance) {
+    if (value_lookup(&walk->to_revisit, instruction).is_set) {
+        value_cell(&walk->to_revisit, instruction)->is_set = false;
+        return walk->rules;
+    }
+    if (instruction->walk >= walk->first_sweep)
+        return NULL;
+    return distance < REVISITED_DEPTH ? walk->rules : walk->new_rules;
+}
+
+static void sweep(Walk *walk, const IrRegion *body) {
+    uint64_t fuel = (uint64_t)REWRITES_PER_VALUE * walk->rewriter.module->value_count;
+    for (IrValue *instruction = body->first; instruction != NULL && fuel > 0;) {
+        uint8_t distance = walk->new_rules != walk->rules ? distance_to_change(walk, instruction) : 0;
+        const RuleIndex *rules = take_due_rules(walk, instruction, distance);
+        IrValue *replacement =
+            rules != NULL && is_root(instruction) ? choose_replacement(walk, rules, instruction) : NULL;
+        if (replacement != NULL) {
+            instruction = replace_root(walk, replacement);
+            fuel--;
+        } else {
+            instruction->walk = walk->rewriter.sweep;
+            instruction->note = distance;
+            instruction->is_settled |= rules != NULL && walk->rewriter.tier != TIER_FOLD;
+            instruction = ir_next_instruction(instruction, body);
+        }
+    }
+}
+
+static bool rewrite_function(Walk *walk, IrFunction *function) {
+    uint32_t count_before = walk->rewrite_count;
+    walk->rewriter.function = function;
+    walk->rewriter.sweep = walk->first_sweep = ir_start_walk(walk->rewriter.module);
+    for (uint32_t count = 1;; count++) {
+        walk->needs_another_sweep = false;
+        sweep(walk, function->body);
+        if (!walk->needs_another_sweep || count == MOST_SWEEPS || walk->is_forced)
+            return walk->rewrite_count != count_before;
+        walk->rewriter.sweep = ir_start_walk(walk->rewriter.module);
+    }
+}
+
+static bool rewrite_module(Walk *walk) {
+    FOR_EACH(function, walk->rewriter.module->functions) {
+        if (rewrite_function(walk, *function))
+            note_change(*function);
+    }
+    return walk->rewrite_count > 0;
+}
+
+bool fold_constants(Optimizer *optimizer, IrFunction *function) {
+    return rewrite_function(create_walk(optimizer, TIER_FOLD), function);
+}
+
+bool simplify_values(Optimizer *optimizer, IrFunction *function) {
+    Walk *walk = create_walk(optimizer, TIER_SIMPLIFY);
+    walk->new_rules = NULL;
+    return rewrite_function(walk, function);
+}
+
+bool combine_values(Optimizer *optimizer) {
+    return rewrite_module(create_walk(optimizer, TIER_COMBINE));
+}
+
+static uint32_t count_fusible_products(const IrModule *module) {
+    uint32_t count = 0;
+    FOR_EACH(function, module->functions) {
+        IR_FOR_EACH_INSTRUCTION(instruction, (*function)->body) {
+            const IrValue *user = instruction->op == IR_FLOAT_MUL ? sole_user(instruction) : NULL;
+            count += user != NULL && user->op == IR_FLOAT_ADD && !is_exact(user);
+        }
+    }
+    return count;
+}
+
+bool fuse_values(Optimizer *optimizer) {
+    Walk *walk = create_walk(optimizer, TIER_FUSE);
+    walk->new_rules = index_rules(optimizer->scratch, TIER_FUSE, TIER_FUSE);
+    // No single fusion saves as much as the import costs.
+    if (walk->rewriter.ledger.extended_uses == 0)
+        walk->rewriter.ledger.extended_uses = count_fusible_products(optimizer->module) >= FUSIONS_THAT_PAY_THE_IMPORT;
+    return rewrite_module(walk);
+}
+
+uint32_t force_rule(Optimizer *optimizer, IrFunction *function, const Rule *rule) {
+    Rule forced = *rule;
+    forced.properties |= RULE_ALWAYS;
+    Walk *walk = create_walk_with_rules(optimizer, rule->tier, index_one_rule(optimizer->scratch, &forced));
+    walk->is_forced = true;
+    rewrite_function(walk, function);
+    return walk->rewrite_count;
+}

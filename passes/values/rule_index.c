@@ -1,0 +1,40 @@
+// Finds the rules that may apply to an opcode.
+#include "passes/values/rule_index.h"
+
+#include "passes/values/rules/common.h"
+
+const Rule *const rule_tables[] = {composite_rules, identity_rules, lane_rules,   vector_rules,
+                                   matrix_rules,    boolean_rules,  select_rules, integer_rules,
+                                   bit_rules,       float_rules,    bound_rules,  definition_rules,
+                                   fusion_rules,    constant_rules, field_rules,  NULL};
+
+static void append(Arena *arena, RuleLink **list, const Rule *rule) {
+    while (*list != NULL)
+        list = &(*list)->next;
+    *list = ARENA_NEW(arena, RuleLink);
+    (*list)->rule = rule;
+}
+
+static void add_rule(Arena *arena, RuleIndex *index, const Rule *rule) {
+    if (rule->root_traits != 0)
+        append(arena, &index->by_traits, rule);
+    for (uint32_t i = 0; i < MOST_ROOTS && rule->roots[i] != 0; i++)
+        append(arena, &index->by_root[rule->roots[i]], rule);
+}
+
+const RuleIndex *index_rules(Arena *arena, RuleTier first, RuleTier tier) {
+    RuleIndex *index = ARENA_NEW(arena, RuleIndex);
+    for (const Rule *const *table = rule_tables; *table != NULL; table++) {
+        for (const Rule *rule = *table; rule->rewrite != NULL; rule++) {
+            if (rule->tier == tier || (rule->tier >= first && rule->tier < tier && rule->tier != TIER_COMBINE))
+                add_rule(arena, index, rule);
+        }
+    }
+    return index;
+}
+
+const RuleIndex *index_one_rule(Arena *arena, const Rule *rule) {
+    RuleIndex *index = ARENA_NEW(arena, RuleIndex);
+    add_rule(arena, index, rule);
+    return index;
+}
