@@ -10,11 +10,11 @@ stripped_in_release(
 hlslc_program(
     name = "hlslc_with_symbols",
     srcs = [
-        "//driver:program/main.c",
-        "//driver:program/main_pages.c",
-        "//driver:program/validator_heap.c",
+        "//driver/program:main.c",
+        "//driver/program:main_pages.c",
+        "//driver/program:validator_heap.c",
     ],
-    deps = ["//driver:program"],
+    deps = ["//driver/program"],
 )
 
 # #include "hlslc.h"

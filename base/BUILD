@@ -1,6 +1,6 @@
-load("//tools:build.bzl", "hlslc_library")
+load("//tools:build.bzl", "hlslc_room")
 
-hlslc_library(
+hlslc_room(
     name = "base",
     linkopts = ["-lm"],
     users = [

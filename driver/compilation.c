@@ -4,7 +4,7 @@
 #include "driver/flags/glslang_family.h"
 #include "driver/formats.h"
 #include "driver/render.h"
-#include "driver/system.h"
+#include "driver/system/system.h"
 #include "emit/emit.h"
 #include "emit/reflect/reflection.h"
 #include "passes/passes.h"

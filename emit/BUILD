@@ -1,14 +1,12 @@
-load("//tools:build.bzl", "hlslc_library")
+load("//tools:build.bzl", "hlslc_room")
 
-hlslc_library(
+hlslc_room(
     name = "emit",
-    local_defines = select({
-        "//tools:without_validator": ["HLSLC_WITHOUT_VALIDATOR"],
-        "//conditions:default": [],
-    }),
-    users = ["driver"],
-    deps = [
-        "//ssa",
-        "//tools:validator",
+    private_deps = ["//emit/validate"],
+    users = [
+        "driver",
+        "driver/program",
+        "emit/validate",
     ],
+    deps = ["//ssa"],
 )

@@ -1,9 +1,12 @@
-load("//tools:build.bzl", "hlslc_library")
+load("//tools:build.bzl", "hlslc_room")
 
-hlslc_library(
+hlslc_room(
     name = "parse",
+    private_deps = ["//parse/preprocess"],
     users = [
         "driver",
+        "driver/system",
+        "parse/preprocess",
         "sema",
     ],
     deps = ["//base"],

@@ -1,7 +1,13 @@
-load("//tools:build.bzl", "hlslc_library")
+load("//tools:build.bzl", "hlslc_room")
 
-hlslc_library(
+hlslc_room(
     name = "passes",
-    users = ["driver"],
-    deps = ["//ssa"],
+    users = [
+        "driver",
+        "driver/flags",
+    ],
+    deps = [
+        "//ssa",
+        "//ssa/text",
+    ],
 )

@@ -1,9 +1,12 @@
-load("//tools:build.bzl", "hlslc_library")
+load("//tools:build.bzl", "hlslc_room")
 
-hlslc_library(
+# The checker is one library with declarations/, expressions/ and templates/, which call each other as the language nests.
+hlslc_room(
     name = "sema",
+    private_deps = ["//sema/builtins"],
     users = [
         "driver",
+        "sema/builtins",
         "sema/lower",
     ],
     deps = [

@@ -1,11 +1,13 @@
-load("//tools:build.bzl", "hlslc_library")
+load("//tools:build.bzl", "hlslc_room")
 
-hlslc_library(
+hlslc_room(
     name = "ssa",
     users = [
         "emit",
-        "passes",
+        "emit/reflect",
+        "passes/...",
         "sema/lower",
+        "ssa/text",
     ],
     deps = [
         "//base",

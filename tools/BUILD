@@ -1,3 +1,5 @@
+load(":build.bzl", "linked_archives")
+
 config_setting(
     name = "release",
     values = {"compilation_mode": "opt"},
@@ -8,31 +10,27 @@ config_setting(
 config_setting(
     name = "without_validator",
     define_values = {"validator": "off"},
-    visibility = ["//emit:__pkg__"],
+    visibility = ["//emit/validate:__pkg__"],
 )
 
 cc_library(
     name = "validator",
-    visibility = ["//emit:__pkg__"],
+    visibility = ["//emit/validate:__pkg__"],
     deps = select({
         ":without_validator": [],
         "//conditions:default": ["@spirv//:tools"],
     }),
 )
 
+linked_archives(
+    name = "archives",
+    library = "//driver",
+)
+
 # The whole library as one object, in which only hlslc_* is global, so that no name can clash with its user's.
 genrule(
     name = "library_object",
-    srcs = [
-        "//base",
-        "//driver",
-        "//emit",
-        "//parse",
-        "//passes",
-        "//sema",
-        "//sema/lower",
-        "//ssa",
-    ],
+    srcs = [":archives"],
     outs = ["hlslc.pic.o"],
     cmd = "$(CC) -r -nostdlib -fPIC -ffunction-sections -o $@ " + select({
         ":release": "-flto=auto -flinker-output=nolto-rel ",

@@ -21,31 +21,66 @@ LINKOPTS = select({
     "//conditions:default": [],
 })
 
-def hlslc_library(name, users, deps = [], exclude = [], linkopts = [], local_defines = []):
-    """One folder, with its subfolders that are no packages, as a library.
+def hlslc_room(name, users, deps = [], private_deps = [], srcs = None, linkopts = [], local_defines = []):
+    """A folder, with its subfolders that are no packages, as two libraries: `name` and `headers`.
+
+    Rooms often implement what the folder around them declares, while that folder calls them. Then each room depends
+    on the folder's `headers`, and the folder has the rooms among its `private_deps`.
 
     Args:
       name: the folder's name.
-      users: the folders that may use it, besides the tests and the packages.
+      users: the folders that may use it, besides the tests. "passes/..." is that folder and all of its rooms.
       deps: the libraries that it uses.
-      exclude: files of the folder that are no part of it.
+      private_deps: more of them, which only its .c files use and which `headers` does not bring along.
+      srcs: its .c files, if that is not all of them.
       linkopts: the system's libraries that it needs.
       local_defines: macros for its own sources.
     """
     native.cc_library(
-        name = name,
-        srcs = native.glob(["**/*.c"], exclude = exclude),
-        hdrs = native.glob(["**/*.h"], exclude = exclude),
+        name = "headers",
+        hdrs = native.glob(["**/*.h"], allow_empty = True),
         textual_hdrs = native.glob(["**/*.def"], allow_empty = True),
+        visibility = _visibility(users),
+        deps = deps,
+    )
+    hlslc_library(
+        name = name,
+        srcs = srcs or native.glob(["**/*.c"]),
+        linkopts = linkopts,
+        local_defines = local_defines,
+        users = users,
+        deps = [":headers"] + private_deps,
+    )
+
+def _visibility(users):
+    return ["//tests:__subpackages__"] + [
+        "//%s:__subpackages__" % user[:-len("/...")] if user.endswith("/...") else "//%s:__pkg__" % user
+        for user in users
+    ]
+
+def hlslc_library(name, users, linkopts = [], **attributes):
+    """A cc_library of the compiler's own code. `users` is as for hlslc_room."""
+    native.cc_library(
+        name = name,
         copts = COPTS,
         features = ["-supports_pic"],  # with -fPIC above, one compilation serves programs and libraries
         linkopts = linkopts + LINKOPTS,
         alwayslink = True,  # gold loses symbols when it picks link-time objects from a library
         linkstatic = True,
-        local_defines = local_defines,
-        visibility = ["//%s:__pkg__" % user for user in users] + ["//tests:__subpackages__", "//tools:__pkg__"],
-        deps = deps,
+        visibility = _visibility(users),
+        **attributes
     )
+
+def _linked_archives(context):
+    inputs = context.attr.library[CcInfo].linking_context.linker_inputs.to_list()
+    archives = [library.static_library for input in inputs for library in input.libraries]
+    return [DefaultInfo(files = depset(archives))]
+
+linked_archives = rule(
+    doc = "The archives of a library and of every room that it depends on.",
+    implementation = _linked_archives,
+    attrs = {"library": attr.label(providers = [CcInfo], mandatory = True)},
+)
 
 def hlslc_program(name, srcs, deps):
     """A program. Its release build is static if SPIRV-Tools is: loading libraries takes longer than most compilations."""

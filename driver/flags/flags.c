@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "base/suggestion.h"
-#include "driver/system.h"
+#include "driver/system/system.h"
 
 static const char blanks[] = " \t";
 
@@ -245,11 +245,6 @@ const InputArgument *take_next_input(FlagReader *reader) {
     reader->command->input_count = reader->inputs.count;
     reader->options->input_path = input->path;
     return input;
-}
-
-const char *file_name_of(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash == NULL ? path : slash + 1;
 }
 
 const char *replace_extension(Arena *arena, const char *path, const char *extension) {

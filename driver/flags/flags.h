@@ -117,6 +117,5 @@ void add_input_argument(FlagReader *reader, const char *path);
 void take_only_input(FlagReader *reader);
 // The one that this reading is for, if the caller takes several.
 const InputArgument *take_next_input(FlagReader *reader);
-const char *file_name_of(const char *path);
 // The path with `extension` in place of its own.
 const char *replace_extension(Arena *arena, const char *path, const char *extension);

@@ -1,6 +1,6 @@
 // Arguments that stand in a file.
 #include "driver/flags/flags.h"
-#include "driver/system.h"
+#include "driver/system/system.h"
 
 enum { RESPONSE_FILE_LIMIT = 256 };
 

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "driver/system.h"
+#include "driver/system/system.h"
 
 enum {
     MOST_THREADS = 1024,

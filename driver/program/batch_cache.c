@@ -1,6 +1,6 @@
 // What the jobs of a batch share: files with their tokens, and the knowledge that a module is valid.
 #include "driver/program/batch.h"
-#include "driver/system.h"
+#include "driver/system/system.h"
 #include "emit/emit.h"
 
 // Beyond this, files are read by each job, so that memory stays flat however many a batch names.

@@ -1,7 +1,7 @@
 // The batch file: one command line a line, each of which a matrix of defines may multiply.
 #include "base/limits.h"
 #include "driver/program/batch.h"
-#include "driver/system.h"
+#include "driver/system/system.h"
 
 static const char header_word[] = "hlslc-batch";
 static const char format_version[] = "1";

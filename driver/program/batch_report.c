@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "driver/program/batch.h"
-#include "driver/system.h"
+#include "driver/system/system.h"
 
 static const char erase_line[] = "\r\033[K";
 

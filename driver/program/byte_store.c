@@ -2,7 +2,7 @@
 #include "driver/program/byte_store.h"
 
 #include "driver/program/program.h"
-#include "driver/system.h"
+#include "driver/system/system.h"
 
 enum { COMPARED_AT_ONCE = 16 << 10 };
 

@@ -2,7 +2,7 @@
 #include "driver/program/job.h"
 
 #include "driver/flags/flags.h"
-#include "driver/system.h"
+#include "driver/system/system.h"
 #include "emit/emit.h"
 
 static Text *start_answer(Job *job) {

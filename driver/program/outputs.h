@@ -3,7 +3,7 @@
 
 #include "driver/compilation.h"
 #include "driver/program/byte_store.h"
-#include "driver/system.h"
+#include "driver/system/system.h"
 
 // Where a job was asked for.
 typedef struct JobOrigin {

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "driver/program/batch.h"
-#include "driver/system.h"
+#include "driver/system/system.h"
 
 void end_without_memory(void *owner) {
     (void)owner;

@@ -1,8 +1,16 @@
-load("//tools:build.bzl", "hlslc_library")
+load("//tools:build.bzl", "hlslc_room")
 
-hlslc_library(
+hlslc_room(
     name = "lower",
-    users = ["driver"],
+    private_deps = [
+        "//sema/lower/builtins",
+        "//sema/lower/interface",
+    ],
+    users = [
+        "driver",
+        "sema/lower/builtins",
+        "sema/lower/interface",
+    ],
     deps = [
         "//sema",
         "//ssa",

@@ -4,7 +4,7 @@
 #include <glob.h>
 #include <stdio.h>
 
-#include "driver/system.h"
+#include "driver/system/system.h"
 #include "tests/fuzz/mutate.h"
 #include "tests/fuzz/properties.h"
 #include "tests/support/chance.h"

@@ -17,15 +17,7 @@ cc_library(
     visibility = ["//tests:__subpackages__"],
     deps = [
         ":gpu",
-        "//base",
-        "//driver",
-        "//driver:program",
-        "//emit",
-        "//parse",
-        "//passes",
-        "//sema",
-        "//sema/lower",
-        "//ssa",
+        "//driver/program",
     ],
 )
 

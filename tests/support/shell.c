@@ -10,7 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "driver/system.h"
+#include "driver/system/system.h"
 
 enum { COMMAND_SIZE = 4096 };
 

@@ -1,7 +1,7 @@
 // The half of system.h that reads, which is all that the library needs of an operating system. For POSIX and Windows.
 #define _GNU_SOURCE
 
-#include "driver/system.h"
+#include "driver/system/system.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -1,7 +1,7 @@
 // The half of system.h that only the program has: files that it writes, its streams and its signals. For POSIX.
 #define _GNU_SOURCE
 
-#include "driver/system.h"
+#include "driver/system/system.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,8 +11,6 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#include "driver/flags/flags.h"
 
 enum { STATUS_OF_SIGNALS = 128, MOST_LINKS = 64, LONGEST_PATH = 4096, PERMISSION_BITS = 0777 };
 

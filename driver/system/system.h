@@ -5,7 +5,7 @@
 
 typedef enum Stream { STREAM_INPUT, STREAM_OUTPUT, STREAM_ERRORS } Stream;
 
-// ---- system.c
+// ---- reading.c
 
 FileIdentity system_identify_file(const char *path);
 FileIdentity system_identify_descriptor(int descriptor);
@@ -19,7 +19,7 @@ StringList system_find_in_any_case(Arena *arena, const char *path);
 // After a read or a write has failed: whether to try again. If the descriptor would block, this waits for it.
 bool system_may_retry(int descriptor, bool writes);
 
-// ---- system_output.c
+// ---- writing.c
 
 typedef enum DestinationKind {
     DESTINATION_FILE,     // a regular file or a new one, which a rename puts in place

@@ -1,0 +1,14 @@
+load("//tools:build.bzl", "hlslc_room")
+
+hlslc_room(
+    name = "flags",
+    users = [
+        "driver",
+        "driver/program",
+    ],
+    deps = [
+        "//driver:public_header",
+        "//driver/system",
+        "//passes",
+    ],
+)
