@@ -1,6 +1,7 @@
 // Bump allocation. A compilation owns an arena and releases it in one step; a pass borrows a scratch arena.
 #pragma once
 
+#include <assert.h>
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>

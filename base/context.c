@@ -11,19 +11,11 @@ typedef struct ContextStorage {
     Context context;
     SourceMap sources;
     Diagnostic first_diagnostics[4];
-    BorrowedArena trees;
     Arena arena_before;
 } ContextStorage;
 
 static void leave_without_memory(void *context) {
     report_exhausted_memory(context);
-}
-
-static Arena *lend_arena(Context *context, BorrowedArena *borrowed) {
-    borrowed->arena = (Arena){.on_exhausted = leave_without_memory, .owner = context};
-    borrowed->next = context->borrowed_arenas;
-    context->borrowed_arenas = borrowed;
-    return &borrowed->arena;
 }
 
 Context *context_create(Arena *arena, const Options *options) {
@@ -37,7 +29,6 @@ Context *context_create(Arena *arena, const Options *options) {
     context->sources->arena = arena;
     context->diagnostics.list.items = storage->first_diagnostics;
     context->diagnostics.list.capacity = COUNT_OF(storage->first_diagnostics);
-    context->tree_arena = lend_arena(context, &storage->trees);
     storage->arena_before = *arena;
     arena->on_exhausted = leave_without_memory;
     arena->owner = context;
@@ -45,7 +36,10 @@ Context *context_create(Arena *arena, const Options *options) {
 }
 
 Arena *context_create_arena(Context *context) {
-    return lend_arena(context, ARENA_NEW(context->arena, BorrowedArena));
+    BorrowedArena *borrowed = ARENA_NEW(context->arena, BorrowedArena);
+    *borrowed = (BorrowedArena){{.on_exhausted = leave_without_memory, .owner = context}, context->borrowed_arenas};
+    context->borrowed_arenas = borrowed;
+    return &borrowed->arena;
 }
 
 void context_release(Context *context) {

@@ -9,15 +9,10 @@
 
 struct Context {
     Arena *arena;
-    Arena *tree_arena; // for the syntax tree and the typed tree, so the IR must not point into it
     const Options *options;
     NameTable names;
     SourceMap *sources;
     Diagnostics diagnostics;
-    bool is_trial;               // errors will be withdrawn, so they have no limit, and warnings are not wanted
-    SourceLocation inline_spirv; // a use of it, which may be why the module is invalid; or zero
-    const char *declared_stage;  // the word in #pragma shader_stage, or NULL
-    SourceLocation stage_pragma;
     struct BorrowedArena *borrowed_arenas;
     // Whoever creates the context sets this with setjmp. Fatal errors and exhausted memory leave through it.
     jmp_buf escape;

@@ -103,7 +103,8 @@ __attribute__((format(printf, 2, 0))) static const char *format_message(Arena *a
 __attribute__((format(printf, 3, 0))) static void report(Context *context, Diagnostic diagnostic, const char *format,
                                                          va_list arguments) {
     uint32_t limit = context->options->error_limit != 0 ? context->options->error_limit : LIMIT_ERRORS;
-    if (diagnostic.severity == SEVERITY_ERROR && context->diagnostics.error_count >= limit && !context->is_trial) {
+    if (diagnostic.severity == SEVERITY_ERROR && context->diagnostics.error_count >= limit &&
+        !context->diagnostics.are_tentative) {
         append(context, (Diagnostic){.severity = SEVERITY_ERROR, .message = "too many errors; stopping now"});
         longjmp(context->escape, 1);
     }
@@ -125,7 +126,7 @@ void report_error(Context *context, SourceLocation location, const char *format,
 
 void report_warning(Context *context, const char *name, SourceLocation location, const char *format, ...) {
     WarningAction action = action_at(context, name != NULL ? name : "", location);
-    if (action == WARNING_IGNORE || context->is_trial ||
+    if (action == WARNING_IGNORE || context->diagnostics.are_tentative ||
         (action == WARNING_REPORT && context->diagnostics.warning_count >= LIMIT_WARNINGS)) {
         context->diagnostics.drops_notes = true;
         return;
@@ -142,6 +143,15 @@ void report_note(Context *context, SourceLocation location, const char *format, 
 void report_fatal(Context *context, SourceLocation location, const char *format, ...) {
     REPORT_WITH_ARGUMENTS(.severity = SEVERITY_ERROR);
     longjmp(context->escape, 1);
+}
+
+void withdraw_diagnostics(Context *context, const Diagnostics *earlier) {
+    Diagnostics *diagnostics = &context->diagnostics;
+    assert(earlier->list.count <= diagnostics->list.count);
+    diagnostics->list.count = earlier->list.count;
+    diagnostics->error_count = earlier->error_count;
+    diagnostics->warning_count = earlier->warning_count;
+    diagnostics->drops_notes = earlier->drops_notes;
 }
 
 void report_exhausted_memory(Context *context) {

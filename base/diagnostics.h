@@ -27,7 +27,8 @@ struct WarningRule {
 typedef struct Diagnostics {
     LIST(Diagnostic) list;
     uint32_t error_count, warning_count;
-    bool drops_notes; // the last warning was not kept
+    bool drops_notes;   // the last warning was not kept
+    bool are_tentative; // errors will be withdrawn, so they have no limit, and warnings are not wanted
 } Diagnostics;
 
 // Reports are rare. Saying so moves the code around them out of the way of the code that runs.
@@ -41,5 +42,7 @@ void report_warning(Context *context, const char *name, SourceLocation location,
 REPORT_FORMAT(3) void report_note(Context *context, SourceLocation location, const char *format, ...);
 // An error after which nothing useful can follow, such as a passed limit. Leaves through `Context.escape`.
 REPORT_FORMAT(3) _Noreturn void report_fatal(Context *context, SourceLocation location, const char *format, ...);
+// Takes back what has been reported since `earlier` was copied from the context.
+void withdraw_diagnostics(Context *context, const Diagnostics *earlier);
 // Like report_fatal, but allocates nothing.
 _Noreturn void report_exhausted_memory(Context *context);

@@ -26,6 +26,10 @@ typedef enum Stage {
     STAGE_COUNT,
 } Stage;
 
+static inline bool is_ray_stage(Stage stage) {
+    return stage >= STAGE_RAY_GENERATION && stage <= STAGE_CALLABLE;
+}
+
 typedef enum OptimizationLevel { LEVEL_NONE, LEVEL_DEFAULT, LEVEL_SIZE } OptimizationLevel;
 typedef enum BufferLayout { LAYOUT_DEFAULT, LAYOUT_GL, LAYOUT_DX, LAYOUT_SCALAR } BufferLayout;
 typedef enum Denormals { DENORMALS_ANY, DENORMALS_PRESERVE, DENORMALS_FLUSH } Denormals;

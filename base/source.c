@@ -52,6 +52,7 @@ const SourceExpansion *source_expansion(const SourceMap *sources, SourceLocation
         return NULL;
     uint32_t count = 0;
     COUNT_UP_TO(count, sources->expansions, item.start, location)
+    assert(count > 0);
     return &sources->expansions.items[count - 1];
 }
 
@@ -90,6 +91,7 @@ static void find_line_starts(Arena *arena, SourceFile *file) {
 SourceLine source_line(SourceMap *sources, SourceLocation location) {
     location = outermost_use(sources, location);
     SourceFile *file = source_file(sources, location);
+    assert(file != NULL && location - file->start <= file->size);
     if (file->line_starts.count == 0)
         find_line_starts(sources->arena, file);
     uint32_t offset = location - file->start;

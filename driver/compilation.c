@@ -90,16 +90,16 @@ static void preprocess(Compilation *compilation, const FileReader *reader) {
 }
 
 // NULL after errors, and for a header.
-static IrModule *run_front_end(Compilation *compilation, const FileReader *reader) {
+static IrModule *run_front_end(Compilation *compilation, const FileReader *reader, Arena *trees) {
     Context *context = compilation->context;
     bool dumps = compilation->command.dump_ast;
-    const SyntaxUnit *unit = parse_source(context, reader);
+    const SyntaxUnit *unit = parse_source(context, reader, trees);
     compilation->has_read_includes = true;
     list_includes(compilation);
     if (has_errors(context))
         return NULL;
     if (context->options->reads_stage_pragma)
-        settle_declared_stage(context, &compilation->command);
+        settle_declared_stage(context, &compilation->command, unit->declared_stage, unit->stage_pragma);
     Program *program = check_program(context, unit);
     if (has_errors(context))
         return NULL;
@@ -118,7 +118,7 @@ static IrModule *run_front_end(Compilation *compilation, const FileReader *reade
 static bool validate(Compilation *compilation, IrWords words) {
     if (compilation->validate != NULL)
         return compilation->validate(compilation, words);
-    return validate_spirv(compilation->context, words);
+    return validate_spirv(compilation->module, words);
 }
 
 static void run_back_end(Compilation *compilation, IrModule *module) {
@@ -152,7 +152,7 @@ static void format_module_products(Compilation *compilation) {
     if (wants(compilation, PRODUCT_HEADER))
         format_header(command, words, start_product(compilation, PRODUCT_HEADER));
     if (wants(compilation, PRODUCT_DISASSEMBLY))
-        disassemble_spirv(compilation->context, words, start_product(compilation, PRODUCT_DISASSEMBLY));
+        disassemble_spirv(compilation->module, words, start_product(compilation, PRODUCT_DISASSEMBLY));
 }
 
 static FileReader reader_of(Compilation *compilation) {
@@ -171,8 +171,10 @@ void compile(Compilation *compilation) {
     if (command->preprocess_only || command->dependencies_only) {
         preprocess(compilation, &reader);
     } else {
-        IrModule *module = run_front_end(compilation, &reader);
-        arena_release(compilation->context->tree_arena);
+        Arena *trees = context_create_arena(compilation->context);
+        IrModule *module = run_front_end(compilation, &reader, trees);
+        arena_release(trees);
+        compilation->module = module;
         if (module != NULL && !command->syntax_only)
             run_back_end(compilation, module);
     }

@@ -27,8 +27,9 @@ typedef struct Compilation {
     hlslc_status status;
     StringList dependencies;
     NameTable dependency_names;
-    LIST(InputFile) inputs; // also standard input, and files that could not be read
-    bool has_read_includes; // false if an error stopped the preprocessor
+    LIST(InputFile) inputs;        // also standard input, and files that could not be read
+    bool has_read_includes;        // false if an error stopped the preprocessor
+    const struct IrModule *module; // once it is lowered
     IrWords words;
     Text products[PRODUCT_COUNT]; // without an arena where it was not made
     const char *diagnostics;      // rendered; for SARIF, only the results

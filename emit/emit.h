@@ -11,7 +11,7 @@ const char *passed_spirv_limit(IrWords words);
 // Such as "v2023.1", or NULL in a build without it.
 const char *spirv_tools_version(void);
 // Reports an invalid module as a compiler bug, with the validator's text.
-bool validate_spirv(Context *context, IrWords words);
+bool validate_spirv(const IrModule *module, IrWords words);
 // Options with the same number have every module judged alike.
 uint32_t validation_rules(const Options *options);
-bool disassemble_spirv(Context *context, IrWords words, Text *output);
+bool disassemble_spirv(const IrModule *module, IrWords words, Text *output);

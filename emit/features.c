@@ -314,7 +314,7 @@ void require_for_decoration(Emitter *emitter, const IrDecoration *decoration) {
     if (decoration->kind == SpvDecorationBuiltIn && decoration->literals.count > 0)
         REQUIRE_FROM(emitter, built_in_needs, decoration->literals.items[0]);
     if (decoration->takes_ids && !targets_at_least(emitter, 2))
-        report_error(emitter->context, emitter->context->inline_spirv,
+        report_error(emitter->context, emitter->module->inline_spirv,
                      "a decoration with id operands needs SPIR-V 1.2: pass -fspv-target-env=vulkan1.1 or later");
     if (decoration->kind == SpvDecorationUserTypeGOOGLE)
         require_extension(emitter, "SPV_GOOGLE_user_type");

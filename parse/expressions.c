@@ -302,6 +302,8 @@ static const SyntaxExpression *parse_binary(Parser *parser, uint32_t lowest_prec
     return left;
 }
 
+static const SyntaxExpression *parse_assignment(Parser *parser);
+
 static const SyntaxExpression *parse_conditional(Parser *parser) {
     const SyntaxExpression *condition = parse_binary(parser, 1);
     if (parser->is_lost || !at(parser, TOKEN_QUESTION))
@@ -314,7 +316,7 @@ static const SyntaxExpression *parse_conditional(Parser *parser) {
     return expression;
 }
 
-const SyntaxExpression *parse_assignment(Parser *parser) {
+static const SyntaxExpression *parse_assignment(Parser *parser) {
     const SyntaxExpression *left = parse_conditional(parser);
     if (parser->is_lost || !binary_operators[parser->token->kind].assigns)
         return left;

@@ -86,13 +86,13 @@ void expect_closing_angle(Parser *parser) {
         expect(parser, TOKEN_GREATER);
 }
 
-SyntaxTemplateArgument parse_template_argument(Parser *parser) {
+static SyntaxTemplateArgument parse_template_argument(Parser *parser) {
     if (type_is_ahead(parser, 0))
         return (SyntaxTemplateArgument){.type = parse_abstract_type(parser)};
     return (SyntaxTemplateArgument){.value = parse_constant(parser, true)};
 }
 
-void parse_template_arguments(Parser *parser, SyntaxTemplateArguments *arguments) {
+static void parse_template_arguments(Parser *parser, SyntaxTemplateArguments *arguments) {
     enter_nesting(parser);
     advance(parser);
     if (!at(parser, TOKEN_GREATER) && !at(parser, TOKEN_SHIFT_RIGHT)) {
@@ -123,7 +123,7 @@ static Token parse_operator_name(Parser *parser) {
         advance(parser);
         second = punctuator_spelling(first.kind + 1);
         expect(parser, first.kind + 1);
-    } else if (first.kind == TOKEN_COMMA || first.kind >= TOKEN_TILDE || first.kind == TOKEN_ARROW) {
+    } else if (first.kind == TOKEN_COMMA || kind_is_operator(first.kind) || first.kind == TOKEN_ARROW) {
         advance(parser);
     } else {
         report_expected(parser, "an operator");

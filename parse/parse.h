@@ -28,7 +28,8 @@ typedef struct FileReader {
 } FileReader;
 
 // Both read `options->input_path` and report problems to the context. After errors, the tree holds what was recovered.
-const SyntaxUnit *parse_source(Context *context, const FileReader *reader);
+// It lies in `arena`, as the typed tree will, so the IR must not point into either.
+const SyntaxUnit *parse_source(Context *context, const FileReader *reader, Arena *arena);
 void preprocess_source(Context *context, const FileReader *reader, Text *output);
 // Reads every file that the source includes, going on after any error, and reports nothing of use.
 void read_all_includes(Context *context, const FileReader *reader);

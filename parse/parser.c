@@ -102,27 +102,30 @@ void report_too_deep(Parser *parser, const char *what, int limit) {
     report_fatal(parser->context, here(parser), "%s nested deeper than the limit of %d", what, limit);
 }
 
-const SyntaxUnit *parse_source(Context *context, const FileReader *reader) {
+const SyntaxUnit *parse_source(Context *context, const FileReader *reader, Arena *arena) {
     Parser parser = {
         .context = context,
-        .arena = context->tree_arena,
+        .arena = arena,
         .dialect = &context->options->dialect,
         .preprocessor = start_preprocessor(context, reader),
-        .window = ARENA_ARRAY(context->tree_arena, Token, FIRST_WINDOW_CAPACITY),
+        .window = ARENA_ARRAY(arena, Token, FIRST_WINDOW_CAPACITY),
         .window_capacity = FIRST_WINDOW_CAPACITY,
     };
     parser.token = parser.window_end = parser.window;
     extend_window(&parser, 0);
     open_global_scope(&parser);
 
-    SyntaxUnit *unit = ARENA_NEW(context->arena, SyntaxUnit);
-    unit->start = parser.preprocessor->main_start;
+    SyntaxUnit unit = {.arena = arena, .start = parser.preprocessor->main_start};
     for (;;) {
-        parse_declarations(&parser, PLACE_FILE, &unit->declarations);
+        parse_declarations(&parser, PLACE_FILE, &unit.declarations);
         if (at(&parser, TOKEN_END))
-            return unit;
+            break;
         if (!has_errors(context)) // otherwise, it may be what recovery left over
             report_error(context, here(&parser), "extraneous closing brace");
         advance(&parser);
     }
+    assert(parser.nesting == 0 && parser.statement_depth == 0 && parser.open_scopes.count == 1);
+    unit.declared_stage = parser.preprocessor->declared_stage;
+    unit.stage_pragma = parser.preprocessor->stage_pragma;
+    return arena_copy(context->arena, &unit, sizeof unit);
 }

@@ -166,8 +166,6 @@ uint32_t skip_angles(Parser *parser, uint32_t start);
 // NULL after an error. `symbol` may be NULL.
 SyntaxName *parse_name(Parser *parser, NameUse use, Symbol *symbol);
 SyntaxName *simple_name(Parser *parser, Token token);
-void parse_template_arguments(Parser *parser, SyntaxTemplateArguments *arguments);
-SyntaxTemplateArgument parse_template_argument(Parser *parser);
 void expect_closing_angle(Parser *parser);
 
 static inline bool starts_name(Token token) {
@@ -210,7 +208,6 @@ void parse_tagged_type(Parser *parser, SyntaxType *type, TypeSite *site);
 // ---- expressions.c
 
 const SyntaxExpression *parse_expression(Parser *parser);
-const SyntaxExpression *parse_assignment(Parser *parser);
 const SyntaxExpression *parse_initializer(Parser *parser);
 // A conditional expression within a type, a name or a declarator.
 const SyntaxExpression *parse_constant(Parser *parser, bool in_template_arguments);

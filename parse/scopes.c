@@ -17,6 +17,7 @@ void open_scope(Parser *parser, Scope *scope) {
 }
 
 void close_scopes(Parser *parser, uint32_t remaining) {
+    assert(remaining > 0 && remaining <= parser->open_scopes.count);
     parser->open_scopes.count = remaining;
 }
 

@@ -19,6 +19,7 @@ typedef LIST(const SyntaxDeclaration *) SyntaxDeclarationList;
 
 // ---- Vocabulary that the typed tree shares
 
+// The integers and then the floats are listed from the weakest up, which is how two operands find their common kind.
 typedef enum ScalarKind {
     SCALAR_BOOL,
     SCALAR_LITERAL_INT, // a literal without a suffix, until context gives it a type
@@ -49,6 +50,10 @@ typedef enum ScalarKind {
     SCALAR_PACKED_UINT8,
     SCALAR_KIND_COUNT,
 } ScalarKind;
+
+static inline bool is_packed_scalar(ScalarKind scalar) {
+    return scalar == SCALAR_PACKED_INT8 || scalar == SCALAR_PACKED_UINT8;
+}
 
 typedef enum ObjectKind {
 #define OBJECT(enumerator, spelling) OBJECT_##enumerator,
@@ -124,6 +129,29 @@ typedef enum Operator {
     OPERATOR_POST_DECREMENT,
     OPERATOR_COUNT,
 } Operator;
+
+// Each is a run of the list above.
+typedef enum OperatorClass {
+    OPERATORS_ARITHMETIC,
+    OPERATORS_SHIFT,
+    OPERATORS_BITWISE,
+    OPERATORS_COMPARISON,
+    OPERATORS_LOGICAL,
+    OPERATORS_OTHER,
+    OPERATORS_PREFIX_STEP,
+    OPERATORS_POSTFIX_STEP,
+} OperatorClass;
+
+static inline OperatorClass operator_class(Operator operation) {
+    return operation <= OPERATOR_REMAINDER       ? OPERATORS_ARITHMETIC
+           : operation <= OPERATOR_SHIFT_RIGHT   ? OPERATORS_SHIFT
+           : operation <= OPERATOR_BIT_XOR       ? OPERATORS_BITWISE
+           : operation <= OPERATOR_NOT_EQUAL     ? OPERATORS_COMPARISON
+           : operation <= OPERATOR_LOGICAL_OR    ? OPERATORS_LOGICAL
+           : operation <= OPERATOR_BIT_NOT       ? OPERATORS_OTHER
+           : operation <= OPERATOR_PRE_DECREMENT ? OPERATORS_PREFIX_STEP
+                                                 : OPERATORS_POSTFIX_STEP;
+}
 
 const char *operator_spelling(Operator operation);
 const char *object_spelling(ObjectKind object);
@@ -331,6 +359,10 @@ typedef enum SyntaxDeclarationKind {
     SYNTAX_STATIC_ASSERT,   // `condition`, `message` or NULL
 } SyntaxDeclarationKind;
 
+static inline bool takes_attributes(SyntaxDeclarationKind kind) {
+    return kind <= SYNTAX_BUFFER;
+}
+
 // A struct or enum, even a forward declaration, always arrives as the `definition` of the type of a SYNTAX_VARIABLES
 // or SYNTAX_TYPEDEF; that outer declaration holds the template head.
 struct SyntaxDeclaration {
@@ -352,6 +384,9 @@ struct SyntaxDeclaration {
 };
 
 typedef struct SyntaxUnit {
+    Arena *arena; // that holds the tree
     SyntaxDeclarationList declarations;
-    SourceLocation start; // of the main file, for errors that concern all of it
+    SourceLocation start;       // of the main file, for errors that concern all of it
+    const char *declared_stage; // the word in #pragma shader_stage, or NULL
+    SourceLocation stage_pragma;
 } SyntaxUnit;

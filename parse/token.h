@@ -72,6 +72,16 @@ typedef struct Token {
 
 typedef LIST(Token) TokenList;
 
+// The kinds that the preprocessor has to act on, whatever macros are defined.
+static inline bool kind_is_special(TokenKind kind) {
+    return kind <= TOKEN_OPEN_COMMENT;
+}
+
+// The punctuators from `~` on, all of which are operators.
+static inline bool kind_is_operator(TokenKind kind) {
+    return kind >= TOKEN_TILDE && kind < TOKEN_NUMBER;
+}
+
 static inline bool kind_has_word(TokenKind kind) {
     return kind >= TOKEN_NUMBER;
 }

@@ -68,6 +68,11 @@ typedef struct Surroundings {
 Surroundings enter_surroundings(Checker *checker, Scope *scope);
 void leave_surroundings(Checker *checker, const Surroundings *outer);
 
+// Whether a substitution is being tried, whose errors will be withdrawn.
+static inline bool is_in_trial(const Checker *checker) {
+    return checker->context->diagnostics.are_tentative;
+}
+
 // Brackets something of which the caller wants to know how it depends on a template's parameters.
 static inline uint8_t watch_dependence(Checker *checker) {
     uint8_t outer = checker->dependence;

@@ -58,7 +58,7 @@ static const char *text_of(const Name *name) {
 
 static void append_detail(Text *output, const Expression *expression) {
     if (expression->operation != OPERATOR_NONE)
-        text_format(output, " %s%s", expression->operation >= OPERATOR_POST_INCREMENT ? "postfix " : "",
+        text_format(output, " %s%s", operator_class(expression->operation) == OPERATORS_POSTFIX_STEP ? "postfix " : "",
                     operator_spelling(expression->operation));
     switch (expression->kind) {
     case EXPRESSION_CONSTANT:
@@ -147,7 +147,8 @@ static void dump_statement(Dump *dump, const Statement *statement) {
     if (statement->kind == STATEMENT_BLOCK || statement->kind == STATEMENT_SWITCH) {
         FOR_EACH(item, statement->statements)
             dump_statement(dump, *item);
-    } else if (statement->kind >= STATEMENT_IF && statement->kind <= STATEMENT_DO) {
+    } else if (statement->kind == STATEMENT_IF || statement->kind == STATEMENT_LOOP ||
+               statement->kind == STATEMENT_DO) {
         dump_statement(dump, statement->body);
         dump_statement(dump, statement->otherwise);
         dump_expression(dump, statement->step);

@@ -341,7 +341,7 @@ void report_undeclared(Checker *checker, const SyntaxName *name, const Lookup *l
     if (lookup->is_error)
         return;
     // Trials fail by the thousand, and what they report is withdrawn.
-    bool is_explained = !checker->context->is_trial;
+    bool is_explained = !is_in_trial(checker);
     Suggestion suggestion = {.wanted = name->name->text};
     if (lookup->scope != NULL && lookup->scope->name != NULL) {
         const Record *record = lookup->scope->record;

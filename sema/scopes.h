@@ -112,7 +112,7 @@ bool symbol_is_type(const Symbol *symbol);
 
 // Whether such a symbol may stand before `::`.
 static inline bool names_type(SymbolKind kind) {
-    return kind >= SYMBOL_TYPE;
+    return kind == SYMBOL_TYPE || kind == SYMBOL_TEMPLATE || kind == SYMBOL_NAMESPACE;
 }
 
 // ---- lookup.c

@@ -159,11 +159,12 @@ struct Function {
 typedef struct Program {
     Context *context;
     TypeTable types;
-    SourceLocation start;    // of the main file
-    VariableList globals;    // in order: statics, groupshared, cbuffers and tbuffers, and externals outside those
-    FunctionList functions;  // in order of first declaration; template instances too
-    uint64_t checking_steps; // held against LIMIT_CHECKING_STEPS
-    Map alias_attributes;    // by inline SPIR-V type: the Attributes of a typedef that names it
+    SourceLocation start;        // of the main file
+    VariableList globals;        // in order: statics, groupshared, cbuffers and tbuffers, and externals outside those
+    FunctionList functions;      // in order of first declaration; template instances too
+    uint64_t checking_steps;     // held against LIMIT_CHECKING_STEPS
+    Map alias_attributes;        // by inline SPIR-V type: the Attributes of a typedef that names it
+    SourceLocation inline_spirv; // a use of it, or zero
 } Program;
 
 // "outer::inner::name", without template arguments.
@@ -235,7 +236,8 @@ struct Expression {
 };
 
 static inline bool is_part(const Expression *expression) {
-    return expression->kind >= EXPRESSION_FIELD && expression->kind <= EXPRESSION_SWIZZLE;
+    return expression->kind == EXPRESSION_FIELD || expression->kind == EXPRESSION_INDEX ||
+           expression->kind == EXPRESSION_SWIZZLE;
 }
 
 // The variable that a chain of fields, indexes and swizzles starts from, or NULL.

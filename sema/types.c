@@ -80,6 +80,7 @@ const Type *scalar_type(ScalarKind scalar) {
 }
 
 const Type *vector_type(ScalarKind scalar, uint32_t lanes) {
+    assert(lanes >= 1 && lanes <= 4);
     return &numeric_types[scalar][lanes];
 }
 
@@ -88,6 +89,7 @@ const Type *lanes_type(ScalarKind scalar, uint32_t lanes) {
 }
 
 const Type *matrix_type(ScalarKind scalar, uint32_t rows, uint32_t columns) {
+    assert(rows >= 1 && rows <= 4 && columns >= 1 && columns <= 4);
     return &numeric_types[scalar][4 * rows + columns];
 }
 
@@ -162,6 +164,7 @@ const Type *indexed_type(const Type *type) {
 }
 
 const Type *leaf_type(const Type *type, uint32_t leaf) {
+    assert(leaf < type->leaf_count);
     for (;;) {
         if (type->kind == TYPE_VECTOR || type->kind == TYPE_MATRIX)
             return scalar_type(type->scalar);
@@ -182,9 +185,8 @@ const Type *leaf_type(const Type *type, uint32_t leaf) {
 ScalarKind common_scalar(ScalarKind left, ScalarKind right) {
     if (left == right)
         return left;
-    // ScalarKind lists the integers and then the floats, each from the weakest up.
-    left = left >= SCALAR_PACKED_INT8 ? SCALAR_UINT : left;
-    right = right >= SCALAR_PACKED_INT8 ? SCALAR_UINT : right;
+    left = is_packed_scalar(left) ? SCALAR_UINT : left;
+    right = is_packed_scalar(right) ? SCALAR_UINT : right;
     ScalarKind weaker = left < right ? left : right, stronger = left < right ? right : left;
     if (stronger == SCALAR_LITERAL_INT)
         return SCALAR_INT;
@@ -220,7 +222,8 @@ const Type *concrete_type(const Type *type) {
 }
 
 ScalarKind integer_with_sign(ScalarKind integer, bool is_signed) {
-    if (integer < SCALAR_MIN12_INT || integer > SCALAR_UINT64 || scalar_infos[integer].is_signed == is_signed)
+    if (!is_integer_scalar(integer) || scalar_infos[integer].is_literal || is_packed_scalar(integer) ||
+        scalar_infos[integer].is_signed == is_signed)
         return integer;
     // Each signed kind is followed by its unsigned twin, except that min12int shares min16int's.
     if (integer == SCALAR_MIN12_INT || integer == SCALAR_NARROW_MIN12_INT)

@@ -84,7 +84,8 @@ typedef struct ScalarInfo {
 extern const ScalarInfo scalar_infos[SCALAR_KIND_COUNT];
 
 static inline bool is_numeric(const Type *type) {
-    return type->kind >= TYPE_SCALAR && type->kind <= TYPE_ENUM;
+    return type->kind == TYPE_SCALAR || type->kind == TYPE_VECTOR || type->kind == TYPE_MATRIX ||
+           type->kind == TYPE_ENUM;
 }
 
 static inline bool is_float_scalar(ScalarKind scalar) {

@@ -160,6 +160,7 @@ struct IrModule {
     // What inline SPIR-V asks for. The emitter derives all others from use.
     IrWords capabilities;
     StringList extensions;
+    SourceLocation inline_spirv; // a use of it, which may be why the module is invalid; or zero
     uint32_t value_count, type_count, walk_count;
     uint64_t operand_count; // ever made or announced
     Map types, constants;

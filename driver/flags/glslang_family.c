@@ -150,13 +150,13 @@ void settle_stage(Context *context, Command *command, const char *stage_hint) {
     settle_bindings(context->arena, command);
 }
 
-void settle_declared_stage(Context *context, Command *command) {
-    if (context->declared_stage != NULL) {
-        const Choice *stage = find_choice(glslang_stages, context->declared_stage);
+void settle_declared_stage(Context *context, Command *command, const char *word, SourceLocation location) {
+    if (word != NULL) {
+        const Choice *stage = find_choice(glslang_stages, word);
         if (stage == NULL)
-            report_fatal(context, context->stage_pragma,
+            report_fatal(context, location,
                          "unknown stage '%s'; it is vertex, tesscontrol, tesseval, geometry, fragment or compute",
-                         context->declared_stage);
+                         word);
         command->options.stage = (Stage)stage->value;
     }
     settle_stage(context, command, "-fshader-stage= or #pragma shader_stage");

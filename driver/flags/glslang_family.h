@@ -20,5 +20,6 @@ void keep_debug_information(FlagReader *reader);
 void finish_glslang_source(FlagReader *reader, const char *language_hint);
 // Takes the stage from the input's name, unless it is known, and applies the binding flags for that stage.
 void settle_stage(Context *context, Command *command, const char *stage_hint);
-// The same for glslc, once the source is parsed: its #pragma shader_stage counts before its name.
-void settle_declared_stage(Context *context, Command *command);
+// The same for glslc, once the source is parsed: the word in its #pragma shader_stage, unless NULL, counts before
+// its name.
+void settle_declared_stage(Context *context, Command *command, const char *word, SourceLocation location);

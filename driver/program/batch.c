@@ -44,7 +44,7 @@ static bool read_for_worker(void *user, const char *path, FileContents *contents
 }
 
 static bool validate_for_worker(Compilation *compilation, IrWords words) {
-    return validate_through_cache(&((Worker *)compilation)->batch->cache, compilation->context, words);
+    return validate_through_cache(&((Worker *)compilation)->batch->cache, compilation->module, words);
 }
 
 // Returns the label.

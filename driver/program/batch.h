@@ -53,7 +53,7 @@ typedef struct BatchCache {
 
 // A file that is not worth keeping is read into `arena`.
 bool read_through_cache(BatchCache *cache, Arena *arena, const char *path, FileContents *contents);
-bool validate_through_cache(BatchCache *cache, Context *context, IrWords words);
+bool validate_through_cache(BatchCache *cache, const struct IrModule *module, IrWords words);
 
 // ---- batch_report.c
 

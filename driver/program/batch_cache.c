@@ -80,9 +80,10 @@ bool read_through_cache(BatchCache *cache, Arena *arena, const char *path, FileC
     return exists;
 }
 
-bool validate_through_cache(BatchCache *cache, Context *context, IrWords words) {
-    const StoredBytes *module = store_bytes(cache->store, words.items, words.count * sizeof *words.items);
-    uint64_t key = (uint64_t)module->id << 32 | validation_rules(context->options);
+bool validate_through_cache(BatchCache *cache, const IrModule *module, IrWords words) {
+    const Context *context = module->context;
+    const StoredBytes *stored = store_bytes(cache->store, words.items, words.count * sizeof *words.items);
+    uint64_t key = (uint64_t)stored->id << 32 | validation_rules(context->options);
     pthread_mutex_lock(&cache->lock);
     bool is_known = map_find(&cache->valid_modules, key) != NULL;
     pthread_mutex_unlock(&cache->lock);
@@ -91,7 +92,7 @@ bool validate_through_cache(BatchCache *cache, Context *context, IrWords words) 
 
     // A verdict that comes with a note is not kept: each job must show the note, whichever ran first.
     uint32_t diagnostics_before = context->diagnostics.list.count;
-    bool is_valid = validate_spirv(context, words);
+    bool is_valid = validate_spirv(module, words);
     if (is_valid && context->diagnostics.list.count == diagnostics_before) {
         pthread_mutex_lock(&cache->lock);
         *map_slot(&cache->valid_modules, &cache->arena, key) = cache;

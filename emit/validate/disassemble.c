@@ -117,7 +117,8 @@ static void fill_in_placeholders(Text *output, const char *listing, IrWords word
     }
 }
 
-bool disassemble_spirv(Context *context, IrWords words, Text *output) {
+bool disassemble_spirv(const IrModule *module, IrWords words, Text *output) {
+    Context *context = module->context;
     const char *listing = list_module(context, words, true);
     if (listing != NULL) {
         text_append(output, listing);
@@ -128,7 +129,7 @@ bool disassemble_spirv(Context *context, IrWords words, Text *output) {
     if (listing != NULL)
         fill_in_placeholders(output, listing, words, reading);
     else
-        report_error(context, context->inline_spirv,
+        report_error(context, module->inline_spirv,
                      "SPIRV-Tools %s cannot disassemble the module; write it with -Fo, and use a newer spirv-dis",
                      spirv_tools_version());
     return listing != NULL;

@@ -12,21 +12,22 @@ static StringList find_unknown_extensions(Context *context, IrWords words) {
     return unknown;
 }
 
-static void report_complaint(Context *context, const char *complaint, const StringList *unknown_extensions) {
-    if (context->inline_spirv == 0) {
-        report_error(context, 0, "the generated SPIR-V is invalid, which is a bug in hlslc: %s", complaint);
+static void report_complaint(const IrModule *module, const char *complaint, const StringList *unknown_extensions) {
+    if (module->inline_spirv == 0) {
+        report_error(module->context, 0, "the generated SPIR-V is invalid, which is a bug in hlslc: %s", complaint);
         return;
     }
     // The instruction that the validator shows comes on a line of its own.
     int length = (int)strcspn(complaint, "\n");
     const char *novelty = unknown_extensions->count > 0 ? unknown_extensions->items[0] : "the feature";
-    report_error(context, context->inline_spirv,
+    report_error(module->context, module->inline_spirv,
                  "the generated SPIR-V is invalid, perhaps through inline SPIR-V such as this: %.*s (if %s is only "
                  "too new for SPIRV-Tools %s, build hlslc with a newer SPIRV-Tools, or pass -Vd)%s",
                  length, complaint, novelty, spirv_tools_version(), complaint + length);
 }
 
-bool validate_spirv(Context *context, IrWords words) {
+bool validate_spirv(const IrModule *module, IrWords words) {
+    Context *context = module->context;
     const char *complaint = find_validator_complaint(context, words);
     if (complaint == NULL)
         return true;
@@ -38,7 +39,7 @@ bool validate_spirv(Context *context, IrWords words) {
     if (complaint != NULL && strstr(complaint, "PrimitiveShadingRateKHR-04486") != NULL)
         complaint = find_validator_complaint(context, without_mesh_shading_rates(context, words));
     if (complaint != NULL)
-        report_complaint(context, complaint, &unknown_extensions);
+        report_complaint(module, complaint, &unknown_extensions);
     return complaint == NULL;
 }
 

@@ -13,17 +13,18 @@ uint32_t validation_rules(const Options *options) {
 }
 
 // A warning would fail every compilation under -WX.
-bool validate_spirv(Context *context, IrWords words) {
+bool validate_spirv(const IrModule *module, IrWords words) {
     (void)words;
-    context->diagnostics.drops_notes = false;
-    report_note(context, 0, "this build of hlslc has no validator; check the module with spirv-val, or pass -Vd");
+    module->context->diagnostics.drops_notes = false;
+    report_note(module->context, 0,
+                "this build of hlslc has no validator; check the module with spirv-val, or pass -Vd");
     return true;
 }
 
-bool disassemble_spirv(Context *context, IrWords words, Text *output) {
+bool disassemble_spirv(const IrModule *module, IrWords words, Text *output) {
     (void)words;
     (void)output;
-    report_error(context, 0, "this build of hlslc has no disassembler; write the module, and use spirv-dis");
+    report_error(module->context, 0, "this build of hlslc has no disassembler; write the module, and use spirv-dis");
     return false;
 }
 

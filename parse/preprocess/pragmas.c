@@ -43,11 +43,11 @@ static void declare_stage(Preprocessor *preprocessor, const Token *name) {
         return;
     if (stage == NULL) {
         report_error(context, name->location, "expected a stage, as in '#pragma shader_stage(fragment)'");
-    } else if (context->declared_stage == NULL) {
-        context->declared_stage = token_spelling(*stage);
-        context->stage_pragma = stage->location;
-    } else if (strcmp(context->declared_stage, token_spelling(*stage)) != 0) {
-        report_error(context, stage->location, "the stage was declared as '%s' before", context->declared_stage);
+    } else if (preprocessor->declared_stage == NULL) {
+        preprocessor->declared_stage = token_spelling(*stage);
+        preprocessor->stage_pragma = stage->location;
+    } else if (strcmp(preprocessor->declared_stage, token_spelling(*stage)) != 0) {
+        report_error(context, stage->location, "the stage was declared as '%s' before", preprocessor->declared_stage);
     }
 }
 

@@ -107,7 +107,7 @@ static bool consume_special_token(Preprocessor *preprocessor, Token *token) {
 }
 
 static inline bool is_special(Token token) {
-    return token.kind <= TOKEN_OPEN_COMMENT || names_macro(token);
+    return kind_is_special(token.kind) || names_macro(token);
 }
 
 static Token expand_from(Preprocessor *preprocessor, Token token) {

@@ -106,6 +106,8 @@ typedef struct Preprocessor {
     bool in_directive;
 
     bool keeps_pragmas;
+    const char *declared_stage; // the word in #pragma shader_stage, or NULL
+    SourceLocation stage_pragma;
     uint8_t matrix_order; // TOKEN_ROW_MAJOR, TOKEN_COLUMN_MAJOR or zero
     const WarningRule *warning_rules;
     uint32_t warning_rule_count;

@@ -36,7 +36,7 @@ StoredCursor start_stored_cursor(Arena *arena, const ScannedFile *file) {
 
 void skip_stored_to_directive(StoredCursor *cursor) {
     const StoredLexeme *next = cursor->next;
-    while (next->kind > TOKEN_OPEN_COMMENT || next->kind == TOKEN_END_OF_DIRECTIVE)
+    while (!kind_is_special(next->kind) || next->kind == TOKEN_END_OF_DIRECTIVE)
         next++;
     cursor->next = next;
 }

@@ -3,6 +3,7 @@
 
 #include "sema/builtins/table.h"
 
+// A later one is the nearer miss.
 typedef enum Mismatch {
     MISMATCH_NONE,
     MISMATCH_TOO_FEW,
@@ -14,6 +15,8 @@ typedef enum Mismatch {
     MISMATCH_SCALAR,
     MISMATCH_CONVERSION,
 } Mismatch;
+
+#define FIRST_MISMATCH_OF_TYPES MISMATCH_TEMPLATE
 
 // One overload, fitted to one call.
 typedef struct Match {

@@ -213,7 +213,7 @@ const Type *check_object_type(Checker *checker, ObjectKind object, const Templat
     if (object == OBJECT_RAY_DESCRIPTION || object == OBJECT_TRIANGLE_ATTRIBUTES)
         return builtin_struct(checker, object);
     if (object == OBJECT_SPIRV_TYPE || object == OBJECT_SPIRV_OPAQUE_TYPE)
-        checker->context->inline_spirv = location;
+        checker->program->inline_spirv = location;
     if (object == OBJECT_SPIRV_TYPE || object == OBJECT_SPIRV_OPAQUE_TYPE || object == OBJECT_INTEGRAL_CONSTANT)
         description.arguments = keep_arguments(checker, arguments);
     return object_type(&checker->program->types, &description);

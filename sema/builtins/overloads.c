@@ -222,7 +222,7 @@ static bool is_better(const Match *match, const Match *best) {
         return best->mismatch != MISMATCH_NONE || match->cost < best->cost;
     if (best->mismatch == MISMATCH_NONE)
         return false;
-    bool both_have_arity = match->mismatch > MISMATCH_TOO_MANY && best->mismatch > MISMATCH_TOO_MANY;
+    bool both_have_arity = match->mismatch >= FIRST_MISMATCH_OF_TYPES && best->mismatch >= FIRST_MISMATCH_OF_TYPES;
     return both_have_arity ? match->culprit > best->culprit : match->mismatch > best->mismatch;
 }
 

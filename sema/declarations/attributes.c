@@ -123,7 +123,7 @@ static void review_attribute(Checker *checker, const SyntaxAttribute *attribute,
 }
 
 void review_attributes(Checker *checker, const SyntaxAttributes *syntax, Subject subject) {
-    if (syntax->count == 0 || checker->context->is_trial)
+    if (syntax->count == 0 || is_in_trial(checker))
         return;
     if (checker->scope->is_instance || checker->postpones_bodies) {
         void **is_reviewed = map_slot(&checker->attributes, checker->arena, pointer_key(syntax->items));
@@ -166,7 +166,7 @@ Attributes check_attributes(Checker *checker, const SyntaxAttributes *syntax, Su
             check_argument_kinds(checker, &attribute, info->arguments);
         LIST_PUSH(checker->arena, attributes, attribute);
         if (info->traits & IS_INLINE_SPIRV)
-            checker->context->inline_spirv = written->location;
+            checker->program->inline_spirv = written->location;
     }
     return attributes;
 }

@@ -11,10 +11,9 @@
 #include "sema/templates/templates.h"
 
 Surroundings enter_surroundings(Checker *checker, Scope *scope) {
-    Surroundings outer = {checker->scope,          checker->function,         checker->buffer,
-                          checker->early_callees,  checker->loop_depth,       checker->switch_depth,
-                          checker->first_local,    checker->effects,          checker->dependence,
-                          checker->is_unevaluated, checker->context->is_trial};
+    Surroundings outer = {checker->scope,      checker->function,       checker->buffer,      checker->early_callees,
+                          checker->loop_depth, checker->switch_depth,   checker->first_local, checker->effects,
+                          checker->dependence, checker->is_unevaluated, is_in_trial(checker)};
     leave_surroundings(checker, &(Surroundings){.scope = scope});
     return outer;
 }
@@ -30,7 +29,7 @@ void leave_surroundings(Checker *checker, const Surroundings *outer) {
     checker->effects = outer->effects;
     checker->dependence = outer->dependence;
     checker->is_unevaluated = outer->is_unevaluated;
-    checker->context->is_trial = outer->is_trial;
+    checker->context->diagnostics.are_tentative = outer->is_trial;
 }
 
 static void declare_parameters(Checker *checker, const Function *function) {
@@ -52,6 +51,7 @@ static void check_end_of_body(Checker *checker, const Function *function) {
 }
 
 static void check_body(Checker *checker, Function *function) {
+    assert(function->state == BODY_PENDING);
     uint32_t outer_point = checker->point_of_use;
     Surroundings outer = enter_surroundings(checker, new_scope(checker, SCOPE_BLOCK, function->scope));
     checker->scope->horizon = function->horizon;
@@ -133,6 +133,10 @@ static bool is_in_unfinished_struct(const Function *function) {
     return false;
 }
 
+static bool has_begun_body(const Function *function) {
+    return function->state == BODY_IN_PROGRESS || function->state == BODY_CHECKED;
+}
+
 void prepare_for_call(Checker *checker, Function *function, SourceLocation location) {
     // Methods that call later methods would otherwise nest without bound.
     enum { MOST_EAGER_DEPTH = 200 };
@@ -140,10 +144,10 @@ void prepare_for_call(Checker *checker, Function *function, SourceLocation locat
         LIST_PUSH(checker->arena, checker->program->functions, function);
     function->is_listed = true;
     check_not_specialized_later(checker, function->name, function->specialization_order, location);
-    if (function->state < BODY_IN_PROGRESS && !checker->postpones_bodies && !is_in_unfinished_struct(function) &&
+    if (!has_begun_body(function) && !checker->postpones_bodies && !is_in_unfinished_struct(function) &&
         (function->scope->is_instance || checker->depth < MOST_EAGER_DEPTH))
         check_body_if_pending(checker, function, location);
-    if (function->state < BODY_IN_PROGRESS && !function->is_awaited)
+    if (!has_begun_body(function) && !function->is_awaited)
         LIST_PUSH(checker->arena, checker->undefined, function);
     function->is_awaited = true;
     if (checker->early_callees != NULL && function->state != BODY_CHECKED)

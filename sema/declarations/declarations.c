@@ -107,8 +107,7 @@ void check_local_declaration(Checker *checker, const SyntaxDeclaration *syntax, 
         declare_template(checker, syntax);
         return;
     }
-    // The kinds up to buffers have attributes of their own.
-    if (syntax->kind > SYNTAX_BUFFER)
+    if (!takes_attributes(syntax->kind))
         review_attributes(checker, &syntax->attributes, ON_OTHER);
     switch (syntax->kind) {
     case SYNTAX_VARIABLES: declare_variables(checker, syntax, variables); break;
@@ -134,7 +133,7 @@ Program *check_program(Context *context, const SyntaxUnit *unit) {
     Program *program = ARENA_NEW(context->arena, Program);
     *program = (Program){.context = context, .types = {.arena = context->arena}, .start = unit->start};
     Checker checker = {.context = context,
-                       .arena = context->tree_arena,
+                       .arena = unit->arena,
                        .options = context->options,
                        .program = program,
                        .point_of_use = NO_HORIZON};
@@ -143,6 +142,7 @@ Program *check_program(Context *context, const SyntaxUnit *unit) {
     FOR_EACH(declaration, unit->declarations)
         check_declaration(&checker, *declaration);
     check_remaining_bodies(&checker);
+    assert(checker.depth == 0 && checker.template_depth == 0 && checker.scope == checker.global_scope);
     // Matching gives up when it is past the limit, which must not go unnoticed.
     count_creation(&checker, 0, unit->start);
     return program;

@@ -35,6 +35,7 @@ static bool shares_integer(const Variable *previous, const Variable *field) {
 }
 
 void complete_record(Context *context, Record *record) {
+    assert(!record->is_complete);
     uint64_t leaf_count = 0, member_total = 0;
     const Variable *previous = NULL;
     FOR_EACH(each, record->fields) {

@@ -87,6 +87,7 @@ bool derives_from(const Type *type, const Record *base) {
 }
 
 Expression *base_part(Checker *checker, Expression *object, const Record *base) {
+    assert(derives_from(object->type, base));
     while (object->type != base->type)
         object = field_expression(checker, object, base_towards(object->type, base), object->location);
     return object;
@@ -167,7 +168,7 @@ static ScalarKind settled_scalar(const Expression *value, ScalarKind wanted) {
         return is_float_scalar(wanted) ? wanted : SCALAR_FLOAT;
     Range range = {0};
     widen_to_constants(value, &range);
-    if (is_integer_scalar(wanted) && wanted < SCALAR_PACKED_INT8)
+    if (is_integer_scalar(wanted) && !is_packed_scalar(wanted))
         return range.least < 0                                      ? integer_with_sign(wanted, true)
                : range.greatest > INT32_MAX && wanted == SCALAR_INT ? SCALAR_UINT
                                                                     : wanted;
@@ -208,6 +209,7 @@ static Expression *new_conversion(Checker *checker, ExpressionKind kind, Express
 }
 
 Expression *convert_numeric(Checker *checker, Expression *value, const Type *type) {
+    assert(is_numeric(value->type) && is_numeric(type));
     ScalarKind from = value->type->scalar;
     if (value->type == type)
         return value;

@@ -3,25 +3,13 @@
 #include "sema/expressions/conversions.h"
 #include "sema/expressions/expressions.h"
 
-typedef enum OperatorClass { ARITHMETIC, SHIFT, BITWISE, COMPARISON, LOGICAL } OperatorClass;
-
-static OperatorClass class_of(Operator operation) {
-    if (operation <= OPERATOR_REMAINDER)
-        return ARITHMETIC;
-    if (operation <= OPERATOR_SHIFT_RIGHT)
-        return SHIFT;
-    if (operation <= OPERATOR_BIT_XOR)
-        return BITWISE;
-    return operation <= OPERATOR_NOT_EQUAL ? COMPARISON : LOGICAL;
-}
-
 static bool short_circuits(const Checker *checker) {
     return checker->options->language_version >= 2021 && !checker->options->dialect.eager_logic;
 }
 
 // Arithmetic on bools is done in int.
 static ScalarKind promoted(ScalarKind scalar) {
-    return scalar == SCALAR_BOOL ? SCALAR_INT : scalar >= SCALAR_PACKED_INT8 ? SCALAR_UINT : scalar;
+    return scalar == SCALAR_BOOL ? SCALAR_INT : is_packed_scalar(scalar) ? SCALAR_UINT : scalar;
 }
 
 static Expression *new_pair(Checker *checker, ExpressionKind kind, const Type *type, Expression *left,
@@ -44,12 +32,12 @@ static Expression *build_binary(Checker *checker, Operator operation, const Type
     right = convert_operand(checker, right, type);
     if (is_error(left) || is_error(right))
         return error_expression(checker, location);
-    const Type *result_type = class_of(operation) == COMPARISON ? with_scalar(type, SCALAR_BOOL) : type;
+    const Type *result_type = operator_class(operation) == OPERATORS_COMPARISON ? with_scalar(type, SCALAR_BOOL) : type;
     Scalar folded;
     if (left->kind == EXPRESSION_CONSTANT && right->kind == EXPRESSION_CONSTANT &&
         fold_binary(operation, type->scalar, left->constant, right->constant, &folded))
         return constant_expression(checker, result_type, folded, location);
-    if (class_of(operation) == COMPARISON && scalar_infos[type->scalar].is_literal)
+    if (operator_class(operation) == OPERATORS_COMPARISON && scalar_infos[type->scalar].is_literal)
         return check_binary(checker, operation, make_concrete(checker, left), make_concrete(checker, right), location);
     Expression *expression = new_pair(checker, EXPRESSION_BINARY, result_type, left, right, location);
     expression->operation = operation;
@@ -84,8 +72,9 @@ static bool takes_operands(Operator operation, const Type *left, const Type *rig
     if (!is_numeric(left) || !is_numeric(right))
         return false;
     if (is_scoped_enum(left) || is_scoped_enum(right))
-        return left == right && class_of(operation) == COMPARISON;
-    bool needs_integers = class_of(operation) == SHIFT || class_of(operation) == BITWISE;
+        return left == right && operator_class(operation) == OPERATORS_COMPARISON;
+    bool needs_integers =
+        operator_class(operation) == OPERATORS_SHIFT || operator_class(operation) == OPERATORS_BITWISE;
     return !needs_integers || (!is_float_scalar(left->scalar) && !is_float_scalar(right->scalar));
 }
 
@@ -102,11 +91,12 @@ static Expression *check_numeric_binary(Checker *checker, Operator operation, Ex
         report_warning(
             checker->context, "matrix-product", location,
             "'*' multiplies matrices element by element, where glslang computed their product; for that, use 'mul'");
-    OperatorClass class = class_of(operation);
-    if (class == LOGICAL)
+    OperatorClass class = operator_class(operation);
+    if (class == OPERATORS_LOGICAL)
         return check_logical(checker, operation, shape, left, right, location);
-    ScalarKind scalar = class == SHIFT ? left->type->scalar : common_scalar(left->type->scalar, right->type->scalar);
-    if (scalar == SCALAR_BOOL && class == BITWISE)
+    ScalarKind scalar =
+        class == OPERATORS_SHIFT ? left->type->scalar : common_scalar(left->type->scalar, right->type->scalar);
+    if (scalar == SCALAR_BOOL && class == OPERATORS_BITWISE)
         return check_bitwise_bools(checker, operation, shape, left, right, location);
     if (operation != OPERATOR_EQUAL && operation != OPERATOR_NOT_EQUAL)
         scalar = promoted(scalar);
@@ -175,7 +165,7 @@ static Expression *check_step(Checker *checker, Operator operation, Expression *
     Expression *one = constant_expression(checker, scalar_type(SCALAR_LITERAL_INT), (Scalar){.integer = 1}, location);
     Expression *update = check_update(checker, increments ? OPERATOR_ADD : OPERATOR_SUBTRACT, target, one, location);
     update->operation = operation;
-    update->is_writable &= operation < OPERATOR_POST_INCREMENT;
+    update->is_writable &= operator_class(operation) == OPERATORS_PREFIX_STEP;
     return update;
 }
 
@@ -185,7 +175,8 @@ Expression *check_unary(Checker *checker, Operator operation, Expression *operan
         is_numeric(type) ? NULL : call_operator(checker, operator_spelling(operation), operand, NULL, location);
     if (call != NULL)
         return call;
-    bool steps = operation >= OPERATOR_PRE_INCREMENT;
+    bool steps =
+        operator_class(operation) == OPERATORS_PREFIX_STEP || operator_class(operation) == OPERATORS_POSTFIX_STEP;
     if (!is_numeric(type) || is_scoped_enum(type) || (operation == OPERATOR_BIT_NOT && is_float_scalar(type->scalar)) ||
         (steps && (type->scalar == SCALAR_BOOL || type->kind == TYPE_ENUM)))
         return fail_expression(checker, location, "invalid operand to '%s': '%s'", operator_spelling(operation),

@@ -147,7 +147,7 @@ void report_failed_choice(Checker *checker, const Overloads *overloads, const Ca
         return;
     }
     report_error(context, call->location, "no matching function for call to '%s'", call->name->text);
-    if (checker->context->is_trial)
+    if (is_in_trial(checker))
         return;
     FOR_EACH(overload, *overloads) {
         if (overload - overloads->items == LIMIT_LISTED_CANDIDATES) {

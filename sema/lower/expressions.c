@@ -54,7 +54,7 @@ static IrValue *mask_shift_count(Lowering *lowering, const Type *type, IrValue *
 IrValue *lower_binary(Lowering *lowering, Operator operation, const Type *type, IrValue *left, IrValue *right) {
     if (operation == OPERATOR_SHIFT_LEFT || operation == OPERATOR_SHIFT_RIGHT)
         right = mask_shift_count(lowering, type, right);
-    bool compares = operation >= OPERATOR_LESS && operation <= OPERATOR_NOT_EQUAL;
+    bool compares = operator_class(operation) == OPERATORS_COMPARISON;
     return build_lanewise(lowering, op_for(operation, type->scalar), compares ? with_scalar(type, SCALAR_BOOL) : type,
                           (IrValue *[]){left, right}, 2);
 }
@@ -192,8 +192,8 @@ static Place lower_write(Lowering *lowering, const Expression *expression, IrVal
     if (holds_ray_query(expression->type))
         report_error(lowering->context, expression->location, "a RayQuery cannot be copied");
     store_place(lowering, target, value);
-    *result =
-        expression->operation >= OPERATOR_POST_INCREMENT ? frame->old_value : stored_value(lowering, target, value);
+    *result = operator_class(expression->operation) == OPERATORS_POSTFIX_STEP ? frame->old_value
+                                                                              : stored_value(lowering, target, value);
     return target;
 }
 

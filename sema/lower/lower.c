@@ -115,6 +115,7 @@ IrModule *lower_program(Context *context, Program *program) {
                          .program = program,
                          .module = ir_create_module(context)};
     lowering.builder.module = lowering.module;
+    lowering.module->inline_spirv = program->inline_spirv;
     lower_interface(&lowering);
     return lowering.module;
 }

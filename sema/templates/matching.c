@@ -4,6 +4,7 @@
 #include "sema/templates/patterns.h"
 
 static void set_value(Deduction *deduction, uint32_t index, Pattern value) {
+    assert(index < deduction->generic->head->parameters.count);
     deduction->values[index] = value;
     deduction->is_known[index] = true;
     deduction->known |= parameter_bit(index);
@@ -155,6 +156,7 @@ bool deduce(Deduction *deduction, const Pattern *pattern, const Pattern *argumen
 }
 
 bool deduce_from_arguments(Deduction *deduction, const Pattern *list, const TemplateArguments *arguments) {
+    assert(list->parts.count == arguments->count);
     for (uint32_t i = 0; i < list->parts.count; i++) {
         if (!deduce(deduction, &list->parts.items[i], &(Pattern){.argument = arguments->items[i]}))
             return false;

@@ -29,11 +29,12 @@ Instantiation begin_instantiation(Checker *checker, Scope *scope, SourceLocation
 
 Instantiation begin_substitution(Checker *checker, Scope *scope, SourceLocation use) {
     Instantiation substitution = begin_instantiation(checker, scope, use);
-    checker->context->is_trial = substitution.outer.is_trial;
+    checker->context->diagnostics.are_tentative = substitution.outer.is_trial;
     return substitution;
 }
 
 static bool leave(Checker *checker, const Instantiation *instantiation) {
+    assert(checker->template_depth > 0);
     checker->template_depth--;
     checker->depth -= DEPTH_OF_INSTANTIATION;
     leave_surroundings(checker, &instantiation->outer);
@@ -55,7 +56,7 @@ void end_instantiation(Checker *checker, const Instantiation *instantiation, con
 
 Trial begin_trial(Checker *checker, Scope *scope, SourceLocation use) {
     Trial trial = {begin_instantiation(checker, scope, use), checker->context->diagnostics};
-    checker->context->is_trial = true;
+    checker->context->diagnostics.are_tentative = true;
     return trial;
 }
 
@@ -68,12 +69,8 @@ static const char *first_error_since(const Diagnostics *diagnostics, uint32_t fi
 bool end_trial(Checker *checker, const Trial *trial) {
     if (leave(checker, &trial->substitution))
         return true;
-    Diagnostics *diagnostics = &checker->context->diagnostics;
-    checker->substitution_failure = first_error_since(diagnostics, trial->before.list.count);
-    Diagnostics kept =
-        checker->hard_errors.error_count > trial->before.error_count ? checker->hard_errors : trial->before;
-    kept.list.items = diagnostics->list.items;
-    kept.list.capacity = diagnostics->list.capacity;
-    *diagnostics = kept;
+    checker->substitution_failure = first_error_since(&checker->context->diagnostics, trial->before.list.count);
+    bool has_hard_error = checker->hard_errors.error_count > trial->before.error_count;
+    withdraw_diagnostics(checker->context, has_hard_error ? &checker->hard_errors : &trial->before);
     return false;
 }

@@ -17,8 +17,8 @@ const char *emitted_with(Options options, const char *text) {
     IrModule *module = parse_ir_with(options, text);
     IrWords words = emit_module(module, NULL);
     Text listing = {.arena = module->arena};
-    if (!has_errors(module->context) && disassemble_spirv(module->context, words, &listing))
-        validate_spirv(module->context, words);
+    if (!has_errors(module->context) && disassemble_spirv(module, words, &listing))
+        validate_spirv(module, words);
     cr_assert(!has_errors(module->context), "%s\n%s", diagnostics_of(module->context), text_string(&listing));
     return text_string(&listing);
 }

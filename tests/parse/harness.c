@@ -66,7 +66,7 @@ static void *run_on_thread(void *argument) {
     if (run->only_preprocesses)
         preprocess_source(run->context, &reader, &run->text);
     else
-        run->unit = parse_source(run->context, &reader);
+        run->unit = parse_source(run->context, &reader, &test_arena);
     return NULL;
 }
 
@@ -76,7 +76,6 @@ static Run run_source(const char *source, Run run) {
     read_count = 0;
     run.text = run.diagnostics = (Text){.arena = &test_arena};
     run.context = context_create(&test_arena, &test_options);
-    run.context->tree_arena = &test_arena; // so that the tree outlives the context
     pthread_attr_t attributes;
     pthread_t thread;
     pthread_attr_init(&attributes);

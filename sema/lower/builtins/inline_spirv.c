@@ -58,7 +58,7 @@ static const IrType *spelled_type(Lowering *lowering, uint32_t opcode, const IrF
         return ir_pointer_type(module, (SpvStorageClass)first->literal, second->type);
     if (opcode == SpvOpTypeAccelerationStructureKHR)
         return ir_intern_type(module, &(IrType){.kind = IR_TYPE_ACCELERATION_STRUCTURE});
-    check_opcode(lowering, opcode, lowering->context->inline_spirv);
+    check_opcode(lowering, opcode, lowering->module->inline_spirv);
     IrType foreign = {.kind = IR_TYPE_FOREIGN, .foreign_opcode = opcode, .foreign_operands = operands, .count = count};
     return ir_intern_type(module, &foreign);
 }
@@ -188,7 +188,7 @@ Place lower_inline_instruction(Lowering *lowering, const Expression *call) {
         define_type(lowering, find_attribute(&function->attributes, "vk::ext_type_def"), call);
         return value_place(call->type, NULL);
     }
-    lowering->context->inline_spirv = call->location;
+    lowering->module->inline_spirv = call->location;
     IrForeign foreign = {.opcode = (uint32_t)attribute_integer(lowering->context, instruction, 0)};
     check_opcode(lowering, foreign.opcode, instruction->location);
     const char *set = instruction->arguments.count > 1 ? attribute_string(lowering->context, instruction, 1) : "";
@@ -213,7 +213,7 @@ IrValue *expand_debug_break(Operation *operation) {
 // `detail` is the instruction that declares the mode: with literals, or with the ids of constants.
 IrValue *expand_execution_mode(Operation *operation) {
     Lowering *lowering = operation->lowering;
-    lowering->context->inline_spirv = operation->location;
+    lowering->module->inline_spirv = operation->location;
     IrExecutionMode mode = {.mode = (SpvExecutionMode)input(operation, 0)->bits};
     for (uint32_t index = 1; index < operation->count; index++) {
         IrValue *value = input(operation, index);

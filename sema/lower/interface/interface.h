@@ -24,8 +24,6 @@ typedef enum MemoryKind {
 
 // The laid-out type whose value type is `lower_type(type)`. `modifiers` give a matrix's order.
 const IrType *lower_memory_type(Lowering *lowering, const Type *type, MemoryKind memory, Modifiers modifiers);
-// The bytes that such a value takes, and in `alignment` (unless NULL) what its offset must be a multiple of.
-uint32_t memory_size(Lowering *lowering, const Type *type, MemoryKind memory, uint32_t *alignment);
 // The block that a structured, byte, constant or texture buffer of this type points at, with its storage class.
 // Structured and byte buffers have one member, a runtime array of elements or of 32-bit words.
 const IrType *buffer_pointer_type(Lowering *lowering, const Type *buffer);

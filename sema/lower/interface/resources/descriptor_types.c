@@ -1,5 +1,6 @@
 // The memory types of resources: the blocks of buffers, and the formats of images.
 #include "sema/builtins/builtins.h"
+#include "sema/builtins/objects.h"
 #include "sema/lower/interface/resources/layout.h"
 #include "sema/lower/interface/resources/resources.h"
 
@@ -12,7 +13,7 @@ char register_class_of(const Type *object) {
         return 's';
     if (object->object == OBJECT_CONSTANT_BUFFER)
         return 'b';
-    if (object->object > OBJECT_TEXTURE_BUFFER && object->object != OBJECT_ACCELERATION_STRUCTURE)
+    if (!is_in_family(object, FAMILIES_IMAGE | FAMILY_FEEDBACK | FAMILIES_BUFFER | FAMILY_SCENE))
         return 0;
     return is_writable_object(object) || object->object == OBJECT_CONSUME_BUFFER ? 'u' : 't';
 }
@@ -42,7 +43,7 @@ static const char *element_name(Lowering *lowering, const Type *type) {
 
 static const IrType *buffer_block(Lowering *lowering, const Type *buffer, Modifiers order) {
     const Type *element = buffer->element;
-    bool has_bytes = buffer->object >= OBJECT_BYTE_BUFFER && buffer->object <= OBJECT_ORDERED_BYTE_BUFFER;
+    bool has_bytes = is_in_family(buffer, FAMILIES_BYTES);
     BlockDescription block = {
         .memory = MEMORY_STORAGE_BUFFER, .order = order, .is_read_only = register_class_of(buffer) == 't'};
     block.name = arena_format(lowering->arena, "type.%s%s%s", object_spelling(buffer->object), has_bytes ? "" : ".",

@@ -437,13 +437,6 @@ const IrType *lower_memory_type(Lowering *lowering, const Type *type, MemoryKind
     return lay_out(start_task(lowering, memory, modifiers), type).type;
 }
 
-uint32_t memory_size(Lowering *lowering, const Type *type, MemoryKind memory, uint32_t *alignment) {
-    Layout layout = lay_out(start_task(lowering, memory, 0), type);
-    if (alignment != NULL)
-        *alignment = layout.alignment;
-    return (uint32_t)layout.size;
-}
-
 // ---- Blocks
 
 static const IrType *block_type(Lowering *lowering, BlockDescription block, IrMember *members, uint32_t count) {

@@ -1,5 +1,6 @@
 // Binds resources as glslang does. Every number in the source is reserved, but only what the entry point uses takes
 // a free one. An array takes one number, and each part of a struct its own.
+#include "sema/builtins/objects.h"
 #include "sema/lower/interface/resources/bindings.h"
 
 // What the source and the command line say about a resource.
@@ -58,7 +59,7 @@ static char shift_class(const Binder *binder, const Resource *resource, const Ty
     char register_class = register_class_of(type);
     if (!by_descriptor || register_class == 0 || register_class == 'b')
         return register_class;
-    if (type->object >= OBJECT_STRUCTURED_BUFFER && type->object <= OBJECT_TEXTURE_BUFFER)
+    if (is_in_family(type, FAMILIES_BUFFER))
         return 'r';
     return register_class == 'u' ? 'i' : register_class;
 }

@@ -3,8 +3,7 @@
 
 // Vulkan demands Volatile where the value may change while the shader runs.
 static bool is_volatile(const Lowering *lowering, SpvBuiltIn builtin) {
-    bool may_be_rescheduled = lowering->stage >= STAGE_RAY_GENERATION && lowering->stage <= STAGE_CALLABLE &&
-                              lowering->stage != STAGE_ANY_HIT;
+    bool may_be_rescheduled = is_ray_stage(lowering->stage) && lowering->stage != STAGE_ANY_HIT;
     switch (builtin) {
     case SpvBuiltInHelperInvocation: return lowering->options->spirv_version >= SPIRV_VERSION(1, 6);
     case SpvBuiltInRayTmaxKHR: return lowering->stage == STAGE_INTERSECTION;
@@ -45,8 +44,7 @@ static void add_to_interface(Lowering *lowering, IrGlobal *global) {
 
 // A pixel shader's integer inputs are flat, and some inputs are volatile, so those are variables of their own.
 static uint64_t builtin_key(const Lowering *lowering, SpvBuiltIn builtin, SpvStorageClass storage, const IrType *type) {
-    bool is_ray_stage = lowering->stage >= STAGE_RAY_GENERATION && lowering->stage <= STAGE_CALLABLE;
-    uint64_t group = is_ray_stage && !is_volatile(lowering, builtin) ? STAGE_LIBRARY : lowering->stage;
+    uint64_t group = is_ray_stage(lowering->stage) && !is_volatile(lowering, builtin) ? STAGE_LIBRARY : lowering->stage;
     return (uint64_t)type->id << 38 | group << 34 | (uint64_t)(storage == SpvStorageClassInput ? 1 : 2) << 32 | builtin;
 }
 
