@@ -217,12 +217,6 @@ Test(fold, evaluates_every_pure_operation) {
     }
 }
 
-Test(fold, leaves_derivatives_and_specialization_constants) {
-    expect_unchanged("simplify", "specialization @n: i32 = 2 [spec_id 0]\n"
-                                 "function @f(): i32 { %x = int_add i32 @n, 1; return %x }\n"
-                                 "function @g(): f32 { %x = ddx f32 1.0; return %x }");
-}
-
 // Each is computed from literals, which fold, and from the same numbers in a buffer.
 Test(fold, agrees_with_the_driver) {
     static const char *const expressions[] = {

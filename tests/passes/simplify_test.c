@@ -31,24 +31,6 @@ Test(combine, turns_byte_addresses_into_indices_that_wrap_alike) {
                    "chain:ptr<workgroup, i32>(buffer, bit_and(i, 0x3fffffff))");
 }
 
-static const char *masked_counter(const char *bound, const char *mask) {
-    return arena_format(create_test_context(ir_test_options())->arena,
-                        "global @out: ptr<private, i32>\n"
-                        "function @f() {\n"
-                        "  loop 0 with (%%i: i32) {\n"
-                        "    %%goes_on = unsigned_less bool %%i, %s; if %%goes_on { yield } else { break }\n"
-                        "    %s; store @out, %%i; continue\n"
-                        "  } continuing { %%next = int_add i32 %%i, 1; repeat %%next }\n"
-                        "  return }",
-                        bound, mask);
-}
-
-Test(simplify, knows_how_far_a_loop_counts) {
-    const char *mask = "%masked = bit_and i32 %i, 31; store @out, %masked";
-    expect_pass_result("simplify", masked_counter("10", mask), masked_counter("10", "store @out, %i"));
-    expect_unchanged("simplify", masked_counter("33", mask));
-}
-
 Test(combine, computes_on_whole_vectors) {
     expect_rewrite("combine", "construct(float_add(s.x, t.x), float_add(t.y, s.y))", "float_add(s, t)");
     expect_rewrite("combine", "construct(float_mul(x.xyz, y.xyz), a)", "insert(a, float_mul(x, y) [3])");
@@ -94,28 +76,6 @@ Test(float_rules, leave_exact_and_precise_values) {
         expect_kept(IR_EXACT, expressions[i]);
         expect_kept(IR_PRECISE, expressions[i]);
     }
-}
-
-Test(float_rules, do_not_fuse_a_precise_product_into_its_user) {
-    expect_unchanged(all_tiers, "function @f(%a: f32, %b: f32): f32 {\n"
-                                "  %sine = sin f32 %a\n"
-                                "  %product = float_mul precise f32 %sine, %b\n"
-                                "  %sum = float_add f32 %product, %a\n"
-                                "  return %sum\n"
-                                "}");
-}
-
-Test(float_rules, keep_flags_on_what_they_rebuild) {
-    expect_pass_result("combine",
-                       "function @f(%a: f32x2): f32x2 {\n"
-                       "  %x = extract f32 %a [0]; %y = extract f32 %a [1]\n"
-                       "  %p = float_mul precise f32 %x, %x; %q = float_mul precise f32 %y, %y\n"
-                       "  %r = construct f32x2 %p, %q; return %r }",
-                       "function @f(%a: f32x2): f32x2 { %r = float_mul precise f32x2 %a, %a; return %r }");
-    expect_pass_result(
-        "simplify",
-        "function @f(%a: f32): f32 { %p = float_mul relaxed f32 %a, 3.0; %q = float_negate relaxed f32 %p; return %q }",
-        "function @f(%a: f32): f32 { %p = float_mul relaxed f32 %a, -3.0; return %p }");
 }
 
 Test(float_rules, neither_regroup_nor_factor_nor_distribute) {

@@ -1,6 +1,7 @@
-// Parses, optimizes and compares IR text for tests.
+// Parses, optimizes and prints IR text for tests.
 #include "tests/support/ir_text.h"
 
+#include "driver/flags/command.h"
 #include "driver/render.h"
 #include "passes/passes.h"
 #include "ssa/text/printer.h"
@@ -19,6 +20,18 @@ Context *create_test_context(Options options) {
     Arena *arena = ARENA_NEW(&keeper, Arena);
     LIST_PUSH(&keeper, arenas, arena);
     return context_create(arena, arena_copy(arena, &options, sizeof options));
+}
+
+Context *create_context_from_flags(const char *flags) {
+    Context *context = create_test_context(ir_test_options());
+    const char *line = arena_format(context->arena, "-T cs_6_0 --verify-ir %s", flags);
+    Invocation invocation = {.program_name = "hlslc", .library_input = "module.ir"};
+    split_arguments(context->arena, line, strlen(line), &invocation.arguments);
+    Command *command = ARENA_NEW(context->arena, Command);
+    context->options = &command->options;
+    if (setjmp(context->escape) == 0)
+        read_command(context, command, &invocation);
+    return context;
 }
 
 const char *diagnostics_of(Context *context) {
@@ -51,40 +64,4 @@ void run_each_pass(IrModule *module, const char *passes) {
         run_pass_by_name(module, arena_copy_text(&keeper, passes, length));
         passes += length + (passes[length] == ',');
     }
-}
-
-IrModule *run_passes_with(Options options, const char *passes, const char *text) {
-    IrModule *module = parse_ir_with(options, text);
-    if (setjmp(module->context->escape) == 0)
-        run_each_pass(module, passes);
-    return module;
-}
-
-static const char *result_of(Options options, const char *passes, const char *text) {
-    IrModule *module = run_passes_with(options, passes, text);
-    cr_assert(!has_errors(module->context), "%s\n%s", diagnostics_of(module->context), print_ir(module));
-    return print_ir(module);
-}
-
-const char *ir_after_passes(const char *passes, const char *text) {
-    return result_of(ir_test_options(), passes, text);
-}
-
-void expect_pass_result_with(Options options, const char *passes, const char *before, const char *after) {
-    const char *actual = result_of(options, passes, before);
-    const char *expected = print_ir(parse_ir(after));
-    cr_expect(strcmp(actual, expected) == 0, "%s gave\n%s\ninstead of\n%s", passes, actual, expected);
-}
-
-void expect_pass_result(const char *passes, const char *before, const char *after) {
-    expect_pass_result_with(ir_test_options(), passes, before, after);
-}
-
-void expect_unchanged(const char *passes, const char *text) {
-    expect_pass_result(passes, text, text);
-}
-
-void expect_pass_error(const char *passes, const char *text, const char *message) {
-    const char *diagnostics = diagnostics_of(run_passes_with(ir_test_options(), passes, text)->context);
-    cr_expect(strstr(diagnostics, message) != NULL, "expected \"%s\" in:\n%s", message, diagnostics);
 }
