@@ -10,7 +10,7 @@
 enum { SAMPLES = 200, SAMPLES_OF_RANDOM_EXPRESSIONS = 12, RANDOM_EXPRESSIONS = 1500 };
 
 static const char *const examples[] = {
-#include "tests/passes/rule_examples.def"
+#include "tests/passes/values/rule_examples.def"
 };
 
 static void expect_same_values(IrModule *before, IrModule *after, Inputs inputs, uint32_t samples, const char *what) {
