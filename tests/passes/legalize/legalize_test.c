@@ -5,7 +5,7 @@
     "RWStructuredBuffer<int> a : register(u0); RWStructuredBuffer<int> b : register(u1);" \
     "[numthreads(1, 1, 1)] "
 
-Test(resources, a_loop_with_early_exits_is_unrolled_to_fill_an_array_of_buffers) {
+Test(legalize, a_loop_with_early_exits_is_unrolled_to_fill_an_array_of_buffers) {
     expect_compute(TWO_BUFFERS "void main() {"
                                "  RWStructuredBuffer<int> all[3] = {a, a, a};"
                                "  for (int i = 0; i < 3; i++) {"
@@ -19,7 +19,7 @@ Test(resources, a_loop_with_early_exits_is_unrolled_to_fill_an_array_of_buffers)
                                 {.expect = INTS(0, 0, 0, 0, 11, 0)}});
 }
 
-Test(resources, two_buffers_change_places_in_a_loop) {
+Test(legalize, two_buffers_change_places_in_a_loop) {
     expect_compute(TWO_BUFFERS "void main() {"
                                "  RWStructuredBuffer<int> from = a, to = b;"
                                "  for (int turns = a[1]; turns > 0; turns--) {"
@@ -30,7 +30,7 @@ Test(resources, two_buffers_change_places_in_a_loop) {
                    .bindings = {{.data = INTS(1, 3), .expect = INTS(4, 3)}, {.expect = INTS(8)}});
 }
 
-Test(resources, a_static_buffer_is_followed_through_calls) {
+Test(legalize, a_static_buffer_is_followed_through_calls) {
     expect_compute("static RWStructuredBuffer<int> target;"
                    "[noinline] void put(int at) { target[at] = at + 5; }"
                    "void put_two() { put(0); put(1); }" TWO_BUFFERS
@@ -38,7 +38,7 @@ Test(resources, a_static_buffer_is_followed_through_calls) {
                    .bindings = {{.expect = INTS(5, 6, 0)}, {.expect = INTS(5, 6, 7)}});
 }
 
-Test(resources, an_offset_becomes_constant_through_a_table_a_loop_and_a_call) {
+Test(legalize, an_offset_becomes_constant_through_a_table_a_loop_and_a_call) {
     expect_spirv("-T ps_6_0 -O0",
                  "Texture2D t; SamplerState s; static const int2 offsets[2] = {int2(1, 0), int2(0, -1)};"
                  "float4 tap(float2 at, int2 offset) { return t.Sample(s, at, offset); }"

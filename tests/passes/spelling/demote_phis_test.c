@@ -11,10 +11,10 @@
     "output[0] = a; output[1] = b;"
 
 Test(demote_phis, values_that_trade_places_in_a_loop_stay_apart) {
-    expect_spirv("-Os",
-                 "StructuredBuffer<int> input; RWStructuredBuffer<int> output : register(u1);"
-                 "[numthreads(1, 1, 1)] void main() {" SWAPS "}",
-                 "OpTypePointer Function");
+    const char *source = "StructuredBuffer<int> input; RWStructuredBuffer<int> output : register(u1);"
+                         "[numthreads(1, 1, 1)] void main() {" SWAPS "}";
+    expect_spirv("-Os", source, "OpTypePointer Function");
+    expect_spirv("-O3", source, "!OpTypePointer Function");
     expect_body("", SWAPS, INTS(3, 2, 3, 3), INTS(20, 100));
     expect_body("", SWAPS, INTS(0, 7, 3, 3), INTS(2, 10));
 }
