@@ -2,8 +2,7 @@
 //
 //     HLSLC_REWRITE=1 bazel run //tests:passes_test -- --filter='cases/*'
 //
-// That changes only what follows `; after`, and only where it differs. Bazel's copy of a file is a link to the
-// checkout.
+// That changes only what follows `; after`, and only where it differs. Bazel's files are links to the checkout.
 #define _POSIX_C_SOURCE 200809L
 
 #include "tests/passes/cases.h"
