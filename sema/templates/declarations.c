@@ -69,13 +69,19 @@ static void redeclare(Checker *checker, Definition *definition, const Generic *g
 
 // ---- Specializations
 
-Definition *find_specialization(Checker *checker, const Template *template, const SyntaxTemplateHead *head,
-                                const Pattern *arguments, Strictness strictness) {
-    FOR_EACH(specialization, template->specializations) {
-        take_steps(checker, STEPS_OF_CANDIDATE);
-        if ((*specialization)->generic.head->parameters.count == head->parameters.count &&
-            same_pattern(checker, (*specialization)->pattern, arguments, strictness))
-            return *specialization;
+// An alias inside a condition hides from the spelling that two specializations are one.
+static Definition *find_same_specialization(Checker *checker, const Template *template, const Definition *added) {
+    const Pattern *meaning = NULL;
+    FOR_EACH(each, template->specializations) {
+        const Generic *generic = &(*each)->generic;
+        if (generic->head->parameters.count != added->generic.head->parameters.count ||
+            !same_pattern(checker, (*each)->pattern, added->pattern, OPAQUE_ALIKE))
+            continue;
+        if (meaning == NULL)
+            meaning = substituted_arguments(checker, template, &added->generic, NULL, READ_BY_MEANING);
+        if (same_pattern(checker, substituted_arguments(checker, template, generic, NULL, READ_BY_MEANING), meaning,
+                         OPAQUE_BY_SPELLING))
+            return *each;
     }
     return NULL;
 }
@@ -86,8 +92,7 @@ static void specialize_partially(Checker *checker, Template *template, const Syn
     specialization.pattern = pattern_of_arguments(checker, &specialization.generic, template, declared_name(syntax));
     if (specialization.pattern == NULL)
         return;
-    Definition *previous =
-        find_specialization(checker, template, syntax->template_head, specialization.pattern, OPAQUE_BY_SPELLING);
+    Definition *previous = find_same_specialization(checker, template, &specialization);
     if (previous != NULL)
         redeclare(checker, previous, &specialization.generic);
     else

@@ -60,9 +60,6 @@ Template *new_template(Checker *checker, TemplateKind kind, Scope *home, const G
 Template *find_template(Checker *checker, const SyntaxName *name);
 // A struct, an alias or a variable of `home`. Its parameters come to lie in `scope`, which is `home` or lies in it.
 void declare_named_template(Checker *checker, Scope *home, Scope *scope, const SyntaxDeclaration *syntax);
-// NULL if the template has no partial specialization for these arguments.
-Definition *find_specialization(Checker *checker, const Template *template, const SyntaxTemplateHead *head,
-                                const Pattern *arguments, Strictness strictness);
 
 // ---- instances.c
 

@@ -167,12 +167,12 @@ bool deduce_from_arguments(Deduction *deduction, const Pattern *list, const Temp
 // Whether the general one's opaque parts, such as a condition, become the special one's when the values are put in.
 static bool has_same_opaque_parts(Checker *checker, const Template *template, const Generic *general,
                                   const Generic *special) {
-    const Pattern *wanted = substituted_arguments(checker, template, special, NULL);
-    const Pattern *open = substituted_arguments(checker, template, general, NULL);
+    const Pattern *wanted = substituted_arguments(checker, template, special, NULL, READ_LOOSELY);
+    const Pattern *open = substituted_arguments(checker, template, general, NULL, READ_LOOSELY);
     Deduction deduction = begin_deduction(checker, general, NULL);
     return deduce(&deduction, open, wanted) &&
-           same_pattern(checker, substituted_arguments(checker, template, general, deduction.values), wanted,
-                        OPAQUE_PAIRS_BY_SPELLING);
+           same_pattern(checker, substituted_arguments(checker, template, general, deduction.values, READ_LOOSELY),
+                        wanted, OPAQUE_PAIRS_BY_SPELLING);
 }
 
 // Both have matched one list of arguments, so an opaque part whose parameters are all fixed comes to that argument.

@@ -116,6 +116,17 @@ static bool lists_own_parameters(const Pattern *arguments) {
     return true;
 }
 
+static Definition *find_specialization(Checker *checker, const Template *template, const SyntaxTemplateHead *head,
+                                       const Pattern *arguments, Strictness strictness) {
+    FOR_EACH(specialization, template->specializations) {
+        take_steps(checker, STEPS_OF_CANDIDATE);
+        if ((*specialization)->generic.head->parameters.count == head->parameters.count &&
+            same_pattern(checker, (*specialization)->pattern, arguments, strictness))
+            return *specialization;
+    }
+    return NULL;
+}
+
 static Definition *definition_owning(Checker *checker, Template *template, const OutsideMember *member) {
     if (lists_own_parameters(member->pattern))
         return &template->primary;

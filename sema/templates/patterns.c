@@ -56,7 +56,7 @@ static bool complete_arguments(const Bindings *bindings, const Template *templat
     for (uint32_t i = 0; i < name->arguments.count; i++)
         settle_own_name(&head->parameters.items[i], &patterns[i].argument);
     Instantiation substitution = begin_substitution(bindings->checker, template->declaration.scope, name->location);
-    Bindings inner = {bindings->checker, &template->declaration, patterns, name->arguments.count, bindings->by_meaning};
+    Bindings inner = {bindings->checker, &template->declaration, patterns, name->arguments.count, bindings->reading};
     for (; inner.count < head->parameters.count && has_default_argument(&head->parameters.items[inner.count]);
          inner.count++)
         patterns[inner.count] = pattern_of(&inner, &head->parameters.items[inner.count].default_argument);
@@ -90,10 +90,16 @@ static Pattern expand_alias(const Bindings *bindings, const Template *alias, con
     Checker *checker = bindings->checker;
     const Generic *generic = &alias->declaration;
     Instantiation substitution = begin_substitution(checker, generic->scope, use);
-    Bindings inner = {checker, generic, arguments, generic->head->parameters.count, bindings->by_meaning};
+    Bindings inner = {checker, generic, arguments, generic->head->parameters.count, bindings->reading};
     Pattern pattern = pattern_of_declared_type(&inner, generic->syntax, number(0));
     end_substitution(checker, &substitution, alias->name);
     return pattern;
+}
+
+const Symbol *symbol_named(const Bindings *bindings, const SyntaxName *name, Wanted wanted) {
+    Trial trial = begin_trial(bindings->checker, bindings->generic->scope, name->location);
+    const Symbol *symbol = look_up_name(bindings->checker, name, wanted).symbol;
+    return end_trial(bindings->checker, &trial) ? symbol : NULL;
 }
 
 // NULL if the name means no template of types, or if that cannot be known before the parameters are.
@@ -101,10 +107,8 @@ static const Template *template_named(const Bindings *bindings, const SyntaxName
     SyntaxExpression qualifier = {.kind = SYNTAX_NAME, .name = name->qualifier};
     if (name->qualifier != NULL && spell(bindings, &(SyntaxTemplateArgument){.value = &qualifier}).has_bound_name)
         return NULL;
-    Trial trial = begin_trial(bindings->checker, bindings->generic->scope, name->location);
-    const Symbol *symbol = look_up_name(bindings->checker, name, WANT_TYPE).symbol;
-    return end_trial(bindings->checker, &trial) && symbol != NULL && symbol_is_type(symbol) ? template_of(symbol)
-                                                                                            : NULL;
+    const Symbol *symbol = symbol_named(bindings, name, WANT_TYPE);
+    return symbol != NULL && symbol_is_type(symbol) ? template_of(symbol) : NULL;
 }
 
 static Pattern pattern_of_name(const Bindings *bindings, const SyntaxName *name, const Spelling *spelling) {
@@ -176,7 +180,7 @@ static Bindings bind_to_themselves(Checker *checker, const Generic *generic) {
     for (uint32_t i = 0; i < count; i++)
         patterns[i] = (Pattern){
             .kind = PATTERN_PARAMETER, .index = i, .parameters = parameter_bit(i), .spelling = hash_combine(1, ~i)};
-    return (Bindings){checker, generic, patterns, count, false};
+    return (Bindings){checker, generic, patterns, count, READ_AS_WRITTEN};
 }
 
 static const Pattern *new_list(Checker *checker, Pattern *parts, uint32_t count) {
@@ -202,10 +206,10 @@ const Pattern *pattern_of_arguments(Checker *checker, const Generic *generic, co
 }
 
 const Pattern *substituted_arguments(Checker *checker, const Template *template, const Generic *generic,
-                                     const Pattern *values) {
+                                     const Pattern *values, Reading reading) {
     Bindings bindings = bind_to_themselves(checker, generic);
     bindings.patterns = values != NULL ? values : bindings.patterns;
-    bindings.by_meaning = true;
+    bindings.reading = reading;
     return list_arguments(&bindings, template, declared_name(generic->syntax));
 }
 

@@ -43,20 +43,28 @@ const Pattern *pattern_of_signature(Checker *checker, const Generic *generic);
 
 // ---- spelling.c
 
+typedef enum Reading {
+    READ_AS_WRITTEN,
+    READ_BY_MEANING, // `U` that stands for `Box<T>` is spelled as `Box<T>` is, which takes longer
+    READ_LOOSELY,    // likewise, and types without parameters count alike, since one such type can be several patterns
+} Reading;
+
 // What the names of a template's parameters stand for while its syntax is made a pattern.
 typedef struct Bindings {
     Checker *checker;
     const Generic *generic;
     const Pattern *patterns;
-    uint32_t count;  // a default argument sees only the parameters before it
-    bool by_meaning; // `U` that stands for `Box<T>` is then spelled as `Box<T>` is, which takes longer
+    uint32_t count; // a default argument sees only the parameters before it
+    Reading reading;
 } Bindings;
 
-// These two are in patterns.c.
+// These three are in patterns.c.
 Pattern pattern_of(const Bindings *bindings, const SyntaxTemplateArgument *syntax);
-// A partial specialization's arguments, spelled by meaning. With NULL for `values`, parameters stand for themselves.
+// A partial specialization's arguments, in the given reading. With NULL for `values`, parameters stand for themselves.
 const Pattern *substituted_arguments(Checker *checker, const Template *template, const Generic *generic,
-                                     const Pattern *values);
+                                     const Pattern *values, Reading reading);
+// What a name without parameters means where the template stands. NULL if nothing, and that is not reported.
+const Symbol *symbol_named(const Bindings *bindings, const SyntaxName *name, Wanted wanted);
 
 // What the name's own word stands for, whatever arguments follow it. NULL if that is no parameter.
 const Pattern *bound_pattern(const Bindings *bindings, const SyntaxName *name);

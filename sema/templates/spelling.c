@@ -18,13 +18,17 @@ static void spell_name(Spelling *spelling, const SyntaxName *name, bool is_after
 static void spell_type(Spelling *spelling, const SyntaxType *type);
 static void spell_expression(Spelling *spelling, const SyntaxExpression *expression);
 
+static bool is_by_meaning(const Spelling *spelling) {
+    return spelling->bindings->reading != READ_AS_WRITTEN;
+}
+
 static void add(Spelling *spelling, uint64_t word) {
     take_steps(spelling->bindings->checker, STEPS_OF_CANDIDATE);
     spelling->hash = hash_combine(spelling->hash + 1, word);
 }
 
 static void spell_as_written(Spelling *spelling, const SyntaxTemplateArgument *argument) {
-    const SyntaxName *name = spelling->bindings->by_meaning ? lone_name(argument) : NULL;
+    const SyntaxName *name = is_by_meaning(spelling) ? lone_name(argument) : NULL;
     if (name != NULL)
         spell_name(spelling, name, false);
     else if (argument->type != NULL)
@@ -33,15 +37,14 @@ static void spell_as_written(Spelling *spelling, const SyntaxTemplateArgument *a
         spell_expression(spelling, argument->value);
 }
 
-// Types without parameters count alike, since one such type can be several patterns.
 static void spell_pattern(Spelling *spelling, const Pattern *pattern) {
     const Type *type = pattern->argument.type;
     if (spelling->bindings->checker->program->checking_steps > LIMIT_CHECKING_STEPS)
         return;
-    if (pattern->parameters == 0) {
+    if (pattern->parameters == 0 && spelling->bindings->reading == READ_LOOSELY) {
         add(spelling,
             type != NULL && type->kind == TYPE_TEMPLATE ? pointer_key(type) : (uint64_t)pattern->argument.value);
-    } else if (pattern->kind == PATTERN_OPAQUE) {
+    } else if (pattern->parameters == 0 || pattern->kind == PATTERN_OPAQUE) {
         add(spelling, pattern->spelling);
     } else {
         add(spelling, hash_combine((uint64_t)pattern->index << 8 | pattern->kind, pattern->argument.qualifiers));
@@ -52,7 +55,7 @@ static void spell_pattern(Spelling *spelling, const Pattern *pattern) {
 
 static Spelling spell_plainly(const Bindings *bindings, const SyntaxTemplateArgument *syntax) {
     Bindings plain = *bindings;
-    plain.by_meaning = false;
+    plain.reading = READ_AS_WRITTEN;
     Spelling spelling = spell(&plain, syntax);
     spelling.bindings = bindings;
     return spelling;
@@ -64,7 +67,7 @@ static void note_mentions(Spelling *spelling, const Spelling *part) {
 }
 
 static void spell_argument(Spelling *spelling, const SyntaxTemplateArgument *argument) {
-    if (!spelling->bindings->by_meaning) {
+    if (!is_by_meaning(spelling)) {
         spell_as_written(spelling, argument);
         return;
     }
@@ -77,7 +80,7 @@ static void spell_argument(Spelling *spelling, const SyntaxTemplateArgument *arg
 // Within an expression nothing is folded: `A + N` is not `B + N`, even if the constants are equal.
 static void spell_operand(Spelling *spelling, const SyntaxExpression *operand) {
     SyntaxTemplateArgument argument = {.value = operand};
-    if (operand == NULL || !spelling->bindings->by_meaning) {
+    if (operand == NULL || !is_by_meaning(spelling)) {
         spell_expression(spelling, operand);
     } else if (operand->kind == SYNTAX_NAME || operand->kind == SYNTAX_LITERAL) {
         if (operand->kind == SYNTAX_NAME && !spell_plainly(spelling->bindings, &argument).has_bound_name)
@@ -102,30 +105,41 @@ static void spell_expressions(Spelling *spelling, const SyntaxExpressionList *ex
         spell_operand(spelling, *expression);
 }
 
-// One without parameters is left out, since a namespace may be named or not.
 static void spell_qualifier(Spelling *spelling, const SyntaxName *qualifier) {
     SyntaxTemplateArgument argument = {.value = &(SyntaxExpression){.kind = SYNTAX_NAME, .name = qualifier}};
     if (qualifier == NULL)
         return;
     Spelling written = spell_plainly(spelling->bindings, &argument);
     note_mentions(spelling, &written);
-    if (written.parameters != 0)
+    if (written.parameters != 0 || spelling->bindings->reading != READ_LOOSELY)
         spell_argument(spelling, &argument);
+}
+
+// The namespace that declares a name, however the way to it is written. NULL for any other name, and for a function
+// without a qualifier, which its arguments may lead to.
+static const Scope *namespace_declaring(const Bindings *bindings, const SyntaxName *name) {
+    for (const SyntaxName *part = name; part != NULL; part = part->qualifier) {
+        if ((part != name && part->has_arguments) || bound_pattern(bindings, part) != NULL)
+            return NULL;
+    }
+    const Symbol *symbol = symbol_named(bindings, name, WANT_ANYTHING);
+    bool is_found = symbol != NULL && (symbol->kind != SYMBOL_FUNCTIONS || name->qualifier != NULL || name->is_global);
+    return is_found && symbol->owner->kind == SCOPE_NAMESPACE ? symbol->owner : NULL;
 }
 
 static void spell_name(Spelling *spelling, const SyntaxName *name, bool is_after_dot) {
     for (const SyntaxName *part = name; part != NULL; part = part->qualifier) {
-        const Pattern *bound = is_after_dot && part == name ? NULL : bound_pattern(spelling->bindings, part);
-        add(spelling, bound != NULL
-                          ? bound->spelling
-                          : (uint64_t)part->name->id << 1 | (part->is_global && !spelling->bindings->by_meaning));
+        bool is_member = is_after_dot && part == name;
+        const Pattern *bound = is_member ? NULL : bound_pattern(spelling->bindings, part);
+        const Scope *home = is_member || bound != NULL ? NULL : namespace_declaring(spelling->bindings, part);
+        add(spelling, bound != NULL ? bound->spelling : (uint64_t)part->name->id << 32 | (home != NULL ? home->id : 0));
         spelling->parameters |= bound != NULL ? bound->parameters : 0;
         spelling->has_bound_name |= bound != NULL;
         spell_arguments(spelling, &part->arguments);
-        if (spelling->bindings->by_meaning) {
+        if (home == NULL && is_by_meaning(spelling))
             spell_qualifier(spelling, part->qualifier);
+        if (home != NULL || is_by_meaning(spelling))
             return;
-        }
     }
 }
 

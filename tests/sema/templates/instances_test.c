@@ -126,6 +126,31 @@ Test(instances, duplicate_specializations_are_refused) {
     }
 }
 
+Test(instances, a_duplicate_is_seen_through_an_alias_in_its_condition) {
+    expect_error("",
+                 SAME WHEN
+                 "template <typename T> struct Box {}; template <typename T> using Boxed = Box<T>;"
+                 "template <typename T, typename U, typename = void> struct S;"
+                 "template <typename T, typename U> struct S<T, U, typename When<Same<Box<T>, U>::v>::type> {};\n"
+                 "template <typename A, typename B> struct S<A, B, typename When<Same<Boxed<A>, B>::v>::type> {};",
+                 2, "redefinition");
+}
+
+Test(instances, conditions_that_only_look_alike_are_no_duplicates) {
+    expect_body(SAME WHEN
+                "namespace a { template <typename T> static const bool is = Same<T, int>::v;"
+                "template <typename T> using Only = typename When<is<T> >::type; }"
+                "namespace b { template <typename T> static const bool is = Same<T, uint>::v;"
+                "template <typename T> using Only = typename When<is<T> >::type; }"
+                "template <typename T, typename = void> struct S;"
+                "template <typename T> struct S<T, a::Only<T> > { static const int v = 1; };"
+                "template <typename T> struct S<T, b::Only<T> > { static const int v = 2; };"
+                "template <typename T> struct S<T, typename When<Same<T, float>::v>::type> { static const int v = 3; };"
+                "template <typename T> struct S<T, typename When<Same<T, bool>::v>::type> { static const int v = 4; };",
+                "output[0] = S<int>::v; output[1] = S<uint>::v; output[2] = S<float>::v; output[3] = S<bool>::v;",
+                INTS(0), INTS(1, 2, 3, 4));
+}
+
 Test(instances, ambiguous_specializations_are_refused) {
     expect_error("",
                  WHEN "template <typename T, typename = void> struct S;"
