@@ -140,6 +140,7 @@ static bool parse_using(Parser *parser, SyntaxDeclaration *declaration, TypeSite
         declaration->name = parse_name(parser, NAME_IN_EXPRESSION, &symbol);
         if (declaration->name == NULL)
             return false;
+        declaration->name->name->word->is_declared = true;
         symbol.kind = is_type ? SYMBOL_TYPE : symbol.kind;
         if (declaration->kind == SYNTAX_USING_NAMESPACE)
             import_scope(parser, (Import){.scope = symbol.members});
@@ -229,7 +230,9 @@ SyntaxDeclaration *parse_declaration(Parser *parser, Place place, SyntaxAttribut
     declaration->attributes = attributes;
     TypeSite site = {.attributes = &declaration->attributes, .scope_level = outer_scopes - 1};
     parse_prefixes(parser, declaration, &site);
+    parser->template_depth += site.is_template;
     bool is_kept = !parser->is_lost && parse_after_prefixes(parser, declaration, place, site);
+    parser->template_depth -= site.is_template;
     close_scopes(parser, outer_scopes);
     return is_kept ? declaration : NULL;
 }

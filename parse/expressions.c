@@ -173,7 +173,10 @@ static const SyntaxExpression *parse_named(Parser *parser) {
             (next == TOKEN_LEFT_PARENTHESIS && token_is_keyword(*parser->token, KEYWORD_DECLTYPE)))
             return parse_construction(parser);
     }
-    return with_name(parser, create(parser, SYNTAX_NAME, here(parser)), NAME_IN_EXPRESSION);
+    const SyntaxExpression *named = with_name(parser, create(parser, SYNTAX_NAME, here(parser)), NAME_IN_EXPRESSION);
+    if (parser->template_depth > 0 && named->kind == SYNTAX_NAME && !at(parser, TOKEN_LEFT_PARENTHESIS))
+        expect_declaration(parser, named->name);
+    return named;
 }
 
 static const SyntaxExpression *parse_primary(Parser *parser) {

@@ -125,6 +125,7 @@ const SyntaxUnit *parse_source(Context *context, const FileReader *reader, Arena
         advance(&parser);
     }
     assert(parser.nesting == 0 && parser.statement_depth == 0 && parser.open_scopes.count == 1);
+    unit.undeclared_names = names_never_declared(&parser);
     unit.declared_stage = parser.preprocessor->declared_stage;
     unit.stage_pragma = parser.preprocessor->stage_pragma;
     return arena_copy(context->arena, &unit, sizeof unit);

@@ -54,10 +54,11 @@ typedef struct Parser {
     LIST(Scope *) open_scopes; // NULL for a block that declares nothing of interest
     Scope *global_scope, *vk_scope;
     uint32_t scope_count, search_count;
-    uint32_t parameter_uses;   // rises whenever a template's parameter is found
-    uint32_t searched_imports; // by all searches together
+    uint32_t parameter_uses;         // rises whenever a template's parameter is found
+    uint32_t searched_imports;       // by all searches together
+    SyntaxNameList undeclared_names; // when a template used them; a struct may yet declare them
 
-    uint32_t nesting, statement_depth, operator_depth, record_depth;
+    uint32_t nesting, statement_depth, operator_depth, record_depth, template_depth;
     uint32_t embedded_height;   // of the tallest expression within a type or name, in the current statement
     bool in_template_arguments; // `>` ends the expression
     bool is_lost; // after a syntax error, until the statement or declaration is left; further errors are not reported
@@ -138,6 +139,9 @@ void close_scopes(Parser *parser, uint32_t remaining);
 // `level` is an index into `open_scopes`.
 void declare_at(Parser *parser, uint32_t level, Word *word, Symbol symbol);
 void declare(Parser *parser, Word *word, Symbol symbol);
+// For a name that is used, and that no argument can lead to.
+void expect_declaration(Parser *parser, const SyntaxName *name);
+SyntaxNameList names_never_declared(Parser *parser);
 void import_scope(Parser *parser, Import import);
 Symbol find_symbol(Parser *parser, const Word *word);
 Symbol find_symbol_in(Parser *parser, Scope *scope, const Word *word);

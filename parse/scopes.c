@@ -36,6 +36,7 @@ static Scope *scope_at(Parser *parser, uint32_t level) {
 }
 
 void declare_at(Parser *parser, uint32_t level, Word *word, Symbol symbol) {
+    word->is_declared = true;
     bool is_plain_value = symbol.kind == SYMBOL_VALUE && !symbol.is_template;
     if (is_plain_value && !word->has_symbols && !word->type.exists)
         return;
@@ -50,6 +51,20 @@ void declare_at(Parser *parser, uint32_t level, Word *word, Symbol symbol) {
 
 void declare(Parser *parser, Word *word, Symbol symbol) {
     declare_at(parser, parser->open_scopes.count - 1, word, symbol);
+}
+
+void expect_declaration(Parser *parser, const SyntaxName *name) {
+    if (parser->template_depth > 0 && name->qualifier == NULL && !name->name->word->is_declared)
+        LIST_PUSH(parser->arena, parser->undeclared_names, name);
+}
+
+SyntaxNameList names_never_declared(Parser *parser) {
+    SyntaxNameList names = {0};
+    FOR_EACH(name, parser->undeclared_names) {
+        if (!(*name)->name->word->is_declared)
+            LIST_PUSH(parser->arena, names, *name);
+    }
+    return names;
 }
 
 void import_scope(Parser *parser, Import import) {

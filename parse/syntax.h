@@ -195,6 +195,8 @@ typedef struct SyntaxName {
     const struct SyntaxName *qualifier;
 } SyntaxName;
 
+typedef LIST(const SyntaxName *) SyntaxNameList;
+
 typedef enum SyntaxTypeKind {
     SYNTAX_TYPE_VOID,
     SYNTAX_TYPE_AUTO,
@@ -386,7 +388,8 @@ struct SyntaxDeclaration {
 typedef struct SyntaxUnit {
     Arena *arena; // that holds the tree
     SyntaxDeclarationList declarations;
-    SourceLocation start;       // of the main file, for errors that concern all of it
-    const char *declared_stage; // the word in #pragma shader_stage, or NULL
+    SyntaxNameList undeclared_names; // that templates use, and that nothing in the source declares
+    SourceLocation start;            // of the main file, for errors that concern all of it
+    const char *declared_stage;      // the word in #pragma shader_stage, or NULL
     SourceLocation stage_pragma;
 } SyntaxUnit;

@@ -58,6 +58,7 @@ typedef struct Word {
     bool is_reserved;
     BuiltinType type;
     bool is_modifier : 1;
+    bool is_declared : 1;    // anywhere, as anything
     bool has_symbols : 1;    // some scope declares it; for all other words, looking up is needless
     bool names_template : 1; // in some scope
 } Word;

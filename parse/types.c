@@ -117,6 +117,7 @@ static void parse_named_type(Parser *parser, SyntaxType *type, TypeSite *site) {
     }
     if (symbol.kind == SYMBOL_UNKNOWN)
         refuse_unsupported_type(parser, name);
+    expect_declaration(parser, name);
     type->kind = SYNTAX_TYPE_NAMED;
     type->name = name;
     site->members = symbol.members;

@@ -129,6 +129,19 @@ void check_declaration(Checker *checker, const SyntaxDeclaration *syntax) {
         check_pending_bodies(checker);
 }
 
+// A template is checked in its instances. Of one that has none, this much can be said all the same.
+static void check_names_of_templates(Checker *checker, const SyntaxNameList *undeclared) {
+    FOR_EACH(each, *undeclared) {
+        const SyntaxName *name = *each;
+        bool is_builtin = find_builtin_type(name->name, false) != NULL;
+        for (int is_vulkan = 0; is_vulkan < 2; is_vulkan++)
+            is_builtin |= is_intrinsic(checker, name->name, is_vulkan) ||
+                          find_builtin_value(checker, name->name, is_vulkan, name->location) != NULL;
+        if (!is_builtin)
+            report_undeclared(checker, name, &(Lookup){0}, "identifier");
+    }
+}
+
 Program *check_program(Context *context, const SyntaxUnit *unit) {
     Program *program = ARENA_NEW(context->arena, Program);
     *program = (Program){.context = context, .types = {.arena = context->arena}, .start = unit->start};
@@ -142,6 +155,8 @@ Program *check_program(Context *context, const SyntaxUnit *unit) {
     FOR_EACH(declaration, unit->declarations)
         check_declaration(&checker, *declaration);
     check_remaining_bodies(&checker);
+    if (!has_errors(context))
+        check_names_of_templates(&checker, &unit->undeclared_names);
     assert(checker.depth == 0 && checker.template_depth == 0 && checker.scope == checker.global_scope);
     // Matching gives up when it is past the limit, which must not go unnoticed.
     count_creation(&checker, 0, unit->start);

@@ -121,3 +121,12 @@ Test(lookup, a_method_hides_its_twin_that_using_brings_from_a_base) {
         "output[3] = c.f(x); output[4] = c.f(1.0f);",
         INTS(0), INTS(2, 1, 5, 2, 3));
 }
+
+Test(lookup, a_name_that_nothing_declares_is_reported_without_an_instance) {
+    expect_error("-T lib_6_3", "static const float gain = 2;\ntemplate <typename T> T f(T x) { return x * gian; }", 2,
+                 "did you mean 'gain'");
+    expect_error("-T lib_6_3", "template <typename T> struct S {\nColour c; };", 2, "undeclared");
+    expect_compiles("", "template <typename T> struct S : T { using T::inherited; uint f(struct Later a, T x) {"
+                        "RAY_FLAG flags = RAY_FLAG_NONE; return found_by_argument(x) + inherited + below + x.any +"
+                        "T::other; } uint below; }; [numthreads(1, 1, 1)] void main() {}");
+}
