@@ -17,7 +17,7 @@ from bench.lavapipe import measure_driver
 from bench.page import page_of
 from bench.passes import measure_passes
 from bench.phases import measure_phases
-from bench.results import FORMAT_VERSION, OURS, Results
+from bench.results import FORMAT_VERSION, OURS, Results, is_ours
 from bench.shaders import load_shaders
 from bench.tables import table_as_text, tables_of
 
@@ -82,9 +82,7 @@ def read_baseline(path: Path) -> dict[str, int]:
 def find_problems(results: Results, baseline: dict[str, int]) -> list[str]:
     problems = []
     for shader in results.shaders:
-        problems += [
-            f"{shader.name}: {name}: {why}" for name, why in shader.failures.items() if name.startswith("hlslc")
-        ]
+        problems += [f"{shader.name}: {name}: {why}" for name, why in shader.failures.items() if is_ours(name)]
         if OURS in shader.modules and (size := shader.modules[OURS].size) > baseline.get(shader.name, size):
             problems.append(f"{shader.name}: grew from {baseline[shader.name]} to {size} bytes")
     return problems

@@ -1,19 +1,16 @@
 """Compiles each shader through hlslc and through every peer's pipeline that is installed."""
 
-import struct
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from bench.harness import Command, CommandFailed, Harness, find_program, progress, run
-from bench.results import Cost, Module, ShaderResult
+from bench.harness import Command, CommandFailed, Harness, find_program, progress, run, version_of
+from bench.results import Cost, Module, ShaderResult, Size, is_ours
 from bench.shaders import CLASSIC_STAGES, Shader
+from bench.spirv import without_names, without_sources
 
-HEADER_WORDS = 5
-# OpSourceContinued to OpLine, OpNoLine and OpModuleProcessed
-DEBUG_OPCODES = {2, 3, 4, 5, 6, 7, 8, 317, 330}
 VALIDATOR_ENVIRONMENTS = {"vulkan1.1spirv1.4": "vulkan1.1spv1.4", "universal1.5": "spv1.5"}
 
 
@@ -22,7 +19,6 @@ class Pipeline:
     name: str
     compile: Callable[[Shader, Path], Command]
     optimize: Command = ()  # a second program, which rewrites the module
-    is_peer: bool = True
 
 
 def dxc_command(program: Path, level: str, shader: Shader, output: Path) -> Command:
@@ -32,7 +28,7 @@ def dxc_command(program: Path, level: str, shader: Shader, output: Path) -> Comm
 def glslang_command(program: Path, shader: Shader, output: Path) -> Command:
     if shader.stage not in CLASSIC_STAGES:
         raise CommandFailed("glslang has no such stage for HLSL")
-    flags = ["-D", "-V", "-Os", "-g0", "--auto-map-bindings", "--auto-map-locations", "--quiet"]
+    flags = ["-D", "-V", "-Os", "--auto-map-bindings", "--auto-map-locations", "--quiet"]
     flags += ["-S", CLASSIC_STAGES[shader.stage], "-e", shader.entry_point]
     flags += ["--target-env", shader.environment[: len("vulkan1.0")]]
     flags += [flag + operand for flag in ("-D", "-I") for operand in shader.operands(flag)]
@@ -41,20 +37,18 @@ def glslang_command(program: Path, shader: Shader, output: Path) -> Command:
 
 
 def find_tools(harness: Harness) -> dict[str, Path]:
-    tools = {
-        "hlslc": harness.hlslc,
+    found = {
         "dxc": find_program("dxc"),
         "glslang": find_program("glslang", "glslangValidator"),
         "spirv-opt": find_program("spirv-opt"),
     }
-    return {name: path for name, path in tools.items() if path}
+    # The packages hold links to hlslc under the peers' names.
+    peers = {name: path for name, path in found.items() if path and not version_of(path).startswith("hlslc")}
+    return {"hlslc": harness.hlslc} | peers
 
 
 def pipelines_of(tools: dict[str, Path]) -> list[Pipeline]:
-    pipelines = [
-        Pipeline(f"hlslc {level}", partial(dxc_command, tools["hlslc"], level), is_peer=False)
-        for level in ("-Os", "-O3")
-    ]
+    pipelines = [Pipeline(f"hlslc {level}", partial(dxc_command, tools["hlslc"], level)) for level in ("-Os", "-O3")]
     peers = []
     if "dxc" in tools:
         peers.append(Pipeline("dxc -O3", partial(dxc_command, tools["dxc"], "-O3")))
@@ -68,15 +62,8 @@ def pipelines_of(tools: dict[str, Path]) -> list[Pipeline]:
     return pipelines
 
 
-def without_debug_instructions(module: bytes) -> bytes:
-    words = struct.unpack(f"<{len(module) // 4}I", module)
-    kept, start = list(words[:HEADER_WORDS]), HEADER_WORDS
-    while start < len(words):
-        end = start + (words[start] >> 16)
-        if words[start] & 0xFFFF not in DEBUG_OPCODES:
-            kept += words[start:end]
-        start = end
-    return struct.pack(f"<{len(kept)}I", *kept)
+def size_of(module: bytes) -> Size:
+    return Size(len(module), len(zlib.compress(module, 9)))
 
 
 def validate(shader: Shader, module: Path) -> None:
@@ -97,9 +84,11 @@ def compile_through(harness: Harness, pipeline: Pipeline, shader: Shader) -> Mod
     if pipeline.optimize:
         costs.append(harness.measure([*pipeline.optimize, first_output, "-o", output], shader.folder))
     validate(shader, output)
-    data = without_debug_instructions(output.read_bytes()) if pipeline.is_peer else output.read_bytes()
+    named = without_sources(output.read_bytes())
+    stripped = size_of(without_names(named))
+    counted = size_of(output.read_bytes()) if is_ours(pipeline.name) else stripped
     cost = Cost(sum(cost.seconds for cost in costs), max(cost.peak_kilobytes for cost in costs))
-    return Module(len(data), len(zlib.compress(data, 9)), cost)
+    return Module(counted.raw, counted.deflated, cost, stripped, size_of(named))
 
 
 def compare_shader(harness: Harness, pipelines: list[Pipeline], shader: Shader) -> ShaderResult:
@@ -109,7 +98,7 @@ def compare_shader(harness: Harness, pipelines: list[Pipeline], shader: Shader) 
             result.modules[pipeline.name] = compile_through(harness, pipeline, shader)
         except CommandFailed as failure:
             result.failures[pipeline.name] = str(failure)
-    peers = [pipeline.name for pipeline in pipelines if pipeline.is_peer and pipeline.name in result.modules]
+    peers = [name for name in result.modules if not is_ours(name)]
     result.best_peer = min(peers, key=lambda name: result.modules[name].size, default=None)
     return result
 

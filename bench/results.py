@@ -4,6 +4,11 @@ from dataclasses import dataclass, field
 
 FORMAT_VERSION = 1
 OURS = "hlslc -Os"
+OURS_WITH_NAMES = "hlslc -O3"
+
+
+def is_ours(pipeline: str) -> bool:
+    return pipeline in (OURS, OURS_WITH_NAMES)
 
 
 @dataclass(frozen=True)
@@ -12,11 +17,19 @@ class Cost:
     peak_kilobytes: int
 
 
+@dataclass(frozen=True, order=True)
+class Size:
+    raw: int
+    deflated: int
+
+
 @dataclass(frozen=True)
 class Module:
-    size: int
+    size: int  # this and `deflated`: of ours as it is written, and of a peer's stripped
     deflated: int
     cost: Cost
+    stripped: Size
+    named: Size  # with the names that the pipeline writes, but no sources or line numbers
 
 
 @dataclass
@@ -25,7 +38,7 @@ class ShaderResult:
     stage: str
     modules: dict[str, Module] = field(default_factory=dict)  # by pipeline
     failures: dict[str, str] = field(default_factory=dict)
-    best_peer: str | None = None  # the pipeline with the smallest module
+    best_peer: str | None = None  # the pipeline with the smallest stripped module
 
 
 @dataclass(frozen=True)

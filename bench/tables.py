@@ -1,9 +1,10 @@
 """Arranges the results as tables, which the terminal and the page both show."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from statistics import geometric_mean, median
 
-from bench.results import OURS, Cost, Module, Results, ShaderResult
+from bench.results import OURS, OURS_WITH_NAMES, Cost, Module, Results, ShaderResult, Size, is_ours
 
 
 @dataclass(frozen=True)
@@ -37,40 +38,79 @@ def megabytes(kilobytes: float) -> str:
     return f"{kilobytes / 1024:,.1f} MB"
 
 
-def ratio(value: float, is_ours: bool = True) -> Bar:
-    return Bar(value, f"{value:.3f}", is_ours)
+def ratio(value: float) -> Bar:
+    return Bar(value, f"{value:.3f}")
 
 
 def times(value: float, is_ours: bool = True) -> Bar:
     return Bar(value, f"{value:.1f}x", is_ours)
 
 
-def pipeline_row(name: str, pairs: list[tuple[Module, Module]]) -> list[Cell]:
-    """Each pair holds the pipeline's module and ours, of one shader."""
-    is_ours = name.startswith("hlslc")
+def modules_beside(results: Results, ours: str) -> dict[str, list[tuple[Module, Module]]]:
+    """For each pipeline, our module and its own of the shaders that both compile."""
+    pairs: dict[str, list[tuple[Module, Module]]] = {}
+    for shader in results.shaders:
+        for name, module in shader.modules.items() if ours in shader.modules else ():
+            pairs.setdefault(name, []).append((shader.modules[ours], module))
+    return pairs
+
+
+def size_row(name: str, pairs: list[tuple[Size, Size]]) -> list[Cell]:
+    our_total, peer_total = (sum(size.raw for size in sizes) for sizes in zip(*pairs, strict=True))
     return [
         name,
         str(len(pairs)),
-        ratio(geometric_mean(other.size / ours.size for other, ours in pairs), is_ours),
-        f"{sum(other.size for other, _ in pairs) / sum(ours.size for _, ours in pairs):.3f}",
-        f"{geometric_mean(other.deflated / ours.deflated for other, ours in pairs):.3f}",
-        times(geometric_mean(other.cost.seconds / ours.cost.seconds for other, ours in pairs), is_ours),
-        milliseconds(median(other.cost.seconds for other, _ in pairs)),
-        megabytes(median(other.cost.peak_kilobytes for other, _ in pairs)),
-        megabytes(max(other.cost.peak_kilobytes for other, _ in pairs)),
+        f"{our_total:,}",
+        f"{peer_total:,}",
+        ratio(our_total / peer_total),
+        ratio(geometric_mean(ours.raw / peer.raw for ours, peer in pairs)),
+        f"{geometric_mean(ours.deflated / peer.deflated for ours, peer in pairs):.3f}",
+        str(sum(ours.raw > peer.raw for ours, peer in pairs)),
     ]
 
 
-def pipeline_table(results: Results) -> Table:
-    pairs: dict[str, list[tuple[Module, Module]]] = {}
+def size_table(results: Results, title: str, ours: str, size_of: Callable[[Module], Size]) -> Table:
+    pairs: dict[str, list[tuple[Size, Size]]] = {}
     for shader in results.shaders:
-        for name, module in shader.modules.items() if OURS in shader.modules else ():
-            pairs.setdefault(name, []).append((module, shader.modules[OURS]))
+        peers = {name: size_of(module) for name, module in shader.modules.items() if not is_ours(name)}
+        if peers and ours in shader.modules:
+            for name, size in {"the best for each shader": min(peers.values()), **peers}.items():
+                pairs.setdefault(name, []).append((size_of(shader.modules[ours]), size))
     return Table(
-        "Compilers",
-        f"Relative to {OURS} on the shaders that both compile; lower is better. The peers' modules are stripped.",
-        ["Pipeline", "Shaders", "Size", "In total", "Deflated", "Time", "Median time", "Median memory", "Most memory"],
-        [pipeline_row(name, modules) for name, modules in pairs.items()],
+        title,
+        f"{ours} / the peer, on the shaders that both compile; lower is better.",
+        ["Peer", "Shaders", "Our bytes", "Peer's bytes", "In total", "Geometric mean", "Deflated", "Ours larger"],
+        [size_row(name, sizes) for name, sizes in pairs.items()],
+    )
+
+
+def stripped_size_table(results: Results) -> Table:
+    return size_table(results, "Size, both stripped", OURS, lambda module: module.stripped)
+
+
+def named_size_table(results: Results) -> Table:
+    return size_table(results, "Size, both with names", OURS_WITH_NAMES, lambda module: module.named)
+
+
+def speed_row(name: str, pairs: list[tuple[Module, Module]]) -> list[Cell]:
+    ours, others = ([module.cost for module in modules] for modules in zip(*pairs, strict=True))
+    return [
+        name,
+        str(len(pairs)),
+        times(geometric_mean(other.cost.seconds / own.cost.seconds for own, other in pairs), is_ours(name)),
+        f"{sum(cost.seconds for cost in others) / sum(cost.seconds for cost in ours):.1f}x",
+        milliseconds(median(cost.seconds for cost in others)),
+        megabytes(median(cost.peak_kilobytes for cost in others)),
+        megabytes(max(cost.peak_kilobytes for cost in others)),
+    ]
+
+
+def speed_table(results: Results) -> Table:
+    return Table(
+        "Speed",
+        f"How many times as long as {OURS} a pipeline takes, on the shaders that both compile.",
+        ["Pipeline", "Shaders", "Geometric mean", "In total", "Median time", "Median memory", "Most memory"],
+        [speed_row(name, pairs) for name, pairs in modules_beside(results, OURS).items()],
     )
 
 
@@ -78,23 +118,23 @@ def shader_row(shader: ShaderResult) -> list[Cell]:
     if OURS not in shader.modules:
         return [shader.name, shader.stage, "failed", "", "", "", "", ""]
     ours = shader.modules[OURS]
-    row: list[Cell] = [shader.name, shader.stage, f"{ours.size:,}", f"{ours.deflated:,}"]
+    row: list[Cell] = [shader.name, shader.stage, f"{ours.stripped.raw:,}", f"{ours.stripped.deflated:,}"]
     row += [milliseconds(ours.cost.seconds), megabytes(ours.cost.peak_kilobytes)]
     if shader.best_peer is None:
         return [*row, "none", ""]
-    peer = shader.modules[shader.best_peer]
-    return [*row, f"{peer.size:,}", ratio(ours.size / peer.size)]
+    peer = shader.modules[shader.best_peer].stripped
+    return [*row, f"{peer.raw:,}", ratio(ours.stripped.raw / peer.raw)]
 
 
 def shader_table(results: Results) -> Table:
-    rows = [shader_row(shader) for shader in results.shaders]
-    if ratios := [row[-1].value for row in rows if isinstance(row[-1], Bar)]:
-        rows.append(["geometric mean", *[""] * 6, ratio(geometric_mean(ratios))])
+    sizes = [shader.modules[OURS].stripped for shader in results.shaders if OURS in shader.modules]
+    total: list[Cell] = ["total", "", f"{sum(size.raw for size in sizes):,}"]
+    total += [f"{sum(size.deflated for size in sizes):,}", "", "", "", ""]
     return Table(
         "Shaders",
-        f"{OURS} beside the smallest valid module of any peer.",
+        f"{OURS} beside the smallest valid module of any peer, both stripped.",
         ["Shader", "Stage", "Bytes", "Deflated", "Time", "Memory", "Best peer", "Size / best peer"],
-        rows,
+        [*map(shader_row, results.shaders), total],
     )
 
 
@@ -199,7 +239,8 @@ def batch_table(results: Results) -> Table:
 
 
 def tables_of(results: Results) -> list[Table]:
-    makers = [pipeline_table, shader_table, pass_table, driver_table, phase_table, growth_table, batch_table]
+    makers = [stripped_size_table, named_size_table, speed_table, shader_table]
+    makers += [pass_table, driver_table, phase_table, growth_table, batch_table]
     return [table for make in makers if (table := make(results)).rows]
 
 
