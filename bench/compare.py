@@ -19,6 +19,7 @@ class Pipeline:
     name: str
     compile: Callable[[Shader, Path], Command]
     optimize: Command = ()  # a second program, which rewrites the module
+    keeps_members: bool = True  # those of buffers that are unused, which reflection needs as it needs names
 
 
 def dxc_command(program: Path, level: str, shader: Shader, output: Path) -> Command:
@@ -48,7 +49,10 @@ def find_tools(harness: Harness) -> dict[str, Path]:
 
 
 def pipelines_of(tools: dict[str, Path]) -> list[Pipeline]:
-    pipelines = [Pipeline(f"hlslc {level}", partial(dxc_command, tools["hlslc"], level)) for level in ("-Os", "-O3")]
+    pipelines = [
+        Pipeline(f"hlslc {level}", partial(dxc_command, tools["hlslc"], level), keeps_members=level != "-Os")
+        for level in ("-Os", "-O3")
+    ]
     peers = []
     if "dxc" in tools:
         peers.append(Pipeline("dxc -O3", partial(dxc_command, tools["dxc"], "-O3")))
@@ -58,7 +62,7 @@ def pipelines_of(tools: dict[str, Path]) -> list[Pipeline]:
         pipelines.append(peer)
         for level in ("-Os", "-O") if "spirv-opt" in tools else ():
             optimize: Command = [tools["spirv-opt"], "--skip-validation", level]
-            pipelines.append(Pipeline(f"{peer.name}, spirv-opt {level}", peer.compile, optimize))
+            pipelines.append(Pipeline(f"{peer.name}, spirv-opt {level}", peer.compile, optimize, level != "-Os"))
     return pipelines
 
 
@@ -88,7 +92,7 @@ def compile_through(harness: Harness, pipeline: Pipeline, shader: Shader) -> Mod
     stripped = size_of(without_names(named))
     counted = size_of(output.read_bytes()) if is_ours(pipeline.name) else stripped
     cost = Cost(sum(cost.seconds for cost in costs), max(cost.peak_kilobytes for cost in costs))
-    return Module(counted.raw, counted.deflated, cost, stripped, size_of(named))
+    return Module(counted.raw, counted.deflated, cost, stripped, size_of(named) if pipeline.keeps_members else None)
 
 
 def compare_shader(harness: Harness, pipelines: list[Pipeline], shader: Shader) -> ShaderResult:

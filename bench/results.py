@@ -29,7 +29,7 @@ class Module:
     deflated: int
     cost: Cost
     stripped: Size
-    named: Size  # with the names that the pipeline writes, but no sources or line numbers
+    named: Size | None  # with names but no sources or line numbers; None if the pipeline drops members of buffers
 
 
 @dataclass

@@ -69,13 +69,14 @@ def size_row(name: str, pairs: list[tuple[Size, Size]]) -> list[Cell]:
     ]
 
 
-def size_table(results: Results, title: str, ours: str, size_of: Callable[[Module], Size]) -> Table:
+def size_table(results: Results, title: str, ours: str, size_of: Callable[[Module], Size | None]) -> Table:
     pairs: dict[str, list[tuple[Size, Size]]] = {}
     for shader in results.shaders:
-        peers = {name: size_of(module) for name, module in shader.modules.items() if not is_ours(name)}
-        if peers and ours in shader.modules:
+        sizes = {name: size for name, module in shader.modules.items() if (size := size_of(module))}
+        peers = {name: size for name, size in sizes.items() if not is_ours(name)}
+        if peers and ours in sizes:
             for name, size in {"the best for each shader": min(peers.values()), **peers}.items():
-                pairs.setdefault(name, []).append((size_of(shader.modules[ours]), size))
+                pairs.setdefault(name, []).append((sizes[ours], size))
     return Table(
         title,
         f"{ours} / the peer, on the shaders that both compile; lower is better.",

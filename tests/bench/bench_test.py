@@ -75,6 +75,7 @@ class BenchTest(unittest.TestCase):
             self.assertEqual(self.row_of(printed, f"Size, both {title}", "glslang -Os")[:5], expected)
         for module in (shaders[0]["hlslc -O3"], shaders[0]["glslang -Os"]):
             self.assertGreater(module["named"]["raw"], module["stripped"]["raw"])
+        self.assertIsNone(shaders[0]["glslang -Os, spirv-opt -Os"]["named"])
 
     def test_hlslc_under_the_name_of_a_peer_is_no_peer(self) -> None:
         (self.folder / "a_ps.hlsl").write_text(PIXEL_SHADER)
