@@ -28,6 +28,6 @@ cc_library(
 
 filegroup(
     name = "manual",
-    srcs = ["README.md"] + glob(["docs/*.md"]),
+    srcs = glob(["*.md"]) + glob(["docs/*.md"]),
     visibility = ["//tests:__pkg__"],
 )
