@@ -141,7 +141,7 @@ static void parse_register(Parser *parser, Annotations *annotations) {
 
 static void parse_pack_offset(Parser *parser, Annotations *annotations) {
     static const char components[] = "xyzwrgba";
-    annotations->pack_offset_location = advance(parser).location;
+    advance(parser);
     expect(parser, TOKEN_LEFT_PARENTHESIS);
     const char *text = at(parser, TOKEN_IDENTIFIER) ? token_spelling(*parser->token) : "";
     uint32_t number = 0;

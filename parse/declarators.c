@@ -111,7 +111,6 @@ static bool parse_function(Parser *parser, SyntaxDeclaration *function, SyntaxDe
         report_syntax_error(parser, here(parser), "a function cannot be defined inside another");
         return false;
     }
-    function->is_definition = true;
     function->body = parse_block(parser);
     return true;
 }

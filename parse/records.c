@@ -41,10 +41,10 @@ static void parse_enum_body(Parser *parser, SyntaxDeclaration *enumeration) {
     enter_nesting(parser);
     if (accept(parser, TOKEN_COLON))
         enumeration->type = parse_bare_type(parser, &(TypeSite){.scope_level = parser->open_scopes.count - 1});
-    enumeration->is_definition = accept(parser, TOKEN_LEFT_BRACE);
+    bool has_braces = accept(parser, TOKEN_LEFT_BRACE);
     if (enumeration->is_scoped)
         open_scope(parser, NULL);
-    while (enumeration->is_definition && at(parser, TOKEN_IDENTIFIER)) {
+    while (has_braces && at(parser, TOKEN_IDENTIFIER)) {
         Token name = advance(parser);
         SyntaxDeclarator enumerator = {.name = simple_name(parser, name), .location = name.location};
         if (accept(parser, TOKEN_ASSIGN))
@@ -54,7 +54,7 @@ static void parse_enum_body(Parser *parser, SyntaxDeclaration *enumeration) {
         if (!continues_list(parser))
             break;
     }
-    if (enumeration->is_definition)
+    if (has_braces)
         expect(parser, TOKEN_RIGHT_BRACE);
     leave_nesting(parser);
 }

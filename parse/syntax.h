@@ -95,7 +95,7 @@ enum {
     MODIFIER_PRIMITIVES = 1 << 27,
     MODIFIER_INDICES = 1 << 28,
     MODIFIER_PAYLOAD = 1 << 29,
-    MODIFIER_UNSIGNED = 1 << 30, // only before a type that the parser cannot make unsigned itself
+    MODIFIER_UNSIGNED = 1 << 30,
 };
 
 typedef enum Operator {
@@ -172,7 +172,6 @@ typedef struct Annotations {
     LIST(Register) registers;
     bool has_pack_offset;
     uint32_t pack_offset; // in bytes
-    SourceLocation pack_offset_location;
 } Annotations;
 
 // ---- Names and types

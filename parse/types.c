@@ -140,19 +140,6 @@ static void parse_decltype(Parser *parser, SyntaxType *type) {
     leave_nesting(parser);
 }
 
-static void make_unsigned(SyntaxType *type) {
-    static const ScalarKind twins[][2] = {{SCALAR_INT, SCALAR_UINT},
-                                          {SCALAR_INT16, SCALAR_UINT16},
-                                          {SCALAR_INT64, SCALAR_UINT64},
-                                          {SCALAR_MIN16_INT, SCALAR_MIN16_UINT}};
-    for (size_t index = 0; type->kind == SYNTAX_TYPE_NUMERIC && index < COUNT_OF(twins); index++) {
-        if (type->scalar == twins[index][0] || type->scalar == twins[index][1]) {
-            type->scalar = twins[index][1];
-            type->modifiers &= ~(Modifiers)MODIFIER_UNSIGNED;
-        }
-    }
-}
-
 static void parse_specifier(Parser *parser, SyntaxType *type, TypeSite *site) {
     type->location = here(parser);
     if (parser->token->flags & (TOKEN_ROW_MAJOR | TOKEN_COLUMN_MAJOR))
@@ -177,8 +164,6 @@ SyntaxType *parse_bare_type(Parser *parser, TypeSite *site) {
     SyntaxType *type = ARENA_NEW(parser->arena, SyntaxType);
     type->modifiers = accept(parser, KEYWORD_UNSIGNED) ? MODIFIER_UNSIGNED : 0;
     parse_specifier(parser, type, site);
-    if (type->modifiers & MODIFIER_UNSIGNED)
-        make_unsigned(type);
     return type;
 }
 
@@ -189,8 +174,6 @@ SyntaxType *parse_type(Parser *parser, TypeSite *site) {
     // After a closing brace, a modifier on the next line belongs to the next declaration: a semicolon is missing.
     if (type->kind != SYNTAX_TYPE_DEFINITION || !(parser->token->flags & TOKEN_STARTS_LINE))
         parse_modifiers(parser, &type->modifiers, site->attributes);
-    if (type->modifiers & MODIFIER_UNSIGNED)
-        make_unsigned(type);
     if (at(parser, TOKEN_AMPERSAND) || at(parser, TOKEN_AND) || at(parser, TOKEN_STAR)) {
         if (!parser->is_lost)
             report_error(parser->context, here(parser), "%s are unsupported in HLSL",

@@ -254,11 +254,8 @@ Scope *resolve_scope(Checker *checker, const SyntaxName *name) {
 // ---- Functions in the namespaces of a call's arguments
 
 static void search_home(Search *search, const Record *record) {
-    const Scope *home = record->home;
-    while (home != NULL && home->kind != SCOPE_NAMESPACE)
-        home = home->parent;
-    if (home != NULL)
-        search_own(search, home);
+    if (record->home != NULL)
+        search_own(search, enclosing_namespace(record->home));
     take_steps(search->checker, STEPS_OF_CANDIDATE);
     for (uint32_t i = 0; i < record->fields.count && record->fields.items[i]->is_base; i++)
         search_home(search, record->fields.items[i]->type->record);

@@ -29,6 +29,16 @@ Scope *reopen_scope(Checker *checker, Scope *home) {
                                                     : scope_with_horizon(checker, home, current_horizon(checker));
 }
 
+const Scope *past_templates(const Scope *scope) {
+    return scope->kind == SCOPE_TEMPLATE ? past_templates(scope->parent) : scope;
+}
+
+Scope *enclosing_namespace(Scope *scope) {
+    while (scope->kind != SCOPE_NAMESPACE)
+        scope = scope->parent;
+    return scope;
+}
+
 uint32_t current_horizon(const Checker *checker) {
     return checker->scope->horizon != NO_HORIZON ? checker->scope->horizon : checker->declaration_count;
 }

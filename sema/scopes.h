@@ -90,6 +90,9 @@ Scope *new_scope(Checker *checker, ScopeKind kind, Scope *parent);
 Scope *scope_with_horizon(Checker *checker, Scope *parent, uint32_t horizon);
 // The scope for a member's definition that stands here, outside its `home`.
 Scope *reopen_scope(Checker *checker, Scope *home);
+// The nearest scope, itself or around it, that holds more than a template's parameters.
+const Scope *past_templates(const Scope *scope);
+Scope *enclosing_namespace(Scope *scope);
 // That of what is written at this point.
 uint32_t current_horizon(const Checker *checker);
 // For something that is declared at this point: it lies past every horizon so far.

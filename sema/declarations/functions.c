@@ -50,9 +50,7 @@ static Variable *build_parameter(Checker *checker, const SyntaxDeclaration *synt
 }
 
 static void add_self(Checker *checker, Function *function) {
-    const Scope *scope = checker->scope;
-    while (scope->kind == SCOPE_TEMPLATE)
-        scope = scope->parent;
+    const Scope *scope = past_templates(checker->scope);
     if (scope->kind != SCOPE_RECORD || (function->modifiers & MODIFIER_STATIC))
         return;
     function->self = ARENA_NEW(checker->arena, Variable);
@@ -206,11 +204,8 @@ static void show_in_block(Checker *checker, Function *function) {
     collect_visible_overloads(checker, function->name, &overloads);
     Symbol *symbol = overload_set(checker, checker->scope, function->name, function->location);
     symbol->overloads = overloads;
-    FOR_EACH(overload, overloads) {
-        if (overload->function == function)
-            return;
-    }
-    add_overload(checker, symbol, (Overload){.function = function});
+    if (!has_overload(&overloads, &(Overload){.function = function}))
+        add_overload(checker, symbol, (Overload){.function = function});
 }
 
 void declare_function(Checker *checker, const SyntaxDeclaration *syntax) {
@@ -220,8 +215,7 @@ void declare_function(Checker *checker, const SyntaxDeclaration *syntax) {
     if (home == NULL)
         return;
     // A prototype inside a function declares a function of the enclosing namespace.
-    while (outer->kind == SCOPE_BLOCK && home->kind != SCOPE_NAMESPACE)
-        home = home->parent;
+    home = outer->kind == SCOPE_BLOCK ? enclosing_namespace(home) : home;
     checker->scope = name->qualifier != NULL ? reopen_scope(checker, home) : home;
     Function *function = add_function(checker, home, build_function(checker, syntax));
     checker->scope = outer;

@@ -161,9 +161,7 @@ static Record *find_or_add_record(Checker *checker, const SyntaxDeclaration *syn
 }
 
 const Type *announce_struct(Checker *checker, const SyntaxName *name) {
-    Scope *home = checker->scope;
-    while (home->kind != SCOPE_NAMESPACE)
-        home = home->parent;
+    Scope *home = enclosing_namespace(checker->scope);
     // It may be declared already, past the horizon.
     Symbol *later = find_own_symbol(checker, home, name->name);
     if (later != NULL && later->kind == SYMBOL_TYPE) {

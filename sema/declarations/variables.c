@@ -157,10 +157,7 @@ static Variable *declare_variable(Checker *checker, const SyntaxDeclarator *decl
 
 void define_static_member(Checker *checker, const SyntaxDeclaration *syntax, const SyntaxDeclarator *declarator) {
     const Name *name = declarator->name->name;
-    const Scope *home = checker->scope;
-    while (home->kind == SCOPE_TEMPLATE)
-        home = home->parent;
-    const Symbol *symbol = find_own_symbol(checker, home, name);
+    const Symbol *symbol = find_own_symbol(checker, past_templates(checker->scope), name);
     if (symbol == NULL || symbol->kind != SYMBOL_VARIABLE || symbol->variable->storage == STORAGE_FIELD) {
         report_error(checker->context, declarator->location, "'%s' is not a static member", name->text);
     } else if (declarator->initializer != NULL && symbol->variable->initializer != NULL) {

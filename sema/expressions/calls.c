@@ -22,18 +22,11 @@ static bool is_local(const Expression *expression) {
     return root != NULL && (root->storage == STORAGE_LOCAL || root->storage == STORAGE_PARAMETER);
 }
 
-static bool is_method(const Function *function) {
-    const Scope *scope = function->scope;
-    while (scope->kind == SCOPE_TEMPLATE)
-        scope = scope->parent;
-    return scope->kind == SCOPE_RECORD;
-}
-
 // DXC lets a method, though no free function, take something const as an `out` or `inout` argument. A local is then
 // written to all the same. Of anything else, the method gets a copy.
 static bool takes_const_argument(const Function *function, const Expression *argument, const Variable *parameter) {
-    if (argument->is_writable || argument->type != parameter->type || !is_method(function) ||
-        root_variable(argument) == NULL)
+    if (argument->is_writable || argument->type != parameter->type ||
+        past_templates(function->scope)->kind != SCOPE_RECORD || root_variable(argument) == NULL)
         return false;
     for (const Expression *part = argument; is_part(part); part = part->operands[0]) {
         if (part->kind == EXPRESSION_SWIZZLE && repeats_lane(part->swizzle))

@@ -70,7 +70,7 @@ Test(names, modifier_words_can_be_names) {
 }
 
 Test(types, built_in_names_have_many_spellings) {
-    expect_tree("unsigned int3 a; unsigned b; dword2 c; uint32_t4x3 d; min16float e; sampler f; float5 g; int const h;",
+    expect_tree("uint3 a; uint b; dword2 c; uint32_t4x3 d; min16float e; sampler f; float5 g; int const h;",
                 "`uint3`a; `uint`b; `uint2`c; `uint4x3`d; `min16float`e; `SamplerState`f; `named float5`g; `int`h");
 }
 

@@ -153,3 +153,10 @@ Test(expressions, sizeof_aligns_each_scalar_to_itself) {
                 "output[0] = sizeof(S); output[1] = sizeof(float3x3); output[2] = sizeof(1);", UINTS(0),
                 UINTS(24, 36, 4));
 }
+
+Test(expressions, unsigned_makes_an_integer_type_unsigned) {
+    expect_body("typedef int Count; int kind(int) { return 1; } int kind(uint) { return 2; }",
+                "unsigned a = 0; unsigned int3 b = 0; unsigned Count c = 0;"
+                "output[0] = kind(a); output[1] = kind(b.z); output[2] = kind(c); output[3] = kind(unsigned(-1));",
+                INTS(0), INTS(2, 2, 2, 2));
+}
