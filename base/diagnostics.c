@@ -13,9 +13,9 @@ static const char *const optional_warnings[] = {"dropped-attributes", "undef", "
 static const struct {
     const char *group, *member;
 } warning_groups[] = {
-    {"all", "unknown-pragmas"},           {"conversion", "constant-conversion"},
-    {"conversion", "literal-conversion"}, {"parentheses", "parentheses-equality"},
-    {"unused", "unused-value"},
+    {"all", "unknown-pragmas"},
+    {"unused", "unused-result"},
+    {"unused-value", "unused-result"},
 };
 
 static bool governs(const char *flag, const char *name) {

@@ -294,6 +294,16 @@ static Statement *check_jump(Checker *checker, const SyntaxStatement *syntax) {
     return new_statement(checker, breaks ? STATEMENT_BREAK : STATEMENT_CONTINUE, syntax->location);
 }
 
+static Expression *check_discarded(Checker *checker, const SyntaxExpression *syntax) {
+    Expression *value = make_concrete(checker, check_expression(checker, syntax));
+    if (value->kind == EXPRESSION_CALL && value->type->kind != TYPE_VOID &&
+        (find_attribute(&value->function->attributes, "nodiscard") != NULL ||
+         (value->type->kind == TYPE_STRUCT && find_attribute(&value->type->record->attributes, "nodiscard") != NULL)))
+        report_warning(checker->context, "unused-result", value->location,
+                       "the result of '%s' is [[nodiscard]], and is not used", value->function->name->text);
+    return value;
+}
+
 static Statement *check_by_kind(Checker *checker, const SyntaxStatement *syntax) {
     Statement *statement;
     switch (syntax->kind) {
@@ -304,7 +314,7 @@ static Statement *check_by_kind(Checker *checker, const SyntaxStatement *syntax)
         return statement;
     case SYNTAX_EXPRESSION:
         statement = new_statement(checker, STATEMENT_EXPRESSION, syntax->location);
-        statement->expression = make_concrete(checker, check_expression(checker, syntax->expression));
+        statement->expression = check_discarded(checker, syntax->expression);
         return statement;
     case SYNTAX_DECLARATION:
         statement = new_statement(checker, STATEMENT_BLOCK, syntax->location);

@@ -97,6 +97,11 @@ static void print_includes(FlagReader *reader) {
     reader->command->paths[PRODUCT_INCLUDES] = STANDARD_STREAM;
 }
 
+static void preprocess_to_file(FlagReader *reader) {
+    reader->command->preprocess_only = true;
+    reader->command->paths[PRODUCT_PREPROCESSED] = reader->operand;
+}
+
 static void shift_bindings(FlagReader *reader) {
     BindingShift shift = {.register_class = (char)reader->flag->value};
     shift.amount = (int32_t)read_number(reader, reader->operand);
@@ -158,6 +163,7 @@ static const Flag rows[] = {
     {EITHER("-Vn", "NAME", "The array's name in that header (default: g_ and the entry point)"), STORES(variable_name)},
     {ALONE("-P", "Only preprocess, to -Fi, -Fo or standard output"), SETS(preprocess_only)},
     {EITHER("-Fi", "FILE", "Where -P writes"), STORES(paths[PRODUCT_PREPROCESSED])},
+    {APART("-Po", "FILE", "The same as -P -Fi FILE"), CALLS(preprocess_to_file)},
     {ALONE("-M", "Only list the files that the source includes, as a Make rule"), SETS(dependencies_only)},
     {ALONE("-MD", "Write that rule while compiling, beside the output as .d"), SETS(wants_depfile)},
     {EITHER("-MF", "FILE", "Write that rule there"), STORES(paths[PRODUCT_DEPFILE])},

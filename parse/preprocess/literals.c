@@ -19,7 +19,8 @@ static const Suffix suffixes[] = {
     {"u", SCALAR_UINT, false},       {"h", SCALAR_HALF, true},         {"l", SCALAR_INT64, false},
     {"l", SCALAR_DOUBLE, true},      {"lf", SCALAR_DOUBLE, true},      {"ll", SCALAR_INT64, false},
     {"ul", SCALAR_UINT64, false},    {"lu", SCALAR_UINT64, false},     {"ull", SCALAR_UINT64, false},
-    {"llu", SCALAR_UINT64, false},
+    {"llu", SCALAR_UINT64, false},   {"f16", SCALAR_HALF, true},       {"f32", SCALAR_FLOAT, true},
+    {"f64", SCALAR_DOUBLE, true},
 };
 
 static const double exact_powers_of_ten[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,

@@ -63,7 +63,7 @@ Test(diagnostics, later_flags_override_earlier_ones) {
     cr_expect(severity_under("conversion", "no-everything", "conversion") == SEVERITY_WARNING);
     cr_expect(severity_under("conversion", "no-conversion", "error=conversion") == SEVERITY_ERROR);
     cr_expect(severity_under("conversion", "error", "no-error=conversion") == SEVERITY_WARNING);
-    cr_expect(severity_under("literal-conversion", "error", "no-conversion") == -1);
+    cr_expect(severity_under("unused-result", "error", "no-unused") == -1);
 }
 
 Test(diagnostics, optional_warnings_need_asking_for) {

@@ -162,6 +162,12 @@ Test(scripts, glslc_prefers_include_folders_to_those_of_outer_files) {
     expect_text(must_run("hlslc -P -I lib c.hlsl"), "outer");
 }
 
+Test(scripts, po_preprocesses_to_its_operand) {
+    write_file("c.hlsl", "#define SIZE 42\nSIZE\n");
+    cr_expect_str_eq(must_run("hlslc -Po c.i c.hlsl"), "");
+    expect_text(read_file("c.i"), "42");
+}
+
 Test(scripts, dot_dot_after_a_link_leads_where_the_system_says) {
     write_file("game/config.h", "of_game\n");
     write_file("shared/config.h", "of_engine\n");

@@ -21,6 +21,12 @@ Test(attributes, a_template_is_warned_of_once) {
     hlslc_result_free(result);
 }
 
+Test(attributes, a_nodiscard_result_must_be_used) {
+    expect_compiles("-WX", "[[nodiscard]] int f() { return 1; }" MAIN("int used = f(); (void)f();"));
+    expect_warning("", "[[nodiscard(\"why\")]] int f() { return 1; }" MAIN("\nf();"), 2, "is not used");
+    expect_warning("", "struct [[nodiscard]] S { int x; }; S f() { return (S)0; }" MAIN("\nf();"), 2, "is not used");
+}
+
 Test(attributes, one_out_of_place_is_reported) {
     expect_warning("", MAIN("[unroll] if (true) {}"), 1, "applies only to loops");
     expect_warning("", MAIN("[branch] for (int i = 0; i < 2; i++) {}"), 1, "applies only to 'if' and 'switch'");

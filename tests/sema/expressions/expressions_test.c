@@ -6,6 +6,12 @@ Test(expressions, literals_fold_in_64_bits) {
                 UINTS(0), UINTS(4, 2000000000, 10));
 }
 
+Test(expressions, a_suffix_may_give_the_width_of_a_float) {
+    expect_compiles("-T lib_6_3 -enable-16bit-types",
+                    "_Static_assert(sizeof(1.5f16) == 2 && sizeof(1.5F32) == 4 && sizeof(1e3f64) == 8, \"\");"
+                    "[shader(\"compute\")] [numthreads(1, 1, 1)] void main() {}");
+}
+
 Test(expressions, literals_take_the_type_of_their_context) {
     expect_body("",
                 "output[0] = 0x80000000 >> input[0]; output[1] = (input[0] ? -8 : 8) / 2;"
