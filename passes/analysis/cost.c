@@ -2,7 +2,7 @@
 #include "passes/analysis/cost.h"
 
 #include "base/limits.h"
-#include "passes/edit/memory.h"
+#include "passes/edit/chains.h"
 
 uint32_t cost_of_constant(const IrValue *constant) {
     if (constant->op != IR_CONSTANT)

@@ -4,7 +4,7 @@
 #include "passes/analysis/cost.h"
 #include "passes/analysis/fold/fold.h"
 #include "passes/edit/control.h"
-#include "passes/edit/memory.h"
+#include "passes/edit/chains.h"
 
 enum { MOST_FOLDED_OPERANDS = 16 };
 

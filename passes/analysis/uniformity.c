@@ -2,7 +2,7 @@
 #include "passes/analysis/uniformity.h"
 
 #include "passes/edit/control.h"
-#include "passes/edit/memory.h"
+#include "passes/edit/chains.h"
 
 static bool is_descriptor_storage(SpvStorageClass storage) {
     return storage == SpvStorageClassUniformConstant || storage == SpvStorageClassUniform ||

@@ -1,7 +1,7 @@
 // Packs a constant table of small integers into words, at -Os. An entry costs one word in the table and up to four for
 // its constant; unpacking costs a few instructions at each look-up.
 #include "passes/analysis/cost.h"
-#include "passes/analysis/tables.h"
+#include "passes/declarations/tables.h"
 
 enum { WORD_BITS = 32, MOST_ENTRY_BITS = 16, LEAST_ENTRIES = 16, MOST_ENTRIES = 4096, WORDS_OF_CONSTANT = 4 };
 

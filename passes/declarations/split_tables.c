@@ -2,7 +2,7 @@
 // table of up to four scalars becomes a vector, which needs no variable.
 #include "passes/analysis/cost.h"
 #include "passes/analysis/fold/fold.h"
-#include "passes/analysis/tables.h"
+#include "passes/declarations/tables.h"
 
 // A variable comes with the types of an array and of two pointers.
 enum { COST_TABLE_TYPES = 12, COST_SHARE_OF_VECTOR_TYPE = 2 };

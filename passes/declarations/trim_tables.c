@@ -1,5 +1,5 @@
 // Drops from a constant table of structs or vectors the columns that nothing reads, and those that hold one value.
-#include "passes/analysis/tables.h"
+#include "passes/declarations/tables.h"
 
 // Putting a row together again takes about this much.
 enum { MOST_COLUMNS = 32, WORDS_OF_CONSTRUCT = 7 };

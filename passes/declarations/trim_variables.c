@@ -1,6 +1,6 @@
 // Drops the members that nothing reads from the structs in variables that stay in memory, such as groupshared ones and
 // arrays with a varying index. A struct that is left with one member becomes that member.
-#include "passes/edit/memory.h"
+#include "passes/edit/chains.h"
 
 // All the elements of an array are one part.
 typedef struct Part {

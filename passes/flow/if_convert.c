@@ -2,7 +2,7 @@
 // with pure arms, an `if` that holds only another, and two `if`s that leave in the same way.
 #include "passes/analysis/cost.h"
 #include "passes/edit/control.h"
-#include "passes/edit/memory.h"
+#include "passes/edit/chains.h"
 #include "passes/values/numbering.h"
 
 // How many instructions may run needlessly for the sake of one branch less.

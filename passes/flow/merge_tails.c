@@ -3,7 +3,7 @@
 #include "passes/analysis/cost.h"
 #include "passes/analysis/likeness.h"
 #include "passes/edit/control.h"
-#include "passes/edit/memory.h"
+#include "passes/edit/chains.h"
 #include "passes/legalize/legality.h"
 
 typedef struct Merger {

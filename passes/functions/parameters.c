@@ -5,7 +5,7 @@
 
 #include "passes/analysis/cost.h"
 #include "passes/analysis/likeness.h"
-#include "passes/edit/memory.h"
+#include "passes/edit/chains.h"
 #include "passes/functions/signatures.h"
 #include "passes/legalize/legality.h"
 

@@ -1,7 +1,7 @@
 // Passes `out` and `inout` arguments as values, and gives them back as members of the result, so that the variables on
 // both sides can be promoted. HLSL defines them by copying, so only an aliased `this` could tell the difference.
 #include "passes/analysis/calls.h"
-#include "passes/edit/memory.h"
+#include "passes/edit/chains.h"
 
 typedef struct Conversion {
     Optimizer *optimizer;

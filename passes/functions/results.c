@@ -1,6 +1,6 @@
 // Trims a function's result. With `inout` structs turned into results, most of a result is often unused or is an
 // argument handed back; only what remains is returned, as one flat struct.
-#include "passes/edit/memory.h"
+#include "passes/edit/chains.h"
 #include "passes/functions/signatures.h"
 
 enum { MOST_LEAVES = 256 };

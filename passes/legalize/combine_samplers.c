@@ -1,6 +1,6 @@
 // Samples through a combined image and sampler directly, where the code takes it apart and then joins its image with
 // the sampler of the same binding.
-#include "passes/edit/memory.h"
+#include "passes/edit/chains.h"
 
 static const IrGlobal *loaded_global(const IrValue *value) {
     if (value->op != IR_LOAD)

@@ -1,7 +1,7 @@
 // Finds what stands between a function and valid SPIR-V.
 #include "passes/analysis/uniformity.h"
 #include "passes/edit/control.h"
-#include "passes/edit/memory.h"
+#include "passes/edit/chains.h"
 #include "passes/legalize/legality.h"
 
 enum { MOST_STEPS_TO_COMPARISON = 256 };

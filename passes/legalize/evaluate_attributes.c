@@ -1,6 +1,6 @@
 // Attribute evaluation names a pixel shader's input, but HLSL hands it a value. These steps close the gap that
 // remains once loads have been forwarded.
-#include "passes/edit/memory.h"
+#include "passes/edit/chains.h"
 #include "passes/legalize/legality.h"
 
 enum { TRIANGLE_VERTICES = 3, MOST_PARTS = 4 };

@@ -3,7 +3,7 @@
 // The emitter converts such a value part by part, or with OpCopyLogical. That suits small aggregates. Here a large
 // struct is loaded member by member, since drivers have failed on whole buffers, and a long array is copied by a loop.
 // So is any block taken apart: reflection tools count only the members that a chain reaches as used.
-#include "passes/edit/memory.h"
+#include "passes/edit/chains.h"
 
 // Converting one scalar or vector takes 6 words, and a loop about as many as ten of those.
 enum { MOST_CONVERTED_PARTS = 10, MOST_LOADED_PARTS = 64 };

@@ -6,7 +6,7 @@
 #include "passes/analysis/cost.h"
 #include "passes/analysis/effects.h"
 #include "passes/analysis/uniformity.h"
-#include "passes/edit/memory.h"
+#include "passes/edit/chains.h"
 #include "passes/legalize/legality.h"
 #include "passes/legalize/obstacles.h"
 #include "passes/pipelines.h"

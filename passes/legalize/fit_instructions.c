@@ -1,7 +1,7 @@
 // Respells what the IR allows and SPIR-V, or a driver, does not: dynamic extracts of arrays and matrices, selects that
 // older versions lack, and matrices as arguments.
 #include "passes/analysis/calls.h"
-#include "passes/edit/memory.h"
+#include "passes/edit/chains.h"
 
 typedef struct Fitter {
     Optimizer *optimizer;

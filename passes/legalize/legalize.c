@@ -4,7 +4,7 @@
 #include "passes/analysis/calls.h"
 #include "passes/analysis/exactness.h"
 #include "passes/edit/control.h"
-#include "passes/edit/memory.h"
+#include "passes/edit/chains.h"
 #include "passes/legalize/legality.h"
 #include "passes/legalize/obstacles.h"
 #include "passes/pipelines.h"

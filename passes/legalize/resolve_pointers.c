@@ -1,5 +1,5 @@
 // Turns the abstract pointers to a counter, a wide view or an input into chains, once their global is known.
-#include "passes/edit/memory.h"
+#include "passes/edit/chains.h"
 #include "passes/legalize/legality.h"
 
 static const IrType *with_innermost_element(IrModule *module, const IrType *type, const IrType *element) {

@@ -4,7 +4,7 @@
 // Where the choice may differ between invocations, that index would not be uniform. So each element with a constant
 // index is a source of its own there, and any other index becomes NonUniform.
 #include "passes/analysis/uniformity.h"
-#include "passes/edit/memory.h"
+#include "passes/edit/chains.h"
 #include "passes/legalize/legality.h"
 
 // A global resource, or an element of a global array of them.

@@ -1,6 +1,6 @@
 // For memory that cannot be promoted: a load takes the value that was last stored or loaded at its address, and a store
 // goes if it writes what is there already or is overwritten before anything can read it.
-#include "passes/edit/memory.h"
+#include "passes/edit/chains.h"
 
 // Bounded, which keeps the pass linear.
 enum { MOST_FACTS = 32 };

@@ -1,6 +1,6 @@
 // mem2reg: replaces variables by the values that they hold. One walk in program order carries each variable's current
 // value; a control instruction gets phis only for the variables that are stored inside it and live outside.
-#include "passes/edit/memory.h"
+#include "passes/edit/chains.h"
 
 typedef struct Slot {
     IrValue *variable;

@@ -1,6 +1,6 @@
 // Loads only what is used: a part extracted from a loaded struct or array becomes a chain and a small load. HLSL
 // passes whole constant buffers and arrays of textures around, and none of that may be loaded as written.
-#include "passes/edit/memory.h"
+#include "passes/edit/chains.h"
 
 enum { MOST_STEPS_WITHOUT_WRITE = 64 };
 

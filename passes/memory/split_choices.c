@@ -2,7 +2,7 @@
 // are resources, which must be resolved one by one.
 #include "passes/analysis/cost.h"
 #include "passes/edit/control.h"
-#include "passes/edit/memory.h"
+#include "passes/edit/chains.h"
 
 // How many of the parts are needed. `*is_used_whole` tells whether the aggregate would have to be rebuilt.
 static uint32_t count_used_parts(Arena *scratch, const IrValue *choice, bool *is_used_whole) {

@@ -1,6 +1,6 @@
 // Splits struct and array variables that are written in parts into one variable for each part, so that each can be
 // promoted, or stay in memory, by itself.
-#include "passes/edit/memory.h"
+#include "passes/edit/chains.h"
 
 // Every access to the whole becomes one access for each part.
 enum { MOST_ELEMENTS = 1024, MOST_ELEMENTS_COPIED_WHOLE = 16 };

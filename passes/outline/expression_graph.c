@@ -4,7 +4,7 @@
 #include "passes/analysis/cost.h"
 #include "passes/analysis/effects.h"
 #include "passes/analysis/likeness.h"
-#include "passes/analysis/tables.h"
+#include "passes/declarations/tables.h"
 #include "passes/legalize/legality.h"
 
 enum { MOST_OPERANDS = 16 };

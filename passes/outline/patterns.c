@@ -3,7 +3,7 @@
 #include "passes/outline/patterns.h"
 
 #include "passes/analysis/cost.h"
-#include "passes/analysis/tables.h"
+#include "passes/declarations/tables.h"
 #include "passes/legalize/legality.h"
 #include "passes/outline/expression_graph.h"
 

@@ -5,7 +5,7 @@
 // Phis that feed each other form a web. One walk follows what each web's variable would hold, and so finds the stores.
 #include "passes/analysis/cost.h"
 #include "passes/edit/control.h"
-#include "passes/edit/memory.h"
+#include "passes/edit/chains.h"
 
 enum { COST_STORE = 3, COST_LOAD = 4, COST_VARIABLE = 4, COST_SHARE_OF_POINTER_TYPE = 2 };
 enum { MOST_DEPTH = 64, MOST_VARIABLES_TRIED = 64 };

@@ -1,7 +1,7 @@
 // Loads or stores a small struct whole where each of its members is accessed anyway. An extract is 5 words; a chain
 // and a load are 9, and need a pointer type and an index constant. No part is read that the source does not
 // read, or where a branch kept it from that. A block is left to chains, which reflection tools look for.
-#include "passes/edit/memory.h"
+#include "passes/edit/chains.h"
 
 enum { MOST_BYTES = 256, MOST_SLOTS = 64 };
 

@@ -1,5 +1,5 @@
 // Turns the store of a constant into its variable's initializer, which is one word instead of three.
-#include "passes/edit/memory.h"
+#include "passes/edit/chains.h"
 
 // Emitting a vertex leaves a geometry shader's outputs undefined, and those of hull and mesh shaders are shared.
 static bool owns_its_outputs(const IrEntryPoint *entry) {

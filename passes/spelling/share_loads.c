@@ -1,6 +1,6 @@
 // Loads a read-only vector or matrix once where several of its parts are loaded, and extracts those. A load is widened
 // only for one that surely follows it, and to a whole matrix only if the source reads that whole too.
-#include "passes/edit/memory.h"
+#include "passes/edit/chains.h"
 
 // How many of a chain's operands lead to a vector or a matrix in which only constants select; zero if none do.
 static uint32_t steps_to_whole(const IrValue *chain, const IrType **whole) {

@@ -3,7 +3,7 @@
 #include "passes/functions/signatures.h"
 
 #include "passes/analysis/uniformity.h"
-#include "passes/edit/memory.h"
+#include "passes/edit/chains.h"
 #include "passes/legalize/legality.h"
 #include "passes/pipelines.h"
 

@@ -1,5 +1,5 @@
 // Questions about pointers, and the translation between chains and extracts.
-#include "passes/edit/memory.h"
+#include "passes/edit/chains.h"
 
 uint32_t constant_index(const IrValue *index) {
     return index->op == IR_CONSTANT && index->bits < UINT32_MAX ? (uint32_t)index->bits : UINT32_MAX;

@@ -3,7 +3,7 @@
 #include "passes/analysis/calls.h"
 #include "passes/analysis/cost.h"
 #include "passes/analysis/estimate.h"
-#include "passes/edit/memory.h"
+#include "passes/edit/chains.h"
 #include "passes/functions/signatures.h"
 #include "passes/pipelines.h"
 

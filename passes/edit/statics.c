@@ -1,7 +1,7 @@
 // Turns Private globals into local variables, where promotion can reach them. That is done for those that only entry
 // points use or that never change, and for those that hold resources, whose address is then passed down the calls.
 #include "passes/analysis/calls.h"
-#include "passes/edit/memory.h"
+#include "passes/edit/chains.h"
 
 typedef struct Localizer {
     Optimizer *optimizer;

@@ -3,7 +3,7 @@
 #include "passes/analysis/calls.h"
 #include "passes/analysis/cost.h"
 #include "passes/edit/control.h"
-#include "passes/edit/memory.h"
+#include "passes/edit/chains.h"
 
 // Any loop may turn out to be endless.
 static bool may_never_return(const IrFunction *function) {

@@ -1,5 +1,5 @@
 // Finds the constant tables of a module.
-#include "passes/analysis/tables.h"
+#include "passes/declarations/tables.h"
 
 bool improve_each_table(Optimizer *optimizer, bool (*improve)(Optimizer *optimizer, IrValue *table)) {
     ValueTable is_listed = {.arena = optimizer->scratch};
