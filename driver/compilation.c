@@ -125,8 +125,8 @@ static void run_back_end(Compilation *compilation, IrModule *module) {
     Context *context = compilation->context;
     const Command *command = &compilation->command;
     const Reflection *reflection = wants(compilation, PRODUCT_REFLECTION) ? record_interface(module) : NULL;
-    optimize_module_with_statistics(module, start_product(compilation, PRODUCT_DUMP), command->statistics_format,
-                                    start_product(compilation, PRODUCT_STATISTICS));
+    optimize_module(module, start_product(compilation, PRODUCT_DUMP), command->statistics_format,
+                    start_product(compilation, PRODUCT_STATISTICS));
     if (has_errors(context))
         return;
     if (reflection != NULL)

@@ -226,7 +226,7 @@ bool is_texel_offset(const IrValue *instruction, uint32_t index);
 void declare_texel_offset(Emitter *emitter, const IrValue *access);
 
 static inline bool is_image_access(const IrValue *instruction) {
-    return instruction->op >= IR_SAMPLE && instruction->op <= IR_IMAGE_WRITE;
+    return ir_is_among(instruction->op, IR_IMAGE_ACCESSES);
 }
 
 // control.c

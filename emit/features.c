@@ -370,7 +370,7 @@ static void require_for_atomic(Emitter *emitter, const IrValue *atomic) {
     const IrType *type = ir_operand(atomic, 0)->type->element;
     if (type->kind == IR_TYPE_INT && type->width == 64)
         require_capability(emitter, SpvCapabilityInt64Atomics);
-    if (atomic->op >= IR_ATOMIC_FLOAT_ADD)
+    if (ir_is_among(atomic->op, IR_FLOAT_ATOMICS))
         require_capability(emitter, by_width[atomic->op != IR_ATOMIC_FLOAT_ADD][type->width / 32]);
     if (emitter->has_memory_model && ir_operand(atomic, 1)->bits == SpvScopeDevice)
         require_capability(emitter, SpvCapabilityVulkanMemoryModelDeviceScope);
@@ -400,9 +400,9 @@ static void require_for_ray_flags(Emitter *emitter, const IrValue *flags) {
 void require_for_instruction(Emitter *emitter, const IrValue *instruction) {
     IrOp op = instruction->op;
     REQUIRE_FROM(emitter, opcode_needs, op);
-    if (op >= IR_WAVE_INT_ADD && op <= IR_WAVE_BIT_XOR)
+    if (ir_is_among(op, IR_WAVE_REDUCTIONS))
         REQUIRE_FROM(emitter, group_operation_needs, instruction->literals[0]);
-    if (ir_is_atomic(instruction->op))
+    if (ir_is_among(instruction->op, IR_ATOMICS))
         require_for_atomic(emitter, instruction);
     if (op == IR_TRACE_RAY || op == IR_QUERY_INITIALIZE)
         require_for_ray_flags(emitter, ir_operand(instruction, op == IR_TRACE_RAY ? 1 : 2));

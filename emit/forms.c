@@ -313,7 +313,7 @@ static const IrType *fixed_form(Emitter *emitter, const IrValue *value) {
         return form_of(emitter, ir_operand(value, 1));
     if (value->op == IR_MARK && !is_integer(type))
         return form_of(emitter, first);
-    if (ir_is_atomic(value->op))
+    if (ir_is_among(value->op, IR_ATOMICS))
         return with_spirv_sign(emitter, type, has_sign(form_of(emitter, first)->element));
     if (is_image_access(value))
         return with_spirv_sign(emitter, type, has_sign(texel_form(value)));
@@ -347,7 +347,7 @@ static const IrType *demanded_form(Emitter *emitter, const IrValue *instruction,
     const IrType *type = ir_operand(instruction, index)->type;
     IrOp op = instruction->op;
     uint32_t first_atomic_value = op == IR_ATOMIC_COMPARE_EXCHANGE ? 4 : 3;
-    if ((op == IR_STORE && index == 1) || (ir_is_atomic(instruction->op) && index >= first_atomic_value))
+    if ((op == IR_STORE && index == 1) || (ir_is_among(instruction->op, IR_ATOMICS) && index >= first_atomic_value))
         return pointee_form(emitter, ir_operand(instruction, 0));
     if (op == IR_CONSTRUCT && ir_is_aggregate(instruction->type))
         return ir_part_type(form_of(emitter, instruction), index);

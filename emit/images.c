@@ -26,7 +26,7 @@ void write_texel_pointer(Emitter *emitter, const IrValue *instruction) {
 }
 
 static bool is_gather(const IrValue *access) {
-    return access->op >= IR_GATHER && access->op <= IR_SPARSE_GATHER_COMPARE;
+    return ir_is_among(access->op, IR_GATHERS);
 }
 
 // Where the offset stands among the operands: after a bias, a level and two gradients.
@@ -64,14 +64,15 @@ static void require_for_access(Emitter *emitter, const IrValue *access, uint32_t
     if (access->type->kind == IR_TYPE_STRUCT)
         require_capability(emitter, SpvCapabilitySparseResidency);
     const IrImage *image = &form_of(emitter, ir_operand(access, 0))->image;
-    if (access->op >= IR_IMAGE_READ && image->format == SpvImageFormatUnknown && image->dimension != SpvDimSubpassData)
+    if (ir_is_among(access->op, IR_STORAGE_IMAGE_ACCESSES) && image->format == SpvImageFormatUnknown &&
+        image->dimension != SpvDimSubpassData)
         require_capability(emitter, access->op == IR_IMAGE_WRITE ? SpvCapabilityStorageImageWriteWithoutFormat
                                                                  : SpvCapabilityStorageImageReadWithoutFormat);
 }
 
 static uint32_t model_texel_mask(const Emitter *emitter, const IrValue *access) {
     const IrValue *image = ir_operand(access, 0);
-    if (access->op < IR_IMAGE_READ || image->type->image.dimension == SpvDimSubpassData)
+    if (!ir_is_among(access->op, IR_STORAGE_IMAGE_ACCESSES) || image->type->image.dimension == SpvDimSubpassData)
         return 0;
     Qualifiers qualifiers = qualifiers_of(emitter, image);
     uint32_t mask = SpvImageOperandsNonPrivateTexelMask;

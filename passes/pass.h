@@ -4,20 +4,40 @@
 
 #include "ssa/edit.h"
 
+// How a level weighs one thing against another. No pass asks which level is running.
+typedef struct Tuning {
+    uint32_t most_speculated; // instructions that may run needlessly for the sake of one branch less
+    bool adds_switches;       // around `if`s, where that is shorter
+    bool initializes_outputs; // in place of storing a constant
+} Tuning;
+
+enum { MOST_RULE_TIERS = 4 };
+
+// What passes leave for later ones.
+typedef struct OptimizerMemory {
+    const struct RuleIndex *rule_indexes[MOST_RULE_TIERS]; // each built when first needed
+    uint32_t workgroup_size[3];                            // zeros unless `bound-ids` has found it
+    uint32_t compacted_count; // the module's `value_count` when `clean-up` last moved its code together
+} OptimizerMemory;
+
 typedef struct Optimizer {
     IrModule *module;
     Context *context;
     const Options *options;
+    const Tuning *tuning;
+    OptimizerMemory *memory;
     Arena *scratch;          // emptied after each run of a pass
     Arena *function_scratch; // the `scratch` of function passes; a module pass may borrow it between them
     struct Runner *runner;
-    const struct RuleIndex **rule_indexes; // one for each tier of rewrite rules, built when first needed
 } Optimizer;
 
-// Both kinds return whether they changed anything. A function pass is not run again on a function until another pass
-// has changed that function; one that would gain from a second run of its own says so with PASS_REPEATS.
+// Every kind returns whether it changed anything, which --verify-ir checks. A pass is not run again on what no other
+// pass has changed since; one that would gain from a second run of its own says so with PASS_REPEATS.
 typedef bool FunctionPass(Optimizer *optimizer, IrFunction *function);
 typedef bool ModulePass(Optimizer *optimizer);
+// Before this kind the runner removes the functions that nothing reaches. It must call note_change.
+struct CallGraph;
+typedef bool CallsPass(Optimizer *optimizer, struct CallGraph *graph);
 
 typedef enum PassProperty {
     PASS_REQUIRED = 1 << 0, // the emitter depends on it, so --disable-pass refuses it
@@ -26,25 +46,22 @@ typedef enum PassProperty {
     PASS_DECIDES_BRANCHES = 1 << 3, // see passes/promises.h
 } PassProperty;
 
-#define FUNCTION_PASS(enumerator, name, run, properties, summary) PASS_##enumerator,
-#define MODULE_PASS FUNCTION_PASS
-typedef enum PassId {
-    PASS_NONE,
-#include "passes/passes.def"
-    PASS_COUNT,
-} PassId;
-#undef FUNCTION_PASS
-#undef MODULE_PASS
-
 #define FUNCTION_PASS(enumerator, name, run, properties, summary) FunctionPass run;
 #define MODULE_PASS(enumerator, name, run, properties, summary) ModulePass run;
+#define CALLS_PASS(enumerator, name, run, properties, summary) CallsPass run;
 #include "passes/passes.def"
 #undef FUNCTION_PASS
 #undef MODULE_PASS
+#undef CALLS_PASS
 
 static inline void note_change(IrFunction *function) {
-    function->settled_passes = 0;
+    function->revision++;
 }
+
+// For module passes that need a function in shape before they decide. Returns whether it changed.
+bool clean_up_function(Optimizer *optimizer, IrFunction *function);
+// Only what legalization needs of that, which heeds no --disable-pass.
+bool resolve_function(Optimizer *optimizer, IrFunction *function);
 
 // A table on the side, with a zeroed cell for every value, later ones included. Only the pages that are written take
 // memory, so a pass on a small function of a large module stays cheap. Start one with `{.arena = scratch}`.

@@ -4,14 +4,12 @@
 #include "base/text.h"
 #include "ssa/ir.h"
 
-// Runs the pipeline that the options ask for, and leaves the module fit for the emitter. What cannot be made legal
-// is reported as an error. IR that `dump_ir_after` asks for is appended to `dump`.
-void optimize_module(IrModule *module, Text *dump);
-
 typedef enum StatisticsFormat { STATISTICS_NONE, STATISTICS_TEXT, STATISTICS_JSON } StatisticsFormat;
 
-// The same, and appends what each pass did to `statistics`.
-void optimize_module_with_statistics(IrModule *module, Text *dump, StatisticsFormat format, Text *statistics);
+// Runs the pipeline that the options ask for, and leaves the module fit for the emitter. What cannot be made legal
+// is reported as an error. IR that `dump_ir_after` asks for is appended to `dump`, and what each pass did to
+// `statistics`.
+void optimize_module(IrModule *module, Text *dump, StatisticsFormat format, Text *statistics);
 
 // Runs one pass and nothing else, so the module need not come out legal. Returns whether anything changed.
 bool run_pass_by_name(IrModule *module, const char *name);

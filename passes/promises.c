@@ -2,8 +2,9 @@
 #include "passes/promises.h"
 
 #include "passes/analysis/effects.h"
+#include "passes/analysis/regions.h"
 #include "passes/analysis/uniformity.h"
-#include "passes/edit/control.h"
+#include "passes/pass.h"
 
 typedef struct Placement {
     const IrValue *instruction, *guard;
@@ -129,7 +130,7 @@ IrFault find_misplacement(Arena *arena, const Placements *before, const IrFuncti
 IrFault find_false_summary(const IrModule *module) {
     FOR_EACH(function, module->functions) {
         Effects denied =
-            (*function)->absent_traits & (IR_CONVERGENT | EFFECT_NEEDS_UNIFORM_INDEX | EFFECT_ENDS_INVOCATION);
+            (*function)->absent_effects & (IR_CONVERGENT | EFFECT_NEEDS_UNIFORM_INDEX | EFFECT_ENDS_INVOCATION);
         if (denied != 0 && (visible_effects(*function) & denied) != 0)
             return (IrFault){.message = "a function has effects that its summary denies",
                              .location = (*function)->location};

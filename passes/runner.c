@@ -1,53 +1,54 @@
 // Runs passes: skips those with nothing new to look at, and verifies, dumps and measures after the others.
-#include <assert.h>
 #include <string.h>
 
+#include "passes/edit/functions.h"
 #include "passes/pipelines.h"
 #include "passes/promises.h"
 #include "passes/statistics.h"
-#include "passes/values/rewriter.h"
 #include "ssa/text/printer.h"
 #include "ssa/verifier.h"
 
 typedef struct Pass {
-    const char *name;
+    const char *name, *summary;
+    uint8_t properties;
     FunctionPass *run_on_function;
     ModulePass *run_on_module;
-    uint8_t properties;
-    const char *summary;
+    CallsPass *run_on_calls;
 } Pass;
 
-#define FUNCTION_PASS(enumerator, name, run, properties, summary) {name, run, NULL, properties, summary},
-#define MODULE_PASS(enumerator, name, run, properties, summary) {name, NULL, run, properties, summary},
+#define FUNCTION_PASS(enumerator, name, run, properties, summary) {name, summary, properties, .run_on_function = run},
+#define MODULE_PASS(enumerator, name, run, properties, summary) {name, summary, properties, .run_on_module = run},
+#define CALLS_PASS(enumerator, name, run, properties, summary) \
+    {name, summary, (properties) | PASS_NOTES_CHANGES, .run_on_calls = run},
 static const Pass passes[PASS_COUNT] = {
     {0},
 #include "passes/passes.def"
 };
 
-static_assert(PASS_COUNT <= 64, "a set of passes is one 64-bit word");
-
-// Compacting pays from about a megabyte of instructions. The tests have it done to small modules too.
 #ifdef NDEBUG
-enum { ALWAYS_VERIFIES = false, LEAST_VALUES_TO_COMPACT = 4000 };
+enum { ALWAYS_VERIFIES = false };
 #else
-enum { ALWAYS_VERIFIES = true, LEAST_VALUES_TO_COMPACT = 1 };
+enum { ALWAYS_VERIFIES = true };
 #endif
 
+// What is known of a function or of the module. Each revision in it is stored plus one, so that zero is none.
+typedef struct History {
+    uint32_t settled_at[PASS_COUNT]; // the revision that a pass would not change
+
+} History;
+
 typedef struct Runner {
-    uint64_t disabled, dumped;
-    uint64_t settled; // the module passes that would change nothing
+    bool is_disabled[PASS_COUNT];
+    PassId dumped;
+    uint32_t revision; // of the module
+    History history;
+    Map histories; // of functions
     bool has_failed;
     bool is_legal;
     uint32_t most_indexed; // variables with a dynamic index, as legalization has left them
-
-    uint32_t compacted_count; // the module's `value_count` at the last compaction
     Text *dump;
     Statistics *statistics;
 } Runner;
-
-static uint64_t pass_bit(PassId id) {
-    return (uint64_t)1 << id;
-}
 
 static PassId find_pass(const char *name) {
     for (PassId id = PASS_NONE + 1; id < PASS_COUNT; id++) {
@@ -94,30 +95,38 @@ static void verify(Optimizer *optimizer, const char *after) {
                               after);
 }
 
-// Returns the passes that are settled afterwards, given those that were before.
-static uint64_t finish_run(Optimizer *optimizer, PassId id, const IrFunction *function, bool has_changed,
-                           uint64_t settled) {
+static History *history_of(const Optimizer *optimizer, const IrFunction *function) {
+    void **history = map_slot(&optimizer->runner->histories, optimizer->module->arena, pointer_key(function));
+    if (*history == NULL)
+        *history = ARENA_NEW(optimizer->module->arena, History);
+    return *history;
+}
+
+// Returns whether the pass would change nothing in another run.
+static bool finish_run(Optimizer *optimizer, PassId id, const IrFunction *function, bool has_changed) {
     Runner *runner = optimizer->runner;
     if (runner->statistics != NULL)
         record_run(runner->statistics, optimizer->module, passes[id].name, function, has_changed);
+    runner->revision += has_changed;
+    runner->has_failed |= (has_changed || function == NULL) && has_errors(optimizer->context);
     if (!has_changed)
-        return settled | pass_bit(id);
-    runner->settled = 0;
-    if ((runner->dumped & pass_bit(id)) != 0)
+        return true;
+    if (runner->dumped == id)
         ir_print_module(optimizer->module, runner->dump);
-    runner->has_failed |= has_errors(optimizer->context);
     verify(optimizer, passes[id].name);
-    return (passes[id].properties & PASS_REPEATS) != 0 ? 0 : pass_bit(id);
+    return (passes[id].properties & PASS_REPEATS) == 0;
 }
 
-static bool run_function_pass(Optimizer *optimizer, PassId id, IrFunction *function) {
-    if ((function->settled_passes & pass_bit(id)) != 0 || optimizer->runner->has_failed)
+static bool run_function_pass(Optimizer *optimizer, PassId id, IrFunction *function, History *history) {
+    if (history->settled_at[id] == function->revision + 1 || optimizer->runner->has_failed)
         return false;
     Optimizer inner = *optimizer;
     inner.scratch = optimizer->function_scratch;
     const Placements *before = verifies(optimizer) ? record_placements(inner.scratch, function) : NULL;
     bool has_changed = passes[id].run_on_function(&inner, function);
-    function->settled_passes = finish_run(optimizer, id, function, has_changed, function->settled_passes);
+    function->revision += has_changed;
+    if (finish_run(optimizer, id, function, has_changed))
+        history->settled_at[id] = function->revision + 1;
     if (has_changed && verifies(optimizer)) {
         bool decides_branches = (passes[id].properties & PASS_DECIDES_BRANCHES) != 0;
         report_broken_promise(optimizer, find_misplacement(inner.scratch, before, function, decides_branches),
@@ -127,38 +136,46 @@ static bool run_function_pass(Optimizer *optimizer, PassId id, IrFunction *funct
     return has_changed;
 }
 
+static bool run_calls_pass(Optimizer *optimizer, PassId id) {
+    CallGraph graph = build_call_graph(optimizer);
+    bool has_changed = remove_uncalled_functions(optimizer->module, &graph);
+    return passes[id].run_on_calls(optimizer, &graph) || has_changed;
+}
+
 static bool run_module_pass(Optimizer *optimizer, PassId id) {
     Runner *runner = optimizer->runner;
-    if ((runner->settled & pass_bit(id)) != 0 || runner->has_failed)
+    if (runner->history.settled_at[id] == runner->revision + 1 || runner->has_failed)
         return false;
-    bool has_changed = passes[id].run_on_module(optimizer);
+    bool has_changed =
+        passes[id].run_on_calls != NULL ? run_calls_pass(optimizer, id) : passes[id].run_on_module(optimizer);
     arena_reset(optimizer->scratch);
     if (has_changed && (passes[id].properties & PASS_NOTES_CHANGES) == 0) {
         FOR_EACH(function, optimizer->module->functions)
             note_change(*function);
     }
-    runner->settled = finish_run(optimizer, id, NULL, has_changed, runner->settled);
-    runner->has_failed |= has_errors(optimizer->context);
+    if (finish_run(optimizer, id, NULL, has_changed))
+        runner->history.settled_at[id] = runner->revision + 1;
     return has_changed;
 }
 
 static bool run_pass(Optimizer *optimizer, PassId id) {
-    if (passes[id].run_on_module != NULL)
+    if (passes[id].run_on_function == NULL)
         return run_module_pass(optimizer, id);
     bool has_changed = false;
-    for (uint32_t i = 0; i < optimizer->module->functions.count; i++)
-        has_changed |= run_function_pass(optimizer, id, optimizer->module->functions.items[i]);
+    FOR_EACH(function, optimizer->module->functions)
+        has_changed |= run_function_pass(optimizer, id, *function, history_of(optimizer, *function));
     return has_changed;
 }
 
 // On one function, or with NULL on the module.
-static bool run_step(Optimizer *optimizer, const Step *step, IrFunction *function, uint64_t disabled) {
-    for (uint32_t round = 0; round < step->rounds; round++) {
+static bool run_step(Optimizer *optimizer, const Step *step, uint8_t rounds, IrFunction *function) {
+    History *history = function != NULL ? history_of(optimizer, function) : NULL;
+    for (uint32_t round = 0; round < rounds; round++) {
         bool has_changed = false;
-        for (uint32_t i = 0; i < MOST_PASSES_IN_STEP && step->passes[i] != PASS_NONE; i++) {
-            PassId id = step->passes[i];
-            if ((disabled & pass_bit(id)) == 0)
-                has_changed |= function != NULL ? run_function_pass(optimizer, id, function) : run_pass(optimizer, id);
+        for (const PassId *id = step->passes; *id != PASS_NONE; id++) {
+            if (!optimizer->runner->is_disabled[*id] || step == &resolving_step)
+                has_changed |=
+                    function != NULL ? run_function_pass(optimizer, *id, function, history) : run_pass(optimizer, *id);
         }
         if (!has_changed)
             return round > 0;
@@ -168,44 +185,15 @@ static bool run_step(Optimizer *optimizer, const Step *step, IrFunction *functio
 
 static void run_steps(Optimizer *optimizer, const Step *steps) {
     for (const Step *step = steps; step->rounds > 0; step++)
-        run_step(optimizer, step, NULL, optimizer->runner->disabled);
+        run_step(optimizer, step, step->rounds, NULL);
 }
 
-bool clean_up_function(Optimizer *optimizer, IrFunction *function) {
-    return run_step(optimizer, &cleaning_step, function, optimizer->runner->disabled);
+bool clean_up_rounds(Optimizer *optimizer, IrFunction *function, uint8_t rounds) {
+    return run_step(optimizer, &cleaning_step, rounds, function);
 }
 
 bool resolve_function(Optimizer *optimizer, IrFunction *function) {
-    return run_step(optimizer, &resolving_step, function, 0);
-}
-
-// The first round leaves most of the dead instructions, so the live ones are moved together after it.
-static bool clean_up_and_compact(Optimizer *optimizer) {
-    IrModule *module = optimizer->module;
-    Step first = cleaning_step, rest = cleaning_step;
-    first.rounds = 1;
-    rest.rounds--;
-    Arena *scattered = module->code_arena;
-    module->code_arena = context_create_arena(optimizer->context);
-    bool has_changed = false;
-    FOR_EACH(function, module->functions) {
-        has_changed |= run_step(optimizer, &first, *function, optimizer->runner->disabled);
-        ir_move_code(module, *function);
-        has_changed |= run_step(optimizer, &rest, *function, optimizer->runner->disabled);
-    }
-    arena_release(scattered);
-    optimizer->runner->compacted_count = module->value_count;
-    return has_changed;
-}
-
-bool clean_up_functions(Optimizer *optimizer) {
-    uint32_t before = optimizer->runner->compacted_count;
-    if (optimizer->module->value_count > before + before / 4 + LEAST_VALUES_TO_COMPACT)
-        return clean_up_and_compact(optimizer);
-    bool has_changed = false;
-    FOR_EACH(function, optimizer->module->functions)
-        has_changed |= clean_up_function(optimizer, *function);
-    return has_changed;
+    return run_step(optimizer, &resolving_step, resolving_step.rounds, function);
 }
 
 static Optimizer create_optimizer(IrModule *module, Runner *runner) {
@@ -216,7 +204,8 @@ static Optimizer create_optimizer(IrModule *module, Runner *runner) {
                        .scratch = context_create_arena(context),
                        .function_scratch = context_create_arena(context),
                        .runner = runner,
-                       .rule_indexes = ARENA_ARRAY(context->arena, const struct RuleIndex *, TIER_COUNT)};
+                       .tuning = &levels[context->options->level].tuning,
+                       .memory = ARENA_NEW(context->arena, OptimizerMemory)};
 }
 
 static PassId require_pass(Context *context, const char *name) {
@@ -237,15 +226,19 @@ static void apply_options(Runner *runner, Context *context) {
     FOR_EACH(name, options->disabled_passes) {
         if (is_required_pass(*name))
             report_fatal(context, 0, "the pass '%s' cannot be disabled: valid SPIR-V depends on it", *name);
-        runner->disabled |= pass_bit(require_pass(context, *name));
+        runner->is_disabled[require_pass(context, *name)] = true;
     }
+    for (const PassId *id = levels[options->level].left_out; *id != PASS_NONE; id++)
+        runner->is_disabled[*id] = true;
     if (options->dump_ir_after != NULL && options->dump_ir_after[0] != '\0')
-        runner->dumped = pass_bit(require_pass(context, options->dump_ir_after));
+        runner->dumped = require_pass(context, options->dump_ir_after);
 }
 
 static void run_pipeline(Optimizer *optimizer) {
     const Options *options = optimizer->options;
-    bool optimizes = options->level != LEVEL_NONE && options->passes.count == 0;
+    assert(find_broken_order((const Step *[]){preparing_steps, optimizing_steps, legalizing_steps, polishing_steps,
+                                              finishing_steps, NULL}) == NULL);
+    bool optimizes = levels[options->level].optimizes && options->passes.count == 0;
     run_steps(optimizer, preparing_steps);
     FOR_EACH(name, options->passes)
         run_pass(optimizer, require_pass(optimizer->context, *name));
@@ -260,7 +253,7 @@ static void run_pipeline(Optimizer *optimizer) {
     run_steps(optimizer, finishing_steps);
 }
 
-void optimize_module_with_statistics(IrModule *module, Text *dump, StatisticsFormat format, Text *statistics) {
+void optimize_module(IrModule *module, Text *dump, StatisticsFormat format, Text *statistics) {
     Statistics measured = {0};
     Runner runner = {.dump = dump, .statistics = format != STATISTICS_NONE ? &measured : NULL};
     Optimizer optimizer = create_optimizer(module, &runner);
@@ -280,8 +273,4 @@ void optimize_module_with_statistics(IrModule *module, Text *dump, StatisticsFor
         ir_print_module(module, dump);
     if (runner.statistics != NULL)
         write_statistics(&measured, format, statistics);
-}
-
-void optimize_module(IrModule *module, Text *dump) {
-    optimize_module_with_statistics(module, dump, STATISTICS_NONE, NULL);
 }

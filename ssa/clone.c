@@ -84,7 +84,7 @@ IrFunction *ir_clone_function(IrModule *module, Arena *scratch, const IrFunction
     IrFunction *copy = ir_create_function(module, function->name, function->result_type);
     copy->location = function->location;
     copy->never_inline = function->never_inline;
-    copy->absent_traits = function->absent_traits;
+    copy->absent_effects = function->absent_effects;
 
     IrBuilder builder = ir_builder_at_end(module, copy, copy->body);
     IrCloner cloner = {.builder = &builder, .scratch = scratch};

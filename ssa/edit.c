@@ -6,9 +6,9 @@ void ir_set_use(IrUse *use, IrValue *value) {
         *use->link = use->next;
         if (use->next != NULL)
             use->next->link = use->link;
-        use->value->is_settled &= --use->value->use_count > IR_FEW_USES;
+        use->value->is_unchanged &= --use->value->use_count > IR_FEW_USES;
     }
-    use->user->is_settled = false;
+    use->user->is_unchanged = false;
     use->value = value;
     if (value == NULL)
         return;

@@ -18,6 +18,8 @@
 // a phi whose sources are all one value, so passing a value out of a region costs nothing.
 #pragma once
 
+#include <assert.h>
+
 #include "base/context.h"
 #include "base/map.h"
 #include "ssa/opcodes.h"
@@ -63,10 +65,10 @@ struct IrValue {
     uint32_t id; // unique in the module and below `IrModule.value_count`, for tables on the side
     uint32_t operand_count;
     uint32_t use_count;
-    // Marks for the passes that run most often, which a table on the side would slow down. Zero is always safe.
+    // For any walk that a table on the side would slow down. Zero is always safe.
     uint32_t walk;      // the last one to visit the value, as numbered by ir_start_walk
     uint8_t note;       // which belongs to that walk
-    bool is_settled;    // since the rewrite rules saw it, no operand has changed and it has not come down to a few uses
+    bool is_unchanged;  // edits clear it when an operand changes, and when the value comes down to a few uses
     const IrType *type; // a value type; void for instructions without a result, control flow among them
     IrUse *operands;
     IrRegion *region; // that holds this instruction; NULL for other values and once removed
@@ -116,10 +118,9 @@ struct IrFunction {
     IrValueList parameters;
     IrRegion *body; // its IR_VARIABLE instructions come first
     bool is_exported;
-    bool never_inline; // [noinline]
-    // The optimizer's notes. Zero is always safe.
-    uint16_t absent_traits;  // the effects that a call of this function does not have
-    uint64_t settled_passes; // the passes that would change nothing, by their rows in the table
+    bool never_inline;       // [noinline]
+    uint16_t absent_effects; // those that a call surely lacks: see passes/analysis/effects.h
+    uint32_t revision;       // whoever changes the function counts this up, which outdates all that is known of it
 };
 
 // A module-scope variable or a specialization constant.
@@ -133,7 +134,6 @@ struct IrGlobal {
     IrGlobal *wide_view;         // a second variable at a byte address buffer's binding, for IR_WIDE_VIEW_OF
     bool is_kept;                // stays, and stays in the interface, even if nothing uses it
     bool is_read_only;           // nothing writes it while the shader runs, so loads may move and merge
-    uint32_t bounds[3];          // the optimizer's note on a thread's id: each lane is less; zero if not known
 };
 
 typedef struct IrExecutionMode {
@@ -187,7 +187,7 @@ void ir_add_execution_mode(IrModule *module, IrEntryPoint *entry, SpvExecutionMo
                            uint32_t count);
 
 static inline Arena *ir_arena_for(const IrModule *module, IrOp op) {
-    return op >= IR_PHI ? module->code_arena : module->arena;
+    return ir_is_among(op, IR_CODE_VALUES) ? module->code_arena : module->arena;
 }
 
 // A number above the `walk` of every value. A walk's marks last until the next walk starts.
@@ -196,6 +196,7 @@ static inline uint32_t ir_start_walk(IrModule *module) {
 }
 
 static inline IrValue *ir_operand(const IrValue *instruction, uint32_t index) {
+    assert(index < instruction->operand_count);
     return instruction->operands[index].value;
 }
 
@@ -205,6 +206,7 @@ static inline uint64_t ir_default_bits(const IrValue *constant) {
 }
 
 static inline IrRegion *ir_region(const IrValue *control, uint32_t index) {
+    assert((ir_opcodes[control->op].traits & IR_HAS_REGIONS) != 0 && index < control->control->regions.count);
     return control->control->regions.items[index];
 }
 

@@ -229,7 +229,7 @@ static void verify_instruction(Verifier *verifier, const IrValue *instruction, T
     const IrValue *previous = instruction->previous;
     require(verifier, ir_has_trait(instruction, IR_EXITS) == (instruction->next == NULL), instruction,
             "is misplaced: a region has one exit, at its end");
-    require(verifier, instruction->op > IR_PHI, instruction, "cannot stand in a region");
+    require(verifier, ir_is_among(instruction->op, IR_INSTRUCTIONS), instruction, "cannot stand in a region");
     if (instruction->op == IR_VARIABLE) {
         require(verifier, instruction->region->parent == NULL && (previous == NULL || previous->op == IR_VARIABLE),
                 instruction, "is not at the start of its function");

@@ -13,11 +13,11 @@ static const char *const messages[STAGE_LIMIT_COUNT] = {
 
 static StageLimit limit_of(const IrValue *instruction) {
     IrOp op = instruction->op;
-    if (op >= IR_IMAGE_LOD && op <= IR_DDY_COARSE)
+    if (ir_is_among(op, IR_DERIVATIVES))
         return LIMIT_TO_QUADS;
     if (op == IR_SET_MESH_OUTPUTS)
         return LIMIT_TO_DECLARED_COUNTS;
-    if (op >= IR_TRACE_RAY && op <= IR_REPORT_HIT)
+    if (ir_is_among(op, IR_RAY_CALLS))
         return LIMIT_TO_FREE_RECONVERGENCE;
     if (op == IR_CONTROL_BARRIER)
         return LIMIT_TO_SYNCHRONIZED;
@@ -25,7 +25,7 @@ static StageLimit limit_of(const IrValue *instruction) {
         return ir_operand(instruction, 0)->bits == SpvScopeWorkgroup ? LIMIT_TO_SHARING : STAGE_LIMIT_COUNT;
     if (op == IR_LOAD && ir_operand(instruction, 0)->type->storage == SpvStorageClassOutput)
         return LIMIT_TO_OWN_OUTPUTS;
-    bool is_access = op == IR_LOAD || op == IR_STORE || ir_is_atomic(op);
+    bool is_access = op == IR_LOAD || op == IR_STORE || ir_is_among(op, IR_ATOMICS);
     bool is_shared = is_access && ir_operand(instruction, 0)->type->storage == SpvStorageClassWorkgroup;
     return is_shared ? LIMIT_TO_SHARING : STAGE_LIMIT_COUNT;
 }

@@ -1,7 +1,5 @@
-// Builds the call graph, removes the functions that nothing reaches, and works out what a call of each can do.
+// Builds the call graph.
 #include "passes/analysis/calls.h"
-
-#include "passes/analysis/effects.h"
 
 CallNode *add_call_node(Arena *scratch, CallGraph *graph, IrFunction *function) {
     CallNode *node = ARENA_NEW(scratch, CallNode);
@@ -43,21 +41,7 @@ static CallNode *add_reachable(Arena *scratch, CallGraph *graph, IrFunction *roo
     return LIST_LAST(graph->nodes);
 }
 
-bool remove_uncalled_functions(IrModule *module, const CallGraph *graph) {
-    uint32_t count = module->functions.count;
-    module->functions.count = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        IrFunction *function = module->functions.items[i];
-        const CallNode *node = node_of(graph, function);
-        if (node != NULL && (node->callers.count > 0 || !is_internal(node)))
-            module->functions.items[module->functions.count++] = function;
-        else
-            ir_remove_from(function->body->first);
-    }
-    return module->functions.count < count;
-}
-
-CallGraph build_call_graph(Optimizer *optimizer, bool *has_changed) {
+CallGraph build_call_graph(const Optimizer *optimizer) {
     IrModule *module = optimizer->module;
     CallGraph graph = {0};
     // Most modules soon come down to one function, which cannot call itself.
@@ -70,7 +54,7 @@ CallGraph build_call_graph(Optimizer *optimizer, bool *has_changed) {
         if ((*function)->is_exported)
             add_reachable(optimizer->scratch, &graph, *function);
     }
-    *has_changed |= remove_uncalled_functions(module, &graph);
+
     return graph;
 }
 
@@ -79,22 +63,4 @@ CallNode *node_around(const CallGraph *graph, const IrValue *instruction) {
     while (region->parent != NULL)
         region = region->parent->region;
     return map_find(&graph->by_body, pointer_key(region));
-}
-
-bool summarize_functions(Optimizer *optimizer) {
-    bool has_changed = false;
-    CallGraph graph = build_call_graph(optimizer, &has_changed);
-    FOR_EACH(node, graph.nodes) {
-        if ((*node)->callers.count == 0)
-            continue;
-        IrFunction *function = (*node)->function;
-        uint16_t before = function->absent_traits;
-        set_summary(function, visible_effects(function));
-        if (function->absent_traits == before)
-            continue;
-        FOR_EACH(call, (*node)->callers)
-            note_change(node_around(&graph, *call)->function);
-        has_changed = true;
-    }
-    return has_changed;
 }

@@ -1,4 +1,4 @@
-// The call graph, and the inlining of a call.
+// The call graph.
 #pragma once
 
 #include "passes/pass.h"
@@ -16,9 +16,8 @@ typedef struct CallGraph {
     Map by_body;
 } CallGraph;
 
-// Lives in the scratch arena. Also removes the functions that nothing reaches, which `*has_changed` then tells.
-CallGraph build_call_graph(Optimizer *optimizer, bool *has_changed);
-
+// Lives in the scratch arena. It lacks the functions that nothing reaches.
+CallGraph build_call_graph(const Optimizer *optimizer);
 // For a new function. It gets no callers, and no place among `nodes`.
 CallNode *add_call_node(Arena *scratch, CallGraph *graph, IrFunction *function);
 
@@ -33,13 +32,3 @@ CallNode *node_around(const CallGraph *graph, const IrValue *instruction);
 static inline bool is_internal(const CallNode *node) {
     return !node->is_entry && !node->function->is_exported;
 }
-
-// Removes from the module the functions that the graph lacks, or knows no more calls of.
-bool remove_uncalled_functions(IrModule *module, const CallGraph *graph);
-
-// Not past the limit of nesting.
-bool can_inline_at(const IrValue *call);
-// With `consumes_callee` the body is moved rather than copied, and only `unreachable` is left of it.
-void inline_call(Optimizer *optimizer, IrFunction *caller, IrValue *call, bool consumes_callee);
-// Inlines a function wherever that can be done, and returns whether it was anywhere. Too much code is an error.
-bool inline_everywhere(Optimizer *optimizer, const CallGraph *graph, CallNode *node);

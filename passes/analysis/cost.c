@@ -2,7 +2,7 @@
 #include "passes/analysis/cost.h"
 
 #include "base/limits.h"
-#include "passes/edit/chains.h"
+#include "ssa/constants.h"
 
 uint32_t cost_of_constant(const IrValue *constant) {
     if (constant->op != IR_CONSTANT)

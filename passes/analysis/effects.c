@@ -75,7 +75,7 @@ static Effects effects_of_load(const IrValue *load) {
 
 static Effects own_effects(const IrValue *instruction, Effects traits) {
     switch (instruction->op) {
-    case IR_CALL: return ALL_EFFECTS & ~instruction->callee->absent_traits;
+    case IR_CALL: return ALL_EFFECTS & ~instruction->callee->absent_effects;
     case IR_LOAD: return effects_of_load(instruction);
     case IR_IMAGE_READ:
     case IR_SPARSE_IMAGE_READ: return traits | (is_shared_memory(ir_operand(instruction, 0)) ? EFFECT_POLLS : 0);

@@ -42,12 +42,12 @@ Effects effects_within(const IrValue *instruction);
 Effects visible_effects(const IrFunction *function);
 
 static inline void set_summary(IrFunction *function, Effects effects) {
-    function->absent_traits = ALL_EFFECTS & ~effects;
+    function->absent_effects = ALL_EFFECTS & ~effects;
 }
 
 // For a pass that adds an instruction to a function.
 static inline void add_to_summary(IrFunction *function, const IrValue *instruction) {
-    function->absent_traits &= (Effects)~effects_of(instruction);
+    function->absent_effects &= (Effects)~effects_of(instruction);
 }
 
 // May it move?
@@ -92,6 +92,6 @@ bool may_be_awaited(const IrValue *instruction);
 
 // Whether the rewrite rules may drop the value once nothing uses it.
 static inline bool is_disposable(const IrValue *value) {
-    return value->op > IR_PHI && value->op != IR_VARIABLE &&
+    return ir_is_among(value->op, IR_INSTRUCTIONS) && value->op != IR_VARIABLE &&
            !ir_has_trait(value, IR_WRITES | IR_EXITS | IR_HAS_REGIONS);
 }

@@ -2,9 +2,9 @@
 #include "passes/analysis/estimate.h"
 
 #include "passes/analysis/cost.h"
+#include "passes/analysis/effects.h"
 #include "passes/analysis/fold/fold.h"
-#include "passes/edit/control.h"
-#include "passes/edit/chains.h"
+#include "passes/analysis/regions.h"
 
 enum { MOST_FOLDED_OPERANDS = 16 };
 

@@ -1,8 +1,10 @@
 // The rules for indices, and a search back from a value for anything that differs between invocations.
 #include "passes/analysis/uniformity.h"
 
-#include "passes/edit/control.h"
-#include "passes/edit/chains.h"
+#include "passes/analysis/effects.h"
+#include "passes/analysis/pointers.h"
+#include "passes/analysis/regions.h"
+#include "passes/pass.h"
 
 static bool is_descriptor_storage(SpvStorageClass storage) {
     return storage == SpvStorageClassUniformConstant || storage == SpvStorageClassUniform ||

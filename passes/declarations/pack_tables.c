@@ -128,6 +128,6 @@ static bool pack_table(Optimizer *optimizer, IrValue *constant) {
     return true;
 }
 
-bool pack_tables(Optimizer *optimizer) {
-    return optimizer->options->level == LEVEL_SIZE && improve_each_table(optimizer, pack_table);
+bool pack_tables_pass(Optimizer *optimizer) {
+    return improve_each_table(optimizer, pack_table);
 }

@@ -81,6 +81,6 @@ static bool split_table(Optimizer *optimizer, IrValue *table) {
     return true;
 }
 
-bool split_tables(Optimizer *optimizer) {
-    return optimizer->options->level == LEVEL_SIZE && improve_each_table(optimizer, split_table);
+bool split_tables_pass(Optimizer *optimizer) {
+    return improve_each_table(optimizer, split_table);
 }

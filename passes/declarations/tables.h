@@ -1,12 +1,8 @@
 // What the passes on constant tables share. A table is a constant array, and a lookup a dynamic extract from one.
 #pragma once
 
+#include "passes/analysis/operands.h"
 #include "passes/pass.h"
-
-static inline bool is_lookup(const IrValue *instruction) {
-    const IrValue *table = instruction->op == IR_EXTRACT_DYNAMIC ? ir_operand(instruction, 0) : NULL;
-    return table != NULL && table->op == IR_CONSTANT_COMPOSITE && table->type->kind == IR_TYPE_ARRAY;
-}
 
 static inline IrValue *table_cell(IrModule *module, const IrValue *table, uint32_t row, uint32_t column) {
     return ir_constant_part(module, ir_operand(table, row), column);

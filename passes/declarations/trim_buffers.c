@@ -425,7 +425,7 @@ static const IrType *shared_block(const Trimmer *trimmer, IrGlobal *global, cons
     return struct_of(trimmer, &members, &(IrType){.is_block = true, .name = trimmer->keeps_names ? block->name : NULL});
 }
 
-bool trim_buffers(Optimizer *optimizer) {
+bool trim_buffers_pass(Optimizer *optimizer) {
     if (optimizer->options->keep_members)
         return false;
     bool has_narrowed_loads = false;

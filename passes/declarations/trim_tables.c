@@ -88,6 +88,6 @@ static bool trim_table(Optimizer *optimizer, IrValue *table) {
     return true;
 }
 
-bool trim_tables(Optimizer *optimizer) {
+bool trim_tables_pass(Optimizer *optimizer) {
     return improve_each_table(optimizer, trim_table);
 }

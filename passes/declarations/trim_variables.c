@@ -146,7 +146,7 @@ static bool trim_variable(Optimizer *optimizer, IrValue *variable) {
     return true;
 }
 
-bool trim_variables(Optimizer *optimizer) {
+bool trim_variables_pass(Optimizer *optimizer) {
     bool has_changed = false;
     FOR_EACH(global, optimizer->module->globals) {
         IrValue *variable = (*global)->value;

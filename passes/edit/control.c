@@ -7,36 +7,6 @@ IrValue *build_wrapper(IrBuilder *builder) {
     return wrapper;
 }
 
-bool is_defined_outside(const IrValue *value, const IrValue *control) {
-    const IrRegion *region = ir_defining_region(value);
-    return region == NULL || (region->parent != control && ir_region_contains(region, control->region));
-}
-
-IrValue *loop_continued_by(const IrRegion *region) {
-    for (; region->parent != NULL; region = region->parent->region) {
-        if (region->parent->op == IR_LOOP && region == ir_region(region->parent, IR_CONTINUING))
-            return region->parent;
-    }
-    return NULL;
-}
-
-void list_conditions_of_exit(Arena *arena, IrValueList *conditions, const IrValue *exit, const IrValue *owner) {
-    if (exit->op == IR_REPEAT_IF || exit->op == IR_SWITCH)
-        LIST_PUSH(arena, *conditions, ir_operand(exit, 0));
-    for (const IrValue *inner = exit; inner != owner;) {
-        inner = inner->region->parent;
-        if (inner->op != IR_LOOP)
-            LIST_PUSH(arena, *conditions, ir_operand(inner, 0));
-    }
-}
-
-uint32_t nesting_depth(const IrRegion *region) {
-    uint32_t depth = 0;
-    for (; region->parent != NULL; region = region->parent->region)
-        depth++;
-    return depth;
-}
-
 void resolve_phis(const IrJoin *join, const IrValue *source, uint32_t first) {
     for (uint32_t i = 0; i < join->phis.count; i++)
         ir_replace_uses(join->phis.items[i], ir_operand(source, first + i));
@@ -139,16 +109,4 @@ bool simplify_phis(Optimizer *optimizer, IrJoin *join, IrEdges edges) {
     if (is_dropped != NULL)
         ir_remove_phis(optimizer->scratch, join, is_dropped);
     return is_dropped != NULL;
-}
-
-uint32_t deepest_nesting(const IrRegion *region) {
-    uint32_t deepest = 0;
-    IR_FOR_EACH(instruction, region) {
-        for (uint32_t i = 0; ir_has_trait(instruction, IR_HAS_REGIONS) && i < instruction->control->regions.count;
-             i++) {
-            uint32_t depth = 1 + deepest_nesting(ir_region(instruction, i));
-            deepest = depth > deepest ? depth : deepest;
-        }
-    }
-    return deepest;
 }

@@ -1,33 +1,10 @@
-// What the passes on control flow share.
+// Changes to control flow that several passes make.
 #pragma once
 
+#include "passes/analysis/regions.h"
 #include "passes/pass.h"
 
-static inline bool is_empty_region(const IrRegion *region) {
-    return region->first == region->last;
-}
-
-static inline bool yields(const IrRegion *region) {
-    return region->last->op == IR_YIELD;
-}
-
-static inline bool feeds_phis(const IrValue *instruction) {
-    return ir_opcodes[instruction->op].spirv == SpvOpBranch || instruction->op == IR_REPEAT_IF;
-}
-
-// A wrapper is a switch with only its default case: a region that `break` can leave from any depth of `if`s. Inlining
-// and unrolling make them freely, and `unwrap` removes those that are not needed.
-static inline bool is_wrapper(const IrValue *instruction) {
-    return instruction->op == IR_SWITCH && instruction->control->regions.count == 1;
-}
-
 IrValue *build_wrapper(IrBuilder *builder);
-// Gives the code of the wrapper's region to the region around it, if `if`s can do the job of its breaks.
-bool unwrap(Optimizer *optimizer, IrFunction *function, IrValue *wrapper);
-// The index of the case that a selector leads to.
-uint32_t find_case(const IrValue *switch_instruction, uint64_t selector);
-// Drops the cases of a switch that cannot run or that do nothing.
-bool simplify_cases(Optimizer *optimizer, IrValue *switch_instruction);
 
 // Turns `exits`, which are all of one kind and stand in a loop or a switch, into breaks that set a flag, and takes the
 // exit after the control instruction if the flag is set. `own` are the edges that its results had before.
@@ -39,16 +16,12 @@ void lift_exits(Optimizer *optimizer, IrFunction *function, IrRegion *region, Ir
 void gather_continues(Optimizer *optimizer, IrFunction *function, IrValue *loop);
 // Moves the code of the continuing region to the end of the body, where it may end the invocation or never finish.
 void empty_continuing_region(Optimizer *optimizer, IrFunction *function, IrValue *loop);
+// How often the body is entered at most; 0 if that is not known or the copies would take more than `most_words`.
+uint32_t count_turns(Optimizer *optimizer, const IrValue *loop, uint32_t most_words, uint32_t most_steps);
+// Fails for zero turns, and for a body that never reaches its end.
+bool unroll(Optimizer *optimizer, IrFunction *function, IrValue *loop, uint32_t turns);
 // Unrolls whatever it costs. Fails if the number of turns is not a constant within the limits.
 bool force_unrolling(Optimizer *optimizer, IrFunction *function, IrValue *loop);
-
-// Whether a value that is visible inside the control instruction is also visible before it.
-bool is_defined_outside(const IrValue *value, const IrValue *control);
-// The innermost loop whose continuing region holds this one, or NULL. No exit may lead out of that region.
-IrValue *loop_continued_by(const IrRegion *region);
-uint32_t nesting_depth(const IrRegion *region);
-// Adds the conditions and selectors that decide whether an exit inside `owner` is taken.
-void list_conditions_of_exit(Arena *arena, IrValueList *conditions, const IrValue *exit, const IrValue *owner);
 
 // Replaces the join's phis by operands of `source`, from `first` on. The phis stay in the join, unused.
 void resolve_phis(const IrJoin *join, const IrValue *source, uint32_t first);
@@ -63,5 +36,3 @@ void copy_tail_after(Optimizer *optimizer, IrFunction *function, const IrValue *
 void pass_results_on(IrModule *module, const IrJoin *inner, IrJoin *outer);
 // Removes the phis that have only one source, and those that repeat another.
 bool simplify_phis(Optimizer *optimizer, IrJoin *join, IrEdges edges);
-// How many branches and loops lie inside each other in the region.
-uint32_t deepest_nesting(const IrRegion *region);

@@ -1,9 +1,40 @@
-// Puts a function's body in the place of a call. Its returns become the breaks of a wrapper.
+// Removes, summarizes and inlines functions. The returns of an inlined function become the breaks of a wrapper.
+#include "passes/edit/functions.h"
 #include "base/limits.h"
-#include "passes/analysis/calls.h"
 #include "passes/analysis/cost.h"
-#include "passes/edit/control.h"
 #include "passes/edit/chains.h"
+#include "passes/edit/control.h"
+
+bool remove_uncalled_functions(IrModule *module, const CallGraph *graph) {
+    uint32_t count = module->functions.count;
+    module->functions.count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        IrFunction *function = module->functions.items[i];
+        const CallNode *node = node_of(graph, function);
+        if (node != NULL && (node->callers.count > 0 || !is_internal(node)))
+            module->functions.items[module->functions.count++] = function;
+        else
+            ir_remove_from(function->body->first);
+    }
+    return module->functions.count < count;
+}
+
+bool update_summaries(const CallGraph *graph) {
+    bool has_changed = false;
+    FOR_EACH(node, graph->nodes) {
+        if ((*node)->callers.count == 0)
+            continue;
+        IrFunction *function = (*node)->function;
+        uint16_t before = function->absent_effects;
+        set_summary(function, visible_effects(function));
+        if (function->absent_effects == before)
+            continue;
+        FOR_EACH(call, (*node)->callers)
+            note_change(node_around(graph, *call)->function);
+        has_changed = true;
+    }
+    return has_changed;
+}
 
 // Any loop may turn out to be endless.
 static bool may_never_return(const IrFunction *function) {

@@ -1,7 +1,7 @@
 // Turns Private globals into local variables, where promotion can reach them. That is done for those that only entry
 // points use or that never change, and for those that hold resources, whose address is then passed down the calls.
-#include "passes/analysis/calls.h"
 #include "passes/edit/chains.h"
+#include "passes/edit/functions.h"
 
 typedef struct Localizer {
     Optimizer *optimizer;
@@ -116,23 +116,17 @@ static bool localize_global(Localizer *localizer, bool only_resources) {
     return true;
 }
 
-bool localize_some_globals(Optimizer *optimizer, bool only_resources) {
+bool localize_statics(Optimizer *optimizer, const CallGraph *graph, bool only_resources) {
     bool has_changed = false;
-    CallGraph graph = {0};
+
     FOR_EACH(global, optimizer->module->globals) {
         const IrValue *address = (*global)->value;
         if (address->op != IR_GLOBAL || address->use_count == 0 || (*global)->is_kept ||
             (address->type->storage != SpvStorageClassPrivate && address->type->storage != SpvStorageClassWorkgroup))
             continue;
-        if (graph.nodes.count == 0)
-            graph = build_call_graph(optimizer, &has_changed);
-        if (address->use_count > 0)
-            has_changed |= localize_global(&(Localizer){.optimizer = optimizer, .graph = &graph, .global = *global},
-                                           only_resources);
+
+        has_changed |=
+            localize_global(&(Localizer){.optimizer = optimizer, .graph = graph, .global = *global}, only_resources);
     }
     return has_changed;
-}
-
-bool localize_globals(Optimizer *optimizer) {
-    return localize_some_globals(optimizer, false);
 }

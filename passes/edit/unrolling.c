@@ -1,14 +1,10 @@
-// Unrolls a loop with a constant number of turns, where that is smaller or legalization needs it. Other loops stay,
-// with their hints, for the driver to unroll.
+// Counts the turns of a loop, and replaces it by a copy for each.
 #include "base/limits.h"
 #include "passes/analysis/cost.h"
 #include "passes/analysis/estimate.h"
 #include "passes/edit/control.h"
 
-// Instructions walked in trying one loop.
-enum { MOST_STEPS = 1 << 13, MOST_FORCED_STEPS = 1 << 18, MOST_FORCED_WORDS = LIMIT_INLINED_WORDS / 8 };
-// Trying a loop walks all that it holds, so trying each loop of a deep nest would take quadratic time.
-enum { MOST_INNER_NESTING = 16 };
+enum { MOST_FORCED_STEPS = 1 << 18, MOST_FORCED_WORDS = LIMIT_INLINED_WORDS / 8 };
 
 // Adds one turn to the estimate, and returns whether the loop goes on.
 static bool estimate_turn(Estimate *estimate, const IrValue *loop) {
@@ -37,8 +33,7 @@ static bool estimate_turn(Estimate *estimate, const IrValue *loop) {
     return true;
 }
 
-// How often the body is entered at most; 0 if that is not known or the copies would take more than `most_words`.
-static uint32_t count_turns(Optimizer *optimizer, const IrValue *loop, uint32_t most_words, uint32_t most_steps) {
+uint32_t count_turns(Optimizer *optimizer, const IrValue *loop, uint32_t most_words, uint32_t most_steps) {
     Estimate estimate = start_estimate(optimizer);
     estimate.loop = loop;
     assume_edge(&estimate, &ir_region(loop, IR_BODY)->entry, loop, 0);
@@ -84,7 +79,7 @@ static void copy_turn(IrCloner *cloner, const IrValue *loop) {
 }
 
 // The copies keep their tests, which break from a wrapper until they are folded.
-static bool unroll(Optimizer *optimizer, IrFunction *function, IrValue *loop, uint32_t turns) {
+bool unroll(Optimizer *optimizer, IrFunction *function, IrValue *loop, uint32_t turns) {
     if (turns == 0)
         return false;
     gather_continues(optimizer, function, loop);
@@ -113,44 +108,4 @@ static bool unroll(Optimizer *optimizer, IrFunction *function, IrValue *loop, ui
 bool force_unrolling(Optimizer *optimizer, IrFunction *function, IrValue *loop) {
     return cost_of_tree(loop) <= MOST_FORCED_WORDS &&
            unroll(optimizer, function, loop, count_turns(optimizer, loop, LIMIT_INLINED_WORDS, MOST_FORCED_STEPS));
-}
-
-// The estimate misses some of what the rewrite rules find once the indices into vectors, tables and local arrays are
-// constants, so the copies of a loop that has such indices get three eighths more.
-static uint32_t allowance_for_copies(const IrValue *loop) {
-    uint32_t words = cost_of_tree(loop);
-    IR_FOR_EACH_INSTRUCTION(instruction, ir_region(loop, IR_BODY)) {
-        bool is_local_chain = instruction->op == IR_CHAIN && (instruction->type->storage == SpvStorageClassFunction ||
-                                                              instruction->type->storage == SpvStorageClassPrivate);
-        if (is_local_chain || instruction->op == IR_EXTRACT_DYNAMIC || instruction->op == IR_INSERT_DYNAMIC)
-            return words * 11 / 8;
-    }
-    return words;
-}
-
-static bool unroll_if_smaller(Optimizer *optimizer, IrFunction *function, IrValue *loop) {
-    uint32_t words = allowance_for_copies(loop), turns = count_turns(optimizer, loop, words, MOST_STEPS);
-    return has_room_for(optimizer->module, (uint64_t)words * turns) && unroll(optimizer, function, loop, turns);
-}
-
-// A loop around one that was unrolled waits until the copies are folded.
-static bool unroll_in_region(Optimizer *optimizer, IrFunction *function, IrRegion *region) {
-    bool has_changed = false;
-    IR_FOR_EACH(control, region) {
-        if (!ir_has_trait(control, IR_HAS_REGIONS))
-            continue;
-        bool has_changed_inside = false;
-        FOR_EACH(nested, control->control->regions)
-            has_changed_inside |= unroll_in_region(optimizer, function, *nested);
-        if (has_changed_inside)
-            has_changed = true;
-        else if (control->op == IR_LOOP && (control->flags & IR_HINT_LOOP) == 0 &&
-                 deepest_nesting(ir_region(control, IR_BODY)) <= MOST_INNER_NESTING)
-            has_changed |= unroll_if_smaller(optimizer, function, control);
-    }
-    return has_changed;
-}
-
-bool unroll_loops(Optimizer *optimizer, IrFunction *function) {
-    return unroll_in_region(optimizer, function, function->body);
 }

@@ -184,7 +184,7 @@ static void sweep_join(Liveness *liveness, IrJoin *join) {
 static void drop_dead_operands(const Liveness *liveness, IrValue *instruction) {
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         const IrValue *operand = ir_operand(instruction, i);
-        if (!is_live(liveness, operand) && operand->op >= IR_PHI)
+        if (!is_live(liveness, operand) && ir_is_among(operand->op, IR_CODE_VALUES))
             ir_set_operand(instruction, i, ir_undefined(liveness->module, operand->type));
     }
 }
@@ -235,7 +235,7 @@ static void mark_roots(Liveness *liveness, const IrRegion *region) {
     }
 }
 
-bool remove_dead_code(Optimizer *optimizer, IrFunction *function) {
+bool dce_pass(Optimizer *optimizer, IrFunction *function) {
     Arena *scratch = optimizer->scratch;
     Liveness liveness = {optimizer->module, function, scratch, ir_start_walk(optimizer->module),
                          .phi_sources = {.arena = scratch}};

@@ -92,7 +92,7 @@ static void hoist_from_region(Hoister *hoister, IrRegion *region) {
     hoister->exits.returns += !feeds_phis(region->last);
 }
 
-bool hoist_common_values(Optimizer *optimizer, IrFunction *function) {
+bool hoist_pass(Optimizer *optimizer, IrFunction *function) {
     Hoister hoister = {.scratch = optimizer->scratch, .exits_before = {.arena = optimizer->scratch}};
     hoist_from_region(&hoister, function->body);
     return hoister.has_changed;

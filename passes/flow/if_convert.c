@@ -1,17 +1,14 @@
 // Trades branches for selects and logic where the code that would then always run is short and cannot fault: an `if`
 // with pure arms, an `if` that holds only another, and two `if`s that leave in the same way.
 #include "passes/analysis/cost.h"
-#include "passes/edit/control.h"
 #include "passes/edit/chains.h"
+#include "passes/edit/control.h"
 #include "passes/values/numbering.h"
-
-// How many instructions may run needlessly for the sake of one branch less.
-enum { MOST_SPECULATED = 12, MOST_SPECULATED_FOR_SIZE = 32 };
 
 typedef struct Converter {
     Optimizer *optimizer;
     IrFunction *function;
-    uint32_t most_speculated;
+
     bool has_changed;
 } Converter;
 
@@ -45,7 +42,8 @@ static bool convert_to_selects(Converter *converter, IrValue *branch) {
     IrRegion *then = ir_region(branch, IR_THEN);
     IrRegion *otherwise = ir_region(branch, IR_ELSE);
     const IrJoin *results = &branch->control->results;
-    uint32_t budget = (branch->flags & IR_HINT_FLATTEN) != 0 ? UINT32_MAX : converter->most_speculated;
+    uint32_t budget =
+        (branch->flags & IR_HINT_FLATTEN) != 0 ? UINT32_MAX : converter->optimizer->tuning->most_speculated;
     if (skip_speculable(then->first, &budget)->op != IR_YIELD ||
         skip_speculable(otherwise->first, &budget)->op != IR_YIELD)
         return false;
@@ -102,7 +100,7 @@ static bool merge_nested(Converter *converter, IrValue *outer, uint32_t skip) {
     IrRegion *arm = ir_region(outer, 1 - skip);
     if (!is_empty_region(ir_region(outer, skip)) || !yields(ir_region(outer, skip)) || !yields(arm))
         return false;
-    uint32_t budget = converter->most_speculated;
+    uint32_t budget = converter->optimizer->tuning->most_speculated;
     IrValue *inner = skip_speculable(arm->first, &budget);
     if (!is_plain_if(inner) || inner->next != arm->last)
         return false;
@@ -129,7 +127,7 @@ static int leaving_arm(const IrValue *branch) {
 // if (a) { exit }  if (b) { exit }  =>  if (a || b) { exit }
 static bool merge_exits(Converter *converter, IrValue *first) {
     int first_arm = leaving_arm(first);
-    uint32_t budget = converter->most_speculated;
+    uint32_t budget = converter->optimizer->tuning->most_speculated;
     IrValue *second = first_arm >= 0 ? skip_speculable(first->next, &budget) : NULL;
     int second_arm = second != NULL && is_plain_if(second) ? leaving_arm(second) : -1;
     if (second_arm < 0)
@@ -159,9 +157,9 @@ static void convert_in_region(Converter *converter, IrRegion *region) {
     }
 }
 
-bool convert_ifs(Optimizer *optimizer, IrFunction *function) {
-    bool is_for_size = optimizer->options->level == LEVEL_SIZE;
-    Converter converter = {optimizer, function, is_for_size ? MOST_SPECULATED_FOR_SIZE : MOST_SPECULATED, false};
+bool if_convert_pass(Optimizer *optimizer, IrFunction *function) {
+
+    Converter converter = {optimizer, function, false};
     convert_in_region(&converter, function->body);
     return converter.has_changed;
 }

@@ -2,9 +2,9 @@
 // after the join, with phis for the operands that differ.
 #include "passes/analysis/cost.h"
 #include "passes/analysis/likeness.h"
-#include "passes/edit/control.h"
+#include "passes/analysis/operands.h"
 #include "passes/edit/chains.h"
-#include "passes/legalize/legality.h"
+#include "passes/edit/control.h"
 
 typedef struct Merger {
     Optimizer *optimizer;
@@ -157,7 +157,7 @@ static bool merge_at_join(Optimizer *optimizer, IrFunction *function, IrJoin *jo
     return has_changed;
 }
 
-bool merge_tails(Optimizer *optimizer, IrFunction *function) {
+bool merge_tails_pass(Optimizer *optimizer, IrFunction *function) {
     IrValueList controls = {0};
     IR_FOR_EACH_INSTRUCTION(instruction, function->body) {
         if (instruction->op == IR_IF || instruction->op == IR_SWITCH)

@@ -20,7 +20,7 @@ static bool holds_ordered_work(const IrValue *statement) {
     return needs_order(statement);
 }
 
-bool narrow_interlock(Optimizer *optimizer, IrFunction *function) {
+bool narrow_interlock_pass(Optimizer *optimizer, IrFunction *function) {
     (void)optimizer;
     IrValue *begin = NULL, *first = NULL, *last = NULL;
     IR_FOR_EACH(statement, function->body) {

@@ -2,6 +2,7 @@
 // with one source. An `if` with an arm that leaves is brought to the form `if (c) { leave }`, with the rest after it.
 #include "passes/analysis/fold/fold.h"
 #include "passes/edit/control.h"
+#include "passes/flow/switches.h"
 
 typedef struct Simplifier {
     Optimizer *optimizer;
@@ -211,7 +212,7 @@ static void simplify_region(Simplifier *simplifier, IrRegion *region) {
     forget_since(simplifier, learnt_count);
 }
 
-bool simplify_flow(Optimizer *optimizer, IrFunction *function) {
+bool simplify_flow_pass(Optimizer *optimizer, IrFunction *function) {
     Simplifier simplifier = {.optimizer = optimizer, .function = function, .known = {.arena = optimizer->scratch}};
     simplify_region(&simplifier, function->body);
     return simplifier.has_changed;

@@ -1,22 +1,9 @@
 // Simplifies switches: their cases, and the wrappers that stand for early returns and for the exits of unrolled loops.
+#include "passes/flow/switches.h"
 #include "passes/edit/control.h"
 
 // Each break can add a level of nesting, which must stay within SPIR-V's limit.
 enum { MOST_BREAKS_UNWRAPPED = 16, MOST_DEPTH_UNWRAPPED = 24 };
-
-uint32_t find_case(const IrValue *switch_instruction, uint64_t selector) {
-    uint32_t found = 0;
-    for (uint32_t i = 0; i < switch_instruction->control->regions.count; i++) {
-        const IrRegion *region = ir_region(switch_instruction, i);
-        FOR_EACH(value, region->case_values) {
-            if (*value == selector)
-                return i;
-        }
-        if (region->is_default)
-            found = i;
-    }
-    return found;
-}
 
 // Leaves a wrapper of that case and of those that it falls into.
 static void keep_only_case(IrModule *module, IrValue *switch_instruction, uint32_t index) {

@@ -105,7 +105,7 @@ static bool thread_if(Optimizer *optimizer, IrValue *second) {
     return false;
 }
 
-bool thread_jumps(Optimizer *optimizer, IrFunction *function) {
+bool thread_jumps_pass(Optimizer *optimizer, IrFunction *function) {
     IrValueList tests = {0};
     IR_FOR_EACH_INSTRUCTION(test, function->body) {
         if ((test->op == IR_IF || test->op == IR_SELECT) && ir_operand(test, 0)->op == IR_PHI)

@@ -110,18 +110,17 @@ static bool drop_arguments(IrModule *module, const CallGraph *graph, const Searc
     return has_changed;
 }
 
-bool remove_dead_arguments(Optimizer *optimizer) {
+bool dead_arguments_pass(Optimizer *optimizer, CallGraph *graph) {
     Arena *scratch = optimizer->scratch;
-    bool has_changed = false;
-    CallGraph graph = build_call_graph(optimizer, &has_changed);
-    if (graph.nodes.count < 2)
-        return has_changed;
+    if (graph->nodes.count < 2)
+        return false;
     Search search = {.scratch = scratch, .is_needed = {.arena = scratch}, .parameters = {.arena = scratch}};
-    FOR_EACH(node, graph.nodes)
+    FOR_EACH(node, graph->nodes)
         note_function(&search, *node);
     while (search.pending.count > 0)
         spread(&search, search.pending.items[--search.pending.count]);
-    FOR_EACH(node, graph.nodes)
-        has_changed |= drop_arguments(optimizer->module, &graph, &search, *node);
+    bool has_changed = false;
+    FOR_EACH(node, graph->nodes)
+        has_changed |= drop_arguments(optimizer->module, graph, &search, *node);
     return has_changed;
 }

@@ -1,28 +1,7 @@
-// Decides which functions to inline: those with one call, and those whose copies are smaller than the function and its
-// calls once the arguments are folded in.
-#include "passes/analysis/calls.h"
+// Judges whether the copies of a function, with their arguments folded in, are smaller than the function and its calls.
+#include "passes/functions/inlining.h"
 #include "passes/analysis/cost.h"
 #include "passes/analysis/estimate.h"
-#include "passes/edit/chains.h"
-#include "passes/functions/signatures.h"
-#include "passes/pipelines.h"
-
-static bool may_inline(const Optimizer *optimizer, const CallNode *node) {
-    return node->callers.count > 0 && (!node->function->never_inline || optimizer->options->inline_always);
-}
-
-// Callers come first, so that each instruction moves only once.
-bool inline_single_calls(Optimizer *optimizer) {
-    bool has_changed = false;
-    CallGraph graph = build_call_graph(optimizer, &has_changed);
-    for (uint32_t i = graph.nodes.count; i-- > 0;) {
-        CallNode *node = graph.nodes.items[i];
-        if (node->callers.count == 1 && is_internal(node) && may_inline(optimizer, node))
-            has_changed |= inline_everywhere(optimizer, &graph, node);
-    }
-    remove_uncalled_functions(optimizer->module, &graph);
-    return has_changed;
-}
 
 static uint32_t cost_of_copy(Estimate *estimate, const CallGraph *graph, const IrValue *call) {
     const IrFunction *callee = call->callee;
@@ -89,11 +68,10 @@ static bool is_smaller_inlined(Optimizer *optimizer, const CallGraph *graph, con
 }
 
 // Cleaning up a function can remove calls from it, but only those of functions that have had their turn.
-static bool inline_from_leaves(Optimizer *optimizer, bool only_tiny) {
+bool inline_from_leaves(Optimizer *optimizer, CallGraph *graph, bool only_tiny) {
     enum { TINY_WORDS = 20 };
     bool has_changed = false;
-    CallGraph graph = build_call_graph(optimizer, &has_changed);
-    FOR_EACH(entry, graph.nodes) {
+    FOR_EACH(entry, graph->nodes) {
         CallNode *node = *entry;
         if (!may_inline(optimizer, node))
             continue;
@@ -101,47 +79,9 @@ static bool inline_from_leaves(Optimizer *optimizer, bool only_tiny) {
         bool is_forced = optimizer->options->inline_always || (node->callers.count == 1 && is_internal(node)) ||
                          (!only_tiny && node->function->result_type->is_opaque);
         if (is_forced || ((!only_tiny || cost_of_region(node->function->body) <= TINY_WORDS) &&
-                          is_smaller_inlined(optimizer, &graph, node)))
-            has_changed |= inline_everywhere(optimizer, &graph, node);
+                          is_smaller_inlined(optimizer, graph, node)))
+            has_changed |= inline_everywhere(optimizer, graph, node);
     }
-    remove_uncalled_functions(optimizer->module, &graph);
-    return has_changed;
-}
-
-bool inline_tiny_functions(Optimizer *optimizer) {
-    return inline_from_leaves(optimizer, true);
-}
-
-bool inline_functions(Optimizer *optimizer) {
-    return inline_from_leaves(optimizer, false);
-}
-
-// With no hope that anything folds.
-static bool is_shorter_than_its_calls(const CallNode *node) {
-    const IrFunction *function = node->function;
-    uint32_t count = node->callers.count, body = 0;
-    uint32_t kept = COST_FUNCTION + COST_PARAMETER * function->parameters.count +
-                    count * cost_of_instruction(node->callers.items[0]);
-    IR_FOR_EACH(instruction, function->body) {
-        body += instruction == function->body->last ? 0 : cost_of_instruction(instruction);
-        if (ir_has_trait(instruction, IR_HAS_REGIONS) || (count - 1) * body >= kept)
-            return false;
-    }
-    return true;
-}
-
-// Outlining makes functions and takes calls away, so their worth and their signatures are judged once more.
-bool tighten_calls(Optimizer *optimizer) {
-    bool has_changed = false;
-    CallGraph graph = build_call_graph(optimizer, &has_changed);
-    FOR_EACH(node, graph.nodes) {
-        if (!is_internal(*node))
-            continue;
-        if (may_inline(optimizer, *node) && is_shorter_than_its_calls(*node))
-            has_changed |= inline_everywhere(optimizer, &graph, *node);
-        else
-            has_changed |= improve_parameters(optimizer, &graph, *node, true);
-    }
-    remove_uncalled_functions(optimizer->module, &graph);
+    remove_uncalled_functions(optimizer->module, graph);
     return has_changed;
 }

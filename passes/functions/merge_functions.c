@@ -2,8 +2,8 @@
 // template, and copies made for different resources often come out the same.
 #include <string.h>
 
-#include "passes/analysis/calls.h"
 #include "passes/analysis/likeness.h"
+#include "passes/edit/functions.h"
 
 // Pairs the values of one function with those of the other, as the two are walked side by side.
 static bool pair_values(ValueTable *partners, IrValueList one, IrValueList other) {
@@ -65,18 +65,17 @@ static uint64_t hash_function(const IrFunction *function) {
     IR_FOR_EACH_INSTRUCTION(instruction, function->body) {
         hash = hash_combine(hash, hash_likeness(instruction) + instruction->flags);
         for (uint32_t i = 0; i < instruction->operand_count; i++)
-            hash += ir_operand(instruction, i)->op < IR_PARAMETER ? ir_operand(instruction, i)->id : 0;
+            hash += ir_is_among(ir_operand(instruction, i)->op, IR_MODULE_VALUES) ? ir_operand(instruction, i)->id : 0;
     }
     return hash | 1;
 }
 
 // Callees come first, so that their callers can turn out equal in the same run.
-bool merge_functions(Optimizer *optimizer) {
-    bool has_changed = false;
-    CallGraph graph = build_call_graph(optimizer, &has_changed);
+bool merge_functions_pass(Optimizer *optimizer, CallGraph *graph) {
+
     Map by_hash = {0};
-    for (uint32_t i = 0; i < graph.nodes.count && graph.nodes.count > 2; i++) {
-        CallNode *node = graph.nodes.items[i];
+    for (uint32_t i = 0; i < graph->nodes.count && graph->nodes.count > 2; i++) {
+        CallNode *node = graph->nodes.items[i];
         if (!is_internal(node))
             continue;
         void **slot = map_slot(&by_hash, optimizer->scratch, hash_function(node->function));
@@ -87,9 +86,9 @@ bool merge_functions(Optimizer *optimizer) {
         }
         FOR_EACH(call, node->callers) {
             (*call)->callee = twin;
-            note_change(node_around(&graph, *call)->function);
+            note_change(node_around(graph, *call)->function);
         }
         node->callers.count = 0;
     }
-    return remove_uncalled_functions(optimizer->module, &graph) || has_changed;
+    return remove_uncalled_functions(optimizer->module, graph);
 }

@@ -5,9 +5,9 @@
 
 #include "passes/analysis/cost.h"
 #include "passes/analysis/likeness.h"
+#include "passes/analysis/operands.h"
 #include "passes/edit/chains.h"
 #include "passes/functions/signatures.h"
-#include "passes/legalize/legality.h"
 
 enum { MOST_DEPTH = 5, MOST_PARAMETERS = 200, MOST_CALLS_COMPARED = 64, IMPOSSIBLE = 1 << 24 };
 

@@ -120,12 +120,11 @@ static bool convert_function(Conversion *conversion) {
     return true;
 }
 
-bool convert_pointer_parameters(Optimizer *optimizer) {
+bool pointer_parameters_pass(Optimizer *optimizer, CallGraph *graph) {
     bool has_changed = false;
-    CallGraph graph = build_call_graph(optimizer, &has_changed);
-    FOR_EACH(node, graph.nodes) {
+    FOR_EACH(node, graph->nodes) {
         if (is_internal(*node))
-            has_changed |= convert_function(&(Conversion){.optimizer = optimizer, .graph = &graph, .node = *node});
+            has_changed |= convert_function(&(Conversion){.optimizer = optimizer, .graph = graph, .node = *node});
     }
     return has_changed;
 }

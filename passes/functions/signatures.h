@@ -8,3 +8,5 @@
 bool improve_parameters(Optimizer *optimizer, const CallGraph *graph, CallNode *node, bool is_final);
 // Drops the parts of the result that no call uses or that the caller has already, and flattens the rest.
 bool improve_result(Optimizer *optimizer, const CallGraph *graph, CallNode *node);
+// Both, with clean-ups in between, while they find something.
+bool improve_signature(Optimizer *optimizer, const CallGraph *graph, CallNode *node);

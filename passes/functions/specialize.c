@@ -1,32 +1,12 @@
-// Improves the signatures of the functions that stay, and copies a function for each resource that it cannot be passed.
-// What callees ignore travels up the call graph and what callers know travels down, so there is a pass for each way.
+// Improves signatures from the callers down, which is the way that what a caller knows travels, and copies a function
+// for each resource that it cannot be passed.
 #include "passes/functions/signatures.h"
 
+#include "passes/analysis/operands.h"
 #include "passes/analysis/uniformity.h"
 #include "passes/edit/chains.h"
-#include "passes/legalize/legality.h"
-#include "passes/pipelines.h"
 
-enum { MOST_ROUNDS = 4, MOST_VALUES_FOR_COPIES = 1 << 19 };
-
-static bool improve_signature(Optimizer *optimizer, const CallGraph *graph, CallNode *node) {
-    bool has_changed = false;
-    for (uint32_t round = 0; round < MOST_ROUNDS && is_internal(node) && node->callers.count > 0; round++) {
-        has_changed |= clean_up_function(optimizer, node->function);
-        if (!improve_result(optimizer, graph, node) && !improve_parameters(optimizer, graph, node, false))
-            break;
-        has_changed = true;
-    }
-    return has_changed;
-}
-
-bool trim_signatures(Optimizer *optimizer) {
-    bool has_changed = false;
-    CallGraph graph = build_call_graph(optimizer, &has_changed);
-    FOR_EACH(node, graph.nodes)
-        has_changed |= improve_signature(optimizer, &graph, *node);
-    return has_changed;
-}
+enum { MOST_VALUES_FOR_COPIES = 1 << 19 };
 
 // Equal for two resources that the callee could compute alike; 0 if the resource is not known yet.
 static uint64_t shape_of(const IrValue *resource) {
@@ -97,23 +77,22 @@ static void announce_calls(Optimizer *optimizer, const CallGraph *graph, const C
     }
 }
 
-bool specialize_functions(Optimizer *optimizer) {
+bool specialize_pass(Optimizer *optimizer, CallGraph *graph) {
     bool has_changed = false;
-    CallGraph graph = build_call_graph(optimizer, &has_changed);
-    FOR_EACH(node, graph.nodes)
+    FOR_EACH(node, graph->nodes)
         (*node)->callers.count = 0;
-    for (uint32_t i = graph.nodes.count; i-- > 0;) {
-        CallNode *node = graph.nodes.items[i];
+    for (uint32_t i = graph->nodes.count; i-- > 0;) {
+        CallNode *node = graph->nodes.items[i];
         CallNodes versions = {0};
         LIST_PUSH(optimizer->scratch, versions, node);
-        has_changed |= improve_signature(optimizer, &graph, node);
+        has_changed |= improve_signature(optimizer, graph, node);
         if (is_internal(node))
-            specialize_on_resources(optimizer, &graph, node, &versions);
+            specialize_on_resources(optimizer, graph, node, &versions);
         FOR_EACH(version, versions) {
             if (versions.count > 1)
-                improve_signature(optimizer, &graph, *version);
+                improve_signature(optimizer, graph, *version);
             has_changed |= clean_up_function(optimizer, (*version)->function) || versions.count > 1;
-            announce_calls(optimizer, &graph, *version);
+            announce_calls(optimizer, graph, *version);
         }
     }
     return has_changed;

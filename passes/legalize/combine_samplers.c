@@ -25,15 +25,27 @@ static bool rejoins(const IrValue *instruction) {
            agree_on(combined, sampler, SpvDecorationBinding);
 }
 
-bool combine_samplers(Optimizer *optimizer, IrFunction *function) {
+// With what only it needed.
+static void remove_if_unused(IrValue *value) {
+    if (value->use_count > 0 || !is_disposable(value))
+        return;
+    for (uint32_t i = 0; i < value->operand_count; i++) {
+        IrValue *operand = ir_operand(value, i);
+        ir_set_operand(value, i, NULL);
+        remove_if_unused(operand);
+    }
+    ir_remove(value);
+}
+
+bool combine_samplers_pass(Optimizer *optimizer, IrFunction *function) {
+    (void)optimizer;
     bool has_changed = false;
     IR_FOR_EACH_INSTRUCTION(instruction, function->body) {
         if (rejoins(instruction)) {
-            ir_replace(instruction, ir_operand(ir_operand(instruction, 0), 0));
+            ir_replace_uses(instruction, ir_operand(ir_operand(instruction, 0), 0));
+            remove_if_unused(instruction);
             has_changed = true;
         }
     }
-    if (has_changed)
-        remove_dead_code(optimizer, function);
     return has_changed;
 }

@@ -4,6 +4,7 @@
 // struct is loaded member by member, since drivers have failed on whole buffers, and a long array is copied by a loop.
 // So is any block taken apart: reflection tools count only the members that a chain reaches as used.
 #include "passes/edit/chains.h"
+#include "passes/legalize/legality.h"
 
 // Converting one scalar or vector takes 6 words, and a loop about as many as ten of those.
 enum { MOST_CONVERTED_PARTS = 10, MOST_LOADED_PARTS = 64 };
@@ -152,7 +153,7 @@ static bool is_small_and_taken_apart(const IrValue *load) {
     return count_parts(load->type) <= MOST_LOADED_PARTS && !is_buffer_block(ir_operand(load, 0)->type->element);
 }
 
-bool expand_memory_accesses(Optimizer *optimizer, IrFunction *function) {
+bool expand_memory_pass(Optimizer *optimizer, IrFunction *function) {
     bool copies_logically = optimizer->options->spirv_version >= SPIRV_VERSION(1, 4);
     Expander expander = {.scratch = optimizer->scratch,
                          .most_array_parts = copies_logically ? MOST_LOADED_PARTS : MOST_CONVERTED_PARTS};

@@ -9,7 +9,6 @@
 #include "passes/edit/chains.h"
 #include "passes/legalize/legality.h"
 #include "passes/legalize/obstacles.h"
-#include "passes/pipelines.h"
 
 // Functions entered in judging one operand, and how deep.
 enum { MOST_VISITS = 256, MOST_DEPTH = 32 };
@@ -161,16 +160,15 @@ static bool expose_in_function(Search *search, const CallNode *node) {
 }
 
 // A change outdates the calls that the graph knows of the function's callees, which have had their turn by then.
-bool expose_constants(Optimizer *optimizer) {
+bool expose_constants(Optimizer *optimizer, const CallGraph *graph) {
     bool has_changed = false;
-    CallGraph graph = build_call_graph(optimizer, &has_changed);
-    Search search = {.optimizer = optimizer, .graph = &graph};
-    FOR_EACH(node, graph.nodes) {
+    Search search = {.optimizer = optimizer, .graph = graph};
+    FOR_EACH(node, graph->nodes) {
         for (bool goes_on = true; goes_on; has_changed |= goes_on)
             goes_on = expose_in_function(&search, *node);
     }
     if (has_changed || search.statics.count == 0)
         return has_changed;
-    return localize_some_globals(optimizer, false) ||
-           (has_room_for(optimizer->module, 0) && inline_users_of(optimizer, &graph, search.statics));
+    return localize_statics(optimizer, graph, false) ||
+           (has_room_for(optimizer->module, 0) && inline_users_of(optimizer, graph, search.statics));
 }

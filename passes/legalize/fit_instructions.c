@@ -1,6 +1,5 @@
-// Respells what the IR allows and SPIR-V, or a driver, does not: dynamic extracts of arrays and matrices, selects that
-// older versions lack, and matrices as arguments.
-#include "passes/analysis/calls.h"
+// Respells what the IR allows and SPIR-V does not: dynamic extracts of arrays and matrices, and the selects that older
+// versions lack.
 #include "passes/edit/chains.h"
 
 typedef struct Fitter {
@@ -78,7 +77,7 @@ static bool stores_nothing(const IrValue *instruction) {
             ir_operand(instruction, 0)->type->storage == SpvStorageClassOutput);
 }
 
-bool fit_instructions(Optimizer *optimizer, IrFunction *function) {
+bool fit_instructions_pass(Optimizer *optimizer, IrFunction *function) {
     Fitter fitter = {.optimizer = optimizer, .function = function, .homes = {.arena = optimizer->scratch}};
     IrValueList misfits = {0};
     IR_FOR_EACH_INSTRUCTION(instruction, function->body) {
@@ -99,45 +98,4 @@ bool fit_instructions(Optimizer *optimizer, IrFunction *function) {
             branch_instead_of_select(&fitter, misfit);
     }
     return misfits.count > 0;
-}
-
-// The callee loads its argument at once, so all calls from one function can share a variable.
-static void pass_by_pointer(Optimizer *optimizer, const CallGraph *graph, const CallNode *node, uint32_t index) {
-    IrModule *module = optimizer->module;
-    IrValue *parameter = node->function->parameters.items[index];
-    const IrType *type = parameter->type;
-    parameter->type = ir_pointer_type(module, SpvStorageClassFunction, type);
-    IrBuilder builder = ir_builder_after(module, node->function, parameter);
-    IrValue *load = ir_build_load(&builder, parameter);
-    ir_replace_uses(parameter, load);
-    ir_set_operand(load, 0, parameter);
-    note_change(node->function);
-
-    Map variables = {0};
-    FOR_EACH(call, node->callers) {
-        IrFunction *caller = node_around(graph, *call)->function;
-        builder = ir_builder_before(module, caller, *call);
-        void **variable = map_slot(&variables, optimizer->scratch, pointer_key(caller));
-        if (*variable == NULL)
-            *variable = ir_build_variable(&builder, type, NULL);
-        ir_build_store(&builder, *variable, ir_operand(*call, index));
-        ir_set_operand(*call, index, *variable);
-        note_change(caller);
-    }
-    add_to_summary(node->function, load);
-}
-
-// Adreno drivers have been reported to fail on a matrix that is passed by value.
-bool pass_matrices_by_pointer(Optimizer *optimizer) {
-    bool has_changed = false;
-    CallGraph graph = build_call_graph(optimizer, &has_changed);
-    FOR_EACH(node, graph.nodes) {
-        for (uint32_t i = 0; is_internal(*node) && i < (*node)->function->parameters.count; i++) {
-            if (type_holds((*node)->function->parameters.items[i]->type, IR_TYPE_MATRIX)) {
-                pass_by_pointer(optimizer, &graph, *node, i);
-                has_changed = true;
-            }
-        }
-    }
-    return has_changed;
 }

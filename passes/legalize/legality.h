@@ -1,7 +1,8 @@
 // What SPIR-V demands of resources and of certain operands, and the means to meet those demands.
 #pragma once
 
-#include "passes/pass.h"
+#include "passes/analysis/operands.h"
+#include "passes/edit/functions.h"
 
 // A value that is not yet in the form that its user needs.
 typedef struct Demand {
@@ -12,19 +13,16 @@ typedef struct Demand {
 typedef LIST(Demand) Demands;
 
 Demands find_demands(const Optimizer *optimizer, const IrFunction *function);
-// Whether a constant in this operand may not give way to a phi or a parameter. Errs towards yes.
-bool must_stay_constant(const IrValue *instruction, uint32_t index);
-// Of the pointers, only whole local variables and lone descriptors are passed; of the resources, none.
-bool is_legal_argument(const IrValue *argument);
 
 // One step towards constants in the operands that are better off with one. Returns whether there was such a step.
-bool expose_constants(Optimizer *optimizer);
+bool expose_constants(Optimizer *optimizer, const CallGraph *graph);
 
-// Replaces IR_COUNTER_OF, IR_WIDE_VIEW_OF and IR_INPUT_OF wherever their operand is known.
-bool resolve_abstract_pointers(Optimizer *optimizer, IrFunction *function);
 // For an IR_INPUT_OF of a swizzle or a conversion: moves the evaluations that use it to the operands.
 bool evaluate_before_rearranging(Optimizer *optimizer, IrFunction *function, IrValue *input_of);
 // Once its input is known: replaces or refuses an evaluation of a type that SPIR-V cannot interpolate.
 void fit_interpolation(Optimizer *optimizer, IrFunction *function, IrValue *evaluation);
 // Replaces each choice between resources, made at run time, by a choice of index or by a switch around each use.
 bool resolve_resource_choices(Optimizer *optimizer, IrFunction *function);
+
+// A part of `expand-memory`. Returns whether it changed anything.
+bool bypass_matrix_arrays(Optimizer *optimizer, IrFunction *function);

@@ -3,11 +3,10 @@
 // switch. Functions that are legal as they stand are not touched.
 #include "passes/analysis/calls.h"
 #include "passes/analysis/exactness.h"
-#include "passes/edit/control.h"
 #include "passes/edit/chains.h"
+#include "passes/edit/control.h"
 #include "passes/legalize/legality.h"
 #include "passes/legalize/obstacles.h"
-#include "passes/pipelines.h"
 
 enum { MOST_ROUNDS = 256 };
 
@@ -29,12 +28,11 @@ static bool has_legal_signature(const CallNode *node) {
 }
 
 // Inlining a function can make a chain of what its own calls pass on, which the next round sees.
-static bool inline_illegal_calls(Optimizer *optimizer) {
+static bool inline_illegal_calls(Optimizer *optimizer, const CallGraph *graph) {
     bool has_changed = false;
-    CallGraph graph = build_call_graph(optimizer, &has_changed);
-    FOR_EACH(node, graph.nodes) {
+    FOR_EACH(node, graph->nodes) {
         if ((*node)->callers.count > 0 && (optimizer->options->inline_always || !has_legal_signature(*node)))
-            has_changed |= inline_everywhere(optimizer, &graph, *node);
+            has_changed |= inline_everywhere(optimizer, graph, *node);
     }
     return has_changed;
 }
@@ -82,7 +80,7 @@ static bool allow_folding(Optimizer *optimizer, const IrFunction *function) {
     IrValueList exact_values = find_obstacles(optimizer, demands).exact_values;
     FOR_EACH(value, exact_values) {
         (*value)->flags &= (uint16_t)~IR_EXACTNESS;
-        (*value)->is_settled = false;
+        (*value)->is_unchanged = false;
     }
     return exact_values.count > 0;
 }
@@ -109,26 +107,25 @@ static bool meet_demands(Optimizer *optimizer, const CallGraph *graph, CallNode 
 }
 
 // The last resort: a static becomes a local variable once only entry points use it.
-static bool inline_users_of_statics(Optimizer *optimizer) {
-    bool has_changed = false;
-    CallGraph graph = build_call_graph(optimizer, &has_changed);
+static bool inline_users_of_statics(Optimizer *optimizer, const CallGraph *graph) {
     Demands demands = {0};
-    FOR_EACH(node, graph.nodes)
+    FOR_EACH(node, graph->nodes)
         add_binding_demands(optimizer, (*node)->function, &demands);
-    return inline_users_of(optimizer, &graph, find_obstacles(optimizer, demands).statics) || has_changed;
+    return inline_users_of(optimizer, graph, find_obstacles(optimizer, demands).statics);
 }
 
-static bool legalize_once(Optimizer *optimizer) {
-    if (inline_illegal_calls(optimizer) || localize_some_globals(optimizer, true))
+// A step that changes anything outdates the graph, and so ends the round.
+static bool legalize_once(Optimizer *optimizer, const CallGraph *graph) {
+    if (inline_illegal_calls(optimizer, graph) || localize_statics(optimizer, graph, true))
         return true;
     bool has_changed = false;
     bool wants_statics = false;
-    CallGraph graph = build_call_graph(optimizer, &has_changed);
-    FOR_EACH(node, graph.nodes)
-        has_changed |= meet_demands(optimizer, &graph, *node, &wants_statics);
+    FOR_EACH(node, graph->nodes)
+        has_changed |= meet_demands(optimizer, graph, *node, &wants_statics);
     return has_changed ||
-           (wants_statics && (localize_some_globals(optimizer, false) || inline_users_of_statics(optimizer))) ||
-           expose_constants(optimizer);
+           (wants_statics &&
+            (localize_statics(optimizer, graph, false) || inline_users_of_statics(optimizer, graph))) ||
+           expose_constants(optimizer, graph);
 }
 
 // The last demand is nearest to the operation that the source wrote.
@@ -145,16 +142,16 @@ static void report_unmet_demand(Optimizer *optimizer, const CallNode *node) {
     }
 }
 
-bool legalize_module(Optimizer *optimizer) {
+bool legalize_pass(Optimizer *optimizer, CallGraph *graph) {
     uint32_t round = 0;
-    while (round < MOST_ROUNDS && !has_errors(optimizer->context) && legalize_once(optimizer))
-        round++;
-    bool has_changed = round > 0;
-    CallGraph graph = build_call_graph(optimizer, &has_changed);
-    FOR_EACH(node, graph.nodes) {
+    for (; round < MOST_ROUNDS && !has_errors(optimizer->context) && legalize_once(optimizer, graph); round++) {
+        *graph = build_call_graph(optimizer);
+        remove_uncalled_functions(optimizer->module, graph);
+    }
+    FOR_EACH(node, graph->nodes) {
         if (!has_errors(optimizer->context))
             report_unmet_demand(optimizer, *node);
     }
     // Resolved resources can show indices that the summaries did not know of.
-    return summarize_functions(optimizer) || has_changed;
+    return update_summaries(graph) || round > 0;
 }

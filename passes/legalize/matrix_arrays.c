@@ -3,6 +3,7 @@
 // Only a struct's member says how its matrices are stored, so the validator takes those behind a pointer to the bare
 // array for columns. Where the stride suits only rows, each access goes from the struct straight to one matrix.
 #include "passes/edit/chains.h"
+#include "passes/legalize/legality.h"
 
 static bool is_misjudged(const IrType *pointer) {
     if (pointer->kind != IR_TYPE_POINTER || pointer->storage != SpvStorageClassPhysicalStorageBuffer)

@@ -1,7 +1,7 @@
 // What stands between a value and its being known at compile time.
 #pragma once
 
-#include "passes/analysis/calls.h"
+#include "passes/edit/functions.h"
 
 typedef struct Obstacles {
     Optimizer *optimizer;

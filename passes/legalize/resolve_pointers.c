@@ -50,7 +50,7 @@ static IrValue *build_input_pointer(IrBuilder *builder, const IrValue *value) {
     return pointer;
 }
 
-bool resolve_abstract_pointers(Optimizer *optimizer, IrFunction *function) {
+bool resolve_pointers_pass(Optimizer *optimizer, IrFunction *function) {
     bool has_changed = false;
     IrValueList rearranged = {0}, evaluations = {0};
     IR_FOR_EACH_INSTRUCTION(instruction, function->body) {

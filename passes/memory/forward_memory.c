@@ -219,7 +219,7 @@ static void forward_region(Forwarder *forwarder, Facts *facts, IrRegion *region)
     }
 }
 
-bool forward_memory(Optimizer *optimizer, IrFunction *function) {
+bool forward_memory_pass(Optimizer *optimizer, IrFunction *function) {
     Forwarder forwarder = {.optimizer = optimizer, .function = function};
     forward_region(&forwarder, ARENA_NEW(optimizer->scratch, Facts), function->body);
     return forwarder.has_changed;

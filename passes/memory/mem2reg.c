@@ -263,7 +263,7 @@ static void walk_region(Promoter *promoter, IrRegion *region) {
     note_arrival(promoter, region->last);
 }
 
-bool promote_variables(Optimizer *optimizer, IrFunction *function) {
+bool mem2reg_pass(Optimizer *optimizer, IrFunction *function) {
     if (function->body->first->op != IR_VARIABLE)
         return false;
     ValueTable table = {.arena = optimizer->scratch};

@@ -72,7 +72,7 @@ static bool narrow_load(Optimizer *optimizer, IrFunction *function, IrValue *loa
     return has_changed;
 }
 
-bool narrow_loads(Optimizer *optimizer, IrFunction *function) {
+bool narrow_loads_pass(Optimizer *optimizer, IrFunction *function) {
     IrValueList loads = {0};
     bool has_changed = false;
     IR_FOR_EACH_INSTRUCTION(instruction, function->body) {

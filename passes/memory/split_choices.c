@@ -1,8 +1,8 @@
 // Splits a phi or a select of a struct or an array into one for each part, where that is smaller or where the parts
 // are resources, which must be resolved one by one.
 #include "passes/analysis/cost.h"
-#include "passes/edit/control.h"
 #include "passes/edit/chains.h"
+#include "passes/edit/control.h"
 
 // How many of the parts are needed. `*is_used_whole` tells whether the aggregate would have to be rebuilt.
 static uint32_t count_used_parts(Arena *scratch, const IrValue *choice, bool *is_used_whole) {
@@ -107,7 +107,7 @@ static bool split_select(Optimizer *optimizer, IrFunction *function, IrValue *se
     return true;
 }
 
-bool split_choices(Optimizer *optimizer, IrFunction *function) {
+bool split_choices_pass(Optimizer *optimizer, IrFunction *function) {
     bool has_changed = false;
     IR_FOR_EACH_INSTRUCTION(instruction, function->body) {
         if (instruction->op == IR_SELECT && ir_is_aggregate(instruction->type))

@@ -63,7 +63,7 @@ static void split_variable(Optimizer *optimizer, IrFunction *function, IrValue *
     ir_remove(variable);
 }
 
-bool split_variables(Optimizer *optimizer, IrFunction *function) {
+bool split_variables_pass(Optimizer *optimizer, IrFunction *function) {
     IrValueList pending = {0};
     for (IrValue *variable = function->body->first; variable->op == IR_VARIABLE; variable = variable->next)
         LIST_PUSH(optimizer->scratch, pending, variable);

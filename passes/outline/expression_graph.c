@@ -4,8 +4,7 @@
 #include "passes/analysis/cost.h"
 #include "passes/analysis/effects.h"
 #include "passes/analysis/likeness.h"
-#include "passes/declarations/tables.h"
-#include "passes/legalize/legality.h"
+#include "passes/analysis/operands.h"
 
 enum { MOST_OPERANDS = 16 };
 
@@ -18,7 +17,7 @@ typedef struct GraphBuilder {
 } GraphBuilder;
 
 static uint32_t add_node(GraphBuilder *builder, IrValue *value) {
-    bool is_fixed = value->region == NULL && value->op < IR_PARAMETER;
+    bool is_fixed = value->region == NULL && ir_is_among(value->op, IR_MODULE_VALUES);
     LIST_PUSH(builder->scratch, builder->graph.nodes,
               (ExpressionNode){.value = value,
                                .kind = is_fixed ? value->id : 0,
@@ -43,7 +42,7 @@ static bool can_be_made_anew(const GraphBuilder *builder, const IrValue *value) 
 // Zero unless a function could hold the instruction. It can make a resource anew, but cannot be passed one.
 static uint32_t classify(const GraphBuilder *builder, const IrValue *instruction) {
     IrOp op = instruction->op;
-    bool is_plain_write = op == IR_STORE || op == IR_IMAGE_WRITE || op == IR_CALL || ir_is_atomic(op);
+    bool is_plain_write = op == IR_STORE || op == IR_IMAGE_WRITE || op == IR_CALL || ir_is_among(op, IR_ATOMICS);
     if (ir_has_trait(instruction, IR_EXITS | IR_HAS_REGIONS) || op == IR_VARIABLE ||
         (ir_is_aggregate(instruction->type) && op != IR_CONSTRUCT) ||
         (ir_has_trait(instruction, IR_WRITES) && !is_plain_write) || instruction->operand_count > MOST_OPERANDS)

@@ -15,7 +15,7 @@ typedef IrValue **Occurrence;
 
 typedef struct Outliner {
     Optimizer *optimizer;
-    CallGraph graph;
+    const CallGraph *graph;
     ValueTable claims;     // the number of the attempt that took the instruction
     LIST(bool) is_applied; // by that number
 } Outliner;
@@ -94,7 +94,7 @@ static void turn_into_call(const Outliner *outliner, const Pattern *pattern, IrV
         if (pattern->slots[slot].kind == SLOT_OPEN)
             arguments[count++] = occurrence[slot];
     }
-    note_change(node_around(&outliner->graph, call)->function);
+    note_change(node_around(outliner->graph, call)->function);
     call->op = IR_CALL;
     call->callee = function;
     call->flags = 0;
@@ -134,12 +134,12 @@ static int compare_gains(const void *left, const void *right) {
     return lead != 0 ? lead : (int32_t)one->order - (int32_t)other->order;
 }
 
-bool outline_expressions(Optimizer *optimizer) {
-    if (optimizer->options->level != LEVEL_SIZE || optimizer->options->inline_always)
+bool outline_pass(Optimizer *optimizer, CallGraph *graph) {
+    if (optimizer->options->inline_always)
         return false;
     bool has_changed = false;
-    Outliner outliner = {optimizer, build_call_graph(optimizer, &has_changed), .claims = {.arena = optimizer->scratch}};
-    Patterns patterns = find_patterns(optimizer, &outliner.graph, LEAST_GAIN);
+    Outliner outliner = {optimizer, graph, .claims = {.arena = optimizer->scratch}};
+    Patterns patterns = find_patterns(optimizer, graph, LEAST_GAIN);
     if (patterns.count > 1)
         qsort((void *)patterns.items, patterns.count, sizeof(Pattern *), compare_gains);
     FOR_EACH(pattern, patterns)

@@ -5,8 +5,8 @@
 #include "passes/analysis/calls.h"
 #include "passes/analysis/cost.h"
 #include "passes/analysis/effects.h"
+#include "passes/analysis/operands.h"
 #include "passes/edit/control.h"
-#include "passes/legalize/legality.h"
 
 enum { LEAST_WORDS = 24, MOST_WORDS = 3000, LEAST_GAIN = 8, MOST_PARAMETERS = 24 };
 
@@ -70,7 +70,7 @@ static void survey_operand(Survey *survey, IrUse *use) {
                     (!ir_is_composite(value->type) || value->type->kind == IR_TYPE_VECTOR);
     if (known != NULL) {
         record(survey, (uint64_t)*known << 2 | INSIDE);
-    } else if (value->op < IR_PARAMETER &&
+    } else if (ir_is_among(value->op, IR_MODULE_VALUES) &&
                !(can_pass && ir_is_constant(value) && !must_stay_constant(use->user, ir_use_index(use)))) {
         record(survey, (uint64_t)value->id << 2 | FIXED);
     } else {
@@ -374,8 +374,8 @@ static int compare_sizes(const void *left, const void *right) {
     return (one->first->id > other->first->id) - (one->first->id < other->first->id);
 }
 
-bool outline_regions(Optimizer *optimizer) {
-    if (optimizer->options->level != LEVEL_SIZE || optimizer->options->inline_always)
+bool outline_regions_pass(Optimizer *optimizer) {
+    if (optimizer->options->inline_always)
         return false;
     Search search = {.scratch = optimizer->scratch};
     FOR_EACH(function, optimizer->module->functions) {

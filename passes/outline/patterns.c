@@ -3,8 +3,7 @@
 #include "passes/outline/patterns.h"
 
 #include "passes/analysis/cost.h"
-#include "passes/declarations/tables.h"
-#include "passes/legalize/legality.h"
+#include "passes/analysis/operands.h"
 #include "passes/outline/expression_graph.h"
 
 enum { STEPS_FOR_EACH_ROOT = 160, BUCKET_COUNT = 64 };

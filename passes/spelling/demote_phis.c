@@ -4,8 +4,8 @@
 //
 // Phis that feed each other form a web. One walk follows what each web's variable would hold, and so finds the stores.
 #include "passes/analysis/cost.h"
-#include "passes/edit/control.h"
 #include "passes/edit/chains.h"
+#include "passes/edit/control.h"
 
 enum { COST_STORE = 3, COST_LOAD = 4, COST_VARIABLE = 4, COST_SHARE_OF_POINTER_TYPE = 2 };
 enum { MOST_DEPTH = 64, MOST_VARIABLES_TRIED = 64 };
@@ -365,10 +365,9 @@ static uint32_t replace_phis_of_join(const Demoter *demoter, uint32_t next) {
     return next;
 }
 
-bool demote_phis(Optimizer *optimizer, IrFunction *function) {
+bool demote_phis_pass(Optimizer *optimizer, IrFunction *function) {
     Demoter demoter = {optimizer, optimizer->scratch, function, .cells = {.arena = optimizer->scratch}};
-    if (optimizer->options->level != LEVEL_SIZE || !collect_members(&demoter, function->body, 0) ||
-        demoter.members.count == 0)
+    if (!collect_members(&demoter, function->body, 0) || demoter.members.count == 0)
         return false;
     form_webs(&demoter);
     walk_region(&demoter, function->body);

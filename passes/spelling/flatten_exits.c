@@ -180,14 +180,14 @@ static void regroup(Flattener *flattener, IrValue *branch) {
 }
 
 static void flatten_region(Flattener *flattener, IrRegion *region) {
-    bool is_for_size = flattener->optimizer->options->level == LEVEL_SIZE;
+    bool adds_switches = flattener->optimizer->tuning->adds_switches;
     do {
         IrValue *last = region->last->previous;
-        if (is_for_size && is_open_if(last) && !yields(region))
+        if (adds_switches && is_open_if(last) && !yields(region))
             regroup(flattener, last);
     } while (push_exit(flattener, region));
     IR_FOR_EACH(branch, region) {
-        if (is_for_size && is_open_if(branch))
+        if (adds_switches && is_open_if(branch))
             regroup(flattener, branch);
     }
     IR_FOR_EACH(control, region) {
@@ -234,10 +234,10 @@ static void share_returns(Flattener *flattener) {
     flattener->has_changed = true;
 }
 
-bool flatten_exits(Optimizer *optimizer, IrFunction *function) {
+bool flatten_exits_pass(Optimizer *optimizer, IrFunction *function) {
     Flattener flattener = {optimizer, function, can_split_invocations(visible_effects(function)), false};
     flatten_region(&flattener, function->body);
-    if (optimizer->options->level == LEVEL_SIZE)
+    if (optimizer->tuning->adds_switches)
         share_returns(&flattener);
     return flattener.has_changed;
 }

@@ -226,7 +226,7 @@ static uint32_t gather_in_region(Gatherer *outer, IrRegion *region) {
     return ways_out;
 }
 
-bool gather_accesses(Optimizer *optimizer, IrFunction *function) {
+bool gather_accesses_pass(Optimizer *optimizer, IrFunction *function) {
     Gatherer gatherer = {.optimizer = optimizer, .function = function};
     gather_in_region(&gatherer, function->body);
     return gatherer.has_changed;

@@ -131,9 +131,8 @@ static uint32_t respell_in_region(Respeller *respeller, const IrRegion *region) 
     return obstacles;
 }
 
-bool spell_ifs_as_switches(Optimizer *optimizer, IrFunction *function) {
-    if (optimizer->options->level != LEVEL_SIZE)
-        return false;
+bool ifs_as_switches_pass(Optimizer *optimizer, IrFunction *function) {
+
     Respeller respeller = {optimizer->module, HOLDS_BREAK | HOLDS_CONVERGENT, false};
     if (!can_split_invocations(visible_effects(function)))
         respeller.obstacles |= HOLDS_OTHER_EXIT;

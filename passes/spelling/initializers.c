@@ -41,9 +41,9 @@ static bool initialize_variables(Optimizer *optimizer, IrFunction *function, boo
     return has_changed;
 }
 
-bool use_initializers(Optimizer *optimizer, IrFunction *function) {
+bool initializers_pass(Optimizer *optimizer, IrFunction *function) {
     bool has_outputs = false;
     FOR_EACH(entry, optimizer->module->entry_points)
         has_outputs |= (*entry)->function == function && owns_its_outputs(*entry);
-    return initialize_variables(optimizer, function, has_outputs && optimizer->options->level == LEVEL_SIZE);
+    return initialize_variables(optimizer, function, has_outputs && optimizer->tuning->initializes_outputs);
 }

@@ -50,7 +50,7 @@ static bool rotate_loop(Optimizer *optimizer, IrValue *loop) {
     return true;
 }
 
-bool rotate_loops(Optimizer *optimizer, IrFunction *function) {
+bool rotate_loops_pass(Optimizer *optimizer, IrFunction *function) {
     IrValueList loops = {0};
     IR_FOR_EACH_INSTRUCTION(instruction, function->body) {
         if (instruction->op == IR_LOOP)

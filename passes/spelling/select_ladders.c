@@ -73,9 +73,8 @@ static bool climb_down(Optimizer *optimizer, IrFunction *function, IrValue *top)
     return true;
 }
 
-bool spell_ladders_as_switches(Optimizer *optimizer, IrFunction *function) {
-    if (optimizer->options->level != LEVEL_SIZE)
-        return false;
+bool select_ladders_pass(Optimizer *optimizer, IrFunction *function) {
+
     IrValueList selects = {0};
     IR_FOR_EACH_INSTRUCTION(instruction, function->body) {
         if (instruction->op == IR_SELECT && ir_operand(instruction, 2)->op == IR_SELECT)

@@ -53,7 +53,7 @@ static bool can_share(Latest earlier, Latest later, const IrType *type, uint32_t
            (earlier.stretch == later.stretch && (type->kind == IR_TYPE_VECTOR || second->operand_count == steps));
 }
 
-bool share_loads(Optimizer *optimizer, IrFunction *function) {
+bool share_loads_pass(Optimizer *optimizer, IrFunction *function) {
     Map latest_loads = {0};
     uint32_t stretch = 0;
     bool has_changed = false;

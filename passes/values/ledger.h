@@ -23,7 +23,7 @@ typedef struct Ledger {
 
 // A draft is an instruction that a rule proposes. It stands in no region, and in no list of uses.
 static inline bool is_draft(const IrValue *value) {
-    return value->op > IR_PHI && value->region == NULL;
+    return ir_is_among(value->op, IR_INSTRUCTIONS) && value->region == NULL;
 }
 
 static inline bool moves_lanes(const IrValue *value) {

@@ -5,12 +5,12 @@
 #include "passes/values/rule_index.h"
 
 // Every rewrite shrinks the code or leads to a canonical form, so the walk ends. The fuel bounds it if rules disagree.
-enum { REWRITES_PER_VALUE = 4, MOST_SWEEPS = 4, REVISITED_DEPTH = 4, FUSIONS_THAT_PAY_THE_IMPORT = 4 };
+enum { REWRITES_PER_VALUE = 4, MOST_SWEEPS = 4, REVISITED_DEPTH = 4 };
 
 typedef struct Walk {
     Rewriter rewriter;
     const RuleIndex *rules;
-    const RuleIndex *new_rules; // those that a settled instruction has not met; NULL if there are none
+    const RuleIndex *new_rules; // those that an unchanged instruction has not met; NULL if there are none
     bool is_forced;
     uint32_t rewrite_count;
     IrValueList unused;
@@ -79,6 +79,7 @@ static Walk *create_walk_with_rules(Optimizer *optimizer, RuleTier tier, const R
     walk->rewriter = (Rewriter){.module = optimizer->module,
                                 .scratch = scratch,
                                 .tier = tier,
+                                .workgroup_size = optimizer->memory->workgroup_size,
                                 .keeps_float_arithmetic = float_control_of(optimizer->module) == FLOATS_ALTERED,
                                 .ledger = {.arena = scratch, .counts = {.arena = scratch}}};
     if (tier >= TIER_COMBINE)
@@ -87,10 +88,13 @@ static Walk *create_walk_with_rules(Optimizer *optimizer, RuleTier tier, const R
 }
 
 static Walk *create_walk(Optimizer *optimizer, RuleTier tier) {
-    const RuleIndex **rules = &optimizer->rule_indexes[tier];
+    const RuleIndex **rules = &optimizer->memory->rule_indexes[tier];
     if (*rules == NULL)
         *rules = index_rules(optimizer->module->arena, TIER_FOLD, tier);
-    return create_walk_with_rules(optimizer, tier, *rules);
+    Walk *walk = create_walk_with_rules(optimizer, tier, *rules);
+    if (tier == TIER_SIMPLIFY || tier == TIER_FUSE)
+        walk->new_rules = tier == TIER_FUSE ? index_rules(optimizer->scratch, tier, tier) : NULL;
+    return walk;
 }
 
 static void try_rule(Rewriter *rewriter, const Rule *rule, const Root *root) {
@@ -189,7 +193,7 @@ static bool is_root(const IrValue *instruction) {
 // How many operands lie between the instruction and a value that has changed since the rules last ran, up to
 // REVISITED_DEPTH. The sweep leaves this in the note of each instruction.
 static uint8_t distance_to_change(const Walk *walk, const IrValue *instruction) {
-    if (!instruction->is_settled)
+    if (!instruction->is_unchanged)
         return 0;
     uint8_t distance = REVISITED_DEPTH;
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
@@ -224,13 +228,13 @@ static void sweep(Walk *walk, const IrRegion *body) {
         } else {
             instruction->walk = walk->rewriter.sweep;
             instruction->note = distance;
-            instruction->is_settled |= rules != NULL && walk->rewriter.tier != TIER_FOLD;
+            instruction->is_unchanged |= rules != NULL && walk->rewriter.tier != TIER_FOLD;
             instruction = ir_next_instruction(instruction, body);
         }
     }
 }
 
-static bool rewrite_function(Walk *walk, IrFunction *function) {
+static bool walk_function(Walk *walk, IrFunction *function) {
     uint32_t count_before = walk->rewrite_count;
     walk->rewriter.function = function;
     walk->rewriter.sweep = walk->first_sweep = ir_start_walk(walk->rewriter.module);
@@ -243,46 +247,18 @@ static bool rewrite_function(Walk *walk, IrFunction *function) {
     }
 }
 
-static bool rewrite_module(Walk *walk) {
-    FOR_EACH(function, walk->rewriter.module->functions) {
-        if (rewrite_function(walk, *function))
+bool rewrite_function(Optimizer *optimizer, IrFunction *function, RuleTier tier) {
+    return walk_function(create_walk(optimizer, tier), function);
+}
+
+bool rewrite_module(Optimizer *optimizer, RuleTier tier, bool is_import_paid) {
+    Walk *walk = create_walk(optimizer, tier);
+    walk->rewriter.ledger.extended_uses += is_import_paid && walk->rewriter.ledger.extended_uses == 0;
+    FOR_EACH(function, optimizer->module->functions) {
+        if (walk_function(walk, *function))
             note_change(*function);
     }
     return walk->rewrite_count > 0;
-}
-
-bool fold_constants(Optimizer *optimizer, IrFunction *function) {
-    return rewrite_function(create_walk(optimizer, TIER_FOLD), function);
-}
-
-bool simplify_values(Optimizer *optimizer, IrFunction *function) {
-    Walk *walk = create_walk(optimizer, TIER_SIMPLIFY);
-    walk->new_rules = NULL;
-    return rewrite_function(walk, function);
-}
-
-bool combine_values(Optimizer *optimizer) {
-    return rewrite_module(create_walk(optimizer, TIER_COMBINE));
-}
-
-static uint32_t count_fusible_products(const IrModule *module) {
-    uint32_t count = 0;
-    FOR_EACH(function, module->functions) {
-        IR_FOR_EACH_INSTRUCTION(instruction, (*function)->body) {
-            const IrValue *user = instruction->op == IR_FLOAT_MUL ? sole_user(instruction) : NULL;
-            count += user != NULL && user->op == IR_FLOAT_ADD && !is_exact(user);
-        }
-    }
-    return count;
-}
-
-bool fuse_values(Optimizer *optimizer) {
-    Walk *walk = create_walk(optimizer, TIER_FUSE);
-    walk->new_rules = index_rules(optimizer->scratch, TIER_FUSE, TIER_FUSE);
-    // No single fusion saves as much as the import costs.
-    if (walk->rewriter.ledger.extended_uses == 0)
-        walk->rewriter.ledger.extended_uses = count_fusible_products(optimizer->module) >= FUSIONS_THAT_PAY_THE_IMPORT;
-    return rewrite_module(walk);
 }
 
 uint32_t force_rule(Optimizer *optimizer, IrFunction *function, const Rule *rule) {
@@ -290,6 +266,6 @@ uint32_t force_rule(Optimizer *optimizer, IrFunction *function, const Rule *rule
     forced.properties |= RULE_ALWAYS;
     Walk *walk = create_walk_with_rules(optimizer, rule->tier, index_one_rule(optimizer->scratch, &forced));
     walk->is_forced = true;
-    rewrite_function(walk, function);
+    walk_function(walk, function);
     return walk->rewrite_count;
 }

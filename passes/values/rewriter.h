@@ -52,6 +52,11 @@ typedef struct Rule {
 #define RULE_FOR_TRAITS(function, tier, properties, traits) \
     { #function, function, tier, properties, {0 }, traits }
 
+static_assert((int)TIER_COUNT == MOST_RULE_TIERS, "OptimizerMemory has an index for each tier");
+
+bool rewrite_function(Optimizer *optimizer, IrFunction *function, RuleTier tier);
+// With the prices of types and of the import of GLSL.std.450, which only the whole module can tell.
+bool rewrite_module(Optimizer *optimizer, RuleTier tier, bool is_import_paid);
 // Applies one rule wherever it proposes something, whatever the price, and returns how often. This tests a rule alone.
 uint32_t force_rule(Optimizer *optimizer, IrFunction *function, const Rule *rule);
 
@@ -69,7 +74,8 @@ struct Rewriter {
     IrFunction *function;
     Arena *scratch;
     RuleTier tier;
-    bool keeps_float_arithmetic; // as FLOATS_ALTERED demands
+    const uint32_t *workgroup_size; // see OptimizerMemory
+    bool keeps_float_arithmetic;    // as FLOATS_ALTERED demands
     Ledger ledger;
     uint32_t sweep; // the `walk` of the instructions that it has left behind
 

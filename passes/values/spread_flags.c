@@ -385,7 +385,7 @@ static bool fold_written_constants(IrModule *module) {
     return has_changed;
 }
 
-bool spread_flags(Optimizer *optimizer) {
+bool spread_flags_pass(Optimizer *optimizer) {
     IrModule *module = optimizer->module;
     FloatControl control = float_control_of(module);
     bool has_changed = control != FLOATS_ALTERED && fold_written_constants(module);

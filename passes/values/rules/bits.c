@@ -40,7 +40,7 @@ static IrValue *drop_idle_limit(Rewriter *rewriter, const Root *root) {
     uint64_t limit = 0;
     if (!uniform_bits(root->right, &limit))
         return NULL;
-    uint64_t bits = possible_bits(root->left);
+    uint64_t bits = possible_bits(rewriter, root->left);
     switch (root->op) {
     case IR_BIT_AND:
         return (bits & limit) == 0 ? bits_like(rewriter, root->value, 0) : (bits & ~limit) == 0 ? root->left : NULL;
@@ -71,7 +71,7 @@ static IrValue *drop_unused_bits(Rewriter *rewriter, const Root *root) {
     if (is_masked(root->left, &mask) && (demanded & ~mask) == 0)
         return draft_with_operand(rewriter, root->value, 0, ir_operand(root->left, 0));
     for (uint32_t i = 0; i < 2 && (root->left->op == IR_BIT_OR || root->left->op == IR_BIT_XOR); i++) {
-        if ((possible_bits(ir_operand(root->left, i)) & demanded) == 0)
+        if ((possible_bits(rewriter, ir_operand(root->left, i)) & demanded) == 0)
             return draft_with_operand(rewriter, root->value, 0, ir_operand(root->left, 1 - i));
     }
     return NULL;
@@ -92,7 +92,8 @@ static IrValue *join_shifts(Rewriter *rewriter, const Root *root) {
                                      : with_constant(rewriter, root->op, ir_operand(root->left, 0), outer - inner);
     uint64_t all = low_bits(width);
     uint64_t mask = (root->op == IR_SHIFT_LEFT ? all >> inner << outer : (all << inner & all) >> outer) & all;
-    return (possible_bits(shifted) & ~mask) == 0 ? shifted : with_constant(rewriter, IR_BIT_AND, shifted, mask);
+    return (possible_bits(rewriter, shifted) & ~mask) == 0 ? shifted
+                                                           : with_constant(rewriter, IR_BIT_AND, shifted, mask);
 }
 
 // Vulkan has bit-field instructions for 32 bits only.
@@ -144,7 +145,7 @@ static IrValue *insert_bit_field(Rewriter *rewriter, const Root *root) {
         field &= mask << offset;
         part = ir_operand(part, 0);
     }
-    if (part == root->right || !is_low_mask(field >> offset) || (possible_bits(base) & field) != 0)
+    if (part == root->right || !is_low_mask(field >> offset) || (possible_bits(rewriter, base) & field) != 0)
         return NULL;
     if (is_masked(base, &mask) && (mask | field) == UINT32_MAX)
         base = ir_operand(base, 0);
@@ -168,7 +169,7 @@ static IrValue *packed_low_half(Rewriter *rewriter, IrValue *value) {
     uint64_t mask = 0;
     if (is_masked(value, &mask) && mask == UINT16_MAX)
         value = ir_operand(value, 0);
-    else if (possible_bits(value) > UINT16_MAX)
+    else if (possible_bits(rewriter, value) > UINT16_MAX)
         return NULL;
     return operand_of(rewriter, value, IR_PACK_HALVES);
 }

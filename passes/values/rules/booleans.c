@@ -165,7 +165,7 @@ static Interval interval_of(const IrValue *comparison, bool outcome) {
         return (Interval){0};
     IrValue *subject = ir_operand(comparison, 0);
     uint64_t mask = low_bits(width_of(subject));
-    bool is_signed = op >= IR_SIGNED_LESS && op <= IR_SIGNED_GREATER_EQUAL;
+    bool is_signed = ir_is_among(op, IR_SIGNED_COMPARISONS);
     uint64_t least = is_signed ? mask / 2 + 1 : 0, below = (bound - least) & mask, above = mask - below;
     switch (op) {
     case IR_INT_EQUAL: return (Interval){subject, bound, 0};
@@ -205,7 +205,7 @@ static IrValue *join_intervals(Rewriter *rewriter, const Root *root) {
 static IrValue *decide_by_range(Rewriter *rewriter, const Root *root) {
     if (!ir_is_constant(root->right))
         return NULL;
-    uint64_t mask = low_bits(width_of(root->left)), largest = possible_bits(root->left);
+    uint64_t mask = low_bits(width_of(root->left)), largest = possible_bits(rewriter, root->left);
     for (uint32_t outcome = 0; outcome < 2 && largest != mask; outcome++) {
         Interval interval = interval_of(root->value, outcome);
         uint64_t zero_at = (0 - interval.first) & mask;
@@ -228,7 +228,7 @@ static IrValue *simplify_equality(Rewriter *rewriter, const Root *root) {
                                       ir_operand(inner, 1));
         return DRAFT(rewriter, root->op, root->type, ir_operand(inner, 0), moved);
     }
-    if (__builtin_popcountll(bits) == 1 && possible_bits(inner) == bits)
+    if (__builtin_popcountll(bits) == 1 && possible_bits(rewriter, inner) == bits)
         return DRAFT(rewriter, comparisons[root->op].negated, root->type, root->left, bits_like(rewriter, inner, 0));
     return NULL;
 }

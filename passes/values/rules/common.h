@@ -94,7 +94,7 @@ IrOp mirrored_comparison(IrOp op);
 // Fits the condition to the target (selects.c).
 IrValue *draft_select(Rewriter *rewriter, IrValue *condition, IrValue *if_true, IrValue *if_false);
 // The bits that may be set in some lane of an integer (known_bits.c).
-uint64_t possible_bits(const IrValue *value);
+uint64_t possible_bits(const Rewriter *rewriter, const IrValue *value);
 // Of floats; either may be a scalar where the other is a vector (floats.c).
 IrValue *draft_product(Rewriter *rewriter, IrValue *left, IrValue *right);
 // The cheapest exact negation of floats (floats.c).

@@ -134,12 +134,12 @@ static bool is_invocation_number(const IrValue *value) {
            ir_find_decoration(&variable->global->decorations, SpvDecorationBuiltIn) != NULL;
 }
 
-static bool cannot_wrap(const LinearForm *form, bool is_index) {
+static bool cannot_wrap(const Rewriter *rewriter, const LinearForm *form, bool is_index) {
     uint64_t largest = (uint32_t)form->constant;
     for (uint32_t i = 0; i < form->count && largest <= UINT32_MAX; i++) {
         const IrValue *value = form->terms[i].value;
-        largest +=
-            (uint32_t)form->terms[i].factor * (is_index && is_invocation_number(value) ? 1 : possible_bits(value));
+        largest += (uint32_t)form->terms[i].factor *
+                   (is_index && is_invocation_number(value) ? 1 : possible_bits(rewriter, value));
     }
     return largest <= UINT32_MAX;
 }
@@ -150,7 +150,7 @@ static IrValue *divide_address(Rewriter *rewriter, const Root *root) {
     if (!is_number(root->right, 2) || !is_linear(root->left) || width_of(root->value) != 32 ||
         !expand(&form, root->left, 1, 0) || form.constant % 4 != 0)
         return NULL;
-    uint32_t mask = cannot_wrap(&form, is_only_an_index(root->value, 2)) ? UINT32_MAX : UINT32_MAX / 4;
+    uint32_t mask = cannot_wrap(rewriter, &form, is_only_an_index(root->value, 2)) ? UINT32_MAX : UINT32_MAX / 4;
     form.constant = (uint64_t)((int32_t)form.constant / 4);
     for (uint32_t i = 0; i < form.count; i++) {
         if (form.terms[i].factor % 4 != 0)

@@ -3,7 +3,7 @@
 
 enum { DEEPEST_ANALYSIS = 5 };
 
-static uint64_t possible_bits_within(const IrValue *value, uint32_t depth);
+static uint64_t possible_bits_within(const Rewriter *rewriter, const IrValue *value, uint32_t depth);
 
 // All bits up to the highest one.
 static uint64_t smear(uint64_t bits) {
@@ -39,25 +39,26 @@ static uint64_t bits_of_binary(const IrValue *value, uint64_t left, uint64_t rig
     }
 }
 
-static uint64_t bits_of_operands(const IrValue *value, uint32_t first, uint32_t depth) {
+static uint64_t bits_of_operands(const Rewriter *rewriter, const IrValue *value, uint32_t first, uint32_t depth) {
     uint64_t bits = 0;
     for (uint32_t i = first; i < value->operand_count; i++)
-        bits |= possible_bits_within(ir_operand(value, i), depth);
+        bits |= possible_bits_within(rewriter, ir_operand(value, i), depth);
     return bits;
 }
 
 // Of the lanes from `first` to `last`. Vulkan's subgroups have at most 128 invocations.
-static uint64_t bits_of_input(const IrValue *load, uint32_t first, uint32_t last) {
+static uint64_t bits_of_input(const Rewriter *rewriter, const IrValue *load, uint32_t first, uint32_t last) {
     const IrValue *variable = ir_operand(load, 0);
-    if (variable->op == IR_GLOBAL && variable->global->bounds[0] != 0 && last < COUNT_OF(variable->global->bounds)) {
-        uint32_t largest = 0;
-        for (uint32_t lane = first; lane <= last; lane++)
-            largest |= variable->global->bounds[lane] - 1;
-        return smear(largest);
-    }
+    const uint32_t *size = rewriter->workgroup_size;
+    uint32_t largest = 0;
     const IrDecoration *built_in =
         variable->op == IR_GLOBAL ? ir_find_decoration(&variable->global->decorations, SpvDecorationBuiltIn) : NULL;
     switch (built_in != NULL && built_in->literals.count > 0 ? built_in->literals.items[0] : SpvBuiltInMax) {
+    case SpvBuiltInLocalInvocationIndex: return smear(size[0] * size[1] * size[2] - 1);
+    case SpvBuiltInLocalInvocationId:
+        for (uint32_t lane = first; lane <= last; lane++)
+            largest |= lane < 3 ? size[lane] - 1 : UINT32_MAX;
+        return smear(largest);
     case SpvBuiltInSubgroupLocalInvocationId: return 127;
     case SpvBuiltInSubgroupSize: return 255;
     default: return UINT64_MAX;
@@ -74,7 +75,7 @@ static const IrValue *guard_of(const IrRegion *body) {
 }
 
 // The counter of `for (i = start; i < bound; i += step)` passes the bound by less than one step.
-static uint64_t bits_of_counter(const IrValue *phi, uint32_t depth) {
+static uint64_t bits_of_counter(const Rewriter *rewriter, const IrValue *phi, uint32_t depth) {
     const IrValue *loop = phi->join->owner;
     if (loop->op != IR_LOOP || phi->join->region != ir_region(loop, IR_BODY))
         return UINT64_MAX;
@@ -87,13 +88,13 @@ static uint64_t bits_of_counter(const IrValue *phi, uint32_t depth) {
     if (next->op != IR_INT_ADD || ir_operand(next, 0) != phi || !uniform_bits(ir_operand(next, 1), &step) ||
         !uniform_bits(ir_operand(guard, 1), &bound))
         return UINT64_MAX;
-    uint64_t start = possible_bits_within(ir_operand(loop, ir_phi_index(phi)), depth);
+    uint64_t start = possible_bits_within(rewriter, ir_operand(loop, ir_phi_index(phi)), depth);
     if ((start | step | bound) >> (width_of(phi) - 2) != 0)
         return UINT64_MAX;
     return smear(start | (bound + step - 1)) & ~low_bits(trailing_zeros(start | step));
 }
 
-static uint64_t bits_of_instruction(const IrValue *value, uint32_t depth) {
+static uint64_t bits_of_instruction(const Rewriter *rewriter, const IrValue *value, uint32_t depth) {
     uint64_t count = 0;
     switch (value->op) {
     case IR_BIT_AND:
@@ -109,13 +110,13 @@ static uint64_t bits_of_instruction(const IrValue *value, uint32_t depth) {
     case IR_UNSIGNED_REM:
     case IR_UNSIGNED_MIN:
     case IR_UNSIGNED_MAX:
-        return bits_of_binary(value, possible_bits_within(ir_operand(value, 0), depth),
-                              possible_bits_within(ir_operand(value, 1), depth));
+        return bits_of_binary(value, possible_bits_within(rewriter, ir_operand(value, 0), depth),
+                              possible_bits_within(rewriter, ir_operand(value, 1), depth));
     case IR_UNSIGNED_BIT_FIELD: return uniform_bits(ir_operand(value, 2), &count) ? low_bits(count) : UINT64_MAX;
-    case IR_PHI: return bits_of_counter(value, depth);
-    case IR_LOAD: return bits_of_input(value, 0, ir_lane_count(value->type) - 1);
+    case IR_PHI: return bits_of_counter(rewriter, value, depth);
+    case IR_LOAD: return bits_of_input(rewriter, value, 0, ir_lane_count(value->type) - 1);
     case IR_BIT_COUNT: return smear(width_of(ir_operand(value, 0)));
-    case IR_SELECT: return bits_of_operands(value, 1, depth);
+    case IR_SELECT: return bits_of_operands(rewriter, value, 1, depth);
     case IR_PACK_HALVES: {
         const IrValue *pair = ir_operand(value, 0);
         bool has_zero_above =
@@ -126,21 +127,21 @@ static uint64_t bits_of_instruction(const IrValue *value, uint32_t depth) {
         if (!is_vector(ir_operand(value, 0)))
             return UINT64_MAX;
         if (ir_operand(value, 0)->op == IR_LOAD)
-            return bits_of_input(ir_operand(value, 0), value->literals[0], value->literals[0]);
-        return bits_of_operands(value, 0, depth);
+            return bits_of_input(rewriter, ir_operand(value, 0), value->literals[0], value->literals[0]);
+        return bits_of_operands(rewriter, value, 0, depth);
     case IR_SHUFFLE:
     case IR_CONSTRUCT:
-    case IR_UNSIGNED_RESIZE: return bits_of_operands(value, 0, depth);
+    case IR_UNSIGNED_RESIZE: return bits_of_operands(rewriter, value, 0, depth);
     default: return UINT64_MAX;
     }
 }
 
-static uint64_t possible_bits_within(const IrValue *value, uint32_t depth) {
+static uint64_t possible_bits_within(const Rewriter *rewriter, const IrValue *value, uint32_t depth) {
     if (ir_is_constant(value))
-        return value->operand_count > 0 ? bits_of_operands(value, 0, depth) : value->bits;
-    return (depth > 0 ? bits_of_instruction(value, depth - 1) : UINT64_MAX) & low_bits(width_of(value));
+        return value->operand_count > 0 ? bits_of_operands(rewriter, value, 0, depth) : value->bits;
+    return (depth > 0 ? bits_of_instruction(rewriter, value, depth - 1) : UINT64_MAX) & low_bits(width_of(value));
 }
 
-uint64_t possible_bits(const IrValue *value) {
-    return possible_bits_within(value, DEEPEST_ANALYSIS);
+uint64_t possible_bits(const Rewriter *rewriter, const IrValue *value) {
+    return possible_bits_within(rewriter, value, DEEPEST_ANALYSIS);
 }
