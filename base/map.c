@@ -19,7 +19,8 @@ static MapEntry *probe(const Map *map, uint64_t key) {
 
 static void grow(Map *map, Arena *arena) {
     uint32_t factor = map->capacity <= SMALL_CAPACITY ? 4 : 2;
-    Map grown = {.count = map->count, .capacity = map->capacity > 0 ? map->capacity * factor : FIRST_CAPACITY};
+    Map grown = *map;
+    grown.capacity = map->capacity > 0 ? map->capacity * factor : FIRST_CAPACITY;
     grown.entries = ARENA_ARRAY(arena, MapEntry, grown.capacity);
     for (uint32_t index = 0; index < map->capacity; index++) {
         if (map->entries[index].key != 0)
@@ -29,10 +30,12 @@ static void grow(Map *map, Arena *arena) {
 }
 
 void *map_find(const Map *map, uint64_t key) {
-    return map->count > 0 ? probe(map, key)->value : NULL;
+    return key == 0 ? map->at_zero : map->count > 0 ? probe(map, key)->value : NULL;
 }
 
 void **map_slot(Map *map, Arena *arena, uint64_t key) {
+    if (key == 0)
+        return &map->at_zero;
     if (map->count >= map->capacity / 2)
         grow(map, arena);
     MapEntry *entry = probe(map, key);

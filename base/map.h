@@ -1,4 +1,4 @@
-// A hash map from non-zero 64-bit keys to pointers. It cannot be iterated, so no output depends on an address.
+// A hash map from 64-bit keys to pointers. It cannot be iterated, so no output depends on an address.
 #pragma once
 
 #include "base/arena.h"
@@ -9,6 +9,7 @@ typedef struct MapEntry MapEntry;
 typedef struct Map {
     MapEntry *entries;
     uint32_t count, capacity;
+    void *at_zero; // the value of the key that marks an entry as empty, which `count` leaves out
 } Map;
 
 // NULL if the key is absent.

@@ -127,8 +127,8 @@ static const Type *intern_type(TypeTable *table, Type description) {
     hash = hash_combine(hash, (uint64_t)description.kind << 8 | description.object);
     if (description.arguments != NULL)
         hash = hash_template_arguments(hash, description.arguments);
-    for (;; hash += 2) {
-        void **slot = map_slot(&table->interned, table->arena, hash | 1);
+    for (;; hash++) {
+        void **slot = map_slot(&table->interned, table->arena, hash);
         if (*slot == NULL) {
             if (description.arguments != NULL)
                 description.arguments = arena_copy(table->arena, description.arguments, sizeof(TemplateArguments));

@@ -77,8 +77,8 @@ static IrValue *intern_constant(IrModule *module, IrOp op, const IrType *type, u
     uint64_t hash = hash_combine(hash_combine(op, pointer_key(type)), bits);
     for (uint32_t index = 0; index < count; index++)
         hash = hash_combine(hash, parts[index]->id);
-    for (;; hash += 2) {
-        void **slot = map_slot(&module->constants, module->arena, hash | 1);
+    for (;; hash++) {
+        void **slot = map_slot(&module->constants, module->arena, hash);
         IrValue *found = *slot;
         if (found == NULL) {
             found = *slot = ir_create_value(module, op, type, parts, count);
@@ -158,6 +158,7 @@ IrValue *ir_string(IrModule *module, const char *text) {
 }
 
 IrValue *ir_constant_part(IrModule *module, const IrValue *constant, uint32_t index) {
+    assert(ir_is_constant(constant));
     if (constant->op == IR_CONSTANT_COMPOSITE)
         return ir_operand(constant, index);
     const IrType *type = ir_part_type(constant->type, index);

@@ -42,6 +42,7 @@ void ir_set_operands(IrModule *module, IrValue *user, IrValue *const *values, ui
 }
 
 void ir_insert_operands(IrModule *module, IrValue *user, uint32_t index, IrValue *const *values, uint32_t count) {
+    assert(index <= user->operand_count);
     if (count == 0)
         return;
     ir_count_growth(module, user->operand_count + count, user->location);
@@ -61,6 +62,7 @@ void ir_append_operand(IrModule *module, IrValue *user, IrValue *value) {
 }
 
 void ir_remove_operands(IrValue *user, uint32_t index, uint32_t count) {
+    assert(index + count <= user->operand_count);
     for (uint32_t i = index; i < index + count; i++)
         ir_set_operand(user, i, NULL);
     for (uint32_t i = index + count; i < user->operand_count; i++)
@@ -92,6 +94,7 @@ void ir_set_literals(IrModule *module, IrValue *instruction, const uint32_t *lit
 }
 
 void ir_replace_uses(IrValue *old, IrValue *replacement) {
+    assert(old != replacement);
     while (old != replacement && old->uses != NULL)
         ir_set_use(old->uses, replacement);
 }
@@ -107,6 +110,7 @@ static void detach(IrValue *instruction) {
 }
 
 void ir_move(IrValue *instruction, IrRegion *region, IrValue *before) {
+    assert(before == NULL || before->region == region);
     if (instruction == before)
         return;
     detach(instruction);

@@ -13,6 +13,7 @@ static inline uint32_t ir_use_index(const IrUse *use) {
 void ir_set_use(IrUse *use, IrValue *value);
 
 static inline void ir_set_operand(IrValue *user, uint32_t index, IrValue *value) {
+    assert(index < user->operand_count);
     ir_set_use(&user->operands[index], value);
 }
 

@@ -73,6 +73,7 @@ const IrEdges *ir_cached_edges_into(Arena *arena, Map *cache, const IrJoin *join
 }
 
 IrJoin *ir_exit_target(const IrValue *exit) {
+    assert(ir_has_trait(exit, IR_EXITS));
     IrValue *owner = exit->region->parent;
     switch (exit->op) {
     case IR_YIELD: return &owner->control->results;
@@ -101,6 +102,7 @@ uint32_t ir_add_phis(IrModule *module, IrJoin *join, IrEdges edges, const IrType
 }
 
 uint32_t ir_phi_index(const IrValue *phi) {
+    assert(phi->op == IR_PHI);
     uint32_t index = 0;
     while (phi->join->phis.items[index] != phi)
         index++;

@@ -295,8 +295,8 @@ static uint32_t bit_count_of(const IrType *type) {
 static bool is_valid_bitcast(const IrType *from, const IrType *to) {
     if (from->kind == IR_TYPE_POINTER || to->kind == IR_TYPE_POINTER)
         return true;
-    return from->kind <= IR_TYPE_VECTOR && to->kind <= IR_TYPE_VECTOR && lane_kind(from) != IR_TYPE_BOOL &&
-           lane_kind(to) != IR_TYPE_BOOL && bit_count_of(from) == bit_count_of(to);
+    return ir_has_lanes(from) && ir_has_lanes(to) && lane_kind(from) != IR_TYPE_BOOL && lane_kind(to) != IR_TYPE_BOOL &&
+           bit_count_of(from) == bit_count_of(to);
 }
 
 // What a signature cannot say.

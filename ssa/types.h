@@ -121,6 +121,11 @@ static inline bool ir_is_aggregate(const IrType *type) {
     return type->kind == IR_TYPE_ARRAY || type->kind == IR_TYPE_STRUCT;
 }
 
+// A scalar or a vector. Void, the kind before them, passes too.
+static inline bool ir_has_lanes(const IrType *type) {
+    return type->kind <= IR_TYPE_VECTOR;
+}
+
 static inline bool ir_is_composite(const IrType *type) {
     return type->kind >= IR_TYPE_VECTOR && type->kind <= IR_TYPE_STRUCT;
 }

@@ -59,6 +59,7 @@ CallGraph build_call_graph(const Optimizer *optimizer) {
 }
 
 CallNode *node_around(const CallGraph *graph, const IrValue *instruction) {
+    assert(instruction->region != NULL);
     const IrRegion *region = instruction->region;
     while (region->parent != NULL)
         region = region->parent->region;

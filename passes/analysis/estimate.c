@@ -156,8 +156,8 @@ void estimate_instruction(Estimate *estimate, const IrValue *instruction) {
             hash = hash_combine(hash, guess_of(estimate, ir_operand(instruction, i)).number);
         for (uint32_t i = 0; i < instruction->literal_count; i++)
             hash = hash_combine(hash, instruction->literals[i]);
-        set_guess(estimate, instruction, (Guess){NULL, (uint32_t)hash | 1});
-        if (!count_once(estimate, hash | 1))
+        set_guess(estimate, instruction, (Guess){NULL, (uint32_t)hash | 1}); // zero is no number
+        if (!count_once(estimate, hash))
             return;
     }
     estimate->words += cost_of_instruction(instruction);

@@ -41,10 +41,3 @@ uint32_t accesses_through(const IrValue *pointer) {
     }
     return accesses;
 }
-
-bool chains_start_alike(const IrValue *left, const IrValue *right, uint32_t count) {
-    bool is_alike = left->operand_count >= count;
-    for (uint32_t step = 0; is_alike && step < count; step++)
-        is_alike = ir_operand(left, step) == ir_operand(right, step);
-    return is_alike;
-}

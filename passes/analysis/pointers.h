@@ -27,5 +27,3 @@ static inline IrValue *chain_base(const IrValue *pointer) {
 
 // The index of a chain or of a dynamic extract, or UINT32_MAX if it is not a constant.
 uint32_t constant_index(const IrValue *index);
-// Whether `left` has the first `count` operands of `right`.
-bool chains_start_alike(const IrValue *left, const IrValue *right, uint32_t count);

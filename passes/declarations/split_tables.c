@@ -55,9 +55,7 @@ static bool pays_to_split(Arena *scratch, const IrValue *table) {
 
 static IrValue *column_of(Optimizer *optimizer, const IrValue *table, uint32_t lane) {
     IrModule *module = optimizer->module;
-    IrValue **cells = ir_operand_values(optimizer->scratch, table);
-    for (uint32_t row = 0; row < table->operand_count && table->type->element->kind == IR_TYPE_VECTOR; row++)
-        cells[row] = table_cell(module, table, row, lane);
+    IrValue **cells = take_columns(optimizer, table, 1U << lane);
     const IrType *type = fits_vectors(table) ? ir_vector_type(module, cells[0]->type, table->operand_count)
                                              : ir_array_type(module, cells[0]->type, table->operand_count);
     return ir_constant_composite(module, type, cells);
@@ -65,7 +63,7 @@ static IrValue *column_of(Optimizer *optimizer, const IrValue *table, uint32_t l
 
 static bool split_table(Optimizer *optimizer, IrValue *table) {
     const IrType *row = table->type->element;
-    if (row->kind > IR_TYPE_VECTOR || !pays_to_split(optimizer->scratch, table))
+    if (!ir_has_lanes(row) || !pays_to_split(optimizer->scratch, table))
         return false;
     IrValue *columns[MOST_LANES], *lanes[MOST_LANES];
     for (uint32_t lane = 0; lane < ir_lane_count(row); lane++)

@@ -28,3 +28,25 @@ bool is_used_by_code(const IrValue *constant) {
     }
     return false;
 }
+
+static IrValue *trimmed_row(IrModule *module, IrValue *row, uint32_t columns) {
+    IrValue *cells[MOST_COLUMNS];
+    const IrType *types[MOST_COLUMNS];
+    uint32_t count = 0;
+    for (; columns != 0 && ir_is_composite(row->type); columns &= columns - 1, count++) {
+        cells[count] = ir_constant_part(module, row, (uint32_t)__builtin_ctz(columns));
+        types[count] = cells[count]->type;
+    }
+    if (count <= 1)
+        return count == 1 ? cells[0] : row;
+    const IrType *type = row->type->kind == IR_TYPE_VECTOR ? ir_vector_type(module, types[0], count)
+                                                           : ir_struct_type(module, types, count);
+    return ir_constant_composite(module, type, cells);
+}
+
+IrValue **take_columns(const Optimizer *optimizer, const IrValue *table, uint32_t columns) {
+    IrValue **rows = ARENA_ARRAY(optimizer->scratch, IrValue *, table->type->count);
+    for (uint32_t row = 0; row < table->type->count; row++)
+        rows[row] = trimmed_row(optimizer->module, ir_constant_part(optimizer->module, table, row), columns);
+    return rows;
+}

@@ -4,9 +4,10 @@
 #include "passes/analysis/operands.h"
 #include "passes/pass.h"
 
-static inline IrValue *table_cell(IrModule *module, const IrValue *table, uint32_t row, uint32_t column) {
-    return ir_constant_part(module, ir_operand(table, row), column);
-}
+// The rows of a table with only the columns in a mask. A scalar is its own only column, and so is a column that
+// remains alone.
+enum { MOST_COLUMNS = 32 };
+IrValue **take_columns(const Optimizer *optimizer, const IrValue *table, uint32_t columns);
 
 // Calls `improve` for each table that has a lookup, and returns whether one of the calls changed anything.
 bool improve_each_table(Optimizer *optimizer, bool (*improve)(Optimizer *optimizer, IrValue *table));

@@ -13,6 +13,7 @@ void resolve_phis(const IrJoin *join, const IrValue *source, uint32_t first) {
 }
 
 void splice_region(IrValue *control, IrRegion *region) {
+    assert(region->parent == control);
     IrValue *exit = region->last;
     if (exit->op == (control->op == IR_IF ? IR_YIELD : IR_BREAK)) {
         resolve_phis(&control->control->results, exit, 0);
@@ -25,6 +26,7 @@ void splice_region(IrValue *control, IrRegion *region) {
 }
 
 void hoist_yielding_arm(IrValue *branch, IrRegion *arm) {
+    assert(arm->parent == branch && yields(arm));
     IrJoin *results = &branch->control->results;
     resolve_phis(results, arm->last, 0);
     ir_move_range(arm->first, arm->last, branch->region, branch->next);
@@ -78,7 +80,7 @@ static IrValue *earlier_twin(Arena *scratch, Map *seen, IrJoin *join, IrEdges ed
     uint64_t hash = 0;
     FOR_EACH(edge, edges)
         hash = hash_combine(hash + 1, ir_edge_value(*edge, index)->id);
-    void **slot = map_slot(seen, scratch, hash | 1);
+    void **slot = map_slot(seen, scratch, hash);
     IrValue **twin = (IrValue **)*slot;
     if (twin == NULL) {
         *slot = (void *)&join->phis.items[index];

@@ -2,6 +2,7 @@
 #include "passes/edit/control.h"
 
 void reroute_exits(Optimizer *optimizer, IrFunction *function, IrValue *control, IrEdges own, IrEdges exits) {
+    assert(exits.count > 0 && control->op != IR_IF);
     IrModule *module = optimizer->module;
     IrJoin *results = &control->control->results;
     const IrValue *sample = exits.items[0].source;

@@ -90,6 +90,7 @@ static void copy_body(Optimizer *optimizer, IrBuilder *builder, const IrValue *c
 }
 
 void inline_call(Optimizer *optimizer, IrFunction *caller, IrValue *call, bool consumes_callee) {
+    assert(call->op == IR_CALL && call->callee != caller);
     while (call->region != NULL && loop_continued_by(call->region) != NULL && may_never_return(call->callee))
         empty_continuing_region(optimizer, caller, loop_continued_by(call->region));
     note_change(caller);

@@ -3,7 +3,6 @@
 #include "passes/analysis/effects.h"
 #include "passes/analysis/likeness.h"
 #include "passes/edit/control.h"
-#include "passes/values/numbering.h"
 
 // The exits passed so far that lead out of the control flow around the walk.
 typedef struct Exits {
@@ -49,11 +48,7 @@ static bool bring_into_view(const Hoister *hoister, IrValue *earlier, const IrVa
 }
 
 static void hoist_instruction(Hoister *hoister, IrValue *instruction) {
-    uint64_t operands = 0; // in any order, for those that commute
-    for (uint32_t i = 0; i < instruction->operand_count; i++)
-        operands += hash_combine(ir_has_trait(instruction, IR_COMMUTES) ? 0 : (uint64_t)i << 32,
-                                 ir_operand(instruction, i)->id + 1);
-    void **slot = map_slot(&hoister->latest, hoister->scratch, hash_combine(hash_likeness(instruction), operands) | 1);
+    void **slot = map_slot(&hoister->latest, hoister->scratch, hash_operation(instruction));
     IrValue *earlier = *slot;
     if (earlier != NULL && earlier->flags == instruction->flags && is_same_operation(earlier, instruction) &&
         bring_into_view(hoister, earlier, instruction)) {

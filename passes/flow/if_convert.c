@@ -1,9 +1,9 @@
 // Trades branches for selects and logic where the code that would then always run is short and cannot fault: an `if`
 // with pure arms, an `if` that holds only another, and two `if`s that leave in the same way.
 #include "passes/analysis/cost.h"
+#include "passes/analysis/likeness.h"
 #include "passes/edit/chains.h"
 #include "passes/edit/control.h"
-#include "passes/values/numbering.h"
 
 typedef struct Converter {
     Optimizer *optimizer;

@@ -1,5 +1,6 @@
 // Simplifies switches: their cases, and the wrappers that stand for early returns and for the exits of unrolled loops.
 #include "passes/flow/switches.h"
+#include "passes/analysis/likeness.h"
 #include "passes/edit/control.h"
 
 // Each break can add a level of nesting, which must stay within SPIR-V's limit.
@@ -32,14 +33,8 @@ static bool is_fallen_into(const IrValue *switch_instruction, uint32_t index) {
 }
 
 static bool jump_alike(const IrRegion *one, const IrRegion *other) {
-    if (!is_empty_region(one) || !is_empty_region(other) || one->last->op != other->last->op ||
-        one->last->op == IR_FALLTHROUGH)
-        return false;
-    for (uint32_t i = 0; i < one->last->operand_count; i++) {
-        if (ir_operand(one->last, i) != ir_operand(other->last, i))
-            return false;
-    }
-    return true;
+    return is_empty_region(one) && is_empty_region(other) && one->last->op != IR_FALLTHROUGH &&
+           is_same_operation(one->last, other->last);
 }
 
 // The case that can take over the labels of this one, because entering it has the same effect.

@@ -317,6 +317,7 @@ static void install_parameters(const Rewriter *rewriter) {
 }
 
 bool improve_parameters(Optimizer *optimizer, const CallGraph *graph, CallNode *node, bool is_final) {
+    assert(is_internal(node) && node->callers.count > 0);
     IrFunction *function = node->function;
     uint32_t count = function->parameters.count;
     if (count == 0)

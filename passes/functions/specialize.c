@@ -37,7 +37,7 @@ static uint64_t shape_of_call(const IrValue *call, const bool *is_illegal) {
     uint64_t shape = 1;
     for (uint32_t i = 0; i < call->operand_count; i++) {
         if (is_illegal[i])
-            shape = hash_combine(shape, shape_of(ir_operand(call, i))) | 1;
+            shape = hash_combine(shape, shape_of(ir_operand(call, i)));
     }
     return shape;
 }

@@ -13,7 +13,7 @@ static bool only_rearranges(const IrValue *value) {
     case IR_FLOAT_RESIZE:
     case IR_INT_NOT_EQUAL: // a bool arrives as an integer
         for (uint32_t index = 0; index < value->operand_count; index++) {
-            if (ir_operand(value, index)->type->kind > IR_TYPE_VECTOR)
+            if (!ir_has_lanes(ir_operand(value, index)->type))
                 return false;
         }
         return value->operand_count <= MOST_PARTS;

@@ -47,7 +47,7 @@ static uint32_t classify(const GraphBuilder *builder, const IrValue *instruction
         (ir_is_aggregate(instruction->type) && op != IR_CONSTRUCT) ||
         (ir_has_trait(instruction, IR_WRITES) && !is_plain_write) || instruction->operand_count > MOST_OPERANDS)
         return 0;
-    uint64_t hash = hash_combine(hash_likeness(instruction), instruction->flags);
+    uint64_t hash = hash_combine(hash_form(instruction), instruction->flags);
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         const IrValue *operand = ir_operand(instruction, i);
         bool is_table = i == 0 && is_lookup(instruction);

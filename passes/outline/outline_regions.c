@@ -5,44 +5,28 @@
 #include "passes/analysis/calls.h"
 #include "passes/analysis/cost.h"
 #include "passes/analysis/effects.h"
+#include "passes/analysis/likeness.h"
 #include "passes/analysis/operands.h"
-#include "passes/edit/control.h"
+#include "passes/analysis/regions.h"
 
 enum { LEAST_WORDS = 24, MOST_WORDS = 3000, LEAST_GAIN = 8, MOST_PARAMETERS = 24 };
 
 // Consecutive instructions of one region, with all that they own.
 typedef struct Run {
+    Shape shape; // of the run and its prelude; first, so that its callbacks find the run
     IrFunction *function;
     IrValue *first;
     bool is_whole_region; // but for its exit; otherwise `first` is all
     IrValueList results;  // the values that are used after the run
     IrValueList prelude;  // computed before the run, and computed anew in the function
     LIST(IrUse *) slots;  // the operands that may differ from one occurrence to the next
-    LIST(uint64_t) shape; // all else
-    uint32_t words;       // that go away with the run
-    struct Run *twin;     // the next run of the same shape
+
+    uint32_t words;   // that go away with the run
+    struct Run *twin; // the next run of the same shape
 } Run;
 
 static IrValue *end_of(const Run *run) {
     return run->is_whole_region ? run->first->region->last : run->first->next;
-}
-
-typedef struct Survey {
-    Arena *scratch;
-    Run *run;
-    Map numbers; // of the values that the run or its prelude defines
-    uint32_t loops, breakables;
-    bool is_fit;
-} Survey;
-
-static void record(Survey *survey, uint64_t word) {
-    LIST_PUSH(survey->scratch, survey->run->shape, word);
-}
-
-static void number(Survey *survey, const IrValue *value) {
-    uint32_t count = survey->numbers.count;
-    *map_slot(&survey->numbers, survey->scratch, pointer_key(value)) =
-        arena_copy(survey->scratch, &count, sizeof count);
 }
 
 // Chains and resources cannot be passed. A comparison that only the run uses is cheaper to make there.
@@ -55,104 +39,56 @@ static bool is_remade(const IrValue *value) {
            value->uses->user->op == IR_IF;
 }
 
-static void survey_instruction(Survey *survey, IrValue *instruction);
-
-static void survey_operand(Survey *survey, IrUse *use) {
-    enum { INSIDE, FIXED, SLOT };
+static void describe_outsider(Shape *shape, IrUse *use) {
+    Run *run = (Run *)shape;
     IrValue *value = use->value;
-    if (map_find(&survey->numbers, pointer_key(value)) == NULL && is_remade(value)) {
-        survey_instruction(survey, value);
-        LIST_PUSH(survey->scratch, survey->run->prelude, value);
-        survey->run->words += value->use_count == 1 ? cost_of_instruction(value) : 0;
-    }
-    const uint32_t *known = map_find(&survey->numbers, pointer_key(value));
     bool can_pass = is_legal_argument(value) && value->op != IR_GLOBAL &&
                     (!ir_is_composite(value->type) || value->type->kind == IR_TYPE_VECTOR);
-    if (known != NULL) {
-        record(survey, (uint64_t)*known << 2 | INSIDE);
+    if (is_remade(value)) {
+        add_word(shape, SHAPE_INSIDER);
+        describe_instruction(shape, value);
+        LIST_PUSH(shape->arena, run->prelude, value);
+        run->words += value->use_count == 1 ? cost_of_instruction(value) : 0;
     } else if (ir_is_among(value->op, IR_MODULE_VALUES) &&
                !(can_pass && ir_is_constant(value) && !must_stay_constant(use->user, ir_use_index(use)))) {
-        record(survey, (uint64_t)value->id << 2 | FIXED);
+        add_word(shape, (uint64_t)value->id << SHAPE_KIND_BITS | SHAPE_FIXED);
     } else {
-        survey->is_fit &= can_pass;
-        record(survey, (uint64_t)value->type->id << 2 | SLOT);
-        LIST_PUSH(survey->scratch, survey->run->slots, use);
+        shape->is_refused |= !can_pass;
+        add_word(shape, (uint64_t)value->type->id << SHAPE_KIND_BITS | SHAPE_OPEN);
+        LIST_PUSH(shape->arena, run->slots, use);
     }
 }
 
-static bool stays_inside(const Survey *survey, const IrValue *instruction) {
-    switch (instruction->op) {
-    case IR_BREAK: return survey->breakables > 0;
-    case IR_CONTINUE: return survey->loops > 0;
-    default: return ir_has_trait(instruction, IR_EXITS) ? feeds_phis(instruction) : can_be_outlined(instruction);
-    }
+static bool stays_inside(const Shape *shape, const IrValue *instruction) {
+    if (!ir_has_trait(instruction, IR_EXITS))
+        return can_be_outlined(instruction);
+    return feeds_phis(instruction) && number_in(shape, ir_exit_target(instruction)->owner) != 0;
 }
 
-static void survey_join(Survey *survey, const IrJoin *join) {
-    record(survey, join->phis.count);
-    FOR_EACH(phi, join->phis) {
-        record(survey, (uint64_t)(*phi)->type->id << 16 | (*phi)->flags);
-        number(survey, *phi);
-    }
-}
-
-static void survey_regions(Survey *survey, const IrValue *control) {
-    survey->loops += control->op == IR_LOOP;
-    survey->breakables += control->op != IR_IF;
-    record(survey, control->control->regions.count);
-    FOR_EACH(region, control->control->regions) {
-        record(survey, (uint64_t)(*region)->case_values.count << 1 | (*region)->is_default);
-        FOR_EACH(value, (*region)->case_values)
-            record(survey, *value);
-        survey_join(survey, &(*region)->entry);
-        IR_FOR_EACH(instruction, *region)
-            survey_instruction(survey, instruction);
-    }
-    survey->loops -= control->op == IR_LOOP;
-    survey->breakables -= control->op != IR_IF;
-    survey_join(survey, &control->control->results);
-}
-
-static void survey_instruction(Survey *survey, IrValue *instruction) {
-    survey->is_fit &= stays_inside(survey, instruction);
-    if (!survey->is_fit)
-        return;
-    record(survey, (uint64_t)instruction->type->id << 32 | (uint64_t)instruction->op << 16 | instruction->flags);
-    record(survey, (uint64_t)instruction->operand_count << 32 | instruction->literal_count);
-    if (instruction->op == IR_CALL)
-        record(survey, pointer_key(instruction->callee));
-    for (uint32_t i = 0; i < instruction->literal_count; i++)
-        record(survey, instruction->literals[i]);
-    for (uint32_t i = 0; i < instruction->operand_count; i++)
-        survey_operand(survey, &instruction->operands[i]);
-    number(survey, instruction);
-    if (ir_has_trait(instruction, IR_HAS_REGIONS))
-        survey_regions(survey, instruction);
-}
-
-static void survey_later_uses(Survey *survey, IrValue *value) {
+static void note_later_uses(Run *run, IrValue *value) {
     IR_FOR_EACH_USE(use, value) {
-        if (map_find(&survey->numbers, pointer_key(use->user)) != NULL)
+        if (number_in(&run->shape, use->user) != 0)
             continue;
-        survey->is_fit &= !value->type->is_opaque;
-        LIST_PUSH(survey->scratch, survey->run->results, value);
-        record(survey, *(const uint32_t *)map_find(&survey->numbers, pointer_key(value)));
+        run->shape.is_refused |= value->type->is_opaque;
+        LIST_PUSH(run->shape.arena, run->results, value);
+        add_word(&run->shape, number_in(&run->shape, value));
         return;
     }
 }
 
+// False if no function can hold the run.
 static bool survey_run(Arena *scratch, Run *run) {
-    Survey survey = {.scratch = scratch, .run = run, .is_fit = true};
+    run->shape = (Shape){.arena = scratch, .describe_outsider = describe_outsider, .admits = stays_inside};
     for (IrValue *instruction = run->first; instruction != end_of(run); instruction = instruction->next)
-        survey_instruction(&survey, instruction);
-    for (IrValue *instruction = run->first; survey.is_fit && instruction != end_of(run);
+        describe_instruction(&run->shape, instruction);
+    for (IrValue *instruction = run->first; !run->shape.is_refused && instruction != end_of(run);
          instruction = instruction->next) {
-        survey_later_uses(&survey, instruction);
+        note_later_uses(run, instruction);
         for (uint32_t i = 0; ir_has_trait(instruction, IR_HAS_REGIONS) && i < instruction->control->results.phis.count;
              i++)
-            survey_later_uses(&survey, instruction->control->results.phis.items[i]);
+            note_later_uses(run, instruction->control->results.phis.items[i]);
     }
-    return survey.is_fit;
+    return !run->shape.is_refused;
 }
 
 // ---- Finding runs that recur
@@ -177,7 +113,7 @@ static void offer_run(Search *search, IrValue *first, bool is_whole_region, Meas
     Run *run = ARENA_NEW(search->scratch, Run);
     *run =
         (Run){.function = search->function, .first = first, .is_whole_region = is_whole_region, .words = measure.words};
-    Run **latest = (Run **)map_slot(&search->by_outline, search->scratch, measure.hash | 1);
+    Run **latest = (Run **)map_slot(&search->by_outline, search->scratch, measure.hash);
     if (*latest != NULL)
         (*latest)->twin = run;
     else
@@ -331,11 +267,6 @@ static void replace_by_call(Optimizer *optimizer, const Run *run, const Signatur
     note_change(run->function);
 }
 
-static bool same_shape(const Run *left, const Run *right) {
-    return left->shape.count == right->shape.count &&
-           memcmp(left->shape.items, right->shape.items, left->shape.count * sizeof(uint64_t)) == 0;
-}
-
 static bool outline_alike(Optimizer *optimizer, const Runs *runs) {
     Signature signature;
     if (runs->count < 2 || !find_signature(optimizer->scratch, runs, &signature) || !pays(runs, &signature))
@@ -356,7 +287,7 @@ static bool outline_twins(Optimizer *optimizer, Run *first) {
         if (!survey_run(optimizer->scratch, run))
             continue;
         Runs *group = groups;
-        while (group < groups + MOST_SHAPES && group->count > 0 && !same_shape(group->items[0], run))
+        while (group < groups + MOST_SHAPES && group->count > 0 && !is_same_shape(&group->items[0]->shape, &run->shape))
             group++;
         if (group < groups + MOST_SHAPES)
             LIST_PUSH(optimizer->scratch, *group, run);

@@ -156,7 +156,7 @@ static void note_signature(Search *search, IrFunction *function) {
     uint64_t hash = share_of_signature(function->result_type, true);
     FOR_EACH(parameter, function->parameters)
         hash += share_of_signature((*parameter)->type, false);
-    *map_slot(&search->signatures, search->scratch, hash | 1) = function;
+    *map_slot(&search->signatures, search->scratch, hash) = function;
 }
 
 // False if the pattern cannot be a function.
@@ -186,7 +186,7 @@ static bool price(const Search *search, Pattern *pattern) {
     }
     pattern->saving -= parameter_count;
     pattern->overhead += COST_PARAMETER * parameter_count;
-    if (map_find(&search->signatures, signature | 1) != NULL)
+    if (map_find(&search->signatures, signature) != NULL)
         pattern->overhead -= COST_FUNCTION_TYPE + parameter_count;
     return true;
 }

@@ -3,8 +3,9 @@
 // together is put in a wrapper for the same gain, and a ladder of comparisons with one value becomes a switch.
 #include "passes/analysis/cost.h"
 #include "passes/analysis/effects.h"
+#include "passes/analysis/likeness.h"
 #include "passes/edit/control.h"
-#include "passes/values/numbering.h"
+#include "passes/spelling/ladders.h"
 
 enum { COST_WRAPPER = COST_SWITCH + COST_LABEL + COST_BRANCH, COST_BLOCK = COST_LABEL + COST_BRANCH };
 enum { LEAST_WRAPPER_GAIN = 1, MOST_TAIL_STEPS = 4, MOST_SPECULATED = 8, LEAST_SHARED_RETURNS = 3 };
@@ -105,50 +106,41 @@ static IrValue *wrap(Flattener *flattener, IrValue *branch) {
     return wrapper;
 }
 
-// The test `selector == value` of an `if`, which leads into `arm`.
-typedef struct Rung {
-    IrValue *branch, *selector;
-    uint64_t value;
-    uint32_t arm;
-} Rung;
-
-static Rung rung_of(IrValue *branch) {
-    const IrValue *test = is_open_if(branch) && (branch->flags & IR_HINT_FLATTEN) == 0 ? ir_operand(branch, 0) : NULL;
-    if (test == NULL || (test->op != IR_INT_EQUAL && test->op != IR_INT_NOT_EQUAL) ||
-        ir_operand(test, 1)->op != IR_CONSTANT || ir_operand(test, 1)->type->width != 32)
-        return (Rung){0};
-    return (Rung){branch, ir_operand(test, 0), ir_operand(test, 1)->bits, test->op == IR_INT_EQUAL ? IR_THEN : IR_ELSE};
+// The test for one key that the `if` makes, if it can become a case.
+static Rung rung_at(const IrValue *branch) {
+    Rung rung =
+        is_open_if(branch) && (branch->flags & IR_HINT_FLATTEN) == 0 ? rung_of(ir_operand(branch, 0)) : (Rung){0};
+    return rung.is_bound ? (Rung){0} : rung;
 }
 
-// The `if` that is all of the region but for a few values, if it tests the same selector.
-static Rung rung_in(const IrRegion *region, const IrValue *selector) {
+static IrRegion *arm_for(const IrValue *branch, bool outcome) {
+    return ir_region(branch, outcome ? IR_THEN : IR_ELSE);
+}
+
+// The instruction that is all of the region but for a few values, or NULL.
+static IrValue *only_statement(const IrRegion *region) {
     IrValue *branch = region->first;
     for (uint32_t step = 0; step < MOST_SPECULATED && can_speculate(branch); step++)
         branch = branch->next;
-    Rung rung = branch->next == region->last ? rung_of(branch) : (Rung){0};
-    return rung.selector == selector ? rung : (Rung){0};
+    return branch->next == region->last ? branch : NULL;
 }
 
-static void climb_ladder(Flattener *flattener, Rung rung) {
+static void climb_ladder(Flattener *flattener, IrValue *branch) {
     IrModule *module = flattener->optimizer->module;
-    IrValue *choice = wrap(flattener, rung.branch);
+    IrValue *choice = wrap(flattener, branch);
     IrRegion *rest = ir_region(choice, 0);
-    ir_set_operand(choice, 0, rung.selector);
-    Map seen = {0};
-    for (; rung.branch != NULL; rung = rung_in(rest, rung.selector)) {
-        void **slot = map_slot(&seen, flattener->optimizer->scratch, rung.value + 1);
-        if (*slot != NULL)
-            break;
-        *slot = rung.branch;
-        choice->flags |= rung.branch->flags;
-        ir_move_range(rest->first, rung.branch, choice->region, choice);
-        IrRegion *arm = ir_region(rung.branch, rung.arm);
-        IrRegion *added = ir_add_case(module, choice);
-        LIST_PUSH(module->arena, added->case_values, rung.value);
+    Ladder ladder = {.arena = flattener->optimizer->scratch};
+    for (; add_rung(&ladder, rung_at(branch)); branch = only_statement(rest)) {
+        bool outcome = rung_at(branch).outcome;
+        choice->flags |= branch->flags;
+        ir_move_range(rest->first, branch, choice->region, choice);
+        IrRegion *arm = arm_for(branch, outcome), *added = ir_add_case(module, choice);
+        LIST_PUSH(module->arena, added->case_values, LIST_LAST(ladder.keys));
         ir_move_range(arm->first, arm->last, added, NULL);
-        copy_tail_after(flattener->optimizer, flattener->function, rung.branch, arm->last, added);
-        splice_region(rung.branch, ir_region(rung.branch, 1 - rung.arm));
+        copy_tail_after(flattener->optimizer, flattener->function, branch, arm->last, added);
+        splice_region(branch, arm_for(branch, !outcome));
     }
+    ir_set_operand(choice, 0, ladder.selector);
 }
 
 // Invocations need not stay together in a switch, nor meet again after one that some of them leave by another way.
@@ -165,16 +157,17 @@ static bool can_become_switch(const Flattener *flattener, const IrValue *branch)
 }
 
 static void regroup(Flattener *flattener, IrValue *branch) {
-    Rung rung = rung_of(branch);
+    Rung rung = rung_at(branch);
     uint32_t count = branch->control->results.phis.count;
-    bool is_ladder = rung.branch != NULL && rung_in(ir_region(branch, 1 - rung.arm), rung.selector).branch != NULL;
+    bool is_ladder =
+        rung.selector != NULL && rung_at(only_statement(arm_for(branch, !rung.outcome))).selector == rung.selector;
     // The outermost `if` may already be followed by an exit that does the wrapper's job.
     bool pays = branch->next != branch->region->last || yields(branch->region) || branch->next->op == IR_FALLTHROUGH;
     pays = pays && saving_of_nest(branch, count) >= COST_WRAPPER + (int32_t)(5 * count) + LEAST_WRAPPER_GAIN;
     if ((!is_ladder && !pays) || breaks_out(flattener, branch) || !can_become_switch(flattener, branch))
         return;
     if (is_ladder)
-        climb_ladder(flattener, rung);
+        climb_ladder(flattener, branch);
     else
         wrap(flattener, branch);
 }

@@ -1,6 +1,7 @@
 // Loads or stores a small struct whole where each of its members is accessed anyway. An extract is 5 words; a chain
 // and a load are 9, and need a pointer type and an index constant. No part is read that the source does not
 // read, or where a branch kept it from that. A block is left to chains, which reflection tools look for.
+#include "passes/analysis/likeness.h"
 #include "passes/edit/chains.h"
 
 enum { MOST_BYTES = 256, MOST_SLOTS = 64 };
@@ -82,7 +83,7 @@ static bool find_aggregate(const IrValue *chain, Gathering *found) {
 }
 
 static bool leads_alike(const Gathering *left, const Gathering *right) {
-    return left->length == right->length && chains_start_alike(left->chain, right->chain, left->length);
+    return left->length == right->length && operands_start_alike(left->chain, right->chain, left->length);
 }
 
 static IrValue *build_pointer(IrBuilder *builder, Arena *scratch, const Gathering *gathering) {
@@ -151,7 +152,7 @@ static void add_access(Gatherer *gatherer, Run *run, IrValue *access, const Gath
     uint64_t hash = 0;
     for (uint32_t step = 0; step < wanted->length; step++)
         hash = hash_combine(hash, ir_operand(wanted->chain, step)->id + 1);
-    void **slot = map_slot(&run->index, scratch, hash | 1);
+    void **slot = map_slot(&run->index, scratch, hash);
     if (*slot == NULL) {
         *slot = arena_copy(scratch, wanted, sizeof *wanted);
         LIST_PUSH(scratch, run->gatherings, *slot);

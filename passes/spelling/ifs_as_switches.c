@@ -1,80 +1,44 @@
 // Spells `if (x == k)` as a switch, at -Os. A case takes two words, where a comparison takes five and a constant.
 #include "passes/analysis/cost.h"
 #include "passes/analysis/effects.h"
-#include "passes/edit/control.h"
+#include "passes/analysis/regions.h"
+#include "passes/spelling/ladders.h"
 
 enum { MOST_CASES = 8, COST_CASE = 2 };
 
-// A condition that has the value `outcome` just if the selector is one of `values`.
+// A condition that has the value `outcome` just if the selector is one of the ladder's keys.
 typedef struct Cases {
-    IrValue *selector;
+    Ladder ladder;
     bool outcome;
-    uint32_t count;
-    uint64_t values[MOST_CASES];
     uint32_t freed_words;
 } Cases;
-
-static bool add_case(Cases *cases, uint64_t value) {
-    for (uint32_t i = 0; i < cases->count; i++) {
-        if (cases->values[i] == value)
-            return true;
-    }
-    if (cases->count == MOST_CASES)
-        return false;
-    cases->values[cases->count++] = value;
-    return true;
-}
-
-// A comparison of the selector with a constant holds for one value, or for those up to a bound, or for all others.
-static const struct {
-    IrOp op;
-    bool outcome, is_bound, includes_constant;
-} comparisons[] = {
-    {IR_INT_EQUAL, true, false, true},          {IR_INT_NOT_EQUAL, false, false, true},
-    {IR_UNSIGNED_LESS, true, true, false},      {IR_UNSIGNED_GREATER_EQUAL, false, true, false},
-    {IR_UNSIGNED_LESS_EQUAL, true, true, true}, {IR_UNSIGNED_GREATER, false, true, true},
-};
-
-static bool add_comparison(Cases *cases, const IrValue *test) {
-    size_t row = 0;
-    while (row < COUNT_OF(comparisons) && comparisons[row].op != test->op)
-        row++;
-    if (row == COUNT_OF(comparisons) || comparisons[row].outcome != cases->outcome)
-        return false;
-    const IrValue *constant = ir_operand(test, 1);
-    if (constant->op != IR_CONSTANT || constant->type->width != 32 ||
-        (cases->selector != NULL && cases->selector != ir_operand(test, 0)))
-        return false;
-    cases->selector = ir_operand(test, 0);
-    cases->freed_words += constant->use_count == 1 ? cost_of_constant(constant) : 0;
-    uint64_t end = constant->bits + comparisons[row].includes_constant;
-    for (uint64_t value = comparisons[row].is_bound ? 0 : constant->bits; value < end; value++) {
-        if (!add_case(cases, value))
-            return false;
-    }
-    return true;
-}
 
 static bool find_cases(Cases *cases, const IrValue *test, uint32_t depth) {
     if (test->use_count != 1 || test->region == NULL || depth == MOST_CASES)
         return false;
-    cases->freed_words += cost_of_instruction(test);
-    if (test->op != (cases->outcome ? IR_LOGICAL_OR : IR_LOGICAL_AND))
-        return add_comparison(cases, test);
-    return find_cases(cases, ir_operand(test, 0), depth + 1) && find_cases(cases, ir_operand(test, 1), depth + 1);
+    if (test->op == (cases->outcome ? IR_LOGICAL_OR : IR_LOGICAL_AND)) {
+        cases->freed_words += cost_of_instruction(test);
+        return find_cases(cases, ir_operand(test, 0), depth + 1) && find_cases(cases, ir_operand(test, 1), depth + 1);
+    }
+    Rung rung = rung_of(test);
+    if (rung.selector == NULL || rung.outcome != cases->outcome || rung.end - rung.first > MOST_CASES)
+        return false;
+    add_rung(&cases->ladder, rung);
+    cases->freed_words += rung.words;
+    return rung.selector == cases->ladder.selector && cases->ladder.keys.count <= MOST_CASES;
 }
 
 static void turn_into_switch(IrModule *module, IrValue *branch, const Cases *cases) {
     IrRegion *chosen = ir_region(branch, cases->outcome ? IR_THEN : IR_ELSE);
-    for (uint32_t i = 0; i < cases->count; i++)
-        LIST_PUSH(module->arena, chosen->case_values, cases->values[i]);
+    FOR_EACH(key, cases->ladder.keys)
+        LIST_PUSH(module->arena, chosen->case_values, *key);
     FOR_EACH(arm, branch->control->regions) {
         (*arm)->is_default = *arm != chosen;
         if (yields(*arm))
             (*arm)->last->op = IR_BREAK;
     }
     branch->op = IR_SWITCH;
-    ir_set_operand(branch, 0, cases->selector);
+    ir_set_operand(branch, 0, cases->ladder.selector);
 }
 
 // The emitter has a shorter form for a bare `continue`, and for an arm with code beside one that leaves.
@@ -87,15 +51,15 @@ static bool needs_the_same_blocks(const IrValue *branch) {
     return true;
 }
 
-static bool respell(IrModule *module, IrValue *branch) {
+static bool respell(Optimizer *optimizer, IrValue *branch) {
     if ((branch->flags & (IR_HINT_BRANCH | IR_HINT_FLATTEN)) != 0 || !needs_the_same_blocks(branch))
         return false;
     for (uint32_t outcome = 0; outcome < 2; outcome++) {
-        Cases cases = {.outcome = outcome};
+        Cases cases = {.ladder = {.arena = optimizer->scratch}, .outcome = outcome};
         // Without its cases, a switch is one word shorter than a conditional branch.
-        if (find_cases(&cases, ir_operand(branch, 0), 0) && cases.count > 0 &&
-            cases.count * COST_CASE <= cases.freed_words) {
-            turn_into_switch(module, branch, &cases);
+        if (find_cases(&cases, ir_operand(branch, 0), 0) && cases.ladder.keys.count > 0 &&
+            cases.ladder.keys.count * COST_CASE <= cases.freed_words) {
+            turn_into_switch(optimizer->module, branch, &cases);
             return true;
         }
     }
@@ -107,7 +71,7 @@ static bool respell(IrModule *module, IrValue *branch) {
 enum { HOLDS_BREAK = 1, HOLDS_CONVERGENT = 2, HOLDS_OTHER_EXIT = 4 };
 
 typedef struct Respeller {
-    IrModule *module;
+    Optimizer *optimizer;
     uint32_t obstacles; // those that count in this function
     bool has_changed;
 } Respeller;
@@ -126,14 +90,14 @@ static uint32_t respell_in_region(Respeller *respeller, const IrRegion *region) 
             inner |= respell_in_region(respeller, *nested);
         obstacles |= instruction->op == IR_IF ? inner : inner & ~HOLDS_BREAK;
         if (instruction->op == IR_IF && (inner & respeller->obstacles) == 0)
-            respeller->has_changed |= respell(respeller->module, instruction);
+            respeller->has_changed |= respell(respeller->optimizer, instruction);
     }
     return obstacles;
 }
 
 bool ifs_as_switches_pass(Optimizer *optimizer, IrFunction *function) {
 
-    Respeller respeller = {optimizer->module, HOLDS_BREAK | HOLDS_CONVERGENT, false};
+    Respeller respeller = {optimizer, HOLDS_BREAK | HOLDS_CONVERGENT, false};
     if (!can_split_invocations(visible_effects(function)))
         respeller.obstacles |= HOLDS_OTHER_EXIT;
     respell_in_region(&respeller, function->body);

@@ -1,31 +1,18 @@
 // Spells a ladder of selects that compare one integer with constants as a switch, at -Os, where that is shorter. The
 // switch asks to be flattened again.
 #include "passes/analysis/cost.h"
-#include "passes/edit/control.h"
+#include "passes/spelling/ladders.h"
 
 enum { COST_RUNG = 2 + COST_LABEL + COST_BRANCH + 2 }; // its case, its block and its edge in the phi
 
-typedef struct Rung {
-    IrValue *selector; // NULL if the value is no rung
-    uint64_t key;
-    IrValue *chosen, *rest;
-    uint32_t words; // that go with it
-} Rung;
-
-static Rung rung_of(const Optimizer *optimizer, const IrValue *select) {
-    if (select->op != IR_SELECT)
-        return (Rung){0};
-    const IrValue *test = ir_operand(select, 0);
-    if (test->op != IR_INT_EQUAL || ir_operand(test, 1)->op != IR_CONSTANT || ir_operand(test, 1)->type->width != 32)
-        return (Rung){0};
-    const IrValue *key = ir_operand(test, 1);
-    uint32_t words = cost_of_instruction(select);
-    if (test->use_count == 1) {
-        words += cost_of_instruction(test) + (key->use_count == 1 ? cost_of_constant(key) : 0);
-        if (select->type->kind == IR_TYPE_VECTOR && optimizer->options->spirv_version < SPIRV_VERSION(1, 4))
-            words += cost_of_operation(IR_CONSTRUCT, select->type->count);
-    }
-    return (Rung){ir_operand(test, 0), key->bits, ir_operand(select, 1), ir_operand(select, 2), words};
+// The words that go if the select becomes a case; zero if it cannot.
+static uint32_t words_of_select(const Optimizer *optimizer, const IrValue *select, Rung rung) {
+    if (rung.selector == NULL || rung.is_bound || !rung.outcome)
+        return 0;
+    bool needs_splat = rung.words > 0 && select->type->kind == IR_TYPE_VECTOR &&
+                       optimizer->options->spirv_version < SPIRV_VERSION(1, 4);
+    return cost_of_instruction(select) + rung.words +
+           (needs_splat ? cost_of_operation(IR_CONSTRUCT, select->type->count) : 0);
 }
 
 static void build_case(IrBuilder *builder, IrRegion *region, IrValue *value) {
@@ -34,41 +21,39 @@ static void build_case(IrBuilder *builder, IrRegion *region, IrValue *value) {
 }
 
 static bool climb_down(Optimizer *optimizer, IrFunction *function, IrValue *top) {
-    LIST(Rung) rungs = {0};
-    Map keys = {0};
+    Ladder ladder = {.arena = optimizer->scratch};
     int32_t gain =
         -(int32_t)(COST_SWITCH + cost_of_phi(2) - 2 + ((top->flags & IR_RELAXED) != 0 ? COST_DECORATION : 0));
-    for (const IrValue *select = top; select->region == top->region; select = LIST_LAST(rungs).rest) {
-        Rung rung = rung_of(optimizer, select);
-        if (rung.selector == NULL ||
-            (select != top && (select->use_count > 1 || rung.selector != rungs.items[0].selector)) ||
-            rung.words < COST_RUNG || map_find(&keys, rung.key + 1) != NULL)
+    IrValue *rest = top;
+    for (; rest->op == IR_SELECT && rest->region == top->region && (rest == top || rest->use_count == 1);
+         rest = ir_operand(rest, 2)) {
+        Rung rung = rung_of(ir_operand(rest, 0));
+        uint32_t words = words_of_select(optimizer, rest, rung);
+        if (words < COST_RUNG || !add_rung(&ladder, rung))
             break;
-        *map_slot(&keys, optimizer->scratch, rung.key + 1) = top;
-        LIST_PUSH(optimizer->scratch, rungs, rung);
-        gain += (int32_t)rung.words - COST_RUNG;
+        gain += (int32_t)words - COST_RUNG;
     }
-    if (gain <= 0 || rungs.count < 2)
+    if (gain <= 0 || ladder.keys.count < 2)
         return false;
+
     IrModule *module = optimizer->module;
     IrBuilder builder = ir_builder_before(module, function, top);
     builder.flags = 0;
-    IrValue *choice = ir_build_switch(&builder, rungs.items[0].selector);
+    IrValue *choice = ir_build_switch(&builder, ladder.selector);
     choice->flags = IR_HINT_FLATTEN;
     IrRegion *otherwise = ir_add_case(module, choice);
     otherwise->is_default = true;
-    build_case(&builder, otherwise, LIST_LAST(rungs).rest);
-    FOR_EACH(rung, rungs) {
-        IrRegion *region = ir_add_case(module, choice);
-        LIST_PUSH(module->arena, region->case_values, rung->key);
-        build_case(&builder, region, rung->chosen);
-    }
+    build_case(&builder, otherwise, rest);
     IrValue *phi = ir_add_phi(module, &choice->control->results, top->type);
     phi->flags = top->flags;
     ir_replace_uses(top, phi);
-    for (uint32_t i = 0; i < rungs.count; i++) {
-        ir_remove(top);
-        top = rungs.items[i].rest;
+    FOR_EACH(key, ladder.keys) {
+        IrValue *select = top;
+        IrRegion *region = ir_add_case(module, choice);
+        LIST_PUSH(module->arena, region->case_values, *key);
+        build_case(&builder, region, ir_operand(select, 1));
+        top = ir_operand(select, 2);
+        ir_remove(select);
     }
     return true;
 }

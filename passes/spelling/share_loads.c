@@ -1,5 +1,6 @@
 // Loads a read-only vector or matrix once where several of its parts are loaded, and extracts those. A load is widened
 // only for one that surely follows it, and to a whole matrix only if the source reads that whole too.
+#include "passes/analysis/likeness.h"
 #include "passes/edit/chains.h"
 
 // How many of a chain's operands lead to a vector or a matrix in which only constants select; zero if none do.
@@ -47,7 +48,7 @@ typedef struct Latest {
 
 static bool can_share(Latest earlier, Latest later, const IrType *type, uint32_t steps) {
     const IrValue *first = ir_operand(earlier.load, 0), *second = ir_operand(later.load, 0);
-    if (!ir_region_contains(earlier.load->region, later.load->region) || !chains_start_alike(first, second, steps))
+    if (!ir_region_contains(earlier.load->region, later.load->region) || !operands_start_alike(first, second, steps))
         return false;
     return first->operand_count == steps ||
            (earlier.stretch == later.stretch && (type->kind == IR_TYPE_VECTOR || second->operand_count == steps));
@@ -68,7 +69,7 @@ bool share_loads_pass(Optimizer *optimizer, IrFunction *function) {
         uint64_t hash = 0;
         for (uint32_t step = 0; step < steps; step++)
             hash = hash_combine(hash, ir_operand(chain, step)->id + 1);
-        void **slot = map_slot(&latest_loads, optimizer->scratch, hash | 1);
+        void **slot = map_slot(&latest_loads, optimizer->scratch, hash);
         Latest *earlier = *slot, later = {load, stretch};
         if (earlier == NULL || !can_share(*earlier, later, type, steps)) {
             *slot = arena_copy(optimizer->scratch, &later, sizeof later);

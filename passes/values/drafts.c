@@ -1,5 +1,5 @@
 // Drafts: the instructions that rules propose. They live in scratch memory and are used again for the next root.
-#include "passes/values/numbering.h"
+#include "passes/analysis/likeness.h"
 #include "passes/values/rewriter.h"
 
 enum { INLINE_OPERANDS = 4, MOST_USES_SEARCHED = 32, MOST_DRAFTS_SEARCHED = 64 };
@@ -127,6 +127,7 @@ IrValue *draft_with_operand(Rewriter *rewriter, const IrValue *instruction, uint
 }
 
 IrValue *commit_drafts(Rewriter *rewriter, IrValue *value) {
+    assert(!rewriter->is_on_trial);
     if (!is_draft(value))
         return value;
     if (value->next != NULL)

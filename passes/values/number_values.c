@@ -1,6 +1,6 @@
 // Value numbering: an instruction gives way to an equal one that is in scope. Dominance is nesting, so one walk does
 // it.
-#include "passes/values/numbering.h"
+#include "passes/analysis/likeness.h"
 
 #include "passes/analysis/effects.h"
 #include "passes/analysis/exactness.h"
@@ -10,34 +10,8 @@
 // An exact result also serves where an inexact one would do, so exactness is merged, not compared.
 enum { MERGED_FLAGS = IR_EXACTNESS };
 
-bool is_same_operation(const IrValue *left, const IrValue *right) {
-    if (left->op != right->op || left->type != right->type || left->operand_count != right->operand_count ||
-        left->literal_count != right->literal_count || (left->op == IR_CALL && left->callee != right->callee))
-        return false;
-    for (uint32_t i = 0; i < left->literal_count; i++) {
-        if (left->literals[i] != right->literals[i])
-            return false;
-    }
-    bool is_exchanged = ir_has_trait(left, IR_COMMUTES) && ir_operand(left, 0) != ir_operand(right, 0);
-    for (uint32_t i = 0; i < left->operand_count; i++) {
-        if (ir_operand(left, i) != ir_operand(right, is_exchanged && i < 2 ? 1 - i : i))
-            return false;
-    }
-    return true;
-}
-
-static uint64_t hash_operation(const IrValue *instruction, uint32_t stretch) {
-    uint64_t hash =
-        hash_combine(hash_likeness(instruction), (uint64_t)stretch << 16 | (instruction->flags & ~MERGED_FLAGS));
-    uint32_t first = 0;
-    if (ir_has_trait(instruction, IR_COMMUTES)) {
-        uint64_t left = ir_operand(instruction, 0)->id, right = ir_operand(instruction, 1)->id;
-        hash = hash_combine(hash, left < right ? left << 32 | right : right << 32 | left);
-        first = 2;
-    }
-    for (uint32_t i = first; i < instruction->operand_count; i++)
-        hash = hash_combine(hash, ir_operand(instruction, i)->id);
-    return hash | 1;
+static uint64_t key_of(const IrValue *instruction, uint32_t stretch) {
+    return hash_combine(hash_operation(instruction), (uint64_t)stretch << 16 | (instruction->flags & ~MERGED_FLAGS));
 }
 
 static bool has_private_operand(const IrValue *instruction) {
@@ -68,7 +42,7 @@ bool number_values_pass(Optimizer *optimizer, IrFunction *function) {
             instruction->walk = walk;
             continue;
         }
-        void **slot = map_slot(&latest, optimizer->scratch, hash_operation(instruction, is_bound_to_stretch * stretch));
+        void **slot = map_slot(&latest, optimizer->scratch, key_of(instruction, is_bound_to_stretch * stretch));
         IrValue *earlier = *slot;
         if (earlier == NULL || !is_same_operation(earlier, instruction) ||
             !ir_region_contains(earlier->region, instruction->region)) {
@@ -77,7 +51,7 @@ bool number_values_pass(Optimizer *optimizer, IrFunction *function) {
         }
         IrValue *user = earlier->use_count == 1 ? earlier->uses->user : NULL;
         if (user != NULL && user->walk == walk)
-            *map_slot(&latest, optimizer->scratch, hash_operation(user, 0)) = user;
+            *map_slot(&latest, optimizer->scratch, key_of(user, 0)) = user;
         earlier->flags |= instruction->flags;
         ir_replace(instruction, earlier);
         has_changed = true;

@@ -3,8 +3,8 @@
 #include "sema/templates/internal.h"
 
 Instance *find_instance(Checker *checker, const Template *template, TemplateArguments arguments) {
-    for (uint64_t hash = hash_template_arguments(pointer_key(template), &arguments);; hash += 2) {
-        void **slot = map_slot(&checker->instances, checker->arena, hash | 1);
+    for (uint64_t hash = hash_template_arguments(pointer_key(template), &arguments);; hash++) {
+        void **slot = map_slot(&checker->instances, checker->arena, hash);
         if (*slot == NULL)
             *slot =
                 arena_copy(checker->arena, &(Instance){.template = template, .arguments = arguments}, sizeof(Instance));

@@ -76,7 +76,7 @@ static void print_decorations(Printer *printer, const IrDecorations *decorations
 // Whether the type can be spelled in one word, such as f32x4.
 static bool has_short_spelling(const IrType *type) {
     if (type->kind != IR_TYPE_VECTOR && type->kind != IR_TYPE_MATRIX)
-        return type->kind >= IR_TYPE_BOOL && type->kind <= IR_TYPE_FLOAT;
+        return ir_is_scalar(type);
     const IrType *part = type->element;
     return part->name == NULL && part->value->kind == part->kind && has_short_spelling(part);
 }

@@ -6,7 +6,7 @@
 #include <strings.h>
 
 #include "passes/analysis/fold/fold.h"
-#include "passes/values/numbering.h"
+#include "passes/analysis/likeness.h"
 #include "ssa/edit.h"
 #include "ssa/signatures.h"
 #include "ssa/text/scanner.h"

@@ -4,7 +4,7 @@
 #include "passes/values/rules/common.h"
 
 bool uniform_bits(const IrValue *value, uint64_t *bits) {
-    if (value == NULL || !ir_is_constant(value) || value->type->kind > IR_TYPE_VECTOR)
+    if (value == NULL || !ir_is_constant(value) || !ir_has_lanes(value->type))
         return false;
     for (uint32_t i = 1; i < value->operand_count; i++) {
         if (ir_operand(value, i) != ir_operand(value, 0))

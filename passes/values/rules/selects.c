@@ -1,6 +1,7 @@
 // Rules for selects, which is also what conversions from bool and flattened branches become.
 #include <math.h>
 
+#include "passes/analysis/likeness.h"
 #include "passes/values/rules/common.h"
 
 // A select between bools, one of them constant, is a conjunction or a disjunction. NULL for other selects.
@@ -108,9 +109,7 @@ static IrValue *select_operand(Rewriter *rewriter, const Root *root) {
     const IrValue *second = defined_by(rewriter, root->third, first->op);
     bool is_splat_or_lane = !is_vector(root->left) && (first->op == IR_CONSTRUCT || first->op == IR_INSERT);
     if (second == NULL || !(may_move_select_through(first) || is_splat_or_lane) || !may_look_into(rewriter, first) ||
-        first->operand_count != second->operand_count || first->literal_count != second->literal_count ||
-        (first->literal_count > 0 &&
-         memcmp(first->literals, second->literals, first->literal_count * sizeof(uint32_t)) != 0))
+        !has_same_form(first, second))
         return NULL;
     uint32_t differing = 0, count = 0;
     for (uint32_t i = 0; i < first->operand_count; i++) {
@@ -120,7 +119,7 @@ static IrValue *select_operand(Rewriter *rewriter, const Root *root) {
         }
     }
     IrValue *if_true = ir_operand(first, differing), *if_false = ir_operand(second, differing);
-    if (count != 1 || if_true->type != if_false->type || if_true->type->kind > IR_TYPE_VECTOR)
+    if (count != 1 || if_true->type != if_false->type || !ir_has_lanes(if_true->type))
         return NULL;
     IrValue *condition = is_vector(if_true) ? root->left : splatted_scalar(rewriter, root->left);
     return draft_with_operand(rewriter, first, differing, draft_select(rewriter, condition, if_true, if_false));

@@ -17,7 +17,7 @@ static IrOp lane_operation(const IrValue *value) {
         return IR_FLOAT_MUL;
     if (value->op == IR_BITCAST)
         return !value->type->is_opaque && width_of(value) == width_of(ir_operand(value, 0)) ? IR_BITCAST : 0;
-    bool is_plain = value->type->kind <= IR_TYPE_VECTOR && can_sink(ir_opcodes[value->op].traits);
+    bool is_plain = ir_has_lanes(value->type) && can_sink(ir_opcodes[value->op].traits);
     return is_plain && ir_has_trait(value, IR_LANEWISE) ? value->op : 0;
 }
 
@@ -212,7 +212,7 @@ IrValue *compute_lanes(Rewriter *rewriter, const Lanes *lanes) {
 // construct(a.x + b.x, a.y + b.y)  =>  a + b, and (a + splat(s)).x  =>  a.x + s
 static IrValue *compute_in_result_shape(Rewriter *rewriter, const Root *root) {
     const IrValue *user = sole_user(root->value);
-    if (root->type->kind > IR_TYPE_VECTOR || (user != NULL && user->op == IR_INSERT && is_vector(user)))
+    if (!ir_has_lanes(root->type) || (user != NULL && user->op == IR_INSERT && is_vector(user)))
         return NULL;
     Lanes lanes = trace_lanes(rewriter, root->value);
     bool has_operation = false;

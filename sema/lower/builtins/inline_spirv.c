@@ -73,7 +73,7 @@ const IrType *lower_spirv_type(Lowering *lowering, const Type *type) {
     if (attributes != NULL)
         apply_inline_requirements(lowering, attributes);
     if (type->object == OBJECT_SPIRV_DEFINED_TYPE) {
-        const IrType *defined = map_find(&builtin_state(lowering)->defined_types, (uint64_t)type->length + 1);
+        const IrType *defined = map_find(&builtin_state(lowering)->defined_types, type->length);
         return defined != NULL ? defined : words_type(lowering, 1);
     }
     uint32_t first = first_spirv_operand(type), count = type->arguments->count - first;
@@ -146,7 +146,7 @@ static void define_type(Lowering *lowering, const Attribute *definition, const E
     uint32_t number = (uint32_t)attribute_integer(lowering->context, definition, 0);
     uint32_t opcode = (uint32_t)attribute_integer(lowering->context, definition, 1);
     const IrType *type = spelled_type(lowering, opcode, operands, parameters->count);
-    *map_slot(&builtin_state(lowering)->defined_types, lowering->arena, (uint64_t)number + 1) = (void *)type;
+    *map_slot(&builtin_state(lowering)->defined_types, lowering->arena, number) = (void *)type;
 }
 
 static IrValue *build_foreign(Lowering *lowering, IrForeign foreign, const IrType *type, const Spelling *spelling) {

@@ -79,7 +79,7 @@ static void check_builtin(Lowering *lowering, const Variable *variable, const Un
     if (unbound->storage == SpvStorageClassInput && !(variable->modifiers & MODIFIER_CONST))
         report_error(lowering->context, variable->location, "a variable with vk::ext_builtin_input must be const");
     uint32_t builtin = unbound_number(lowering, variable, unbound);
-    void **earlier = map_slot(&lowering->interface->inline_builtins, lowering->arena, (uint64_t)builtin + 1);
+    void **earlier = map_slot(&lowering->interface->inline_builtins, lowering->arena, builtin);
     if (*earlier != NULL && *earlier != unbound)
         report_error(lowering->context, find_attribute(&variable->attributes, unbound->attribute)->location,
                      "the built-in %u is declared both as an input and as an output", builtin);
