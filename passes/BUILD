@@ -2,12 +2,22 @@ load("//tools:build.bzl", "hlslc_room")
 
 hlslc_room(
     name = "passes",
+    private_deps = [
+        "//passes/declarations",
+        "//passes/edit",
+        "//passes/flow",
+        "//passes/functions",
+        "//passes/legalize",
+        "//passes/memory",
+        "//passes/outline",
+        "//passes/spelling",
+        "//passes/values",
+        "//ssa/text",
+    ],
     users = [
         "driver",
         "driver/flags",
+        "passes/...",
     ],
-    deps = [
-        "//ssa",
-        "//ssa/text",
-    ],
+    deps = ["//ssa"],
 )
