@@ -152,3 +152,22 @@ uint32_t count_dynamically_indexed(const IrModule *module) {
         count += (*global)->value->op == IR_GLOBAL && is_indexed_dynamically((*global)->value);
     return count;
 }
+
+uint64_t hash_code(const IrFunction *function) {
+    uint64_t hash = hash_combine(function->result_type->id, function->parameters.count);
+    IR_FOR_EACH_INSTRUCTION(instruction, function->body) {
+        hash = hash_combine(hash_combine(hash, (uint64_t)instruction->id << 16 | instruction->flags), instruction->op);
+        for (uint32_t i = 0; i < instruction->operand_count; i++)
+            hash = hash_combine(hash, ir_operand(instruction, i)->id);
+    }
+    return hash;
+}
+
+uint64_t hash_declarations(const IrModule *module) {
+    uint64_t hash = module->functions.count;
+    FOR_EACH(global, module->globals)
+        hash = hash_combine(hash, (uint64_t)(*global)->value->type->id << 32 | (*global)->decorations.count);
+    FOR_EACH(entry, module->entry_points)
+        hash = hash_combine(hash, (*entry)->interface.count);
+    return hash;
+}

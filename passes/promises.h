@@ -15,3 +15,7 @@ IrFault find_misplacement(Arena *arena, const Placements *before, const IrFuncti
 IrFault find_false_summary(const IrModule *module);
 // How many variables are accessed through an index that must be uniform. Once a module is legal, no pass adds one.
 uint32_t count_dynamically_indexed(const IrModule *module);
+
+// These tell whether a pass has changed more than it says.
+uint64_t hash_code(const IrFunction *function);
+uint64_t hash_declarations(const IrModule *module);

@@ -34,7 +34,8 @@ enum { ALWAYS_VERIFIES = true };
 // What is known of a function or of the module. Each revision in it is stored plus one, so that zero is none.
 typedef struct History {
     uint32_t settled_at[PASS_COUNT]; // the revision that a pass would not change
-
+    uint32_t hashed_at;
+    uint64_t hash;
 } History;
 
 typedef struct Runner {
@@ -102,6 +103,24 @@ static History *history_of(const Optimizer *optimizer, const IrFunction *functio
     return *history;
 }
 
+static void verify_revision(Optimizer *optimizer, History *history, uint32_t revision, uint64_t hash, PassId id) {
+    if (history->hashed_at == revision + 1 && history->hash != hash)
+        report_broken_promise(optimizer, (IrFault){.message = "a change has not been announced"}, passes[id].name);
+    history->hashed_at = revision + 1;
+    history->hash = hash;
+}
+
+// Of one function, or with NULL of all, and of the module.
+static void verify_revisions(Optimizer *optimizer, PassId id, const IrFunction *only) {
+    for (uint32_t i = 0; verifies(optimizer) && i < (only != NULL ? 1 : optimizer->module->functions.count); i++) {
+        const IrFunction *function = only != NULL ? only : optimizer->module->functions.items[i];
+        verify_revision(optimizer, history_of(optimizer, function), function->revision, hash_code(function), id);
+    }
+    Runner *runner = optimizer->runner;
+    if (verifies(optimizer) && only == NULL)
+        verify_revision(optimizer, &runner->history, runner->revision, hash_declarations(optimizer->module), id);
+}
+
 // Returns whether the pass would change nothing in another run.
 static bool finish_run(Optimizer *optimizer, PassId id, const IrFunction *function, bool has_changed) {
     Runner *runner = optimizer->runner;
@@ -109,6 +128,7 @@ static bool finish_run(Optimizer *optimizer, PassId id, const IrFunction *functi
         record_run(runner->statistics, optimizer->module, passes[id].name, function, has_changed);
     runner->revision += has_changed;
     runner->has_failed |= (has_changed || function == NULL) && has_errors(optimizer->context);
+    verify_revisions(optimizer, id, function);
     if (!has_changed)
         return true;
     if (runner->dumped == id)
@@ -218,6 +238,7 @@ static PassId require_pass(Context *context, const char *name) {
 bool run_pass_by_name(IrModule *module, const char *name) {
     Runner runner = {0};
     Optimizer optimizer = create_optimizer(module, &runner);
+    verify_revisions(&optimizer, PASS_NONE, NULL);
     return run_pass(&optimizer, require_pass(module->context, name));
 }
 
@@ -262,6 +283,7 @@ void optimize_module(IrModule *module, Text *dump, StatisticsFormat format, Text
     size_t dump_start = dump_after != NULL ? dump->length : 0;
 
     verify(&optimizer, "lowering");
+    verify_revisions(&optimizer, PASS_NONE, NULL);
     if (runner.statistics != NULL)
         start_statistics(&measured, module);
     run_pipeline(&optimizer);

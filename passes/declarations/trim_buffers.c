@@ -36,7 +36,6 @@ typedef struct BufferGroup {
 typedef struct Trimmer {
     IrModule *module;
     Arena *scratch;
-    bool *has_narrowed_loads;
     bool keeps_names;
     bool packs;          // the buffers being trimmed are read-only
     Placement placement; // of the struct being planned
@@ -192,7 +191,6 @@ static void narrow_member(const Trimmer *trimmer, IrMember *member, Accesses acc
     if (is_vector ? !narrow_vector_member(trimmer->module, member, loads, chained_lanes)
                   : !narrow_matrix_member(trimmer->module, member, loads, trimmer->placement.rule))
         return;
-    *trimmer->has_narrowed_loads = true;
     uint32_t first = (member->offset - old_offset) / (ir_scalar_type(member->type)->width / 8);
     FOR_EACH(access, accesses) {
         if (access->count > 0) {
@@ -428,11 +426,8 @@ static const IrType *shared_block(const Trimmer *trimmer, IrGlobal *global, cons
 bool trim_buffers_pass(Optimizer *optimizer) {
     if (optimizer->options->keep_members)
         return false;
-    bool has_narrowed_loads = false;
-    Trimmer trimmer = {.has_narrowed_loads = &has_narrowed_loads,
-                       .module = optimizer->module,
-                       .scratch = optimizer->scratch,
-                       .keeps_names = optimizer->options->keep_names};
+    Trimmer trimmer = {
+        .module = optimizer->module, .scratch = optimizer->scratch, .keeps_names = optimizer->options->keep_names};
     LIST(BufferGroup *) groups = {0};
     Map groups_by_type = {0};
     FOR_EACH(item, optimizer->module->globals) {
@@ -454,8 +449,5 @@ bool trim_buffers_pass(Optimizer *optimizer) {
     }
     FOR_EACH(group, groups)
         trim_group(&trimmer, *group);
-    // New indices alone give the other passes nothing to do.
-    for (uint32_t index = 0; has_narrowed_loads && index < optimizer->module->functions.count; index++)
-        note_change(optimizer->module->functions.items[index]);
     return groups.count > 0;
 }

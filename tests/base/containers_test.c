@@ -112,3 +112,12 @@ Test(containers, only_a_close_name_is_suggested) {
     cr_expect_str_eq(suggest("st"), "");
     cr_expect_str_eq(suggest("tangent"), "");
 }
+
+Test(containers, a_map_takes_zero_as_a_key_and_keeps_it_as_it_grows) {
+    Map map = {0};
+    cr_expect_null(map_find(&map, 0));
+    for (uint64_t key = 0; key < 1000; key++)
+        *map_slot(&map, &arena, key) = key == 0 ? (void *)&map : &arena;
+    cr_expect_eq(map_find(&map, 0), &map);
+    cr_expect_eq(map_find(&map, 999), &arena);
+}

@@ -99,3 +99,18 @@ Test(promises, dynamic_indices_are_counted_and_summaries_are_true) {
     cr_expect_eq(count_dynamically_indexed(module), 1);
     cr_expect_not_null(find_false_summary(module).message);
 }
+
+Test(promises, a_change_to_an_operand_a_flag_or_the_order_changes_the_hash) {
+    IrFunction *function =
+        parse_ir("function @f(%x: i32, %y: i32) { %a = bit_not i32 %x; %b = bit_not i32 %y; return }")
+            ->functions.items[0];
+    IrValue *first = function->body->first;
+    uint64_t hashes[4] = {hash_code(function)};
+    ir_set_operand(first, 0, function->parameters.items[1]);
+    hashes[1] = hash_code(function);
+    first->flags |= IR_RELAXED;
+    hashes[2] = hash_code(function);
+    ir_move_before(first, function->body->last);
+    hashes[3] = hash_code(function);
+    cr_expect(hashes[0] != hashes[1] && hashes[1] != hashes[2] && hashes[2] != hashes[3]);
+}
