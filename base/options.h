@@ -122,7 +122,7 @@ typedef struct Options {
     bool keep_names, keep_members, keep_bindings, keep_interface;
     bool inline_always;
     StringList passes; // --passes; empty means the level's own pipeline
-    StringList disabled_passes;
+    StringList disabled_passes, disabled_rules;
     bool verify_ir;
     const char *dump_ir_after; // a pass's name, "" for the final IR, or NULL
 

@@ -19,3 +19,6 @@ bool is_pass_name(const char *name);
 bool is_required_pass(const char *name);
 // One line for each pass, with its name and what it does.
 void list_passes(Text *text);
+// Counts through the rewrite rules that can be disabled. NULL past the last.
+const char *rule_name(uint32_t number);
+void list_rules(Text *text);

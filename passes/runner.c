@@ -5,6 +5,7 @@
 #include "passes/pipelines.h"
 #include "passes/promises.h"
 #include "passes/statistics.h"
+#include "passes/values/rule_index.h"
 #include "ssa/text/printer.h"
 #include "ssa/verifier.h"
 
@@ -65,6 +66,15 @@ bool is_pass_name(const char *name) {
 
 bool is_required_pass(const char *name) {
     return (passes[find_pass(name)].properties & PASS_REQUIRED) != 0;
+}
+
+const char *rule_name(uint32_t number) {
+    return optional_rule(number) != NULL ? optional_rule(number)->name : NULL;
+}
+
+void list_rules(Text *text) {
+    for (uint32_t number = 0; rule_name(number) != NULL; number++)
+        text_format(text, "%s\n", rule_name(number));
 }
 
 void list_passes(Text *text) {

@@ -7,7 +7,13 @@
 
 typedef struct CommandLine CommandLine;
 
-typedef enum Action { ACTION_COMPILE, ACTION_SHOW_HELP, ACTION_SHOW_VERSION, ACTION_LIST_PASSES } Action;
+typedef enum Action {
+    ACTION_COMPILE,
+    ACTION_SHOW_HELP,
+    ACTION_SHOW_VERSION,
+    ACTION_LIST_PASSES,
+    ACTION_LIST_RULES
+} Action;
 
 typedef enum Product {
     PRODUCT_INCLUDES,

@@ -36,6 +36,15 @@ static void disable_passes(FlagReader *reader) {
     }
 }
 
+static void disable_rule(FlagReader *reader) {
+    uint32_t number = 0;
+    while (rule_name(number) != NULL && strcmp(rule_name(number), reader->operand) != 0)
+        number++;
+    if (rule_name(number) == NULL)
+        REJECT(reader, "unknown rule '%s'; --list-rules lists them", reader->operand);
+    LIST_PUSH(reader->context->arena, reader->options->disabled_rules, reader->operand);
+}
+
 static void dump_ir(FlagReader *reader) {
     reader->options->dump_ir_after = reader->operand == NULL ? "" : known_pass(reader, reader->operand);
 }
@@ -68,6 +77,8 @@ static const Flag rows[] = {
     {JOINED("--passes=", "A,B,C", "Run these passes in place of the level's own"), CALLS(select_passes)},
     {JOINED("--disable-pass=", "NAME", "Leave a pass out"), CALLS(disable_passes)},
     {ALONE("--list-passes", "Name and describe the passes"), SELECTS(action, ACTION_LIST_PASSES)},
+    {JOINED("--disable-rule=", "NAME", "Leave a rewrite rule out"), CALLS(disable_rule)},
+    {ALONE("--list-rules", "Name the rewrite rules"), SELECTS(action, ACTION_LIST_RULES)},
     {ALONE("--stats", "Print instructions, words and time after each pass"),
      SELECTS(statistics_format, STATISTICS_TEXT)},
     {JOINED("--stats=", "FORMAT", "The same, as text or json"), CHOOSES(statistics_format, statistics_formats)},

@@ -23,6 +23,7 @@ static void carry_out_command(Compilation *compilation) {
     case ACTION_COMPILE: compile(compilation); break;
     case ACTION_SHOW_HELP: describe_command_line(compilation->command.line, start_answer(job)); break;
     case ACTION_LIST_PASSES: list_passes(start_answer(job)); break;
+    case ACTION_LIST_RULES: list_rules(start_answer(job)); break;
     case ACTION_SHOW_VERSION: show_version(start_answer(job)); break;
     }
 }

@@ -90,10 +90,10 @@ static Walk *create_walk_with_rules(Optimizer *optimizer, RuleTier tier, const R
 static Walk *create_walk(Optimizer *optimizer, RuleTier tier) {
     const RuleIndex **rules = &optimizer->memory->rule_indexes[tier];
     if (*rules == NULL)
-        *rules = index_rules(optimizer->module->arena, TIER_FOLD, tier);
+        *rules = index_rules(optimizer->module->arena, optimizer->options, TIER_FOLD, tier);
     Walk *walk = create_walk_with_rules(optimizer, tier, *rules);
     if (tier == TIER_SIMPLIFY || tier == TIER_FUSE)
-        walk->new_rules = tier == TIER_FUSE ? index_rules(optimizer->scratch, tier, tier) : NULL;
+        walk->new_rules = tier == TIER_FUSE ? index_rules(optimizer->scratch, optimizer->options, tier, tier) : NULL;
     return walk;
 }
 

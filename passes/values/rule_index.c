@@ -22,11 +22,15 @@ static void add_rule(Arena *arena, RuleIndex *index, const Rule *rule) {
         append(arena, &index->by_root[rule->roots[i]], rule);
 }
 
-const RuleIndex *index_rules(Arena *arena, RuleTier first, RuleTier tier) {
+const RuleIndex *index_rules(Arena *arena, const Options *options, RuleTier first, RuleTier tier) {
     RuleIndex *index = ARENA_NEW(arena, RuleIndex);
     for (const Rule *const *table = rule_tables; *table != NULL; table++) {
         for (const Rule *rule = *table; rule->rewrite != NULL; rule++) {
-            if (rule->tier == tier || (rule->tier >= first && rule->tier < tier && rule->tier != TIER_COMBINE))
+            bool is_wanted =
+                rule->tier == tier || (rule->tier >= first && rule->tier < tier && rule->tier != TIER_COMBINE);
+            FOR_EACH(name, options->disabled_rules)
+                is_wanted &= strcmp(*name, rule->name) != 0;
+            if (is_wanted)
                 add_rule(arena, index, rule);
         }
     }
@@ -37,4 +41,14 @@ const RuleIndex *index_one_rule(Arena *arena, const Rule *rule) {
     RuleIndex *index = ARENA_NEW(arena, RuleIndex);
     add_rule(arena, index, rule);
     return index;
+}
+
+const Rule *optional_rule(uint32_t number) {
+    for (const Rule *const *table = rule_tables; *table != NULL; table++) {
+        for (const Rule *rule = *table; rule->rewrite != NULL; rule++) {
+            if (rule->tier != TIER_FOLD && number-- == 0)
+                return rule;
+        }
+    }
+    return NULL;
 }

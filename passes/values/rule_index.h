@@ -17,5 +17,7 @@ typedef struct RuleIndex {
 } RuleIndex;
 
 // Those that a pass of `tier` applies, without the tiers before `first`.
-const RuleIndex *index_rules(Arena *arena, RuleTier first, RuleTier tier);
+const RuleIndex *index_rules(Arena *arena, const Options *options, RuleTier first, RuleTier tier);
 const RuleIndex *index_one_rule(Arena *arena, const Rule *rule);
+// Counts through the rules that legalization does not need. NULL past the last.
+const Rule *optional_rule(uint32_t number);
