@@ -15,7 +15,6 @@ static const struct {
     {PASS_SPREAD_FLAGS, PRECEDES, PASS_SIMPLIFY, "no inexact rule may touch a value that is yet to be marked exact"},
     {PASS_SPREAD_FLAGS, PRECEDES, PASS_INLINE_SINGLE, "what is folded of an exact value must not depend on inlining"},
     {PASS_BOUND_IDS, PRECEDES, PASS_SIMPLIFY, "the rules do not return to an unchanged instruction"},
-    {PASS_BOUND_IDS, PRECEDES, PASS_THREAD_INDEX, "it needs the size of the workgroup"},
     {PASS_LEGALIZE, PRECEDES, PASS_PER_VERTEX, "the input that is meant must be known"},
     {PASS_LEGALIZE, PRECEDES, PASS_TRIM_BUFFERS, "only resolved accesses tell which members are used"},
     {PASS_LEGALIZE, PRECEDES, PASS_MERGE_TAILS, "a phi would hide an operand that is yet to become a constant"},

@@ -11,8 +11,8 @@ typedef enum StatisticsFormat { STATISTICS_NONE, STATISTICS_TEXT, STATISTICS_JSO
 // `statistics`.
 void optimize_module(IrModule *module, Text *dump, StatisticsFormat format, Text *statistics);
 
-// Runs one pass and nothing else, so the module need not come out legal. Returns whether anything changed.
-bool run_pass_by_name(IrModule *module, const char *name);
+// Runs these passes and nothing else, so the module need not come out legal.
+void run_only_passes(IrModule *module, StringList names);
 
 bool is_pass_name(const char *name);
 // Whether the emitter depends on the pass, so that it cannot be disabled.

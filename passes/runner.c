@@ -245,11 +245,12 @@ static PassId require_pass(Context *context, const char *name) {
     return id;
 }
 
-bool run_pass_by_name(IrModule *module, const char *name) {
+void run_only_passes(IrModule *module, StringList names) {
     Runner runner = {0};
     Optimizer optimizer = create_optimizer(module, &runner);
     verify_revisions(&optimizer, PASS_NONE, NULL);
-    return run_pass(&optimizer, require_pass(module->context, name));
+    FOR_EACH(name, names)
+        run_pass(&optimizer, require_pass(module->context, *name));
 }
 
 static void apply_options(Runner *runner, Context *context) {

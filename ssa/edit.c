@@ -94,7 +94,7 @@ void ir_set_literals(IrModule *module, IrValue *instruction, const uint32_t *lit
 }
 
 void ir_replace_uses(IrValue *old, IrValue *replacement) {
-    assert(old != replacement);
+    assert(old != replacement || old->uses == NULL);
     while (old != replacement && old->uses != NULL)
         ir_set_use(old->uses, replacement);
 }

@@ -1,5 +1,6 @@
 // In a workgroup of one row, the id is the index followed by zeros, so one variable does for both. A shader that has
 // only the id keeps it, so that a module names no built-in that its source does not.
+#include "passes/analysis/uniformity.h"
 #include "passes/pass.h"
 
 static IrGlobal *find_built_in(const IrEntryPoint *entry, SpvBuiltIn built_in) {
@@ -25,8 +26,8 @@ static bool is_read_by_lanes(const IrValue *variable) {
 
 bool thread_index_pass(Optimizer *optimizer) {
     IrModule *module = optimizer->module;
-    const uint32_t *size = optimizer->memory->workgroup_size;
-    if (size[1] != 1 || size[2] != 1)
+    const uint32_t *size = fixed_workgroup_size(module);
+    if (size == NULL || size[1] != 1 || size[2] != 1)
         return false;
     const IrEntryPoint *entry = module->entry_points.items[0];
     const IrGlobal *id = find_built_in(entry, SpvBuiltInLocalInvocationId);

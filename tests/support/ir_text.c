@@ -59,9 +59,11 @@ const char *print_ir(const IrModule *module) {
 }
 
 void run_each_pass(IrModule *module, const char *passes) {
-    while (*passes != '\0' && !has_errors(module->context)) {
+    StringList names = {0};
+    while (*passes != '\0') {
         size_t length = strcspn(passes, ",");
-        run_pass_by_name(module, arena_copy_text(&keeper, passes, length));
+        LIST_PUSH(&keeper, names, arena_copy_text(&keeper, passes, length));
         passes += length + (passes[length] == ',');
     }
+    run_only_passes(module, names);
 }
