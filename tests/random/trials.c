@@ -14,6 +14,7 @@
 static const char *const pass_names[] = {
 #define FUNCTION_PASS(enumerator, name, ...) name,
 #define MODULE_PASS FUNCTION_PASS
+#define CALLS_PASS FUNCTION_PASS
 #include "passes/passes.def"
 };
 
