@@ -18,7 +18,7 @@ static void compile_and_validate(IrModule *module) {
         return;
     // Only the final IR is legal.
     if (context->options->dump_ir_after[0] != '\0')
-        optimize_module(module, NULL, STATISTICS_NONE, NULL);
+        optimize_module(module, &(Text){.arena = context->arena}, STATISTICS_NONE, NULL);
     if (has_errors(context))
         return;
     IrWords words = emit_module(module, NULL);
