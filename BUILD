@@ -9,11 +9,7 @@ stripped_in_release(
 
 hlslc_program(
     name = "hlslc_with_symbols",
-    srcs = [
-        "//driver/program:main.c",
-        "//driver/program:main_pages.c",
-        "//driver/program:validator_heap.c",
-    ],
+    srcs = ["//driver/program:main.c"],
     deps = ["//driver/program"],
 )
 

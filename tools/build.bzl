@@ -92,10 +92,6 @@ def hlslc_program(name, srcs, deps):
             _RELEASE: ["-static", "-fno-pic"] if HAS_STATIC_TOOLS else [],  # the code is generated when it is linked
             "//conditions:default": [],
         }),
-        local_defines = select({
-            _RELEASE: ["HLSLC_STATIC_PROGRAM"] if HAS_STATIC_TOOLS else [],
-            "//conditions:default": [],
-        }),
         deps = deps,
     )
 

@@ -1,19 +1,12 @@
 load("//tools:build.bzl", "hlslc_room")
 
-# These differ in the static release program, so they are compiled with it.
-MAIN_FILES = [
-    "main.c",
-    "main_pages.c",
-    "validator_heap.c",
-]
-
-exports_files(MAIN_FILES)
+exports_files(["main.c"])
 
 hlslc_room(
     name = "program",
     srcs = glob(
         ["*.c"],
-        exclude = MAIN_FILES,
+        exclude = ["main.c"],
     ),
     linkopts = ["-pthread"],
     users = [""],

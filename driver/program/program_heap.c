@@ -13,6 +13,7 @@
 #include <sys/mman.h>
 
 enum {
+    HUGE_PAGE_SIZE = 2 << 20,
     FIRST_STEP = 256 << 20, // of addresses; memory is taken as it is touched
     LATER_STEP = 4 << 20,
     LARGEST_HEAP_BLOCK = 32 << 20, // the most that glibc allows; larger ones get fresh, small pages
