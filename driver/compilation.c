@@ -1,6 +1,8 @@
 // Runs the phases in order.
 #include "driver/compilation.h"
 
+#include <assert.h>
+
 #include "driver/flags/glslang_family.h"
 #include "driver/formats.h"
 #include "driver/render.h"
@@ -166,6 +168,7 @@ static FileReader reader_of(Compilation *compilation) {
 
 void compile(Compilation *compilation) {
     const Command *command = &compilation->command;
+    assert(command->is_understood && command->action == ACTION_COMPILE);
     const FileReader reader = reader_of(compilation);
     read_source(compilation);
     if (command->preprocess_only || command->dependencies_only) {
@@ -193,6 +196,14 @@ void find_remaining_inputs(Compilation *compilation) {
     Context *context = context_create(compilation->arena, &options);
     read_all_includes(context, &reader);
     context_release(context);
+}
+
+void add_inputs_of(Compilation *compilation, const Command *command) {
+    Compilation other = {
+        .arena = compilation->arena, .reader = compilation->reader, .command = *command, .inputs = compilation->inputs};
+    if (read_dependency(&other, command->options.input_path, &other.source) == NULL)
+        find_remaining_inputs(&other);
+    compilation->inputs = other.inputs;
 }
 
 const char *subject_of(const Compilation *compilation) {

@@ -45,6 +45,8 @@ void run_compilation(Compilation *compilation, CompilationStep *work, Compilatio
 void compile(Compilation *compilation);
 // Once the compilation has ended early: adds the includes that it did not reach to its inputs.
 void find_remaining_inputs(Compilation *compilation);
+// Adds the source and the includes of another command, without compiling it.
+void add_inputs_of(Compilation *compilation, const Command *command);
 void add_input(Compilation *compilation, const char *path, FileIdentity identity);
 // What a diagnostic without a place in the source is about.
 const char *subject_of(const Compilation *compilation);

@@ -1,6 +1,7 @@
 // The public interface: a compilation whose products stay in memory.
 #include "driver/hlslc.h"
 
+#include <assert.h>
 #include <fenv.h>
 #include <stdlib.h>
 
@@ -18,11 +19,12 @@ typedef struct Request {
 } Request;
 
 struct hlslc_result {
-    Compilation compilation; // first, so that a step can find its result
+    Compilation compilation;
     Arena arena;
     const Request *request; // only while compiling
     LIST(hlslc_diagnostic) diagnostics;
 };
+static_assert(offsetof(hlslc_result, compilation) == 0, "a step finds its result from the compilation");
 
 static const char too_large[] = "it exceeds the limit on the size of the source";
 

@@ -1,6 +1,7 @@
 // Hands the jobs of a batch to threads, and their outcomes, in job order, to the report.
 #include "driver/program/batch.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "driver/system/system.h"
@@ -33,10 +34,11 @@ typedef struct Batch {
 } Batch;
 
 typedef struct Worker {
-    Job job; // first, so that its compilation leads back here
+    Job job;
     Batch *batch;
     Arena arena;
 } Worker;
+static_assert(offsetof(Worker, job.compilation) == 0, "a compilation leads back to its worker");
 
 static bool read_for_worker(void *user, const char *path, FileContents *contents) {
     Worker *worker = user;
@@ -95,6 +97,7 @@ static void *work(void *argument) {
 
         pthread_mutex_lock(&batch->lock);
         JobOrigin origin = {.index = index, .label = label, .path = batch->file.path, .line = line->number};
+        assert(batch->window[index % WINDOW_SIZE].job == NULL);
         batch->window[index % WINDOW_SIZE] = keep_outcome(&batch->report, &worker.job, origin);
         report_finished_jobs(batch);
     }
@@ -167,6 +170,7 @@ static int run_jobs(Arena *arena, Batch *batch) {
     batch->cache.store = &delivery->store;
     claim_input(&delivery->claims, (InputFile){batch->file.path, batch->file.identity}, &(JobOrigin){0});
     run_workers(batch);
+    assert(batch->report.reported_count == batch->file.job_count);
     arena_release(&batch->cache.arena);
     return finish_report(&batch->report);
 }

@@ -1,6 +1,8 @@
 // A hash only finds the candidates. Whether two strings are equal is decided by their bytes.
 #include "driver/program/byte_store.h"
 
+#include <assert.h>
+
 #include "driver/program/program.h"
 #include "driver/system/system.h"
 
@@ -73,6 +75,7 @@ const char *load_bytes(const ByteStore *store, Arena *arena, const StoredBytes *
     *bytes = stored->bytes;
     if (stored->bytes != NULL || stored->size == 0)
         return NULL;
+    assert(store != NULL && stored->offset + stored->size <= store->file_size);
     char *loaded = arena_allocate(arena, stored->size);
     *bytes = loaded;
     return system_read_at(store->file, stored->offset, loaded, stored->size);

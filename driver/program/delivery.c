@@ -1,6 +1,8 @@
 // Keeps jobs' outputs, tells of their failures, and at the end writes first the logs and then the other files.
 #include "driver/program/delivery.h"
 
+#include <assert.h>
+
 #include "driver/formats.h"
 #include "driver/program/program.h"
 
@@ -93,6 +95,7 @@ static void name_job(Delivery *delivery, const PendingJob *job) {
 }
 
 void admit_job(Delivery *delivery, PendingJob *job, const char *diagnostics) {
+    assert(job->origin.index == delivery->jobs.count);
     LIST_PUSH(delivery->arena, delivery->jobs, job);
     bool may_use_log = job->is_understood || job->origin.label != NULL; // which another job may vouch for
     job->log = join_log(&delivery->logs, may_use_log ? job->log_output : NULL, job->is_sarif);
@@ -117,12 +120,13 @@ void print_job_output(Delivery *delivery, PendingJob *job, const char *bytes, si
 // The shell may have sent a stream to a file that is also named as an output. What is printed is there already.
 static void claim_streams(Delivery *delivery) {
     Log *errors = &delivery->logs.standard_error[false];
-    if (delivery->printed.path != NULL)
-        (void)claim_output(&delivery->claims, &delivery->printed);
+
     if (errors->written_count > 0 || prints_sarif(&delivery->logs)) {
         errors->output.destination.file = system_identify_descriptor(STREAM_ERRORS);
         (void)claim_output(&delivery->claims, &errors->output);
     }
+    if (delivery->printed.path != NULL)
+        (void)claim_output(&delivery->claims, &delivery->printed);
 }
 
 // A job that has failed claims its files too: the old ones must stay.

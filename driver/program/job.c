@@ -1,9 +1,13 @@
 // Compiles, and lists what the command wants written and which files that must not touch.
 #include "driver/program/job.h"
 
+#include <assert.h>
+
 #include "driver/flags/flags.h"
 #include "driver/system/system.h"
 #include "emit/emit.h"
+
+static_assert(offsetof(Job, compilation) == 0, "a step finds its job from the compilation");
 
 static Text *start_answer(Job *job) {
     Arena *arena = job->compilation.arena;
@@ -39,10 +43,13 @@ static void complete_inputs(Job *job) {
     Compilation *compilation = &job->compilation;
     const Command *command = &compilation->command;
     add_inputs(compilation, command->response_files);
-    if (!command->is_understood)
+    if (!command->is_understood) {
         add_inputs(compilation, list_possible_inputs(compilation->arena, command));
-    else if (command->diagnostics_path != NULL || job->is_one_of_several || command->input_count > 1)
+        if (job->is_one_of_several)
+            add_inputs_of_refused_command(job);
+    } else if (command->diagnostics_path != NULL || job->is_one_of_several || command->input_count > 1) {
         find_remaining_inputs(compilation);
+    }
 }
 
 static void list_results(Job *job) {

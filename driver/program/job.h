@@ -24,3 +24,7 @@ typedef struct Job {
 void run_job(Job *job);
 // In the numbers of the tool whose command line the job has.
 int exit_status_of(const Job *job, hlslc_status status);
+
+// ---- refused_command.c
+
+void add_inputs_of_refused_command(Job *job);

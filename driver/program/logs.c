@@ -1,6 +1,8 @@
 // Collects the diagnostics of each destination, so that it gets one text or one SARIF document.
 #include "driver/program/logs.h"
 
+#include <assert.h>
+
 #include "driver/formats.h"
 
 void start_logs(Logs *logs, Claims *claims) {
@@ -49,6 +51,7 @@ void add_to_log(Logs *logs, Log *log, const char *text, bool names_job) {
 }
 
 void divert_log(Logs *logs, Log *log) {
+    assert(!log->is_standard_error);
     log->replacement = join_log(logs, NULL, log->is_sarif);
     FOR_EACH(entry, log->entries) {
         if (!entry->names_job || log->is_sarif) // standard error has had those as text
@@ -70,6 +73,7 @@ static StoredBytes contents_of(const Log *log, Arena *scratch) {
 }
 
 void write_log(Logs *logs, Log *log, Arena *scratch) {
+    assert(!log->is_printed_at_once && log->replacement == NULL);
     StoredBytes contents = contents_of(log, scratch);
     log->output.contents = &contents;
     const char *error = write_outputs(logs->claims, NULL, scratch, &log->output, 1);

@@ -1,7 +1,7 @@
 // Compares files and not their spellings, and replaces them together.
 #include "driver/program/outputs.h"
 
-#include "driver/flags/flags.h"
+#include <assert.h>
 
 typedef struct Claim {
     const Output *output; // NULL for an input
@@ -43,6 +43,7 @@ void claim_input(Claims *claims, InputFile input, const JobOrigin *job) {
     if (input.identity.kind != FILE_REGULAR || input.identity.number == 0)
         return;
     Claim *claim = claim_at(claims, intern_identity(&claims->places, claims->arena, input.identity));
+    assert(claim->output == NULL);
     if (claim->input_path == NULL || job->index < claim->reader.index)
         *claim = (Claim){.input_path = arena_copy_text(claims->arena, input.path, strlen(input.path)), .reader = *job};
 }
@@ -52,9 +53,9 @@ static bool takes_anything(const Output *output) {
     return output->destination.file.kind == FILE_DEVICE || output->destination.problem != NULL;
 }
 
-// On a stream, one follows the other.
-static bool are_streams(const Output *first, const Output *second) {
-    return first->destination.kind == DESTINATION_STREAM && second->destination.kind == DESTINATION_STREAM;
+static bool follow_each_other(const Output *first, const Output *second) {
+    return first->destination.kind == DESTINATION_STREAM && second->destination.kind == DESTINATION_STREAM &&
+           system_keeps_order(&first->destination, &second->destination);
 }
 
 static const char *describe_clash(Arena *arena, const Output *first, const Output *second) {
@@ -66,7 +67,8 @@ static const char *describe_clash(Arena *arena, const Output *first, const Outpu
 }
 
 const char *find_clash(Claims *claims, const Output *first, const Output *second) {
-    if (takes_anything(first) || are_streams(first, second) || place_of(claims, first) != place_of(claims, second))
+    if (takes_anything(first) || place_of(claims, first) != place_of(claims, second) ||
+        follow_each_other(first, second))
         return NULL;
     return describe_clash(claims->arena, first, second);
 }
@@ -83,7 +85,7 @@ const char *claim_output(Claims *claims, const Output *output) {
     }
     if (claim->output == NULL)
         claim->output = output;
-    else if (!are_streams(claim->output, output))
+    else if (!follow_each_other(claim->output, output))
         return describe_clash(claims->arena, claim->output, output);
     return NULL;
 }

@@ -48,6 +48,8 @@ typedef struct StagedFile {
 // The path must outlive the result.
 Destination system_find_destination(Arena *arena, const char *path);
 Destination system_stream_destination(int descriptor);
+// Whether what is written to one stream follows what was written to the other, where both lead to one file.
+bool system_keeps_order(const Destination *first, const Destination *second);
 const char *system_write_in_place(const Destination *destination, const void *bytes, size_t size);
 
 // Whatever comes of it, system_clear_staged_file must follow. Until the file is committed, its path is as it was.

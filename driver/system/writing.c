@@ -3,6 +3,7 @@
 
 #include "driver/system/system.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -91,6 +92,21 @@ Destination system_find_destination(Arena *arena, const char *path) {
     return destination;
 }
 
+// After `>file 3>&1` they share a position, and after `>file 3>file` each has its own. No call compares open files, but
+// their status flags are shared with the position, and O_NONBLOCK has no effect on a regular file.
+bool system_keeps_order(const Destination *first, const Destination *second) {
+    assert(first->kind == DESTINATION_STREAM && second->kind == DESTINATION_STREAM);
+    if (first->file.kind != FILE_REGULAR || first->descriptor == second->descriptor)
+        return true;
+    int flags = fcntl(first->descriptor, F_GETFL), other_flags = fcntl(second->descriptor, F_GETFL);
+    if ((flags & other_flags & O_APPEND) != 0)
+        return true;
+    fcntl(first->descriptor, F_SETFL, flags ^ O_NONBLOCK);
+    bool is_shared = fcntl(second->descriptor, F_GETFL) != other_flags;
+    fcntl(first->descriptor, F_SETFL, flags);
+    return is_shared;
+}
+
 const char *system_write_in_place(const Destination *destination, const void *bytes, size_t size) {
     if (destination->kind == DESTINATION_STREAM)
         return write_all(destination->descriptor, bytes, size);
@@ -114,6 +130,7 @@ static void copy_permissions(int descriptor, const struct stat *old) {
 
 const char *system_stage_file(Arena *arena, StagedFile *file, const Destination *destination, const void *bytes,
                               size_t size) {
+    assert(destination->kind == DESTINATION_FILE && destination->problem == NULL);
     struct stat old;
     *file = (StagedFile){.path = destination->path, .replaces = stat(destination->path, &old) == 0};
     mode_t mode = file->replaces ? old.st_mode & PERMISSION_BITS : 0666;
@@ -143,6 +160,7 @@ void system_keep_old_file(Arena *arena, StagedFile *file) {
 
 // File systems take a rename over an existing file as the sign to write the new contents before the new name.
 const char *system_commit_file(StagedFile *file) {
+    assert(file->new_path != NULL);
     if (rename(file->new_path, file->path) != 0)
         return strerror(errno);
     file->new_path = NULL;
@@ -150,6 +168,7 @@ const char *system_commit_file(StagedFile *file) {
 }
 
 void system_undo_commit(StagedFile *file) {
+    assert(file->new_path == NULL);
     if (!file->replaces)
         unlink(file->path);
     else if (file->old_path != NULL)
@@ -250,6 +269,7 @@ const char *system_hand_over(const char *variable, const char **arguments) {
 }
 
 void system_hold_interrupts(void) {
+    assert(!holds_interrupts);
     holds_interrupts = true;
 }
 

@@ -109,6 +109,30 @@ Test(outputs, streams_and_devices_take_several) {
     must_run(COMPILE "good.hlsl -Fo - -Fc - -Fh /dev/null -Fe /dev/./null >/dev/null");
 }
 
+Test(outputs, streams_to_one_file_must_keep_their_order) {
+    static const char *const apart[] = {">all 3>all", ">>all 3>all", ">all 3>>./all", "1<>all 3<>all"};
+    static const char *const in_order[] = {">all 3>&1", ">>all 3>>all", "3>&1 | cat >all"};
+    for (size_t index = 0; index < COUNT_OF(apart); index++) {
+        char command[COMMAND_SIZE];
+        snprintf(command, sizeof command, COMPILE "good.hlsl -Fo /dev/stdout -Fc /dev/fd/3 %s", apart[index]);
+        ShellResult result = run_shell(command);
+        cr_expect_eq(result.status, 2, "%s", command);
+        expect_text(result.errors, "two outputs would be written to one file");
+        must_run("test ! -s all");
+    }
+    must_run(COMPILE "good.hlsl -Fo 1 -Fc 2 && cat 1 2 >both");
+    for (size_t index = 0; index < COUNT_OF(in_order); index++)
+        must_run("rm all; " COMPILE "good.hlsl -Fo /dev/stdout -Fc /dev/fd/3 %s && cmp all both", in_order[index]);
+}
+
+Test(outputs, a_stream_does_not_overwrite_the_diagnostics) {
+    cr_expect_eq(run_shell(COMPILE "noisy.hlsl -Fc - >log 2>log").status, 2);
+    expect_text(read_file("log"), "careful", "two outputs", "!OpEntryPoint");
+    write_file("jobs", "noisy.hlsl -Fc -\n");
+    cr_expect_eq(run_shell(COMPILE "--batch jobs >log 2>log").status, 1);
+    must_run(COMPILE "--batch jobs >log 2>&1 && " COMPILE "good.hlsl -Fc - >log 2>log");
+}
+
 Test(outputs, a_link_is_followed_to_a_whole_new_file_even_under_dev) {
     must_run(COMPILE "good.hlsl -Fo out.spv -Fc out.txt");
     must_run(COMPILE "good.hlsl -Fo sub/dangling && test -L sub/dangling && cmp new out.spv");
@@ -209,6 +233,26 @@ Test(outputs, no_job_replaces_what_another_reads_whichever_runs_first) {
         expect_refusal(1, "would overwrite the input",
                        index % 4 < 2 ? COMPILE "--batch jobs -j 1" : COMPILE "--batch - -j 4 <jobs");
     }
+}
+
+Test(outputs, no_job_replaces_an_include_of_one_whose_flags_are_wrong) {
+    static const char *const refused[] = {
+        "-bogus -I sub -DWANTED=2 picky.hlsl",
+        "-I sub -DWANTED=2 picky.hlsl -bogus",
+        "-bogus plain.hlsl -Isub -HV 1 -bogus pipe picky.hlsl -D WANTED=2 -Fo",
+        "-I sub -DWANTED=2 picky.hlsl plain.hlsl",
+        "--as=glslc -bogus -x hlsl -I sub -DWANTED=2 picky.hlsl",
+        "--as=glslang -bogus -D -V -S frag -Isub -DWANTED=2 picky.hlsl",
+    };
+    write_file("picky.hlsl", "#if WANTED == 2\n#include \"found.h\"\n#endif\n");
+    must_run("echo '// kept' >sub/found.h");
+    for (size_t index = 0; index < COUNT_OF(refused); index++) {
+        must_run("printf '%%s\\n' '%s' '-T ps_6_0 plain.hlsl -Fo sub/found.h' >jobs", refused[index]);
+        expect_refusal(1, "would overwrite the input 'sub/found.h' of jobs:1", "hlslc --batch jobs");
+    }
+    write_file("jobs", "-bogus -I sub picky.hlsl\nplain.hlsl -Fo sub/found.h\n");
+    expect_text(run_shell(COMPILE "--batch jobs").errors, "jobs: 2, failed: 1");
+    must_run("spirv-val sub/found.h");
 }
 
 #define MIXED_JOBS "bad.hlsl -Fo 1\nnoisy.hlsl -Fo 2\nabsent.hlsl\nplain.hlsl --bogus\nnoisy.hlsl -Fo absent/5\n"
