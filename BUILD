@@ -1,3 +1,4 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
 load("//tools:build.bzl", "hlslc_program", "stripped_in_release")
 
 package(default_visibility = ["//visibility:public"])

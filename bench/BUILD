@@ -1,3 +1,4 @@
+load("@rules_cc//cc:defs.bzl", "cc_binary")
 load("//tools:build.bzl", "hlslc_program")
 
 hlslc_program(

@@ -1,3 +1,5 @@
+load("@rules_cc//cc:defs.bzl", "cc_binary")
+
 cc_binary(
     name = "evaluate",
     srcs = ["runtime/evaluate.c"],

@@ -1,3 +1,4 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
 load("//tools:build.bzl", "hlslc_room")
 
 hlslc_room(

@@ -1,7 +1,16 @@
+load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
 load(":build.bzl", "linked_archives")
 
 config_setting(
     name = "release",
+    values = {"compilation_mode": "opt"},
+    visibility = ["//:__subpackages__"],
+)
+
+# Bazel 4 does not match this, since it knows no compiler by name. Nor does it ever choose lld.
+config_setting(
+    name = "release_by_gcc",
+    flag_values = {"@bazel_tools//tools/cpp:compiler": "gcc"},
     values = {"compilation_mode": "opt"},
     visibility = ["//:__subpackages__"],
 )
@@ -71,5 +80,16 @@ cc_binary(
     deps = [
         "packaging/exports.lds",
         ":validator",
+    ],
+)
+
+cc_binary(
+    name = "hlslc.dll",
+    linkopts = ["-Wl,--version-script=$(location packaging/exports.lds)"],
+    linkshared = True,
+    tags = ["manual"],
+    deps = [
+        "packaging/exports.lds",
+        "//driver",
     ],
 )

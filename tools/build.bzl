@@ -1,5 +1,6 @@
 """How the project's own C code is built."""
 
+load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library", "cc_test")
 load("@spirv//:linking.bzl", "HAS_STATIC_TOOLS")
 
 _RELEASE = str(Label("//tools:release"))
@@ -8,7 +9,6 @@ COPTS = [
     "-std=c17",
     "-Wall",
     "-Wextra",
-    "-Werror",
     "-fPIC",
     "-fvisibility=hidden",
 ] + select({
@@ -17,6 +17,8 @@ COPTS = [
 })
 
 LINKOPTS = select({
+    # Bazel prefers lld where that is installed, but lld cannot read gcc's link-time objects.
+    str(Label("//tools:release_by_gcc")): ["-flto=auto", "-fuse-ld=bfd"],
     _RELEASE: ["-flto=auto"],
     "//conditions:default": [],
 })
@@ -36,7 +38,7 @@ def hlslc_room(name, users, deps = [], private_deps = [], srcs = None, linkopts 
       linkopts: the system's libraries that it needs.
       local_defines: macros for its own sources.
     """
-    native.cc_library(
+    cc_library(
         name = "headers",
         hdrs = native.glob(["**/*.h"], allow_empty = True),
         textual_hdrs = native.glob(["**/*.def"], allow_empty = True),
@@ -60,7 +62,7 @@ def _visibility(users):
 
 def hlslc_library(name, users, linkopts = [], **attributes):
     """A cc_library of the compiler's own code. `users` is as for hlslc_room."""
-    native.cc_library(
+    cc_library(
         name = name,
         copts = COPTS,
         features = ["-supports_pic"],  # with -fPIC above, one compilation serves programs and libraries
@@ -71,24 +73,31 @@ def hlslc_library(name, users, linkopts = [], **attributes):
         **attributes
     )
 
+_ArchivesInfo = provider(doc = "What a library and its dependencies are compiled to.", fields = ["archives"])
+
+def _collect_archives(target, context):
+    inherited = [library[_ArchivesInfo].archives for library in getattr(context.rule.attr, "deps", [])]
+    return [_ArchivesInfo(archives = depset(transitive = [target[DefaultInfo].files] + inherited))]
+
+# CcInfo would tell as much, but Bazel 9 has it only in rules_cc, and the rules_cc of Bazel 7 and before lacks it.
+_archives = aspect(implementation = _collect_archives, attr_aspects = ["deps"])
+
 def _linked_archives(context):
-    inputs = context.attr.library[CcInfo].linking_context.linker_inputs.to_list()
-    archives = [library.static_library for input in inputs for library in input.libraries]
-    return [DefaultInfo(files = depset(archives))]
+    return [DefaultInfo(files = context.attr.library[_ArchivesInfo].archives)]
 
 linked_archives = rule(
     doc = "The archives of a library and of every room that it depends on.",
     implementation = _linked_archives,
-    attrs = {"library": attr.label(providers = [CcInfo], mandatory = True)},
+    attrs = {"library": attr.label(aspects = [_archives], mandatory = True)},
 )
 
 def hlslc_program(name, srcs, deps):
     """A program. Its release build is static if SPIRV-Tools is: loading libraries takes longer than most compilations."""
-    native.cc_binary(
+    cc_binary(
         name = name,
         srcs = srcs,
         copts = COPTS,
-        linkopts = select({
+        linkopts = LINKOPTS + select({
             _RELEASE: ["-static", "-fno-pic"] if HAS_STATIC_TOOLS else [],  # the code is generated when it is linked
             "//conditions:default": [],
         }),
@@ -98,11 +107,11 @@ def hlslc_program(name, srcs, deps):
 def _strip_release(context):
     output = context.actions.declare_file(context.label.name)
     if context.var["COMPILATION_MODE"] == "opt":
-        toolchain = context.attr._toolchain[cc_common.CcToolchainInfo]
+        toolchain = context.attr._toolchain
         context.actions.run(
-            executable = toolchain.strip_executable,
+            executable = toolchain[platform_common.TemplateVariableInfo].variables["STRIP"],
             arguments = ["-o", output.path, context.executable.program.path],
-            inputs = depset([context.executable.program], transitive = [toolchain.all_files]),
+            inputs = depset([context.executable.program], transitive = [toolchain[DefaultInfo].files]),
             outputs = [output],
             mnemonic = "Strip",
         )
@@ -111,7 +120,7 @@ def _strip_release(context):
     return [DefaultInfo(executable = output)]
 
 stripped_in_release = rule(
-    doc = "A program as the packages hold it. It starts sooner than the linker's own file: see docs/speed.md.",
+    doc = "A program as the packages hold it, without symbols.",
     implementation = _strip_release,
     attrs = {
         "program": attr.label(executable = True, cfg = "target", mandatory = True),
@@ -122,12 +131,12 @@ stripped_in_release = rule(
 
 def criterion_test(name, folder):
     """The tests in one folder. They find the program in $HLSLC, and their other files at their paths from the root."""
-    native.cc_library(
+    cc_library(
         name = name + "_headers",
         testonly = True,
         textual_hdrs = native.glob([folder + "/**/*.h", folder + "/**/*.def"], allow_empty = True),
     )
-    native.cc_test(
+    cc_test(
         name = name,
         timeout = "long",
         srcs = native.glob([folder + "/**/*.c"], exclude = ["fuzz/targets/*"]),
@@ -141,4 +150,16 @@ def criterion_test(name, folder):
         # Criterion names a socket in /tmp after its process id, which is the same in every sandbox.
         tags = ["no-sandbox"],
         deps = [name + "_headers", "//tests/support"],
+    )
+
+def fuzzer(name, property):
+    """A libFuzzer program for one function of tests/fuzz/properties.h. It needs --config=fuzz."""
+    cc_binary(
+        name = name,
+        srcs = ["fuzz/targets/target.c", "//tests/support:chance.h"] + native.glob(["fuzz/mutate.*", "fuzz/properties.*"]),
+        copts = COPTS,
+        linkopts = ["-fsanitize=fuzzer", "-Wl,--wrap=calloc"],
+        local_defines = ["PROPERTY=" + property],
+        tags = ["manual"],
+        deps = ["//driver"],
     )

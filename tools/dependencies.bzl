@@ -1,6 +1,8 @@
 """Finds SPIRV-Headers and SPIRV-Tools with pkg-config. Set PKG_CONFIG_PATH to use other ones than the system's."""
 
 _BUILD = """
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
 package(default_visibility = ["//visibility:public"])
 
 cc_library(
@@ -32,9 +34,9 @@ def _create_repository(context):
     context.file("BUILD", _BUILD.format(linkopts = search + ["-lSPIRV-Tools", "-lstdc++", "-lm"]))
     context.file("linking.bzl", "HAS_STATIC_TOOLS = %s\n" % is_static)
 
-_spirv_repository = repository_rule(implementation = _create_repository, environ = ["PKG_CONFIG_PATH"], local = True)
+spirv_repository = repository_rule(implementation = _create_repository, environ = ["PKG_CONFIG_PATH"], local = True)
 
 # buildifier: disable=unnamed-macro
 def hlslc_dependencies():
     """Call this in the WORKSPACE of whatever builds hlslc."""
-    _spirv_repository(name = "spirv")
+    spirv_repository(name = "spirv")

@@ -2,23 +2,19 @@
 """Plants each fault of faults.txt in turn, and says which program catches it.
 
 Arguments choose faults, by their pass or by the test that is to catch them.
-The faulty files are copies, built with $CC in a temporary folder. Fails if a fault goes unnoticed or no longer fits.
+The faults go into a temporary copy of the checkout. Fails if a fault goes unnoticed or no longer fits.
 """
 
 import os
 import re
-import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parents[2]
-FOLDERS = ["base", "parse", "sema", "ssa", "passes", "emit", "driver", "tests/support", "tests/random"]
-COMPILER = shlex.split(os.environ.get("CC", "cc"))
-LIBRARIES = ["-lcriterion", "-lvulkan", "-lSPIRV-Tools", "-lstdc++", "-lm", "-lpthread"]
 MOST_SEEDS = 3000
 FILTERS = {"": "differential/*", "rare": "rare/*"}
 SETTINGS = {"HLSLC_DRIVER_EVERY": "0", "HLSLC_REDUCE": "0"}
@@ -41,15 +37,22 @@ def read_faults() -> list[Fault]:
     ]
 
 
-def compile_file(source: Path, folder: Path) -> Path:
-    output = folder / (str(source).replace("/", "-") + ".o")
-    subprocess.run([*COMPILER, "-std=c17", "-I.", "-O1", "-w", "-c", source, "-o", output], cwd=ROOT, check=True)
-    return output
+def copy_checkout(folder: Path) -> None:
+    ignored = shutil.ignore_patterns(".git", "bazel-*", "bench-results", "dist")
+    shutil.copytree(ROOT, folder / "checkout", symlinks=True, ignore=ignored)
 
 
-def link(objects: dict[Path, Path], program: Path) -> Path:
-    subprocess.run([*COMPILER, *objects.values(), *LIBRARIES, "-o", program], check=True)
-    return program
+def bazel(folder: Path, *arguments: str) -> None:
+    command = ["bazel", f"--output_base={folder / 'output'}", *arguments]
+    run = subprocess.run(command, cwd=folder / "checkout", capture_output=True, text=True, check=False)
+    if run.returncode != 0:
+        sys.exit(run.stderr)
+
+
+def build(folder: Path, name: str) -> Path:
+    bazel(folder, "build", "--copt=-O1", "--copt=-w", "//tests:random_test")
+    (folder / name).unlink(missing_ok=True)
+    return Path(shutil.copy(folder / "checkout/bazel-bin/tests/random_test", folder / name))
 
 
 def first_failure(program: Path, test: str, first_seed: int, seed_count: int) -> str | None:
@@ -62,13 +65,14 @@ def first_failure(program: Path, test: str, first_seed: int, seed_count: int) ->
     return failure[1] if test == "rare" else f"{failure[1]}: {run.stderr.splitlines()[0][:100]}"
 
 
-def plant(fault: Fault, objects: dict[Path, Path], folder: Path) -> str:
-    text = (ROOT / fault.path).read_text()
+def plant(fault: Fault, folder: Path) -> str:
+    source = folder / "checkout" / fault.path
+    text = source.read_text()
     if text.count(fault.piece) != 1:
         return f"FAILED: its piece occurs {text.count(fault.piece)} times in {fault.path}"
-    copy = folder / "faulty.c"
-    copy.write_text(text.replace(fault.piece, fault.replacement))
-    faulty = link(objects | {Path(fault.path): compile_file(copy, folder)}, folder / "faulty")
+    source.write_text(text.replace(fault.piece, fault.replacement))
+    faulty = build(folder, "faulty")
+    source.write_text(text)
     failure = first_failure(faulty, fault.test, 1, MOST_SEEDS)
     if failure is None:
         return "FAILED: no program notices"
@@ -80,16 +84,17 @@ def plant(fault: Fault, objects: dict[Path, Path], folder: Path) -> str:
 def main() -> int:
     chosen = set(sys.argv[1:])
     faults = [fault for fault in read_faults() if {fault.name, fault.test} & chosen or not chosen]
-    sources = [path.relative_to(ROOT) for name in FOLDERS for path in sorted((ROOT / name).rglob("*.c"))]
-    sources.remove(Path("driver/program/main.c"))
-    with tempfile.TemporaryDirectory() as name, ThreadPoolExecutor(os.cpu_count()) as pool:
+    results = []
+    with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        objects = dict(zip(sources, pool.map(lambda source: compile_file(source, folder), sources), strict=True))
-        link(objects, folder / "sound")
-        results = []
-        for fault in faults:
-            results.append(plant(fault, objects, folder))
-            print(f"{fault.name:20} {fault.test:12} {results[-1]}", flush=True)
+        copy_checkout(folder)
+        try:
+            build(folder, "sound")
+            for fault in faults:
+                results.append(plant(fault, folder))
+                print(f"{fault.name:20} {fault.test:12} {results[-1]}", flush=True)
+        finally:
+            bazel(folder, "clean", "--expunge")  # which also ends its server
     return any(result.startswith("FAILED") for result in results)
 
 

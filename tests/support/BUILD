@@ -1,4 +1,7 @@
-load("//tools:build.bzl", "COPTS")
+load("@rules_cc//cc:defs.bzl", "cc_library")
+load("//tools:build.bzl", "COPTS", "LINKOPTS")
+
+exports_files(["chance.h"])
 
 cc_library(
     name = "support",
@@ -12,13 +15,14 @@ cc_library(
         exclude = ["gpu*"],
     ),
     copts = COPTS,
-    linkopts = ["-lcriterion"],
+    linkopts = ["-lcriterion"] + LINKOPTS,
     linkstatic = True,
     visibility = ["//tests:__subpackages__"],
     deps = [
         ":gpu",
         "//driver/program",
     ],
+    alwayslink = True,
 )
 
 cc_library(
@@ -26,7 +30,8 @@ cc_library(
     srcs = glob(["gpu*.c"]),
     hdrs = glob(["gpu*.h"]),
     copts = COPTS,
-    linkopts = ["-lvulkan"],
+    linkopts = ["-lvulkan"] + LINKOPTS,
     linkstatic = True,
     visibility = ["//bench:__pkg__"],
+    alwayslink = True,
 )
