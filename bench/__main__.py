@@ -9,20 +9,23 @@ import tempfile
 from dataclasses import asdict
 from pathlib import Path
 
+from bench.baseline import find_regressions, read_baseline
 from bench.batch import measure_batches
+from bench.cells import table_as_text
 from bench.compare import compare_compilers, find_tools, pipelines_of
+from bench.gpu.measure import measure_gpu
 from bench.growth import measure_growth
 from bench.harness import CommandFailed, Harness, version_of
 from bench.lavapipe import measure_driver
 from bench.page import page_of
 from bench.passes import measure_passes
 from bench.phases import measure_phases
-from bench.results import FORMAT_VERSION, OURS, Results, is_ours
+from bench.results import OURS, Results, is_ours
 from bench.shaders import load_shaders
-from bench.tables import table_as_text, tables_of
+from bench.tables import tables_of
 
 OWN_SHADERS = Path(__file__).parent / "shaders/manifest.txt"
-PARTS = ["peers", "passes", "driver", "phases", "growth", "batch"]
+PARTS = ["peers", "gpu", "passes", "driver", "phases", "growth", "batch"]
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -32,7 +35,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--only", nargs="*", choices=PARTS, default=PARTS, help="what to measure besides hlslc's own modules")
     add("--runs", type=int, default=5, metavar="N", help="a time is the least of this many (default: 5)")
     add("--output", type=Path, default=Path("bench-results"), metavar="FOLDER", help="for results.json and index.html")
-    add("--baseline", type=Path, metavar="FILE", help="an earlier results.json; fail if a module has grown since")
+    add("--baseline", type=Path, metavar="FILE", help="an earlier results.json; fail if a shader has got worse since")
     add("--programs", type=Path, required=True, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.runs < 1:
@@ -47,13 +50,15 @@ def describe_machine() -> str:
 
 def measure(harness: Harness, source: Path, parts: list[str]) -> Results:
     shaders, tools = load_shaders(source), find_tools(harness)
-    if "peers" not in parts and "driver" not in parts:
+    if not {"peers", "gpu", "driver"} & set(parts):
         tools = {"hlslc": tools["hlslc"]}
     results = Results(describe_machine(), {name: version_of(path) for name, path in tools.items()})
     results.shaders = compare_compilers(harness, pipelines_of(tools), shaders)
     compiled = {
         shader: result for shader, result in zip(shaders, results.shaders, strict=True) if OURS in result.modules
     }
+    if "gpu" in parts:
+        results.gpu = measure_gpu(harness, compiled)
     if "passes" in parts:
         results.passes = measure_passes(
             harness, {shader: result.modules[OURS].size for shader, result in compiled.items()}
@@ -69,28 +74,18 @@ def measure(harness: Harness, source: Path, parts: list[str]) -> Results:
     return results
 
 
-def read_baseline(path: Path) -> dict[str, int]:
-    """Our size of each shader."""
-    baseline = json.loads(path.read_text())
-    if baseline.get("version") != FORMAT_VERSION:
-        raise SystemExit(f"bench: {path} is not a results file of version {FORMAT_VERSION}")
-    return {
-        shader["name"]: shader["modules"][OURS]["size"] for shader in baseline["shaders"] if OURS in shader["modules"]
-    }
-
-
-def find_problems(results: Results, baseline: dict[str, int]) -> list[str]:
-    problems = []
-    for shader in results.shaders:
-        problems += [f"{shader.name}: {name}: {why}" for name, why in shader.failures.items() if is_ours(name)]
-        if OURS in shader.modules and (size := shader.modules[OURS].size) > baseline.get(shader.name, size):
-            problems.append(f"{shader.name}: grew from {baseline[shader.name]} to {size} bytes")
-    return problems
+def our_failures(results: Results) -> list[str]:
+    return [
+        f"{shader.name}: {name}: {why}"
+        for shader in results.shaders
+        for name, why in shader.failures.items()
+        if is_ours(name)
+    ]
 
 
 def main() -> int:
     options = parse_arguments()
-    baseline = read_baseline(options.baseline) if options.baseline else {}
+    baseline = read_baseline(options.baseline) if options.baseline else None
     with tempfile.TemporaryDirectory() as scratch:
         harness = Harness(options.programs.resolve(), Path(scratch), options.runs)
         results = measure(harness, options.shaders, options.only)
@@ -101,7 +96,7 @@ def main() -> int:
     (options.output / "results.json").write_text(json.dumps(asdict(results), indent=1) + "\n")
     (options.output / "index.html").write_text(page_of(results, tables))
     print(f"Wrote results.json and index.html in {options.output}")
-    problems = find_problems(results, baseline)
+    problems = our_failures(results) + (find_regressions(results, baseline) if baseline else [])
     for problem in problems:
         print(f"bench: {problem}", file=sys.stderr)
     return 1 if problems else 0
@@ -110,5 +105,5 @@ def main() -> int:
 if __name__ == "__main__":
     try:
         sys.exit(main())
-    except (CommandFailed, OSError, json.JSONDecodeError) as failure:
+    except (CommandFailed, OSError) as failure:
         sys.exit(f"bench: {failure}")

@@ -74,7 +74,10 @@ def validate(shader: Shader, module: Path) -> None:
     is_packed = {"-fvk-use-dx-layout", "-fvk-use-scalar-layout"} & set(shader.arguments)
     layout = "--scalar-block-layout" if is_packed else "--relax-block-layout"
     environment = VALIDATOR_ENVIRONMENTS.get(shader.environment, shader.environment)
-    run(["spirv-val", "--target-env", environment, layout, module])
+    try:
+        run(["spirv-val", "--target-env", environment, layout, module])
+    except CommandFailed as failure:
+        raise CommandFailed(f"the spirv-val on the PATH refuses the module: {failure}") from None
 
 
 def module_path(harness: Harness, shader: Shader, pipeline_name: str) -> Path:

@@ -22,7 +22,8 @@ def run(command: Command, folder: Path | None = None) -> str:
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace", check=False)
     if done.returncode != 0:
         lines = done.stderr.splitlines()
-        raise CommandFailed(next((line for line in lines if "error" in line.lower()), "ended without a message"))
+        ending = f"by signal {-done.returncode}" if done.returncode < 0 else "without a message"
+        raise CommandFailed(next((line for line in lines if "error" in line.lower()), f"ended {ending}"))
     return done.stdout
 
 

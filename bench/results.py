@@ -41,6 +41,20 @@ class ShaderResult:
     best_peer: str | None = None  # the pipeline with the smallest stripped module
 
 
+@dataclass
+class GpuResult:
+    name: str
+    peer: str | None = None  # the pipeline that ours are set beside
+    statistics: dict[str, dict[str, float]] = field(default_factory=dict)  # by pipeline, then by the driver's names
+    not_measured: dict[str, str] = field(default_factory=dict)  # by pipeline, the reason
+
+
+@dataclass(frozen=True)
+class GpuResults:
+    device: str | None  # with the version of its driver
+    shaders: list[GpuResult]
+
+
 @dataclass(frozen=True)
 class PassWorth:
     name: str
@@ -92,6 +106,7 @@ class Results:
     tools: dict[str, str]  # their versions
     version: int = FORMAT_VERSION
     shaders: list[ShaderResult] = field(default_factory=list)
+    gpu: GpuResults | None = None
     passes: list[PassWorth] = field(default_factory=list)
     driver: list[DriverResult] = field(default_factory=list)
     phases: list[PhaseResult] = field(default_factory=list)

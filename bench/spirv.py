@@ -16,8 +16,26 @@ class Op(IntEnum):
     MEMBER_NAME = 6
     STRING = 7
     LINE = 8
+    EXTENSION = 10
+    ENTRY_POINT = 15
+    TYPE_INT = 21
+    TYPE_FLOAT = 22
+    TYPE_VECTOR = 23
+    TYPE_MATRIX = 24
+    TYPE_IMAGE = 25
+    TYPE_SAMPLER = 26
+    TYPE_SAMPLED_IMAGE = 27
+    TYPE_ARRAY = 28
+    TYPE_RUNTIME_ARRAY = 29
+    TYPE_STRUCT = 30
+    TYPE_POINTER = 32
+    CONSTANT = 43
+    SPEC_CONSTANT = 50
+    VARIABLE = 59
+    DECORATE = 71
     NO_LINE = 317
     MODULE_PROCESSED = 330
+    TYPE_ACCELERATION_STRUCTURE = 5341
 
 
 SOURCE_OPCODES = {Op.SOURCE_CONTINUED, Op.SOURCE, Op.SOURCE_EXTENSION, Op.LINE, Op.NO_LINE, Op.MODULE_PROCESSED}
@@ -36,6 +54,11 @@ def instructions_of(module: bytes) -> list[Instruction]:
         instructions.append(Instruction(words[start] & 0xFFFF, words[start + 1 : end]))
         start = end
     return instructions
+
+
+def text_of(words: tuple[int, ...]) -> str:
+    """The string that the words start with."""
+    return struct.pack(f"<{len(words)}I", *words).partition(b"\0")[0].decode()
 
 
 def with_instructions(module: bytes, instructions: Iterable[Instruction]) -> bytes:

@@ -1,49 +1,11 @@
-"""Arranges the results as tables, which the terminal and the page both show."""
+"""Arranges the results as tables."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from statistics import geometric_mean, median
 
+from bench.cells import Bar, Cell, Table, megabytes, milliseconds, ratio, times
+from bench.gpu.tables import gpu_tables
 from bench.results import OURS, OURS_WITH_NAMES, Cost, Module, Results, ShaderResult, Size, is_ours
-
-
-@dataclass(frozen=True)
-class Bar:
-    """A cell that the page draws to scale with the others of its column."""
-
-    value: float
-    text: str
-    is_ours: bool = True
-
-    def __str__(self) -> str:
-        return self.text
-
-
-Cell = str | Bar
-
-
-@dataclass(frozen=True)
-class Table:
-    title: str
-    explanation: str
-    header: list[str]
-    rows: list[list[Cell]]
-
-
-def milliseconds(seconds: float) -> str:
-    return f"{seconds * 1e3:,.2f} ms"
-
-
-def megabytes(kilobytes: float) -> str:
-    return f"{kilobytes / 1024:,.1f} MB"
-
-
-def ratio(value: float) -> Bar:
-    return Bar(value, f"{value:.3f}")
-
-
-def times(value: float, is_ours: bool = True) -> Bar:
-    return Bar(value, f"{value:.1f}x", is_ours)
 
 
 def modules_beside(results: Results, ours: str) -> dict[str, list[tuple[Module, Module]]]:
@@ -240,13 +202,9 @@ def batch_table(results: Results) -> Table:
 
 
 def tables_of(results: Results) -> list[Table]:
-    makers = [stripped_size_table, named_size_table, speed_table, shader_table]
-    makers += [pass_table, driver_table, phase_table, growth_table, batch_table]
-    return [table for make in makers if (table := make(results)).rows]
-
-
-def table_as_text(table: Table) -> str:
-    rows = [table.header, *([str(cell) for cell in row] for row in table.rows)]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = ["  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]).rstrip() for row in rows]
-    return "\n".join([f"{table.title}. {table.explanation}", "", *lines, ""])
+    sizes = [stripped_size_table, named_size_table, speed_table, shader_table]
+    others = [pass_table, driver_table, phase_table, growth_table, batch_table]
+    tables = [make(results) for make in sizes]
+    tables += gpu_tables(results.gpu) if results.gpu else []
+    tables += [make(results) for make in others]
+    return [table for table in tables if table.rows]

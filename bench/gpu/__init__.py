@@ -1,0 +1,1 @@
+"""What a GPU's driver makes of each module, by its own statistics."""
