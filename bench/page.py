@@ -52,5 +52,6 @@ def page_of(results: Results, tables: list[Table]) -> str:
     return (
         '<!doctype html>\n<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">\n'
         f"<title>hlslc benchmark</title><style>{STYLE}</style>\n<h1>hlslc benchmark</h1><p>{escape(setting)}</p>\n"
+        "<p>A line across a bar marks a ratio of 1.</p>\n"
         f"{''.join(map(table_as_html, tables))}</html>\n"
     )

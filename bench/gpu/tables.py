@@ -50,10 +50,11 @@ def summary_table(results: GpuResults, pipeline: str) -> Table:
         figure: [values for result in results.shaders if len(values := values_of(result, pipeline, figure)) == 2]
         for figure in figures_of(results)
     }
+    peers = " or ".join(sorted({str(result.peer) for result in results.shaders if result.peer in result.statistics}))
     header = ["Statistic", "Shaders", "Our sum", "Peer's sum", "Geometric mean", "Lowest", "Highest"]
     return Table(
         f"Machine code of {pipeline}",
-        f"Ours / the peer's on {results.device}; lower is better. In a ratio, zero counts as one.",
+        f"Ours / that of {peers}, on {results.device}; lower is better. In a ratio, zero counts as one.",
         [*header, "5% lower", "5% higher"],
         [summary_row(figure, values) for figure, values in pairs.items() if values],
     )
