@@ -61,7 +61,7 @@ static const Flag rows[] = {
     {ALONE("--keep-names", "Keep names at -Os"), SETS(options.keep_names)},
     {ALONE("--keep-members", "Keep unused buffer members at -Os"), SETS(options.keep_members)},
     {ALONE("--inline=always", "Leave no function calls in the module"), SETS(options.inline_always)},
-    {ALONE("--inline=auto", "Keep a function where that is smaller (default)"), CLEARS(options.inline_always)},
+    {ALONE("--inline=auto", "Inline only where that is likely to be smaller (default)"), CLEARS(options.inline_always)},
     {JOINED("--max-size=", "BYTES", "Fail if the module is larger"), STORES_NUMBER(max_size)},
     {JOINED("--reflect=", "FILE", "Write the interface and the buffer layouts as JSON"),
      STORES(paths[PRODUCT_REFLECTION])},
