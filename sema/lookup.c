@@ -351,7 +351,7 @@ void report_undeclared(Checker *checker, const SyntaxName *name, const Lookup *l
     } else {
         for (const Scope *scope = checker->scope; is_explained && scope != NULL; scope = scope->parent)
             suggest_members(checker, scope, &suggestion);
-        if (is_explained)
+        if (is_explained && strcmp(what, "type") != 0)
             suggest_intrinsics(&suggestion);
         report_error(checker->context, name->location, "use of undeclared %s '%s'%s", what, name->name->text,
                      suggestion_text(checker, &suggestion));

@@ -69,17 +69,19 @@ static void redeclare(Checker *checker, Definition *definition, const Generic *g
 
 // ---- Specializations
 
+static const Pattern *meaning_of(Checker *checker, const Template *template, Definition *definition) {
+    if (definition->meaning == NULL)
+        definition->meaning = substituted_arguments(checker, template, &definition->generic, NULL, READ_BY_MEANING);
+    return definition->meaning;
+}
+
 // An alias inside a condition hides from the spelling that two specializations are one.
-static Definition *find_same_specialization(Checker *checker, const Template *template, const Definition *added) {
-    const Pattern *meaning = NULL;
+static Definition *find_same_specialization(Checker *checker, const Template *template, Definition *added) {
     FOR_EACH(each, template->specializations) {
-        const Generic *generic = &(*each)->generic;
-        if (generic->head->parameters.count != added->generic.head->parameters.count ||
-            !same_pattern(checker, (*each)->pattern, added->pattern, OPAQUE_ALIKE))
-            continue;
-        if (meaning == NULL)
-            meaning = substituted_arguments(checker, template, &added->generic, NULL, READ_BY_MEANING);
-        if (same_pattern(checker, substituted_arguments(checker, template, generic, NULL, READ_BY_MEANING), meaning,
+        take_steps(checker, STEPS_OF_CANDIDATE);
+        if ((*each)->generic.head->parameters.count == added->generic.head->parameters.count &&
+            same_pattern(checker, (*each)->pattern, added->pattern, OPAQUE_ALIKE) &&
+            same_pattern(checker, meaning_of(checker, template, *each), meaning_of(checker, template, added),
                          OPAQUE_BY_SPELLING))
             return *each;
     }

@@ -6,8 +6,14 @@
 
 static const Pattern *signature_of(Checker *checker, Template *template) {
     if (template->signature == NULL)
-        template->signature = pattern_of_signature(checker, &template->declaration);
+        template->signature = pattern_of_signature(checker, &template->declaration, READ_AS_WRITTEN);
     return template->signature;
+}
+
+static const Pattern *meaning_of(Checker *checker, Template *template) {
+    if (template->meaning == NULL)
+        template->meaning = pattern_of_signature(checker, &template->declaration, READ_BY_MEANING);
+    return template->meaning;
 }
 
 // ---- Declarations
@@ -35,7 +41,8 @@ static Template *find_previous(Checker *checker, const Scope *home, Template *te
         take_steps(checker, STEPS_OF_CANDIDATE);
         if (previous != NULL && previous->home == home && (strictness == OPAQUE_BY_SPELLING || !is_defined(previous)) &&
             has_same_outline(previous->declaration.syntax, template->declaration.syntax) &&
-            same_pattern(checker, signature_of(checker, previous), signature_of(checker, template), strictness))
+            same_pattern(checker, signature_of(checker, previous), signature_of(checker, template), OPAQUE_ALIKE) &&
+            same_pattern(checker, meaning_of(checker, previous), meaning_of(checker, template), strictness))
             return previous;
     }
     return NULL;

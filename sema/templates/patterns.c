@@ -174,13 +174,13 @@ Pattern pattern_of(const Bindings *bindings, const SyntaxTemplateArgument *synta
     return pattern;
 }
 
-static Bindings bind_to_themselves(Checker *checker, const Generic *generic) {
+static Bindings bind_to_themselves(Checker *checker, const Generic *generic, Reading reading) {
     uint32_t count = generic->head->parameters.count;
     Pattern *patterns = new_patterns(checker, count);
     for (uint32_t i = 0; i < count; i++)
         patterns[i] = (Pattern){
             .kind = PATTERN_PARAMETER, .index = i, .parameters = parameter_bit(i), .spelling = hash_combine(1, ~i)};
-    return (Bindings){checker, generic, patterns, count, READ_AS_WRITTEN};
+    return (Bindings){checker, generic, patterns, count, reading};
 }
 
 static const Pattern *new_list(Checker *checker, Pattern *parts, uint32_t count) {
@@ -201,20 +201,19 @@ static const Pattern *list_arguments(const Bindings *bindings, const Template *t
 
 const Pattern *pattern_of_arguments(Checker *checker, const Generic *generic, const Template *template,
                                     const SyntaxName *name) {
-    Bindings bindings = bind_to_themselves(checker, generic);
+    Bindings bindings = bind_to_themselves(checker, generic, READ_AS_WRITTEN);
     return list_arguments(&bindings, template, name);
 }
 
 const Pattern *substituted_arguments(Checker *checker, const Template *template, const Generic *generic,
                                      const Pattern *values, Reading reading) {
-    Bindings bindings = bind_to_themselves(checker, generic);
+    Bindings bindings = bind_to_themselves(checker, generic, reading);
     bindings.patterns = values != NULL ? values : bindings.patterns;
-    bindings.reading = reading;
     return list_arguments(&bindings, template, declared_name(generic->syntax));
 }
 
-const Pattern *pattern_of_signature(Checker *checker, const Generic *generic) {
-    Bindings bindings = bind_to_themselves(checker, generic);
+const Pattern *pattern_of_signature(Checker *checker, const Generic *generic, Reading reading) {
+    Bindings bindings = bind_to_themselves(checker, generic, reading);
     const SyntaxDeclaration *function = generic->syntax;
     Pattern any_length = {.kind = PATTERN_OPAQUE};
     Pattern *parts = new_patterns(checker, function->members.count + 1 + bindings.count);

@@ -32,6 +32,13 @@ static inline ParameterSet parameter_bit(uint32_t index) {
     return (ParameterSet)1 << (index < 63 ? index : 63);
 }
 
+// How an opaque part is spelled.
+typedef enum Reading {
+    READ_AS_WRITTEN,
+    READ_BY_MEANING, // `U` that stands for `Box<T>` is spelled as `Box<T>` is, which takes longer
+    READ_LOOSELY,    // likewise, and types without parameters count alike, since one such type can be several patterns
+} Reading;
+
 // ---- patterns.c
 
 Pattern fixed_pattern(TemplateArgument argument);
@@ -39,15 +46,9 @@ Pattern fixed_pattern(TemplateArgument argument);
 const Pattern *pattern_of_arguments(Checker *checker, const Generic *generic, const Template *template,
                                     const SyntaxName *name);
 // A list of a function template's parameters, its result, and the types of its value parameters.
-const Pattern *pattern_of_signature(Checker *checker, const Generic *generic);
+const Pattern *pattern_of_signature(Checker *checker, const Generic *generic, Reading reading);
 
 // ---- spelling.c
-
-typedef enum Reading {
-    READ_AS_WRITTEN,
-    READ_BY_MEANING, // `U` that stands for `Box<T>` is spelled as `Box<T>` is, which takes longer
-    READ_LOOSELY,    // likewise, and types without parameters count alike, since one such type can be several patterns
-} Reading;
 
 // What the names of a template's parameters stand for while its syntax is made a pattern.
 typedef struct Bindings {

@@ -24,6 +24,7 @@ typedef struct OutsideMember {
 typedef struct Definition {
     Generic generic;
     const struct Pattern *pattern;       // the arguments that a partial specialization is for
+    const struct Pattern *meaning;       // the same read by meaning, once that has been needed
     uint32_t order;                      // the count of declarations before it
     LIST(OutsideMember) outside_members; // of a struct, defined after it
     LIST(Record *) records;              // the instances that such members apply to
@@ -39,6 +40,7 @@ struct Template {
     Definition primary;  // a declaration, until there is a definition
     LIST(Definition *) specializations;
     const struct Pattern *signature; // of a function template, once it has been needed
+    const struct Pattern *meaning;   // likewise, read by meaning
     bool is_specialized;             // a member template that has a definition for one instance of its struct
 };
 

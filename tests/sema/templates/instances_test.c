@@ -136,6 +136,14 @@ Test(instances, a_duplicate_is_seen_through_an_alias_in_its_condition) {
                  2, "redefinition");
 }
 
+Test(instances, a_definition_may_spell_its_condition_through_an_alias) {
+    expect_body(SAME WHEN
+                "template <typename T> struct Box {}; template <typename T> using Boxed = Box<T>;"
+                "template <typename T> typename When<Same<Box<T>, Box<int> >::v, T>::type f(T x);"
+                "template <typename U> typename When<Same<Boxed<U>, Box<int> >::v, U>::type f(U x) { return x + 1; }",
+                "output[0] = f(input[0]);", INTS(4), INTS(5));
+}
+
 Test(instances, conditions_that_only_look_alike_are_no_duplicates) {
     expect_body(SAME WHEN
                 "namespace a { template <typename T> static const bool is = Same<T, int>::v;"
