@@ -29,9 +29,11 @@ def offline_repositories():
         "java/BUILD": "",
         "java/defs.bzl": _forward_to_native(["java_binary", "java_import", "java_library", "java_runtime", "java_toolchain"]),
     })
+
+    # With coverage on, each test needs one file from these, which tools/coverage never runs.
     _generated_repository(name = "remote_coverage_tools", files = {
         "BUILD": "".join([
-            'filegroup(name = "%s", visibility = ["//visibility:public"])\n' % name
+            'filegroup(name = "%s", srcs = ["BUILD"], visibility = ["//visibility:public"])\n' % name
             for name in ["coverage_report_generator", "lcov_merger"]
         ]),
     })
