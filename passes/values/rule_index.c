@@ -3,10 +3,9 @@
 
 #include "passes/values/rules/common.h"
 
-const Rule *const rule_tables[] = {composite_rules, identity_rules, lane_rules,   vector_rules,
-                                   matrix_rules,    boolean_rules,  select_rules, integer_rules,
-                                   bit_rules,       float_rules,    bound_rules,  definition_rules,
-                                   fusion_rules,    constant_rules, field_rules,  NULL};
+const Rule *const rule_tables[] = {composite_rules,  identity_rules, lane_rules,     vector_rules, matrix_rules,
+                                   boolean_rules,    select_rules,   integer_rules,  bit_rules,    float_rules,
+                                   definition_rules, fusion_rules,   constant_rules, field_rules,  NULL};
 
 static void append(Arena *arena, RuleLink **list, const Rule *rule) {
     while (*list != NULL)

@@ -195,21 +195,6 @@ static IrValue *spread_sign_bit(Rewriter *rewriter, const Root *root) {
     return draft_binary(rewriter, IR_SIGNED_SHIFT_RIGHT, ir_operand(root->left, 0), ir_operand(root->left, 1));
 }
 
-// (x >> a & mask) << b  =>  x >> (a - b) & mask << b, and likewise a quotient by 2^a that is multiplied by 2^b
-static IrValue *move_field_once(Rewriter *rewriter, const Root *root) {
-    uint64_t raised = 0, lowered = 0, mask = low_bits(width_of(root->value));
-    if (!shifts_by_constant(root->value, IR_SHIFT_LEFT, &raised))
-        return NULL;
-    const IrValue *field = is_masked(root->left, &mask) ? ir_operand(root->left, 0) : root->left;
-    if (!shifts_by_constant(field, IR_UNSIGNED_SHIFT_RIGHT, &lowered))
-        return NULL;
-    IrValue *moved = lowered > raised
-                         ? with_constant(rewriter, IR_UNSIGNED_SHIFT_RIGHT, ir_operand(field, 0), lowered - raised)
-                         : with_constant(rewriter, IR_SHIFT_LEFT, ir_operand(field, 0), raised - lowered);
-    mask = (mask & low_bits(width_of(field) - lowered)) << raised;
-    return with_constant(rewriter, IR_BIT_AND, moved, mask);
-}
-
 const Rule bit_rules[] = {
     RULE(drop_idle_limit, TIER_SIMPLIFY, RULE_ALWAYS, IR_BIT_AND, IR_UNSIGNED_MIN, IR_UNSIGNED_REM, IR_UNSIGNED_DIV,
          IR_SIGNED_MAX, IR_UNSIGNED_SHIFT_RIGHT),
@@ -221,6 +206,5 @@ const Rule bit_rules[] = {
     RULE(extract_bit_field, TIER_FUSE, 0, IR_BIT_AND, IR_UNSIGNED_REM, IR_UNSIGNED_SHIFT_RIGHT, IR_SIGNED_SHIFT_RIGHT),
     RULE(insert_bit_field, TIER_FUSE, RULE_EITHER_ORDER, IR_BIT_OR, IR_INT_ADD),
     RULE(spread_sign_bit, TIER_COMBINE, 0, IR_INT_NEGATE),
-    RULE(move_field_once, TIER_COMBINE, 0, IR_SHIFT_LEFT, IR_INT_MUL),
     {0},
 };

@@ -84,20 +84,6 @@ static IrValue *pull_negation_outwards(Rewriter *rewriter, const Root *root) {
     return draft_unary(rewriter, IR_LOGICAL_NOT, dual);
 }
 
-// a && !a  =>  false, a && (a || b)  =>  a, a && (a && b)  =>  a && b, and a && (!a || b)  =>  a && b
-static IrValue *absorb_condition(Rewriter *rewriter, const Root *root) {
-    if (root->right->op == IR_LOGICAL_NOT && ir_operand(root->right, 0) == root->left)
-        return bits_like(rewriter, root->value, root->op == IR_LOGICAL_OR);
-    if (root->right->op != root->op && root->right->op != dual_of(root->op))
-        return NULL;
-    if (other_operand(root->right, root->left) != NULL)
-        return root->right->op == root->op ? root->right : root->left;
-    if (root->right->op == root->op)
-        return NULL;
-    IrValue *rest = other_operand(root->right, draft_not(rewriter, root->left));
-    return draft_binary(rewriter, root->op, root->left, rest);
-}
-
 // (a && b) || (a && c)  =>  a && (b || c), and likewise for the other operations that distribute
 static IrValue *factor_common_operand(Rewriter *rewriter, const Root *root) {
     IrOp op = root->op == IR_BIT_OR || root->op == IR_BIT_XOR    ? IR_BIT_AND
@@ -135,18 +121,6 @@ static IrValue *reduce_as_vector(Rewriter *rewriter, const Root *root) {
             return NULL;
     }
     return DRAFT(rewriter, root->op == IR_LOGICAL_AND ? IR_ALL : IR_ANY, root->type, compute_lanes(rewriter, &lanes));
-}
-
-// any(construct(a, b))  =>  a || b
-static IrValue *reduce_as_scalars(Rewriter *rewriter, const Root *root) {
-    if (!moves_lanes(root->left))
-        return NULL;
-    IrValue *result = bits_like(rewriter, root->value, root->op == IR_ALL);
-    for (uint32_t i = 0; i < root->left->type->count; i++) {
-        IrValue *lane = draft_lane(rewriter, root->left, i);
-        result = draft_binary(rewriter, root->op == IR_ALL ? IR_LOGICAL_AND : IR_LOGICAL_OR, result, lane);
-    }
-    return result;
 }
 
 // The integers from `first` up to `first + span`, counting on through the wrap-around.
@@ -215,24 +189,6 @@ static IrValue *decide_by_range(Rewriter *rewriter, const Root *root) {
     return NULL;
 }
 
-// a - b == 0  =>  a == b, x + c == d  =>  x == d - c, and (x & 4) == 4  =>  (x & 4) != 0
-static IrValue *simplify_equality(Rewriter *rewriter, const Root *root) {
-    uint64_t bits = 0;
-    const IrValue *inner = root->left;
-    if (!uniform_bits(root->right, &bits))
-        return NULL;
-    if ((inner->op == IR_INT_SUB || inner->op == IR_BIT_XOR) && bits == 0)
-        return DRAFT(rewriter, root->op, root->type, ir_operand(inner, 0), ir_operand(inner, 1));
-    if ((inner->op == IR_INT_ADD || inner->op == IR_INT_SUB) && ir_is_constant(ir_operand(inner, 1))) {
-        IrValue *moved = draft_binary(rewriter, inner->op == IR_INT_ADD ? IR_INT_SUB : IR_INT_ADD, root->right,
-                                      ir_operand(inner, 1));
-        return DRAFT(rewriter, root->op, root->type, ir_operand(inner, 0), moved);
-    }
-    if (__builtin_popcountll(bits) == 1 && possible_bits(rewriter, inner) == bits)
-        return DRAFT(rewriter, comparisons[root->op].negated, root->type, root->left, bits_like(rewriter, inner, 0));
-    return NULL;
-}
-
 // (x & c) != 0 || (x & d) != 0  =>  (x & (c | d)) != 0
 static IrValue *join_bit_tests(Rewriter *rewriter, const Root *root) {
     IrOp test = root->op == IR_LOGICAL_OR ? IR_INT_NOT_EQUAL : IR_INT_EQUAL;
@@ -241,16 +197,6 @@ static IrValue *join_bit_tests(Rewriter *rewriter, const Root *root) {
         return NULL;
     IrValue *bits = draft_binary(rewriter, IR_BIT_OR, ir_operand(root->left, 0), ir_operand(root->right, 0));
     return draft_with_operand(rewriter, root->left, 0, bits);
-}
-
-// -a < c  =>  a > -c
-static IrValue *compare_without_negation(Rewriter *rewriter, const Root *root) {
-    if (mirrored_comparison(root->op) == 0)
-        return NULL;
-    IrValue *left = operand_of(rewriter, root->left, IR_FLOAT_NEGATE);
-    if (left == NULL)
-        return NULL;
-    return DRAFT(rewriter, mirrored_comparison(root->op), root->type, left, draft_negation(rewriter, root->right));
 }
 
 // all(v) && all(w)  =>  all(v && w)
@@ -276,18 +222,14 @@ static IrValue *reuse_opposite_test(Rewriter *rewriter, const Root *root) {
 const Rule boolean_rules[] = {
     RULE(push_negation_inwards, TIER_SIMPLIFY, 0, IR_LOGICAL_NOT),
     RULE(pull_negation_outwards, TIER_SIMPLIFY, RULE_EITHER_ORDER, IR_LOGICAL_AND, IR_LOGICAL_OR),
-    RULE(absorb_condition, TIER_SIMPLIFY, RULE_EITHER_ORDER, IR_LOGICAL_AND, IR_LOGICAL_OR),
     RULE(factor_common_operand, TIER_SIMPLIFY, 0, IR_LOGICAL_AND, IR_LOGICAL_OR, IR_BIT_OR, IR_BIT_XOR, IR_INT_ADD,
          IR_INT_SUB),
-    RULE(reduce_as_scalars, TIER_SIMPLIFY, 0, IR_ANY, IR_ALL),
     RULE(decide_by_range, TIER_SIMPLIFY, RULE_ALWAYS, IR_INT_EQUAL, IR_INT_NOT_EQUAL, IR_SIGNED_LESS,
          IR_SIGNED_LESS_EQUAL, IR_SIGNED_GREATER, IR_SIGNED_GREATER_EQUAL, IR_UNSIGNED_LESS, IR_UNSIGNED_LESS_EQUAL,
          IR_UNSIGNED_GREATER, IR_UNSIGNED_GREATER_EQUAL),
-    RULE(simplify_equality, TIER_COMBINE, 0, IR_INT_EQUAL, IR_INT_NOT_EQUAL),
     RULE(reduce_as_vector, TIER_COMBINE, 0, IR_LOGICAL_AND, IR_LOGICAL_OR),
     RULE(join_intervals, TIER_COMBINE, RULE_EITHER_ORDER, IR_LOGICAL_AND, IR_LOGICAL_OR),
     RULE(join_bit_tests, TIER_COMBINE, 0, IR_LOGICAL_AND, IR_LOGICAL_OR),
-    RULE_FOR_TRAITS(compare_without_negation, TIER_COMBINE, 0, IR_LANEWISE),
     RULE(join_reductions, TIER_COMBINE, 0, IR_LOGICAL_AND, IR_LOGICAL_OR),
     RULE_FOR_TRAITS(reuse_opposite_test, TIER_COMBINE, 0, IR_LANEWISE),
     {0},

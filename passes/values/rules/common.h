@@ -4,8 +4,8 @@
 #include "passes/values/rewriter.h"
 
 extern const Rule composite_rules[], identity_rules[], lane_rules[], vector_rules[], matrix_rules[], boolean_rules[],
-    select_rules[], integer_rules[], bit_rules[], float_rules[], bound_rules[], definition_rules[], fusion_rules[],
-    constant_rules[], field_rules[];
+    select_rules[], integer_rules[], bit_rules[], float_rules[], definition_rules[], fusion_rules[], constant_rules[],
+    field_rules[];
 
 // Constants (constants.c). The first three look for a scalar, or a vector with one value in all lanes.
 

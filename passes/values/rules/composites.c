@@ -84,14 +84,6 @@ static IrValue *reuse_whole_composite(Rewriter *rewriter, const Root *root) {
     return whole_composite(rewriter, root->value);
 }
 
-// Inserting what is there already, or what may be anything, changes nothing.
-static IrValue *drop_idle_insert(Rewriter *rewriter, const Root *root) {
-    (void)rewriter;
-    bool is_there = root->left->op == IR_EXTRACT && ir_operand(root->left, 0) == root->right &&
-                    root->left->literal_count == root->value->literal_count && !paths_diverge(root->left, root->value);
-    return is_there || root->left->op == IR_UNDEFINED ? root->right : NULL;
-}
-
 // A run of inserts becomes one construct.
 static IrValue *construct_from_inserts(Rewriter *rewriter, const Root *root) {
     const IrValue *user = sole_user(root->value);
@@ -112,19 +104,6 @@ static IrValue *construct_from_inserts(Rewriter *rewriter, const Root *root) {
             parts[i] = base->op == IR_CONSTRUCT ? ir_operand(base, i) : draft_extract(rewriter, base, i);
     }
     return draft_with_literals(rewriter, IR_CONSTRUCT, root->type, parts, root->type->count, NULL, 0);
-}
-
-// An insert deep into a construct goes into the part, where the lane rules can see it.
-static IrValue *insert_into_part(Rewriter *rewriter, const Root *root) {
-    uint32_t length = root->value->literal_count;
-    if (length < 2 || root->right->op != IR_CONSTRUCT || root->right->use_count > 1 ||
-        root->type->count > MOST_PARTS_LISTED)
-        return NULL;
-    const uint32_t *path = root->value->literals;
-    IrValue *part = ir_operand(root->right, *path);
-    part =
-        draft_with_literals(rewriter, IR_INSERT, part->type, (IrValue *[]){root->left, part}, 2, path + 1, length - 1);
-    return draft_with_operand(rewriter, root->right, *path, part);
 }
 
 // x[i][j] in one instruction takes a word more than the second step, so up to four of them cost less than the first.
@@ -164,9 +143,7 @@ const Rule composite_rules[] = {
     RULE(forward_part, TIER_FOLD, RULE_ALWAYS, IR_EXTRACT),
     RULE(resolve_constant_index, TIER_FOLD, RULE_ALWAYS, IR_EXTRACT_DYNAMIC, IR_INSERT_DYNAMIC),
     RULE(reuse_whole_composite, TIER_FOLD, RULE_ALWAYS, IR_CONSTRUCT),
-    RULE(drop_idle_insert, TIER_SIMPLIFY, RULE_ALWAYS, IR_INSERT),
     RULE(construct_from_inserts, TIER_SIMPLIFY, 0, IR_INSERT),
-    RULE(insert_into_part, TIER_SIMPLIFY, RULE_ALWAYS, IR_INSERT),
     RULE(index_as_vector, TIER_COMBINE, RULE_ALWAYS, IR_EXTRACT_DYNAMIC),
     RULE(join_extracts, TIER_FUSE, RULE_ALWAYS, IR_EXTRACT),
     {0},

@@ -17,24 +17,11 @@ static IrValue *find_distance(Rewriter *rewriter, const Root *root) {
     return DRAFT(rewriter, IR_DISTANCE, root->type, ir_operand(difference, 0), ir_operand(difference, 1));
 }
 
-// distance(a, b)  =>  length(a - b), which pays when the difference is there already
-static IrValue *reuse_difference(Rewriter *rewriter, const Root *root) {
-    offer(rewriter,
-          DRAFT(rewriter, IR_LENGTH, root->type, draft_binary(rewriter, IR_FLOAT_SUB, root->right, root->left)));
-    return DRAFT(rewriter, IR_LENGTH, root->type, draft_binary(rewriter, IR_FLOAT_SUB, root->left, root->right));
-}
-
 // v / length(v)  =>  normalize(v)
 static IrValue *find_normalize(Rewriter *rewriter, const Root *root) {
     IrValue *length = is_vector(root->value) ? splatted_scalar(rewriter, root->right) : NULL;
     return operand_of(rewriter, length, IR_LENGTH) == root->left ? draft_unary(rewriter, IR_NORMALIZE, root->left)
                                                                  : NULL;
-}
-
-// x - floor(x)  =>  fract(x)
-static IrValue *find_fraction(Rewriter *rewriter, const Root *root) {
-    return operand_of(rewriter, root->right, IR_FLOOR) == root->left ? draft_unary(rewriter, IR_FRACT, root->left)
-                                                                     : NULL;
 }
 
 // pow(2, x)  =>  exp2(x), since a power is defined as exp2(x * log2(2))
@@ -57,12 +44,6 @@ static Pair factors_of(Rewriter *rewriter, IrValue *value, uint32_t order) {
 // The x of `number - x`, or NULL.
 static IrValue *subtracted_from(Rewriter *rewriter, IrValue *value, double number) {
     return is_number(operand_of(rewriter, value, IR_FLOAT_SUB), number) ? ir_operand(value, 1) : NULL;
-}
-
-// The x of `x * 2`, or NULL.
-static IrValue *half_of(Rewriter *rewriter, IrValue *value) {
-    Pair factors = factors_of(rewriter, value, 0);
-    return is_number(factors.second, 2) ? factors.first : NULL;
 }
 
 // The x of `x * weight`, where the weight alone is that with x = 1; or NULL.
@@ -97,59 +78,12 @@ static IrValue *drop_zero_term_of_mix(Rewriter *rewriter, const Root *root) {
     return rest != NULL && !may_be_tested(root->value) ? rest : NULL;
 }
 
-// i - n * (2 * dot(n, i))  =>  reflect(i, n)
-static IrValue *find_reflection(Rewriter *rewriter, const Root *root) {
-    IrValue *normal = operand_of(rewriter, root->right, IR_VECTOR_TIMES_SCALAR);
-    const IrValue *dot =
-        normal != NULL ? defined_by(rewriter, half_of(rewriter, ir_operand(root->right, 1)), IR_DOT) : NULL;
-    return dot != NULL && other_operand(dot, root->left) == normal
-               ? draft_binary(rewriter, IR_REFLECT, root->left, normal)
-               : NULL;
-}
-
-// t * t * (3 - 2 * t)  =>  smoothstep(0, 1, x) for t = saturate(x)
-static IrValue *find_smooth_step(Rewriter *rewriter, const Root *root) {
-    Pair square = factors_of(rewriter, root->left, 0);
-    IrValue *t = square.first == square.second ? defined_by(rewriter, square.first, IR_FLOAT_CLAMP) : NULL;
-    if (t == NULL || !is_number(ir_operand(t, 1), 0) || !is_number(ir_operand(t, 2), 1) ||
-        half_of(rewriter, subtracted_from(rewriter, root->right, 3)) != t)
-        return NULL;
-    return DRAFT(rewriter, IR_SMOOTH_STEP, root->type, ir_operand(t, 1), ir_operand(t, 2), ir_operand(t, 0));
-}
-
-// dot(a * b, 1)  =>  dot(a, b)
-static IrValue *join_product_with_dot(Rewriter *rewriter, const Root *root) {
-    if (!is_number(root->right, 1) || defined_by(rewriter, root->left, IR_FLOAT_MUL) == NULL)
-        return NULL;
-    return DRAFT(rewriter, IR_DOT, root->type, ir_operand(root->left, 0), ir_operand(root->left, 1));
-}
-
-// dot(v, (0, 1, 0))  =>  v.y, and likewise where two terms are left
-static IrValue *drop_zero_terms_of_dot(Rewriter *rewriter, const Root *root) {
-    IrValue *terms[MOST_LANES];
-    uint32_t count = 0, lane_count = root->left->type->count;
-    for (uint32_t i = 0; i < lane_count && ir_is_constant(root->right); i++) {
-        IrValue *weight = constant_lane(rewriter->module, root->right, i);
-        if (!is_number(weight, 0))
-            terms[count++] = draft_product(rewriter, draft_lane(rewriter, root->left, i), weight);
-    }
-    if (count == 0 || count > 2 || (count < lane_count && may_be_tested(root->value)))
-        return NULL;
-    return count == 1 ? terms[0] : draft_binary(rewriter, IR_FLOAT_ADD, terms[0], terms[1]);
-}
-
 const Rule definition_rules[] = {
     RULE(drop_zero_term_of_mix, TIER_SIMPLIFY, RULE_ALWAYS | RULE_INEXACT, IR_MIX),
     RULE(find_power_of_two, TIER_SIMPLIFY, RULE_INEXACT, IR_POW),
     RULE(find_length, TIER_COMBINE, RULE_INEXACT, IR_SQRT),
     RULE(find_distance, TIER_COMBINE, RULE_INEXACT, IR_LENGTH),
-    RULE(reuse_difference, TIER_COMBINE, RULE_INEXACT, IR_DISTANCE),
     RULE(find_normalize, TIER_COMBINE, RULE_INEXACT, IR_FLOAT_DIV),
-    RULE(find_fraction, TIER_COMBINE, RULE_INEXACT, IR_FLOAT_SUB),
     RULE(find_mix, TIER_COMBINE, RULE_INEXACT | RULE_EITHER_ORDER, IR_FLOAT_ADD),
-    RULE(find_reflection, TIER_COMBINE, RULE_INEXACT, IR_FLOAT_SUB),
-    RULE(find_smooth_step, TIER_COMBINE, RULE_INEXACT | RULE_EITHER_ORDER, IR_FLOAT_MUL),
-    RULE(join_product_with_dot, TIER_COMBINE, RULE_INEXACT, IR_DOT),
-    RULE(drop_zero_terms_of_dot, TIER_COMBINE, RULE_INEXACT, IR_DOT),
     {0},
 };

@@ -72,37 +72,10 @@ static IrValue *drop_sign(Rewriter *rewriter, const Root *root) {
     return operand != NULL ? draft_with_operand(rewriter, root->value, 0, operand) : NULL;
 }
 
-static bool is_whole(const IrValue *value) {
-    switch (value->op) {
-    case IR_FLOOR:
-    case IR_CEIL:
-    case IR_TRUNC:
-    case IR_ROUND:
-    case IR_ROUND_EVEN:
-    case IR_FLOAT_SIGN:
-    case IR_STEP:
-    case IR_SIGNED_TO_FLOAT:
-    case IR_UNSIGNED_TO_FLOAT: return true;
-    default: return false;
-    }
-}
-
-// floor(float(i))  =>  float(i)
-static IrValue *drop_idle_rounding(Rewriter *rewriter, const Root *root) {
-    (void)rewriter;
-    return is_whole(root->left) ? root->left : NULL;
-}
-
 // int(trunc(x))  =>  int(x), and uint(floor(x))  =>  uint(x), which is undefined for a negative x
 static IrValue *convert_without_rounding(Rewriter *rewriter, const Root *root) {
     IrOp rounding = root->op == IR_FLOAT_TO_UNSIGNED && root->left->op == IR_FLOOR ? IR_FLOOR : IR_TRUNC;
     return DRAFT(rewriter, root->op, root->type, operand_of(rewriter, root->left, rounding));
-}
-
-// abs(x) * abs(x)  =>  x * x
-static IrValue *square_without_sign(Rewriter *rewriter, const Root *root) {
-    IrValue *base = root->left == root->right ? operand_of(rewriter, root->left, IR_FLOAT_ABS) : NULL;
-    return DRAFT(rewriter, root->op, root->type, base, base);
 }
 
 // a + -b  =>  a - b, even while the negation has other uses
@@ -123,8 +96,6 @@ const Rule float_rules[] = {
     RULE(subtract_negation, TIER_SIMPLIFY, RULE_EITHER_ORDER, IR_FLOAT_ADD, IR_FLOAT_SUB),
     RULE(move_negation, TIER_SIMPLIFY, 0, IR_FLOAT_MUL, IR_FLOAT_DIV, IR_VECTOR_TIMES_SCALAR, IR_DOT),
     RULE(drop_sign, TIER_SIMPLIFY, RULE_ALWAYS, IR_FLOAT_ABS, IR_LENGTH),
-    RULE(square_without_sign, TIER_SIMPLIFY, RULE_ALWAYS, IR_FLOAT_MUL, IR_DOT),
-    RULE(drop_idle_rounding, TIER_SIMPLIFY, RULE_ALWAYS, IR_FLOOR, IR_CEIL, IR_TRUNC, IR_ROUND, IR_ROUND_EVEN),
     RULE(convert_without_rounding, TIER_SIMPLIFY, RULE_ALWAYS, IR_FLOAT_TO_SIGNED, IR_FLOAT_TO_UNSIGNED),
     RULE(bypass_negation, TIER_SIMPLIFY, RULE_ALWAYS | RULE_EITHER_ORDER, IR_FLOAT_ADD, IR_FLOAT_SUB),
     RULE(scale_by_scalar, TIER_SIMPLIFY, RULE_ON_TIE | RULE_EITHER_ORDER, IR_FLOAT_MUL),

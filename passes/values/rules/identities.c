@@ -114,14 +114,10 @@ static IrValue *order_operands(Rewriter *rewriter, const Root *root) {
     return DRAFT(rewriter, mirrored, root->type, root->right, root->left);
 }
 
-// f(f(x))  =>  x
-static IrValue *cancel_involution(Rewriter *rewriter, const Root *root) {
-    return operand_of(rewriter, root->left, root->op);
-}
-
-// f(f(x))  =>  f(x)
-static IrValue *drop_repetition(Rewriter *rewriter, const Root *root) {
-    return defined_by(rewriter, root->left, root->op);
+// saturate(saturate(x))  =>  saturate(x). What either makes of a NaN is up to the driver.
+static IrValue *drop_repeated_clamp(Rewriter *rewriter, const Root *root) {
+    IrValue *inner = defined_by(rewriter, root->left, root->op);
+    return inner != NULL && ir_operand(inner, 1) == root->right && ir_operand(inner, 2) == root->third ? inner : NULL;
 }
 
 // A cast of a cast starts from the original.
@@ -155,9 +151,8 @@ static IrValue *join_constant_operands(Rewriter *rewriter, const Root *root) {
 const Rule identity_rules[] = {
     RULE_FOR_TRAITS(order_operands, TIER_SIMPLIFY, RULE_ALWAYS, IR_LANEWISE | IR_COMMUTES),
     RULE_FOR_TRAITS(use_identity, TIER_SIMPLIFY, RULE_ALWAYS, IR_LANEWISE | IR_ROUNDS),
-    RULE(cancel_involution, TIER_SIMPLIFY, RULE_ALWAYS, IR_INT_NEGATE, IR_BIT_NOT, IR_BIT_REVERSE, IR_LOGICAL_NOT,
-         IR_FLOAT_NEGATE, IR_TRANSPOSE),
-    RULE(drop_repetition, TIER_SIMPLIFY, RULE_ALWAYS, IR_INT_ABS, IR_INT_SIGN, IR_FLOAT_ABS, IR_FLOAT_SIGN),
+    RULE(drop_repeated_clamp, TIER_SIMPLIFY, RULE_ALWAYS, IR_FLOAT_CLAMP, IR_NUMBER_CLAMP, IR_SIGNED_CLAMP,
+         IR_UNSIGNED_CLAMP),
     RULE(join_bitcasts, TIER_SIMPLIFY, RULE_ALWAYS, IR_BITCAST),
     RULE(cancel_widening, TIER_SIMPLIFY, RULE_ALWAYS, IR_SIGNED_RESIZE, IR_UNSIGNED_RESIZE, IR_FLOAT_RESIZE),
     RULE(join_constant_operands, TIER_SIMPLIFY, RULE_ON_TIE, IR_INT_ADD, IR_INT_MUL, IR_BIT_AND, IR_BIT_OR, IR_BIT_XOR,

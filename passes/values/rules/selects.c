@@ -1,6 +1,4 @@
 // Rules for selects, which is also what conversions from bool and flattened branches become.
-#include <math.h>
-
 #include "passes/analysis/likeness.h"
 #include "passes/values/rules/common.h"
 
@@ -54,13 +52,6 @@ static IrValue *exchange_arms(Rewriter *rewriter, const Root *root) {
     if (root->left->op != IR_LOGICAL_NOT)
         return NULL;
     return DRAFT(rewriter, IR_SELECT, root->type, ir_operand(root->left, 0), root->third, root->right);
-}
-
-// splat(c) ? a : b  =>  c ? a : b, where the target has that
-static IrValue *narrow_condition(Rewriter *rewriter, const Root *root) {
-    if (!is_vector(root->left) || !allows_scalar_condition(rewriter))
-        return NULL;
-    return draft_with_operand(rewriter, root->value, 0, splatted_scalar(rewriter, root->left));
 }
 
 // c ? (c ? a : b) : d  =>  c ? a : d, and c ? (e ? a : b) : b  =>  c && e ? a : b
@@ -125,64 +116,6 @@ static IrValue *select_operand(Rewriter *rewriter, const Root *root) {
     return draft_with_operand(rewriter, first, differing, draft_select(rewriter, condition, if_true, if_false));
 }
 
-typedef struct Ordering {
-    IrOp least, greatest; // of the left operand if the comparison holds, and of the right one
-} Ordering;
-
-static Ordering ordering_of(IrOp comparison) {
-    switch (comparison) {
-    case IR_SIGNED_LESS:
-    case IR_SIGNED_LESS_EQUAL: return (Ordering){IR_SIGNED_MIN, IR_SIGNED_MAX};
-    case IR_SIGNED_GREATER:
-    case IR_SIGNED_GREATER_EQUAL: return (Ordering){IR_SIGNED_MAX, IR_SIGNED_MIN};
-    case IR_UNSIGNED_LESS:
-    case IR_UNSIGNED_LESS_EQUAL: return (Ordering){IR_UNSIGNED_MIN, IR_UNSIGNED_MAX};
-    case IR_UNSIGNED_GREATER:
-    case IR_UNSIGNED_GREATER_EQUAL: return (Ordering){IR_UNSIGNED_MAX, IR_UNSIGNED_MIN};
-    case IR_FLOAT_LESS:
-    case IR_FLOAT_LESS_EQUAL: return (Ordering){IR_NUMBER_MIN, IR_NUMBER_MAX};
-    case IR_FLOAT_GREATER:
-    case IR_FLOAT_GREATER_EQUAL: return (Ordering){IR_NUMBER_MAX, IR_NUMBER_MIN};
-    default: return (Ordering){0};
-    }
-}
-
-// a < b ? a : b  =>  min(a, b). A select gives its last operand if either is a NaN, and so does the minimum only if
-// that is a number. Of two zeros, the minimum may be either.
-static IrValue *select_extreme(Rewriter *rewriter, const Root *root) {
-    Ordering ordering = ordering_of(root->left->op);
-    double number = 0;
-    if (ordering.least == 0 || other_operand(root->left, root->right) != root->third ||
-        !may_look_into(rewriter, root->left))
-        return NULL;
-    if (holds(root->value, IR_TYPE_FLOAT) && (!uniform_number(root->third, &number) || isnan(number) || number == 0))
-        return NULL;
-    IrOp op = ir_operand(root->left, 0) == root->right ? ordering.least : ordering.greatest;
-    return draft_binary(rewriter, op, root->right, root->third);
-}
-
-// x < 0 ? -x : x  =>  abs(x), for integers: it gives a float's -0 back.
-static IrValue *select_magnitude(Rewriter *rewriter, const Root *root) {
-    IrOp least = ordering_of(root->left->op).least;
-    if ((least != IR_SIGNED_MIN && least != IR_SIGNED_MAX) || !is_number(ir_operand(root->left, 1), 0))
-        return NULL;
-    bool is_below = least == IR_SIGNED_MIN;
-    IrValue *subject = operand_of(rewriter, root->left, root->left->op);
-    IrValue *negated = operand_of(rewriter, is_below ? root->right : root->third, IR_INT_NEGATE);
-    if (subject != negated || subject != (is_below ? root->third : root->right))
-        return NULL;
-    return draft_unary(rewriter, IR_INT_ABS, subject);
-}
-
-// x < edge ? 0 : 1  =>  step(edge, x). The other comparisons differ from it for a NaN, and stay.
-static IrValue *select_step(Rewriter *rewriter, const Root *root) {
-    bool is_less = root->left->op == IR_FLOAT_LESS;
-    if ((!is_less && root->left->op != IR_FLOAT_GREATER) || ir_operand(root->left, 0)->type != root->type ||
-        root->right != number_like(rewriter, root->value, 0) || !is_number(root->third, 1))
-        return NULL;
-    return draft_binary(rewriter, IR_STEP, ir_operand(root->left, is_less), ir_operand(root->left, !is_less));
-}
-
 // x == k ? k : x  =>  x
 static IrValue *select_equal(Rewriter *rewriter, const Root *root) {
     (void)rewriter;
@@ -213,36 +146,14 @@ static IrValue *select_one_lane(Rewriter *rewriter, const Root *root) {
     return gather_lanes(rewriter, &lanes);
 }
 
-// c ? v * s : v  =>  v * (c ? s : 1), which needs no vector of conditions
-static IrValue *select_scale(Rewriter *rewriter, const Root *root) {
-    for (uint32_t arm = 1; arm <= 2; arm++) {
-        IrValue *scaled = ir_operand(root->value, arm), *plain = ir_operand(root->value, 3 - arm);
-        if (operand_of(rewriter, scaled, IR_VECTOR_TIMES_SCALAR) != plain &&
-            operand_of(rewriter, scaled, IR_FLOAT_NEGATE) != plain)
-            continue;
-        IrValue *scales[3];
-        scales[3 - arm] = ir_constant_float(rewriter->module, ir_scalar_type(root->type), 1);
-        scales[arm] =
-            scaled->op == IR_FLOAT_NEGATE ? number_like(rewriter, scales[3 - arm], -1) : ir_operand(scaled, 1);
-        return draft_product(rewriter, plain,
-                             draft_select(rewriter, splatted_scalar(rewriter, root->left), scales[1], scales[2]));
-    }
-    return NULL;
-}
-
 const Rule select_rules[] = {
     RULE(decide_select, TIER_FOLD, RULE_ALWAYS, IR_SELECT),
     RULE(exchange_arms, TIER_SIMPLIFY, RULE_ALWAYS, IR_SELECT),
     RULE(select_equal, TIER_SIMPLIFY, RULE_ALWAYS, IR_SELECT),
     RULE(select_as_logic, TIER_SIMPLIFY, 0, IR_SELECT),
-    RULE(narrow_condition, TIER_SIMPLIFY, RULE_ON_TIE, IR_SELECT),
     RULE(join_selects, TIER_SIMPLIFY, 0, IR_SELECT),
     RULE_FOR_TRAITS(apply_to_arms, TIER_SIMPLIFY, 0, IR_LANEWISE | IR_ROUNDS),
     RULE(select_operand, TIER_COMBINE, 0, IR_SELECT),
-    RULE(select_extreme, TIER_COMBINE, RULE_INEXACT, IR_SELECT),
-    RULE(select_magnitude, TIER_COMBINE, 0, IR_SELECT),
-    RULE(select_step, TIER_COMBINE, 0, IR_SELECT),
     RULE(select_one_lane, TIER_SIMPLIFY, RULE_ON_TIE, IR_SELECT),
-    RULE(select_scale, TIER_COMBINE, RULE_INEXACT, IR_SELECT),
     {0},
 };

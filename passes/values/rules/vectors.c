@@ -322,30 +322,10 @@ static IrValue *compute_needed_lanes(Rewriter *rewriter, const Root *root) {
     return gather_lanes(rewriter, &result);
 }
 
-// construct(v.x * 2 - 1, 1 - v.y * 2)  =>  v * (2, -2) + (-1, 1): as sums, differences join whatever their order.
-static IrValue *compute_differences_as_sums(Rewriter *rewriter, const Root *root) {
-    if (!is_vector(root->value) || root->right == NULL ||
-        (root->left->op != IR_FLOAT_SUB && root->right->op != IR_FLOAT_SUB))
-        return NULL;
-    Lanes lanes = trace_lanes(rewriter, root->value);
-    uint32_t sum_count = 0;
-    for (uint32_t i = 0; i < lanes.count; i++) {
-        IrValue *source = lanes.items[i].source;
-        if (defined_by(rewriter, source, IR_FLOAT_SUB) != NULL && !is_vector(source) && source->use_count == 1) {
-            source = draft_binary(rewriter, IR_FLOAT_ADD, ir_operand(source, 0),
-                                  draft_negation(rewriter, ir_operand(source, 1)));
-            lanes.items[i] = trace_lane(rewriter, source, 0);
-        }
-        sum_count += source != NULL && source->op == IR_FLOAT_ADD;
-    }
-    return sum_count >= 2 ? compute_lanes(rewriter, &lanes) : NULL;
-}
-
 const Rule vector_rules[] = {
     RULE_FOR_TRAITS(compute_before_splat, TIER_SIMPLIFY, RULE_ON_TIE, IR_LANEWISE | IR_ROUNDS),
     RULE(compute_in_result_shape, TIER_COMBINE, 0, IR_CONSTRUCT, IR_INSERT, IR_SHUFFLE, IR_EXTRACT),
     RULE_FOR_TRAITS(compute_wide, TIER_COMBINE, RULE_ON_TIE, IR_LANEWISE | IR_ROUNDS),
     RULE_FOR_TRAITS(compute_needed_lanes, TIER_COMBINE, 0, IR_LANEWISE | IR_ROUNDS),
-    RULE(compute_differences_as_sums, TIER_COMBINE, 0, IR_CONSTRUCT),
     {0},
 };
