@@ -37,7 +37,7 @@ const Step polishing_steps[] = {
     {4, {PASS_CLEAN_UP, PASS_MERGE_TAILS}},
     {2, {PASS_TRIM_VARIABLES, PASS_TRIM_TABLES, PASS_CLEAN_UP}},
     {1, {PASS_PACK_TABLES, PASS_SPLIT_TABLES}},
-    {1, {PASS_THREAD_INDEX, PASS_SHARE_LOADS, PASS_DCE, PASS_TRIM_BUFFERS, PASS_CLEAN_UP}},
+    {1, {PASS_SHARE_LOADS, PASS_DCE, PASS_TRIM_BUFFERS, PASS_CLEAN_UP}},
     {1, {PASS_COMBINE, PASS_CLEAN_UP}},
     // Last, since a clean-up would narrow the loads again.
     {1, {PASS_NARROW_INTERLOCK, PASS_GATHER_ACCESSES, PASS_INITIALIZERS, PASS_UNUSED_INTERFACE}},
@@ -46,9 +46,7 @@ const Step polishing_steps[] = {
     {2, {PASS_OUTLINE_REGIONS, PASS_PACK_TABLES, PASS_DCE}},
     {2, {PASS_OUTLINE, PASS_DCE, PASS_INLINE_SINGLE, PASS_SIMPLIFY_FLOW}},
     {2, {PASS_TIGHTEN_CALLS, PASS_NUMBER_VALUES, PASS_DCE}},
-    {1,
-     {PASS_FLATTEN_EXITS, PASS_ROTATE_LOOPS, PASS_IFS_AS_SWITCHES, PASS_SELECT_LADDERS, PASS_DCE, PASS_DEMOTE_PHIS,
-      PASS_INITIALIZERS, PASS_ORDER_PARAMETERS}},
+    {1, {PASS_FLATTEN_EXITS, PASS_ROTATE_LOOPS, PASS_IFS_AS_SWITCHES, PASS_DCE, PASS_DEMOTE_PHIS, PASS_INITIALIZERS}},
     {0},
 };
 
@@ -61,8 +59,8 @@ const Level levels[] = {
     [LEVEL_NONE] = {.tuning = {.most_speculated = 12}},
     [LEVEL_DEFAULT] = {.optimizes = true,
                        .tuning = {.most_speculated = 12},
-                       .left_out = {PASS_PACK_TABLES, PASS_SPLIT_TABLES, PASS_THREAD_INDEX, PASS_OUTLINE_REGIONS,
-                                    PASS_OUTLINE, PASS_IFS_AS_SWITCHES, PASS_SELECT_LADDERS, PASS_DEMOTE_PHIS}},
+                       .left_out = {PASS_PACK_TABLES, PASS_SPLIT_TABLES, PASS_OUTLINE_REGIONS, PASS_OUTLINE,
+                                    PASS_IFS_AS_SWITCHES, PASS_DEMOTE_PHIS}},
     [LEVEL_SIZE] = {.optimizes = true,
                     .tuning = {.most_speculated = 32, .adds_switches = true, .initializes_outputs = true}},
 };

@@ -76,10 +76,3 @@ bool is_uniform(Arena *scratch, IrValue *value) {
     }
     return true;
 }
-
-const uint32_t *fixed_workgroup_size(const IrModule *module) {
-    if (module->entry_points.count != 1)
-        return NULL;
-    const IrExecutionMode *mode = ir_find_execution_mode(module->entry_points.items[0], SpvExecutionModeLocalSize);
-    return mode != NULL && mode->literals.count == 3 ? mode->literals.items : NULL;
-}

@@ -13,5 +13,3 @@ bool is_restricted_index(const IrValue *chain, uint32_t operand);
 bool needs_uniform_index(const IrValue *pointer);
 // Whether all invocations that compute the value together get the same. Errs towards no.
 bool is_uniform(Arena *scratch, IrValue *value);
-// Three numbers, or NULL. Several entry points may share a variable, and differ in size.
-const uint32_t *fixed_workgroup_size(const IrModule *module);

@@ -147,22 +147,17 @@ static int32_t refund_for(const Search *search, const Pattern *pattern, const Ir
     return returns.count == 1 ? (int32_t)words : 0;
 }
 
-// Parameters are sorted in the end, so their shares of a signature's hash are added up.
-static uint64_t share_of_signature(const IrType *type, bool is_result) {
-    return hash_combine(is_result ? 1ULL << 32 : 0, type->id + 1);
-}
-
 static void note_signature(Search *search, IrFunction *function) {
-    uint64_t hash = share_of_signature(function->result_type, true);
+    uint64_t hash = hash_combine(1, function->result_type->id);
     FOR_EACH(parameter, function->parameters)
-        hash += share_of_signature((*parameter)->type, false);
+        hash = hash_combine(hash, (*parameter)->type->id);
     *map_slot(&search->signatures, search->scratch, hash) = function;
 }
 
 // False if the pattern cannot be a function.
 static bool price(const Search *search, Pattern *pattern) {
     bool is_shared[MOST_SLOTS] = {0}; // so that it stays in the callers as well
-    uint64_t signature = share_of_signature(model_of(search, pattern, 0)->type, true);
+    uint64_t signature = hash_combine(1, model_of(search, pattern, 0)->type->id);
     int32_t parameter_count = 0;
     pattern->overhead = COST_FUNCTION + 1;
     pattern->saving = -COST_CALL;
@@ -172,7 +167,7 @@ static bool price(const Search *search, Pattern *pattern) {
         if (pattern->slots[slot].kind == SLOT_OPEN) {
             if (!can_pass(search, pattern, slot))
                 return false;
-            signature += share_of_signature(value->type, false);
+            signature = hash_combine(signature, value->type->id);
             parameter_count++;
         } else if (pattern->slots[slot].kind == SLOT_OPERATION) {
             is_shared[slot] |= slot > 0 && !is_plain_type(value->type) && is_used_outside(search, pattern, slot);

@@ -15,6 +15,6 @@ Test(order, the_pipeline_keeps_every_constraint) {
 Test(order, a_pass_that_comes_too_late_is_named_by_its_reason) {
     cr_expect_str_eq(complaint_with((const Step[]){{1, {PASS_COMBINE}}, {0}}),
                      "an Fma or a bit field hides the patterns of the other rules");
-    cr_expect_str_eq(complaint_with((const Step[]){{1, {PASS_SELECT_LADDERS}}, {0}}), "it leaves the comparisons");
+    cr_expect_str_eq(complaint_with((const Step[]){{1, {PASS_DEMOTE_PHIS}}, {0}}), "its variables start with a store");
     cr_expect_not_null(complaint_with((const Step[]){{1, {PASS_CLEAN_UP}}, {0}}));
 }

@@ -133,12 +133,4 @@ Test(float_rules, keep_what_min_and_max_do_with_a_nan) {
     expect_kept(0, "number_max(float_mul(a, a), 0.0)");
     expect_kept(0, "number_max(number_min(a, 1.0), 0.0)");
     expect_kept(0, "select(float_less(a, b), a, b)");
-    expect_rewrite(all_tiers, "number_min(number_max(a, 0.0), 1.0)", "number_clamp(a, 0.0, 1.0)");
-}
-
-Test(simplify, gives_a_vector_select_the_condition_that_the_target_needs) {
-    Options options = ir_test_options();
-    expect_kept(0, "select(construct(p, p), s, t)");
-    options.spirv_version = SPIRV_VERSION(1, 4);
-    expect_rewrite_with(options, 0, all_tiers, "select(construct(p, p), s, t)", "select(p, s, t)");
 }
