@@ -45,7 +45,9 @@ const Step polishing_steps[] = {
     // A table has fewer lookups once they are outlined.
     {2, {PASS_OUTLINE_REGIONS, PASS_PACK_TABLES, PASS_DCE}},
     {2, {PASS_OUTLINE, PASS_DCE, PASS_INLINE_SINGLE, PASS_SIMPLIFY_FLOW}},
+    {2, {PASS_OUTLINE_SEQUENCES, PASS_DCE, PASS_INLINE_SINGLE, PASS_SIMPLIFY_FLOW}},
     {2, {PASS_TIGHTEN_CALLS, PASS_NUMBER_VALUES, PASS_DCE}},
+    {1, {PASS_SINK, PASS_HOIST_INVARIANTS}},
     {1, {PASS_FLATTEN_EXITS, PASS_ROTATE_LOOPS, PASS_IFS_AS_SWITCHES, PASS_DCE, PASS_DEMOTE_PHIS, PASS_INITIALIZERS}},
     {0},
 };
@@ -58,9 +60,12 @@ const Step finishing_steps[] = {
 const Level levels[] = {
     [LEVEL_NONE] = {.tuning = {.most_speculated = 12}},
     [LEVEL_DEFAULT] = {.optimizes = true,
-                       .tuning = {.most_speculated = 12},
-                       .left_out = {PASS_PACK_TABLES, PASS_SPLIT_TABLES, PASS_OUTLINE_REGIONS, PASS_OUTLINE,
-                                    PASS_IFS_AS_SWITCHES, PASS_DEMOTE_PHIS}},
+                       .tuning = {.words_per_operation = 64, .most_speculated = 12},
+                       .left_out = {PASS_FLATTEN_EXITS, PASS_PACK_TABLES, PASS_SPLIT_TABLES, PASS_OUTLINE_REGIONS,
+                                    PASS_OUTLINE, PASS_OUTLINE_SEQUENCES, PASS_IFS_AS_SWITCHES, PASS_DEMOTE_PHIS}},
     [LEVEL_SIZE] = {.optimizes = true,
-                    .tuning = {.most_speculated = 32, .adds_switches = true, .initializes_outputs = true}},
+                    .tuning = {.words_per_operation = 2,
+                               .most_speculated = 32,
+                               .adds_switches = true,
+                               .initializes_outputs = true}},
 };

@@ -298,6 +298,8 @@ void optimize_module(IrModule *module, Text *dump, StatisticsFormat format, Text
     if (runner.statistics != NULL)
         start_statistics(&measured, module);
     run_pipeline(&optimizer);
+    if (runner.statistics != NULL && !runner.has_failed)
+        measured.workload = workload_of_module(&optimizer);
     arena_release(optimizer.scratch);
     arena_release(optimizer.function_scratch);
 

@@ -79,6 +79,8 @@ static void write_table(const Statistics *statistics, PassTotals totals, Text *t
     FOR_EACH(total, totals)
         text_format(text, "%-22s %+12d %+8d %10.0f %6u %8u\n", total->pass, total->instructions, total->words,
                     total->microseconds, total->runs, total->changes);
+    text_format(text, "\nestimated work: %.0f operations in the code, %.0f in a run, %u registers at once\n",
+                statistics->workload.code, statistics->workload.run, statistics->workload.most_alive);
 }
 
 // Names of passes and of functions hold nothing that JSON escapes.
@@ -102,7 +104,8 @@ static void write_json(const Statistics *statistics, PassTotals totals, Text *te
         text_format(text, "\"instructions_added\": %d, \"words_added\": %d, \"microseconds\": %.0f}",
                     total->instructions, total->words, total->microseconds);
     }
-    text_append(text, "]}\n");
+    text_format(text, "],\n \"work\": {\"code\": %.0f, \"run\": %.0f, \"registers\": %u}}\n", statistics->workload.code,
+                statistics->workload.run, statistics->workload.most_alive);
 }
 
 void write_statistics(const Statistics *statistics, StatisticsFormat format, Text *text) {

@@ -1,6 +1,7 @@
 // What --stats reports: the size of the code after each run of a pass, and the time that the run took.
 #pragma once
 
+#include "passes/analysis/work.h"
 #include "passes/passes.h"
 
 typedef struct CodeSize {
@@ -17,6 +18,7 @@ typedef struct PassRun {
 
 typedef struct Statistics {
     CodeSize initial, current;
+    Workload workload; // of the final module
     double lap_start;
     LIST(PassRun) runs;
 } Statistics;

@@ -65,3 +65,11 @@ CallNode *node_around(const CallGraph *graph, const IrValue *instruction) {
         region = region->parent->region;
     return map_find(&graph->by_body, pointer_key(region));
 }
+
+bool is_entry_point(const IrModule *module, const IrFunction *function) {
+    FOR_EACH(entry, module->entry_points) {
+        if ((*entry)->function == function)
+            return true;
+    }
+    return false;
+}

@@ -32,3 +32,5 @@ CallNode *node_around(const CallGraph *graph, const IrValue *instruction);
 static inline bool is_internal(const CallNode *node) {
     return !node->is_entry && !node->function->is_exported;
 }
+
+bool is_entry_point(const IrModule *module, const IrFunction *function);

@@ -1,4 +1,4 @@
-// The cost model. Every choice between two forms of the same code is made in words of the emitted module.
+// The half of the cost model that sees the module: the words that the emitter writes. work.h has the other.
 #pragma once
 
 #include "ssa/ir.h"

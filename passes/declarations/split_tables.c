@@ -2,6 +2,7 @@
 // table of up to four scalars becomes a vector, which needs no variable.
 #include "passes/analysis/cost.h"
 #include "passes/analysis/fold/fold.h"
+#include "passes/analysis/work.h"
 #include "passes/declarations/tables.h"
 
 // A variable comes with the types of an array and of two pointers.
@@ -36,18 +37,22 @@ static int32_t cost_of_reassembly(const IrValue *lookup) {
     return construct - extracts;
 }
 
-static bool pays_to_split(Arena *scratch, const IrValue *table) {
+static bool pays_to_split(const Optimizer *optimizer, const IrValue *table) {
     uint32_t lanes = ir_lane_count(table->type->element), lookup_count = 0;
     int32_t reassembly = 0;
     IR_FOR_EACH_USE(use, table) {
         if (!is_lookup(use->user))
             return false;
         lookup_count++;
-        reassembly += cost_of_reassembly(use->user);
+        // Each lane becomes a lookup of its own, and one in a vector is a comparison and a select for each further row.
+        uint32_t work = work_of_instruction(use->user),
+                 split = lanes * (fits_vectors(table) ? 2 * (table->operand_count - 1) : work);
+        reassembly += cost_of_reassembly(use->user) +
+                      (split > work ? (int32_t)((split - work) * optimizer->tuning->words_per_operation) : 0);
     }
     uint32_t as_array = cost_of_constant(table) + COST_TABLE_VARIABLE + lookup_count * COST_CHAIN_AND_LOAD;
     uint32_t as_vector = cost_of_constant(table) + lookup_count * cost_of_operation(IR_EXTRACT_DYNAMIC, 2);
-    uint32_t before = cost_of_rows(scratch, table) + as_array + COST_TABLE_TYPES;
+    uint32_t before = cost_of_rows(optimizer->scratch, table) + as_array + COST_TABLE_TYPES;
     uint32_t after =
         fits_vectors(table) ? lanes * as_vector + COST_SHARE_OF_VECTOR_TYPE : lanes * as_array + COST_TABLE_TYPES;
     return (int32_t)after + reassembly < (int32_t)before;
@@ -63,7 +68,7 @@ static IrValue *column_of(Optimizer *optimizer, const IrValue *table, uint32_t l
 
 static bool split_table(Optimizer *optimizer, IrValue *table) {
     const IrType *row = table->type->element;
-    if (!ir_has_lanes(row) || !pays_to_split(optimizer->scratch, table))
+    if (!ir_has_lanes(row) || !pays_to_split(optimizer, table))
         return false;
     IrValue *columns[MOST_LANES], *lanes[MOST_LANES];
     for (uint32_t lane = 0; lane < ir_lane_count(row); lane++)

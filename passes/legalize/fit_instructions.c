@@ -1,5 +1,6 @@
 // Respells what the IR allows and SPIR-V does not: dynamic extracts of arrays and matrices, and the selects that older
 // versions lack.
+#include "passes/analysis/calls.h"
 #include "passes/edit/chains.h"
 
 typedef struct Fitter {
@@ -9,9 +10,29 @@ typedef struct Fitter {
     Map splats;       // by condition and lane count
 } Fitter;
 
+// A local variable is initialized in each call. Where a driver unrolls a loop around the call, it no longer sees that
+// the table is constant, and turns each lookup into a search. NULL for an entry point, unless others need the table
+// too.
+static IrValue *shared_table(const Fitter *fitter, IrValue *table) {
+    IrModule *module = fitter->optimizer->module;
+    bool is_needed = false;
+    IR_FOR_EACH_USE(use, table) {
+        if (use->user->op == IR_GLOBAL && use->user->global->is_read_only)
+            return use->user;
+        is_needed |= use->user->op == IR_EXTRACT_DYNAMIC && !is_entry_point(module, fitter->function);
+    }
+    if (!is_needed)
+        return NULL;
+    IrGlobal *global = ir_create_global(module, NULL, SpvStorageClassPrivate, table->type, table);
+    global->is_read_only = true;
+    return global->value;
+}
+
 // One variable for each value, written where the value is made, so that it can be read wherever the value is visible.
 static IrValue *home_of(Fitter *fitter, IrValue *aggregate) {
     ValueCell *cell = value_cell(&fitter->homes, aggregate);
+    if (cell->value == NULL && ir_is_constant(aggregate))
+        cell->value = shared_table(fitter, aggregate);
     if (cell->value != NULL)
         return cell->value;
     IrBuilder builder = ir_builder_after(fitter->optimizer->module, fitter->function, aggregate);

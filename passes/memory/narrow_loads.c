@@ -2,7 +2,7 @@
 // passes whole constant buffers and arrays of textures around, and none of that may be loaded as written.
 #include "passes/edit/chains.h"
 
-enum { MOST_STEPS_WITHOUT_WRITE = 64 };
+enum { MOST_STEPS_WITHOUT_WRITE = 64, MOST_IN_SHORT_ARM = 40 };
 
 static bool is_extract_of(const IrUse *use) {
     return use->user->op == IR_EXTRACT || (use->user->op == IR_EXTRACT_DYNAMIC && ir_use_index(use) == 0);
@@ -31,13 +31,25 @@ static bool follows_without_write(const IrValue *load, const IrValue *user) {
     return between == user;
 }
 
+// An arm that a driver can flatten, unless it holds a load.
+static bool is_short_arm(const IrRegion *region) {
+    const IrValue *instruction = region->first;
+    for (uint32_t count = 0;
+         count < MOST_IN_SHORT_ARM && !ir_has_trait(instruction, IR_HAS_REGIONS | IR_WRITES | IR_EXITS); count++)
+        instruction = instruction->next;
+    return instruction == region->last && region->parent != NULL && region->parent->op == IR_IF;
+}
+
 // Where the narrow load can stand; NULL if nowhere.
 static IrValue *place_for(IrValue *load, IrValue *extract) {
     // A copy of an array takes any index, but the array in push constants only a uniform one.
     if (extract->op == IR_EXTRACT_DYNAMIC && load->type->kind == IR_TYPE_ARRAY &&
         ir_operand(load, 0)->type->storage == SpvStorageClassPushConstant)
         return NULL;
-    if (is_read_only_pointer(ir_operand(load, 0)))
+    // A load from a constant buffer is cheaper than the branch that it would keep.
+    bool stays_outside = extract->op == IR_EXTRACT && ir_operand(load, 0)->type->storage == SpvStorageClassUniform &&
+                         load->region != extract->region && is_short_arm(extract->region);
+    if (is_read_only_pointer(ir_operand(load, 0)) && !stays_outside)
         return extract;
     if (extract->op == IR_EXTRACT || ir_operand(extract, 1)->op == IR_PARAMETER)
         return load;

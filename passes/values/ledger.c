@@ -2,6 +2,7 @@
 #include "passes/values/ledger.h"
 
 #include "passes/analysis/cost.h"
+#include "passes/analysis/work.h"
 
 enum {
     COST_IMPORT = 6,
@@ -45,18 +46,19 @@ static uint32_t count_declarations(Ledger *ledger, const IrValue *value, int cha
     return count_type(ledger, value->type, change) + (imports ? COST_IMPORT : 0);
 }
 
-static uint32_t count_value(Ledger *ledger, IrValue *value, int change, uint32_t depth);
+static Price count_value(Ledger *ledger, IrValue *value, int change, uint32_t depth);
 
-static uint32_t count_contents(Ledger *ledger, const IrValue *value, int change, uint32_t depth) {
-    uint32_t words = ir_is_constant(value) ? cost_of_constant(value) : cost_of_instruction(value);
-    words += count_declarations(ledger, value, change);
+static Price count_contents(Ledger *ledger, const IrValue *value, int change, uint32_t depth) {
+    Price price = ir_is_constant(value) ? cost_of_constant(value)
+                                        : cost_of_instruction(value) | (Price)work_of_instruction(value) << 32;
+    price += count_declarations(ledger, value, change);
     for (uint32_t i = 0; i < value->operand_count; i++)
-        words += count_value(ledger, ir_operand(value, i), change, depth + 1);
-    return words;
+        price += count_value(ledger, ir_operand(value, i), change, depth + 1);
+    return price;
 }
 
-// Returns the words that come to life, or die.
-static uint32_t count_value(Ledger *ledger, IrValue *value, int change, uint32_t depth) {
+// Returns the price of what comes to life, or dies.
+static Price count_value(Ledger *ledger, IrValue *value, int change, uint32_t depth) {
     bool passes_zero = false;
     if (ledger->counts_only_moves && !moves_lanes(value) && !ir_is_constant(value))
         return 0;
@@ -104,22 +106,22 @@ void ledger_take_census(Ledger *ledger, const IrModule *module) {
     ledger->trial.count = 0;
 }
 
-uint32_t ledger_begin_trial(Ledger *ledger, const IrValue *instruction) {
+Price ledger_begin_trial(Ledger *ledger, const IrValue *instruction) {
     return count_contents(ledger, instruction, -1, 0);
 }
 
-uint32_t ledger_price(Ledger *ledger, IrValue *value) {
+Price ledger_price(Ledger *ledger, IrValue *value) {
     uint32_t length = ledger->trial.count;
-    uint32_t words = count_value(ledger, value, 1, 0);
+    Price price = count_value(ledger, value, 1, 0);
     undo_to(ledger, length);
-    return words;
+    return price;
 }
 
-uint32_t ledger_price_of_moves(Ledger *ledger, IrValue *value) {
+Price ledger_price_of_moves(Ledger *ledger, IrValue *value) {
     ledger->counts_only_moves = true;
-    uint32_t words = ledger_price(ledger, value);
+    Price price = ledger_price(ledger, value);
     ledger->counts_only_moves = false;
-    return words;
+    return price;
 }
 
 bool ledger_is_freed(const Ledger *ledger, const IrValue *instruction) {

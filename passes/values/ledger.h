@@ -5,6 +5,17 @@
 #include "passes/analysis/effects.h"
 #include "passes/pass.h"
 
+// Words in the low half and work in the high half, so that one addition sums both.
+typedef uint64_t Price;
+
+static inline uint32_t words_in(Price price) {
+    return (uint32_t)price;
+}
+
+static inline uint32_t work_in(Price price) {
+    return (uint32_t)(price >> 32);
+}
+
 typedef struct LedgerEntry {
     uint32_t *counter;
     uint32_t change;
@@ -35,13 +46,13 @@ void ledger_take_census(Ledger *ledger, const IrModule *module);
 void ledger_record_instruction(Ledger *ledger, const IrValue *instruction, int change);
 void ledger_record_uses(Ledger *ledger, IrValue *value, uint32_t count);
 
-// Supposes that the instruction is gone, and returns the words that this frees.
-uint32_t ledger_begin_trial(Ledger *ledger, const IrValue *instruction);
-// The words that it takes to have the value, in the trial's state.
-uint32_t ledger_price(Ledger *ledger, IrValue *value);
+// Supposes that the instruction is gone, and returns what this frees.
+Price ledger_begin_trial(Ledger *ledger, const IrValue *instruction);
+// What it takes to have the value, in the trial's state.
+Price ledger_price(Ledger *ledger, IrValue *value);
 // The same, but taking all other instructions than extracts, inserts, shuffles and constructs as paid for. That is
 // quicker, and enough to compare ways of moving the same lanes.
-uint32_t ledger_price_of_moves(Ledger *ledger, IrValue *value);
+Price ledger_price_of_moves(Ledger *ledger, IrValue *value);
 // Whether nothing but the trial's instruction needs this one.
 bool ledger_is_freed(const Ledger *ledger, const IrValue *instruction);
 void ledger_end_trial(Ledger *ledger);

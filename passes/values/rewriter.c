@@ -34,8 +34,10 @@ bool may_look_into(Rewriter *rewriter, const IrValue *instruction) {
 }
 
 Ledger *ledger_on_trial(Rewriter *rewriter) {
-    if (!rewriter->is_on_trial)
-        rewriter->freed_words = ledger_begin_trial(&rewriter->ledger, rewriter->root);
+    if (!rewriter->is_on_trial) {
+        rewriter->freed = ledger_begin_trial(&rewriter->ledger, rewriter->root);
+        rewriter->words_per_operation = words_per_operation_at(rewriter->optimizer, rewriter->function, rewriter->root);
+    }
     rewriter->is_on_trial = true;
     return &rewriter->ledger;
 }
@@ -44,11 +46,17 @@ bool dies_with_root(Rewriter *rewriter, const IrValue *instruction) {
     return instruction == rewriter->root || ledger_is_freed(ledger_on_trial(rewriter), instruction);
 }
 
+static int64_t weigh(const Rewriter *rewriter, Price price) {
+    bool heeds_work = (rewriter->rule->properties & RULE_RESHAPES) == 0;
+    return words_in(price) + (heeds_work ? (int64_t)work_in(price) * rewriter->words_per_operation : 0);
+}
+
 IrValue *cheaper(Rewriter *rewriter, IrValue *first, IrValue *second) {
     if (first == NULL || second == NULL || first == second)
         return first != NULL ? first : second;
     Ledger *ledger = ledger_on_trial(rewriter);
-    return ledger_price(ledger, second) < ledger_price(ledger, first) ? second : first;
+    return weigh(rewriter, ledger_price(ledger, second)) < weigh(rewriter, ledger_price(ledger, first)) ? second
+                                                                                                        : first;
 }
 
 // A higher rank is better, and zero is not worth having.
@@ -56,9 +64,11 @@ static uint32_t rank_proposal(Rewriter *rewriter, IrValue *proposal) {
     uint8_t properties = rewriter->rule->properties;
     if ((properties & RULE_ALWAYS) != 0)
         return UINT32_MAX;
-    uint32_t price = ledger_price(ledger_on_trial(rewriter), proposal);
-    uint32_t saving = rewriter->freed_words;
-    return price < saving ? 1 + saving - price : price == saving && (properties & RULE_ON_TIE) != 0;
+    Price price = ledger_price(ledger_on_trial(rewriter), proposal) + ((Price)rewriter->hidden_work << 32);
+    int64_t gain = weigh(rewriter, rewriter->freed) - weigh(rewriter, price);
+    // Every rewrite shrinks the code or leads to a canonical form, whatever work it saves, so that none undoes another.
+    bool is_shorter = words_in(price) < words_in(rewriter->freed) + ((properties & RULE_ON_TIE) != 0);
+    return is_shorter && gain >= ((properties & RULE_ON_TIE) == 0) ? 1 + (uint32_t)gain : 0;
 }
 
 void offer(Rewriter *rewriter, IrValue *proposal) {
@@ -79,6 +89,7 @@ static Walk *create_walk_with_rules(Optimizer *optimizer, RuleTier tier, const R
     walk->rewriter = (Rewriter){.module = optimizer->module,
                                 .scratch = scratch,
                                 .tier = tier,
+                                .optimizer = optimizer,
                                 .workgroup_size = optimizer->memory->workgroup_size,
                                 .keeps_float_arithmetic = float_control_of(optimizer->module) == FLOATS_ALTERED,
                                 .ledger = {.arena = scratch, .counts = {.arena = scratch}}};
@@ -100,6 +111,7 @@ static Walk *create_walk(Optimizer *optimizer, RuleTier tier) {
 static void try_rule(Rewriter *rewriter, const Rule *rule, const Root *root) {
     rewriter->rule = rule;
     rewriter->flags = root->value->flags;
+    rewriter->hidden_work = 0;
     if (is_exact(root->value) && !may_rewrite_exactly(rewriter, root->value))
         return;
     offer(rewriter, rule->rewrite(rewriter, root));

@@ -7,6 +7,7 @@
 
 #include "passes/analysis/exactness.h"
 #include "passes/analysis/fold/fold.h"
+#include "passes/analysis/work.h"
 #include "passes/values/ledger.h"
 
 typedef struct Rewriter Rewriter;
@@ -33,6 +34,7 @@ typedef enum RuleProperty {
     RULE_ALWAYS = 1 << 1,       // taken without asking the price
     RULE_ON_TIE = 1 << 2,       // taken if it is no larger; it must lead to a form that no rule leads away from
     RULE_EITHER_ORDER = 1 << 3, // tried again with `left` and `right` exchanged, if the root commutes
+    RULE_RESHAPES = 1 << 4,     // adds or drops only lanes that a driver does not compute, so words alone decide
 } RuleProperty;
 
 enum { MOST_ROOTS = 10 };
@@ -74,6 +76,8 @@ struct Rewriter {
     IrFunction *function;
     Arena *scratch;
     RuleTier tier;
+    const Optimizer *optimizer;
+    uint32_t words_per_operation;   // at the root
     const uint32_t *workgroup_size; // see OptimizerMemory
     bool keeps_float_arithmetic;    // as FLOATS_ALTERED demands
     Ledger ledger;
@@ -81,11 +85,12 @@ struct Rewriter {
 
     IrValue *root;
     const Rule *rule;
-    uint16_t flags; // for drafts: the root's, and the exactness of all that the rule has looked into
+    uint16_t flags;       // for drafts: the root's, and the exactness of all that the rule has looked into
+    uint32_t hidden_work; // which the rule knows that its proposals add to the root's neighbours
     LIST(KeptDraft) drafts;
     uint32_t draft_count; // the others wait to be used again
     bool is_on_trial;
-    uint32_t freed_words;
+    Price freed;
     IrValue *best;
     uint32_t best_rank;
 };

@@ -163,7 +163,7 @@ Test(limits, few_instructions_with_many_operands) {
 
 Test(limits, wide_structs_in_many_places) {
     const char *wide = FORMAT("struct S { %s };", series("float m#;", 10000));
-    expect_beyond("", FORMAT("%s RWStructuredBuffer<S> b;", wide),
+    expect_beyond("-O3", FORMAT("%s RWStructuredBuffer<S> b;", wide),
                   FORMAT("S s = b[0]; %s", series("s.m# += x; b[#] = s;", 1000)), "limit of 4194303 ids");
     expect_beyond("", FORMAT("%s %s", wide, series("StructuredBuffer<S> b#;", 100)), "", "limit of 524288 members");
 }

@@ -99,3 +99,6 @@ uint64_t possible_bits(const Rewriter *rewriter, const IrValue *value);
 IrValue *draft_product(Rewriter *rewriter, IrValue *left, IrValue *right);
 // The cheapest exact negation of floats (floats.c).
 IrValue *draft_negation(Rewriter *rewriter, IrValue *value);
+// Whether a sum, by itself or as a lane, is added to something else, or may be by a caller. A driver may then fuse
+// each of its products with an addition, unless they are inside a dot product or an Fma (matrices.c).
+bool is_accumulated(const IrValue *sum);

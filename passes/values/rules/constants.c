@@ -42,6 +42,8 @@ static IrValue *negate_addend(Rewriter *rewriter, const Root *root) {
 static IrValue *double_by_adding(Rewriter *rewriter, const Root *root) {
     if (!is_number(root->right, root->op == IR_SHIFT_LEFT ? 1 : 2) || is_exact(root->value))
         return NULL;
+    // Hardware doubles a float as a part of the operation before or after it.
+    rewriter->hidden_work = holds(root->value, IR_TYPE_FLOAT) ? registers_for(root->type) : 0;
     return draft_binary(rewriter, holds(root->value, IR_TYPE_FLOAT) ? IR_FLOAT_ADD : IR_INT_ADD, root->left,
                         root->left);
 }

@@ -26,6 +26,8 @@ static IrValue *fuse_product(Rewriter *rewriter, const Root *root) {
     // Fusing one side of a * b - a * b would leave the rounding error where the source has a zero.
     if (subtracts && !ir_is_constant(root->right) && root->left->op == root->right->op)
         return NULL;
+    bool has_two_products = is_fusible(root->left) && is_fusible(root->right);
+    rewriter->hidden_work = has_two_products && is_accumulated(root->value) ? registers_for(root->type) : 0;
     offer(rewriter, draft_fma(rewriter, root->right, subtracts, root->left));
     if (root->left->op != IR_FLOAT_MUL && root->left->op != IR_VECTOR_TIMES_SCALAR)
         return NULL;

@@ -197,7 +197,8 @@ static IrValue *shorter(Rewriter *rewriter, IrValue *first, IrValue *second) {
     if (second == NULL || second == first)
         return first;
     Ledger *ledger = ledger_on_trial(rewriter);
-    return ledger_price_of_moves(ledger, second) < ledger_price_of_moves(ledger, first) ? second : first;
+    return words_in(ledger_price_of_moves(ledger, second)) < words_in(ledger_price_of_moves(ledger, first)) ? second
+                                                                                                            : first;
 }
 
 IrValue *gather_lanes(Rewriter *rewriter, const Lanes *lanes) {

@@ -74,6 +74,13 @@ static uint32_t find_exchanged_terms(Rewriter *rewriter, const Terms *terms) {
     return exchanged;
 }
 
+bool is_accumulated(const IrValue *sum) {
+    const IrValue *user = sole_user(sum);
+    for (uint32_t step = 0; step < MOST_LANES && user != NULL && moves_lanes(user); step++)
+        user = user->uses != NULL ? user->uses->user : NULL;
+    return user != NULL && (is_sum(user) || user->op == IR_RETURN);
+}
+
 // a.x * b.x + a.y * b.y  =>  dot(a, b), and u * w.x + v * w.y  =>  matrix(u, v) * w
 static IrValue *find_contraction(Rewriter *rewriter, const Root *root) {
     Terms terms = {0};
@@ -83,6 +90,7 @@ static IrValue *find_contraction(Rewriter *rewriter, const Root *root) {
     bool goes_on = user != NULL && is_sum(user) && is_term(other_operand(user, root->value));
     if (goes_on && terms.count < MOST_LANES && (user->op == IR_FLOAT_ADD || ir_operand(user, 0) == root->value))
         return NULL;
+    rewriter->hidden_work = is_accumulated(root->value) ? registers_for(root->type) : 0;
     uint32_t exchanged = is_vector(root->value) ? 0 : find_exchanged_terms(rewriter, &terms);
     offer(rewriter, contract(rewriter, root->type, &terms, exchanged, false));
     return contract(rewriter, root->type, &terms, exchanged, true);

@@ -80,7 +80,7 @@ static bool may_move_select_through(const IrValue *instruction) {
            can_speculate(instruction) && instruction->op != IR_SELECT;
 }
 
-// f(c ? k : l)  =>  c ? f(k) : f(l), which pays when the arms fold. This undoes conversions from bool and back.
+// f(c ? k : l)  =>  c ? f(k) : f(l), where the arms fold. This undoes conversions from bool and back.
 static IrValue *apply_to_arms(Rewriter *rewriter, const Root *root) {
     for (uint32_t i = 0; i < root->value->operand_count; i++) {
         const IrValue *select = ir_operand(root->value, i);
@@ -89,7 +89,8 @@ static IrValue *apply_to_arms(Rewriter *rewriter, const Root *root) {
             continue;
         IrValue *if_true = draft_with_operand(rewriter, root->value, i, ir_operand(select, 1));
         IrValue *if_false = draft_with_operand(rewriter, root->value, i, ir_operand(select, 2));
-        offer(rewriter, draft_select(rewriter, ir_operand(select, 0), if_true, if_false));
+        if (!is_draft(if_true) && !is_draft(if_false))
+            offer(rewriter, draft_select(rewriter, ir_operand(select, 0), if_true, if_false));
     }
     return NULL;
 }

@@ -324,8 +324,8 @@ static IrValue *compute_needed_lanes(Rewriter *rewriter, const Root *root) {
 
 const Rule vector_rules[] = {
     RULE_FOR_TRAITS(compute_before_splat, TIER_SIMPLIFY, RULE_ON_TIE, IR_LANEWISE | IR_ROUNDS),
-    RULE(compute_in_result_shape, TIER_COMBINE, 0, IR_CONSTRUCT, IR_INSERT, IR_SHUFFLE, IR_EXTRACT),
-    RULE_FOR_TRAITS(compute_wide, TIER_COMBINE, RULE_ON_TIE, IR_LANEWISE | IR_ROUNDS),
-    RULE_FOR_TRAITS(compute_needed_lanes, TIER_COMBINE, 0, IR_LANEWISE | IR_ROUNDS),
+    RULE(compute_in_result_shape, TIER_COMBINE, RULE_RESHAPES, IR_CONSTRUCT, IR_INSERT, IR_SHUFFLE, IR_EXTRACT),
+    RULE_FOR_TRAITS(compute_wide, TIER_COMBINE, RULE_ON_TIE | RULE_RESHAPES, IR_LANEWISE | IR_ROUNDS),
+    RULE_FOR_TRAITS(compute_needed_lanes, TIER_COMBINE, RULE_RESHAPES, IR_LANEWISE | IR_ROUNDS),
     {0},
 };

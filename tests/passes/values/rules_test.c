@@ -44,7 +44,10 @@ static bool has_root_for(const IrModule *module, const Rule *rule) {
 // Returns how often the rule applied.
 static uint32_t try_rule(const Rule *rule, IrModule *before, const char *example, uint16_t flags) {
     IrModule *after = build_expression(*before->context->options, example, flags);
-    Optimizer optimizer = {.module = after, .scratch = after->arena};
+    Optimizer optimizer = {.module = after,
+                           .scratch = after->arena,
+                           .tuning = &(Tuning){0},
+                           .memory = ARENA_NEW(after->arena, OptimizerMemory)};
     uint32_t count = force_rule(&optimizer, after->functions.items[0], rule);
     if (count > 0)
         expect_same_values(before, after, inputs_for(example, flags, strcmp(rule->name, "fuse_product") == 0), SAMPLES,

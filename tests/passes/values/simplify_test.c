@@ -36,8 +36,8 @@ Test(combine, computes_on_whole_vectors) {
     expect_rewrite("combine", "construct(float_mul(x.xyz, y.xyz), a)", "insert(a, float_mul(x, y) [3])");
     expect_rewrite("combine", "float_add(float_add(float_mul(v.y, u.y), float_mul(u.x, v.x)), float_mul(u.z, v.z))",
                    "dot(u, v)");
-    expect_rewrite("combine", "float_add(vector_times_scalar(x, s.x), vector_times_scalar(y, s.y))",
-                   "matrix_times_vector:f32x4(construct:f32x4x2(x, y), s)");
+    expect_rewrite("combine", "sqrt(float_add(vector_times_scalar(x, s.x), vector_times_scalar(y, s.y)))",
+                   "sqrt(matrix_times_vector:f32x4(construct:f32x4x2(x, y), s))");
 }
 
 Test(combine, divides_no_spare_lane_of_integers) {
