@@ -1,6 +1,6 @@
 // The programs of program.h must compute what the evaluator does, on the interpreter and on lavapipe.
 #define _DEFAULT_SOURCE
-#include "tests/random/interpreter.h"
+#include "tests/random/interpreter/interpreter.h"
 #include "tests/random/program.h"
 #include "tests/random/trials.h"
 #include "tests/support/gpu.h"

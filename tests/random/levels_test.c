@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "tests/random/grammar.h"
-#include "tests/random/interpreter.h"
+#include "tests/random/interpreter/interpreter.h"
 #include "tests/random/trials.h"
 
 enum { ELEMENT_COUNT = 4, TEXEL_COUNT = 8, INPUT_WORDS = 56, PADDED_WORD = 16, WHOLE_WORD = 24, PART_WORD = 40 };

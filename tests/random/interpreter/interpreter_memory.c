@@ -1,5 +1,5 @@
 // Variables, buffers and images, and Vulkan's rules for the indices of descriptors and push constants.
-#include "tests/random/interpreter_parts.h"
+#include "tests/random/interpreter/interpreter_parts.h"
 
 // How an instruction reaches memory.
 typedef struct Access {

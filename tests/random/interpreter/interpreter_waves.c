@@ -1,5 +1,5 @@
 // Wave operations on scalar integers and bools, among the invocations that are together.
-#include "tests/random/interpreter_parts.h"
+#include "tests/random/interpreter/interpreter_parts.h"
 
 typedef struct Reduction {
     SpvOp opcode;

@@ -1,5 +1,5 @@
 // The instructions that compute a value from other values, in one invocation.
-#include "tests/random/interpreter_parts.h"
+#include "tests/random/interpreter/interpreter_parts.h"
 
 // The lanes of `whole` that an instruction's literal indexes, from `word` on, select.
 static Lane *selected_lanes(Interpreter *interpreter, const Entity *whole, Instruction instruction, uint32_t word) {

@@ -2,7 +2,7 @@
 // a rewrite that the compiler may make keeps the bits, and one that it may not make changes them.
 #include <math.h>
 
-#include "tests/random/interpreter_parts.h"
+#include "tests/random/interpreter/interpreter_parts.h"
 
 #define GLSL(name) (EXTENDED + GLSLstd450##name)
 

@@ -1,5 +1,5 @@
 // What the instructions on integers and bools compute, lane by lane.
-#include "tests/random/interpreter_parts.h"
+#include "tests/random/interpreter/interpreter_parts.h"
 #include "tests/random/program.h"
 
 // 32 bits, or NO_RESULT.

@@ -6,7 +6,7 @@
 #include <spirv/unified1/spirv.h>
 
 #include "base/list.h"
-#include "tests/random/interpreter.h"
+#include "tests/random/interpreter/interpreter.h"
 
 typedef const uint32_t *Instruction;
 

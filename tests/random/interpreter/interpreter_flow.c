@@ -1,6 +1,6 @@
 // Control flow. Invocations that part at a branch meet again at its merge block, at a loop's continue target and after
 // a call, and nowhere else. A switch parts all that have different selectors, even if they go to the same case.
-#include "tests/random/interpreter_parts.h"
+#include "tests/random/interpreter/interpreter_parts.h"
 
 enum { MOST_INSTRUCTIONS = 1 << 21 };
 

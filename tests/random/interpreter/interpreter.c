@@ -1,6 +1,6 @@
 // The interpreter's declarations: types, constants, variables and their decorations.
 #define SPV_ENABLE_UTILITY_CODE
-#include "tests/random/interpreter_parts.h"
+#include "tests/random/interpreter/interpreter_parts.h"
 
 extern inline void SpvHasResultAndType(SpvOp opcode, bool *hasResult, bool *hasResultType);
 
