@@ -118,7 +118,8 @@ static void parse_register_part(Parser *parser, Register *assignment) {
                          "register type '%c' is unsupported; the types are b, c, i, s, t and u", text[0]);
         if (at(parser, TOKEN_LEFT_BRACKET) && peek(parser, 1).kind == TOKEN_NUMBER) {
             advance(parser);
-            assignment->number += (uint32_t)read_literal(parser->context, advance(parser)).integer;
+            uint32_t offset = (uint32_t)read_literal(parser->context, advance(parser)).integer;
+            assignment->number += parser->dialect->loose_declarations ? offset : 0; // glslang adds it, DXC does not
             expect(parser, TOKEN_RIGHT_BRACKET);
         }
     } else if (is_first && assignment->profile == NULL && at(parser, TOKEN_COMMA)) {

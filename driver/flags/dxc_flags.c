@@ -278,6 +278,8 @@ static const Flag rows[] = {
     // These are implied, steer DXC's own optimizer or listings, or mean something only for DXIL.
     {ALONE("-spirv", NULL), IGNORED},
     {ALONE("-nologo", NULL), IGNORED},
+    {ALONE("-verbose", NULL), IGNORED},
+    {ALONE("-v", NULL), IGNORED},
     {ALONE("-all-resources-bound", NULL), IGNORED},
     {ALONE("-all_resources_bound", NULL), IGNORED},
     {ALONE("-res-may-alias", NULL), IGNORED},

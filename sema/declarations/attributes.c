@@ -118,7 +118,7 @@ static void review_attribute(Checker *checker, const SyntaxAttribute *attribute,
     else if (info->traits & IS_DROPPED)
         report_warning(checker->context, "dropped-attributes", attribute->location, "'%s' has no effect on SPIR-V",
                        attribute->name->text);
-    else if (!is_lenient(checker))
+    else if (!is_lenient(checker) && !(subject & ON_STATEMENT))
         review_argument_count(checker, attribute, info);
 }
 

@@ -124,7 +124,7 @@ static bool is_in_range(Checker *checker, const Type *type, const Expression *in
     if (index->kind != EXPRESSION_CONSTANT || (value >= 0 && (value < length || length == 0)))
         return true;
     // An instance of a template may well hold an index that its own conditions never let it reach.
-    if (checker->template_depth > 0)
+    if (checker->template_depth > 0 || checker->is_unevaluated)
         return true;
     report_error(checker->context, index->location, "index %" PRId64 " is out of bounds for '%s'", value,
                  describe(checker, type));

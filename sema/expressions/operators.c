@@ -215,6 +215,10 @@ Expression *check_conditional(Checker *checker, Expression *condition, Expressio
         return fail_expression(checker, location, "the arms of '?:' have incompatible types '%s' and '%s'",
                                describe(checker, then->type), describe(checker, otherwise->type));
     const Type *condition_type = scalar_type(SCALAR_BOOL);
+    // Only under 202x, DXC lets a vector's first lane choose between two scalars, and does not warn.
+    if (checker->options->language_version >= HLSL_202X && short_circuits(checker) &&
+        condition->type->kind == TYPE_VECTOR && is_numeric(type) && type->leaf_count == 1)
+        condition = convert_numeric(checker, condition, condition_type);
     if (is_numeric(condition->type) && condition->type->leaf_count > 1) {
         if (short_circuits(checker))
             return fail_expression(checker, condition->location,

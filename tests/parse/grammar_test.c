@@ -86,7 +86,7 @@ Test(statements, every_kind_keeps_its_parts) {
 Test(declarations, annotations_follow_colons) {
     expect_tree("Texture2D t[] : register(T3[2], space1), u : register(space2); cbuffer C : register(ps, b1) { float x "
                 ": packoffset(c2.z) : X; }",
-                "`Texture2D`t[_]:t5/1,u:_0/2; cbuffer C:b1/0{`float`x:X:+40}");
+                "`Texture2D`t[_]:t3/1,u:_0/2; cbuffer C:b1/0{`float`x:X:+40}");
     expect_tree("struct [raypayload] P { int a : read(caller) : write(miss); uint b : 3, : 2; };",
                 "`@raypayload() struct P{`int`a; `uint`b:bits 3,_:bits 2}`");
     expect_tree("[[vk::binding(1, 2), X]] static [[y]] int a[2] = {1, {2},};",

@@ -27,7 +27,14 @@ Test(attributes, a_nodiscard_result_must_be_used) {
     expect_warning("", "struct [[nodiscard]] S { int x; }; S f() { return (S)0; }" MAIN("\nf();"), 2, "is not used");
 }
 
+Test(attributes, what_dxc_takes_in_silence_passes) {
+    expect_compiles("-WX -verbose", MAIN("[loop(2)] for (int i = 0; i < 2; i++) { [branch(1)] if (i) {} }"));
+    expect_compiles("-WX", "RaytracingAccelerationStructure scene : register(u0);" MAIN(""));
+    expect_spirv("", "RWBuffer<int> b : register(u3[2]);" MAIN("b[0] = 1;"), "Binding 3");
+}
+
 Test(attributes, one_out_of_place_is_reported) {
+    expect_error("", "[[vk::image_format(\"r8\")]] typedef RWBuffer<float> B;" MAIN(""), 1, "applies only to");
     expect_warning("", MAIN("[unroll] if (true) {}"), 1, "applies only to loops");
     expect_warning("", MAIN("[branch] for (int i = 0; i < 2; i++) {}"), 1, "applies only to 'if' and 'switch'");
     expect_warning("", "[noinline] static int x;" MAIN(""), 1, "applies only to functions");

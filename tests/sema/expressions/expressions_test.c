@@ -12,6 +12,18 @@ Test(expressions, a_suffix_may_give_the_width_of_a_float) {
                     "[shader(\"compute\")] [numthreads(1, 1, 1)] void main() {}");
 }
 
+Test(expressions, under_202x_the_first_lane_chooses_between_scalars) {
+    expect_compiles("-HV 202x -WX",
+                    "static const bool3 c = {false, true, false}; _Static_assert((c ? 3 : 4) == 4, \"\");"
+                    "[numthreads(1, 1, 1)] void main() {}");
+    expect_error("-HV 202x", "int3 f(bool3 c, int3 a) { return c ? a : 0; }", 1, "use 'select'");
+    expect_error("-HV 2021", "int f(bool3 c) { return c ? 3 : 4; }", 1, "use 'select'");
+}
+
+Test(expressions, an_index_that_is_never_run_has_no_bounds) {
+    expect_body("", "int a[2]; output[0] = sizeof(a[2]);", INTS(0), INTS(4));
+}
+
 Test(expressions, literals_take_the_type_of_their_context) {
     expect_body("",
                 "output[0] = 0x80000000 >> input[0]; output[1] = (input[0] ? -8 : 8) / 2;"

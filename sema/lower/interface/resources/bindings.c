@@ -93,7 +93,7 @@ static bool suits_class(const Resource *resource, char written) {
     const Type *type = without_arrays(resource->type);
     if (own == 's')
         return written == 't';
-    return is_in_family(type, FAMILIES_SUBPASS) ||
+    return is_in_family(type, FAMILIES_SUBPASS | FAMILY_SCENE) ||
            (written == 's' && is_in_family(type, FAMILIES_FILTERED | FAMILY_MULTISAMPLED));
 }
 
