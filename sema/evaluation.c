@@ -27,8 +27,8 @@ static bool evaluate_as(Evaluation *evaluation, const Expression *expression, ui
     return true;
 }
 
-// For a scalar that is stored as this leaf of the type.
-static void fit_to_bit_field(const Type *type, uint32_t leaf, Scalar *value) {
+// For a scalar that is stored as this leaf of the type, or that fills the integer which holds the leaf.
+static void fit_to_bit_field(const Type *type, uint32_t leaf, bool fills, Scalar *value) {
     while (without_arrays(type)->kind == TYPE_STRUCT) {
         type = without_arrays(type);
         leaf %= type->leaf_count;
@@ -40,7 +40,7 @@ static void fit_to_bit_field(const Type *type, uint32_t leaf, Scalar *value) {
             value->integer = 0;
         } else if ((*field)->is_bit_field) {
             uint32_t spare = 64u - (*field)->bit_width;
-            uint64_t bits = (uint64_t)value->integer << spare;
+            uint64_t bits = (uint64_t)value->integer >> (fills ? (*field)->bit_offset : 0) << spare;
             value->integer = scalar_infos[type->scalar].is_signed ? (int64_t)bits >> spare : (int64_t)(bits >> spare);
         }
     }
@@ -55,6 +55,22 @@ static bool evaluate_construct(Evaluation *evaluation, const Expression *express
         leaf -= operand->type->leaf_count;
     }
     return false;
+}
+
+static bool evaluate_field(Evaluation *evaluation, const Expression *expression, uint32_t leaf, Scalar *result) {
+    const Expression *whole = expression->operands[0];
+    if (!expression->variable->is_shared_integer)
+        return evaluate(evaluation, whole, expression->variable->first_leaf + leaf, result);
+    uint64_t bits = 0;
+    FOR_EACH(field, whole->type->record->fields) {
+        if ((*field)->member != expression->variable->member || (*field)->bit_width == 0)
+            continue;
+        if (!evaluate(evaluation, whole, (*field)->first_leaf, result))
+            return false;
+        bits |= ((uint64_t)result->integer & UINT64_MAX >> (64 - (*field)->bit_width)) << (*field)->bit_offset;
+    }
+    *result = convert_scalar((Scalar){.integer = (int64_t)bits}, SCALAR_UINT64, expression->type->scalar);
+    return true;
 }
 
 static bool evaluate_element(Evaluation *evaluation, const Expression *expression, uint32_t leaf, Scalar *result) {
@@ -91,7 +107,7 @@ static bool evaluate_by_kind(Evaluation *evaluation, const Expression *expressio
     case EXPRESSION_VARIABLE:
         return is_named_constant(expression->variable) &&
                evaluate(evaluation, expression->variable->initializer, leaf, result);
-    case EXPRESSION_FIELD: return evaluate(evaluation, operands[0], expression->variable->first_leaf + leaf, result);
+    case EXPRESSION_FIELD: return evaluate_field(evaluation, expression, leaf, result);
     case EXPRESSION_INDEX: return evaluate_element(evaluation, expression, leaf, result);
     case EXPRESSION_SWIZZLE: return evaluate(evaluation, operands[0], expression->swizzle.lanes[leaf], result);
     case EXPRESSION_UNARY:
@@ -119,7 +135,7 @@ static bool evaluate(Evaluation *evaluation, const Expression *expression, uint3
     bool is_constant = evaluate_by_kind(evaluation, expression, leaf, result);
     evaluation->depth--;
     if (is_constant && (expression->kind == EXPRESSION_CONSTRUCT || expression->kind == EXPRESSION_FILL))
-        fit_to_bit_field(expression->type, leaf, result);
+        fit_to_bit_field(expression->type, leaf, expression->kind == EXPRESSION_FILL, result);
     return is_constant;
 }
 

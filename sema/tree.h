@@ -89,6 +89,7 @@ struct Variable {
     uint32_t first_leaf;
     bool is_base; // the unnamed field that holds a base class
     bool is_bit_field;
+    bool is_shared_integer; // stands for all the bit-fields of its `member`, and is not among the record's fields
     uint8_t bit_offset, bit_width;
 
     bool is_specialized; // a static member that has a definition for one instance of its struct

@@ -226,6 +226,21 @@ Expression *convert_numeric(Checker *checker, Expression *value, const Type *typ
 
 // ---- Conversions as the user meets them
 
+// The integer that a struct's leading bit-fields share, or NULL if it starts otherwise.
+static Expression *leading_bits(Checker *checker, Expression *value) {
+    while (value->type->kind == TYPE_STRUCT && value->type->record->members.count > 0) {
+        Variable *first = value->type->record->members.items[0];
+        if (first->is_bit_field) {
+            Variable *integer = arena_copy(checker->arena, first, sizeof *first);
+            integer->is_bit_field = false;
+            integer->is_shared_integer = true;
+            return field_expression(checker, value, integer, value->location);
+        }
+        value = field_expression(checker, value, first, value->location);
+    }
+    return NULL;
+}
+
 // The conversion is known to be possible.
 static Expression *convert(Checker *checker, Expression *value, const Type *type) {
     const Type *from = value->type;
@@ -237,6 +252,9 @@ static Expression *convert(Checker *checker, Expression *value, const Type *type
         return base_part(checker, value, type->record);
     if (fits_open_array(from, type))
         return value;
+    Expression *bits = is_numeric(type) && type->leaf_count == 1 ? leading_bits(checker, value) : NULL;
+    if (bits != NULL)
+        return new_conversion(checker, EXPRESSION_CONSTRUCT, bits, type);
     bool fills = is_numeric(from) && from->leaf_count == 1;
     return new_conversion(checker, fills ? EXPRESSION_FILL : EXPRESSION_CONSTRUCT,
                           fills && value->kind == EXPRESSION_CONSTANT ? value : make_concrete(checker, value), type);

@@ -104,6 +104,21 @@ static uint32_t product_leaf(const Term *term, const Leaves *operands, uint32_t 
     return sum;
 }
 
+// Where a leaf lies in the integer that it shares with the bit-fields before it: those of its type, while they fit.
+static uint32_t bit_offset_of(const Shape *shape, uint32_t leaf) {
+    for (uint32_t part = 0, used = 0; shape->form >= FORM_ARRAY; part++) {
+        const Shape *own = part_of(shape, part);
+        uint32_t width = shape->form == FORM_STRUCT ? shape->widths[part] : 0;
+        if (width == 0 || used + width > 32 || (part > 0 && own->kind != part_of(shape, part - 1)->kind))
+            used = 0;
+        if (leaf < own->leaves)
+            return width != 0 ? used : bit_offset_of(own, leaf);
+        used += width;
+        leaf -= own->leaves;
+    }
+    return 0;
+}
+
 static uint32_t compute_leaf(const Term *term, const Leaves *operands, uint32_t leaf) {
     uint32_t set_count = 0, part = 0;
     switch (term->kind) {
@@ -112,7 +127,8 @@ static uint32_t compute_leaf(const Term *term, const Leaves *operands, uint32_t 
         return term->operation->apply((uint32_t[]){operands[0].at[leaf], operands[1].at[leaf], operands[2].at[leaf]},
                                       term->operands[term->operand_count - 1]->shape->kind != KIND_UINT);
     case TERM_CONVERT: return convert_leaf(operands[0].at[leaf], term->shape->kind);
-    case TERM_FILL: return convert_leaf(operands[0].at[0], leaf_kind(term->shape, leaf));
+    case TERM_FILL:
+        return convert_leaf(operands[0].at[0], leaf_kind(term->shape, leaf)) >> bit_offset_of(term->shape, leaf);
     case TERM_CONSTRUCT:
         for (; leaf >= term->operands[part]->shape->leaves; part++)
             leaf -= term->operands[part]->shape->leaves;

@@ -26,3 +26,11 @@ Test(bit_fields, a_constant_holds_the_truncated_value) {
                 "int sized[list[1].low]; output[0] = first; output[1] = filled; output[2] = sizeof(sized);", INTS(0),
                 INTS(5, -1, 20));
 }
+
+Test(bit_fields, a_cast_from_or_to_a_scalar_takes_the_shared_integer) {
+    expect_body(
+        "struct Handle { int index : 4; int tag : 4; uint other; }; struct Outer { Handle handle; };",
+        "Handle h = (Handle)input[0]; output[0] = h.index; output[1] = h.tag; output[2] = h.other;"
+        "Outer made = {1, 2, 3}; output[3] = (uint)made; int sized[(uint)(Handle)0x21]; output[4] = sizeof(sized);",
+        INTS(0xE1), INTS(1, -2, 0xE1, 0x21, 4 * 0x21));
+}
