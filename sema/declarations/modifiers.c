@@ -12,7 +12,6 @@ static const Contradiction contradictions[] = {
     {MODIFIER_STATIC | MODIFIER_UNIFORM, "a variable cannot be both 'static' and 'uniform'"},
     {MODIFIER_ROW_MAJOR | MODIFIER_COLUMN_MAJOR, "a matrix cannot be both 'row_major' and 'column_major'"},
     {MODIFIER_SNORM | MODIFIER_UNORM, "a type cannot be both 'snorm' and 'unorm'"},
-    {MODIFIER_CONST | MODIFIER_OUT, "an 'out' parameter cannot be 'const'"},
     {MODIFIER_NO_INTERPOLATION | MODIFIER_LINEAR, "'nointerpolation' contradicts 'linear'"},
 };
 

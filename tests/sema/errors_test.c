@@ -46,7 +46,7 @@ Test(sema_errors, types) {
 Test(sema_errors, modifiers) {
     EXPECT_MISTAKES(
         {"", "row_major float x;", "only to matrices"}, {"", "unorm int x;", "only to floats"},
-        {"", "groupshared int x;", "only on globals"}, {"void f(const out int x) {}", "", "cannot be 'const'"},
+        {"", "groupshared int x;", "only on globals"}, {"void f(const out int x) { x = 1; }", "", "const here"},
         {"void f(out int x = 1) {}", "", "default argument"}, {"globallycoherent Texture2D t;", "", "can be written"});
 }
 

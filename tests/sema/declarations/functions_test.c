@@ -139,3 +139,8 @@ Test(statements, an_endless_loop_stays_only_if_it_has_an_effect) {
     expect_spirv("-Os", "RWBuffer<int> b; [numthreads(1, 1, 1)] void main() { for (int i = 0;; i++) b[0] = i; }",
                  "OpLoopMerge");
 }
+
+Test(functions, an_inout_parameter_may_be_const) {
+    expect_body("int twice(const inout int x) { return 2 * x; }",
+                "int n = input[0]; output[0] = twice(n); output[1] = n;", INTS(3), INTS(6, 3));
+}
