@@ -40,15 +40,32 @@ static bool is_short_arm(const IrRegion *region) {
     return instruction == region->last && region->parent != NULL && region->parent->op == IR_IF;
 }
 
+static bool enters_loop(const IrValue *load, const IrValue *extract) {
+    for (const IrRegion *region = extract->region; region != load->region; region = region->parent->region) {
+        if (region->parent->op == IR_LOOP)
+            return true;
+    }
+    return false;
+}
+
+// Such a load is done once for a whole wave, and its value takes no register of each invocation.
+static bool is_scalar_load(const IrValue *load) {
+    const IrValue *pointer = ir_operand(load, 0);
+    bool is_fixed = !load->type->is_opaque && chain_base(pointer)->op == IR_GLOBAL;
+    for (uint32_t i = 1; pointer->op == IR_CHAIN && i < pointer->operand_count; i++)
+        is_fixed &= ir_is_constant(ir_operand(pointer, i));
+    return is_fixed || pointer->type->storage == SpvStorageClassUniform;
+}
+
 // Where the narrow load can stand; NULL if nowhere.
 static IrValue *place_for(IrValue *load, IrValue *extract) {
     // A copy of an array takes any index, but the array in push constants only a uniform one.
     if (extract->op == IR_EXTRACT_DYNAMIC && load->type->kind == IR_TYPE_ARRAY &&
         ir_operand(load, 0)->type->storage == SpvStorageClassPushConstant)
         return NULL;
-    // A load from a constant buffer is cheaper than the branch that it would keep.
-    bool stays_outside = extract->op == IR_EXTRACT && ir_operand(load, 0)->type->storage == SpvStorageClassUniform &&
-                         load->region != extract->region && is_short_arm(extract->region);
+    // A scalar load is cheaper than the branch that it would keep, or than one in each turn.
+    bool stays_outside = extract->op == IR_EXTRACT && load->region != extract->region && is_scalar_load(load) &&
+                         (is_short_arm(extract->region) || enters_loop(load, extract));
     if (is_read_only_pointer(ir_operand(load, 0)) && !stays_outside)
         return extract;
     if (extract->op == IR_EXTRACT || ir_operand(extract, 1)->op == IR_PARAMETER)
