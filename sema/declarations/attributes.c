@@ -18,6 +18,7 @@ typedef enum Trait {
     OF_ENTRY_POINT = 1 << 2,
     IS_INLINE_SPIRV = 1 << 3,
     NEEDS_STATIC = 1 << 4,
+    IS_IDLE_ON_STATEMENTS = 1 << 5, // where DXC takes it without effect or warning
 } Trait;
 
 typedef struct AttributeInfo {
@@ -55,6 +56,11 @@ static void report_unknown(Checker *checker, const SyntaxAttribute *attribute) {
     if (strncmp(name, "layout::", strlen("layout::")) == 0) {
         report_warning(checker->context, "ignored-attributes", attribute->location,
                        "the layout qualifier '%s' is not supported, and is ignored", name + strlen("layout::"));
+        return;
+    }
+    // DXC takes many of these without a word.
+    if (strncmp(name, "gnu::", strlen("gnu::")) == 0 || strncmp(name, "clang::", strlen("clang::")) == 0) {
+        report_warning(checker->context, "dropped-attributes", attribute->location, "'%s' has no effect on SPIR-V", name);
         return;
     }
     Suggestion suggestion = {.wanted = name};
@@ -113,9 +119,10 @@ static void review_attribute(Checker *checker, const SyntaxAttribute *attribute,
         report_unknown(checker, attribute);
         return;
     }
-    if (!fits(checker, info, subject))
+    bool is_idle = (info->traits & IS_IDLE_ON_STATEMENTS) && (subject & ON_STATEMENT);
+    if (!fits(checker, info, subject) && !is_idle)
         report_misplaced(checker, attribute, info, subject);
-    else if (info->traits & IS_DROPPED)
+    else if ((info->traits & IS_DROPPED) || is_idle)
         report_warning(checker->context, "dropped-attributes", attribute->location, "'%s' has no effect on SPIR-V",
                        attribute->name->text);
     else if (!is_lenient(checker) && !(subject & ON_STATEMENT))

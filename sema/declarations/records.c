@@ -25,13 +25,26 @@ Variable *add_plain_field(Context *context, Record *record, const Name *name, co
     return field;
 }
 
-// A bit-field joins the one before it if both have one type and the integer has room.
+// Of the integer that holds a bit-field.
+static ScalarKind storage_of(const Variable *field) {
+    return field->type->scalar == SCALAR_BOOL ? SCALAR_UINT : field->type->scalar;
+}
+
+// A bit-field joins the one before it if both have one type and the integer has room. Under DXC, unlike in C, so does
+// one of width zero.
 static bool shares_integer(const Variable *previous, const Variable *field) {
     if (previous == NULL || !previous->is_bit_field || !field->is_bit_field)
         return false;
-    uint32_t width = scalar_infos[field->type->scalar].width;
-    return field->type->scalar == previous->type->scalar && field->bit_width > 0 &&
-           (uint32_t)(previous->bit_offset + previous->bit_width + field->bit_width) <= width;
+    return storage_of(field) == storage_of(previous) && (uint32_t)(previous->bit_offset + previous->bit_width + field->bit_width) <= scalar_infos[storage_of(field)].width;
+}
+
+// What stands for the field among the record's members.
+static Variable *member_for(Context *context, Variable *field) {
+    if (!field->is_bit_field || field->type->scalar != SCALAR_BOOL)
+        return field;
+    Variable *member = arena_copy(context->arena, field, sizeof *field);
+    member->type = scalar_type(SCALAR_UINT);
+    return member;
 }
 
 void complete_record(Context *context, Record *record) {
@@ -40,12 +53,13 @@ void complete_record(Context *context, Record *record) {
     const Variable *previous = NULL;
     FOR_EACH(each, record->fields) {
         Variable *field = *each;
-        if (shares_integer(previous, field))
+        bool shares = shares_integer(previous, field);
+        field->member = record->members.count - shares;
+        field->first_leaf = (uint32_t)leaf_count;
+        if (shares)
             field->bit_offset = previous->bit_offset + previous->bit_width;
         else
-            LIST_PUSH(context->arena, record->members, field);
-        field->member = record->members.count - 1;
-        field->first_leaf = (uint32_t)leaf_count;
+            LIST_PUSH(context->arena, record->members, member_for(context, field));
         leaf_count += field->type->leaf_count;
         const Type *element = without_arrays(field->type);
         member_total += 1 + (element->kind == TYPE_STRUCT ? element->record->member_total : 0);

@@ -99,8 +99,7 @@ static void set_bit_width(Checker *checker, Variable *field, const SyntaxExpress
         report_error(checker->context, expression->location, "a bit-field's width must be a constant from 1 to %u",
                      scalar_infos[type->scalar].width);
     else {
-        // A bool has no bits to share in the IR, so it stays a field of its own.
-        field->is_bit_field = type->scalar != SCALAR_BOOL;
+        field->is_bit_field = true;
         field->bit_width = (uint8_t)width;
     }
 }

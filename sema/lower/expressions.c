@@ -170,7 +170,7 @@ static IrValue *lower_choice(Lowering *lowering, const Expression *expression) {
 
 // What a place holds after the value was stored in it, without reading memory again.
 static IrValue *stored_value(Lowering *lowering, Place place, IrValue *value) {
-    if (place.kind != PLACE_PART || place.part->kind != PART_BITS)
+    if (place.kind != PLACE_PART || place.part->kind != PART_BITS || place.type->scalar == SCALAR_BOOL)
         return value;
     Variable lowest_bits = *place.part->field;
     lowest_bits.bit_offset = 0;

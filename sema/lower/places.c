@@ -122,7 +122,7 @@ Place swizzle_place(Lowering *lowering, Place place, Swizzle swizzle, const Type
 
 // ---- Bit-fields. Vulkan's bit-field instructions take 32-bit integers only, so other widths shift and mask.
 
-IrValue *read_bits(Lowering *lowering, IrValue *word, const Variable *field) {
+static IrValue *read_integer_bits(Lowering *lowering, IrValue *word, const Variable *field) {
     bool is_signed = scalar_infos[field->type->scalar].is_signed;
     uint32_t width = word->type->width;
     if (field->bit_width == 0)
@@ -139,9 +139,18 @@ IrValue *read_bits(Lowering *lowering, IrValue *word, const Variable *field) {
                                   at_top, width - field->bit_width);
 }
 
+IrValue *read_bits(Lowering *lowering, IrValue *word, const Variable *field) {
+    IrValue *bits = read_integer_bits(lowering, word, field);
+    if (field->type->scalar != SCALAR_BOOL)
+        return bits;
+    return IR_BUILD(&lowering->builder, IR_INT_NOT_EQUAL, ir_bool_type(lowering->module), bits, ir_constant_int32(lowering->module, 0));
+}
+
 IrValue *write_bits(Lowering *lowering, IrValue *word, IrValue *value, const Variable *field) {
     if (field->bit_width == 0)
         return word;
+    if (field->type->scalar == SCALAR_BOOL)
+        value = IR_BUILD(&lowering->builder, IR_SELECT, word->type, value, ir_constant_int32(lowering->module, 1), ir_constant_int32(lowering->module, 0));
     if (word->type->width == 32) {
         IrValue *offset = ir_constant_int32(lowering->module, field->bit_offset);
         IrValue *count = ir_constant_int32(lowering->module, field->bit_width);

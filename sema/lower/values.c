@@ -131,7 +131,7 @@ static IrValue *join_parts(Lowering *lowering, const Type *type, IrValue **parts
     for (uint32_t i = 0; type->kind == TYPE_STRUCT && i < type->record->fields.count; i++) {
         const Variable *field = type->record->fields.items[i];
         IrValue *word = field->is_bit_field && field->bit_offset == 0
-                            ? ir_constant_zero(lowering->module, parts[i]->type)
+                            ? ir_constant_zero(lowering->module, ir_part_type(lowered, field->member))
                             : parts[field->member];
         parts[field->member] = field->is_bit_field ? write_bits(lowering, word, parts[i], field) : parts[i];
     }

@@ -34,3 +34,16 @@ Test(bit_fields, a_cast_from_or_to_a_scalar_takes_the_shared_integer) {
         "Outer made = {1, 2, 3}; output[3] = (uint)made; int sized[(uint)(Handle)0x21]; output[4] = sizeof(sized);",
         INTS(0xE1), INTS(1, -2, 0xE1, 0x21, 4 * 0x21));
 }
+
+Test(bit_fields, bools_share_an_integer) {
+    expect_body("struct Flags { bool a : 1; bool b : 1; uint rest : 4; bool c : 2; uint after; };",
+                "Flags f = (Flags)input[0]; output[0] = f.a; output[1] = f.b; output[2] = f.rest; output[3] = f.a = 4;"
+                "f.b = false; f.c = true; output[4] = (uint)f; output[5] = sizeof(Flags);"
+                "Flags g = {false, 7, 3, true, 0}; output[6] = (uint)g; output[7] = ((Flags)2).a + 2 * ((Flags)2).b;",
+                UINTS(22), UINTS(0, 1, 5, 1, 85, 8, 78, 2));
+}
+
+Test(bit_fields, a_width_of_zero_does_not_end_the_integer) {
+    expect_body("struct Bits { uint low : 3; uint : 0; uint high : 3; };",
+                "Bits b = (Bits)0; b.high = input[0]; output[0] = (uint)b; output[1] = sizeof(Bits);", UINTS(5), UINTS(40, 4));
+}
