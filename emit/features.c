@@ -445,6 +445,7 @@ static SpvCapability non_uniform_capability(SpvStorageClass storage, const IrTyp
 
 void require_for_non_uniform_index(Emitter *emitter, const IrType *pointer_to_descriptors) {
     const IrType *descriptor = ir_without_arrays(pointer_to_descriptors->element);
+    require_capability(emitter, SpvCapabilityShaderNonUniform);
     require_capability(emitter, non_uniform_capability(pointer_to_descriptors->storage, descriptor));
 }
 
@@ -464,6 +465,9 @@ Id import_id(Emitter *emitter, const char *name) {
 }
 
 static bool is_implied(const Emitter *emitter, SpvCapability capability) {
+    // SPIRV-Cross asks GLSL for the extension behind `nonuniformEXT` only if it finds this one.
+    if (capability == SpvCapabilityShaderNonUniform)
+        return false;
     FOR_EACH(present, emitter->capabilities) {
         const Feature *feature = find_feature((SpvCapability)*present);
         if (feature != NULL && feature->implies == capability)

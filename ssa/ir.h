@@ -47,6 +47,7 @@ typedef enum IrFlag {
     IR_HINT_LOOP = 1 << 5,
     IR_HINT_FLATTEN = 1 << 6,
     IR_HINT_BRANCH = 1 << 7,
+    IR_LAZY = 1 << 8, // a load of a method's object, of which the source reads each part only where it uses it
 } IrFlag;
 
 // An instruction written in inline SPIR-V. Its literals are interleaved with its operands as `is_literal` says.

@@ -433,6 +433,9 @@ bool trim_buffers_pass(Optimizer *optimizer) {
     FOR_EACH(item, optimizer->module->globals) {
         IrGlobal *global = *item;
         const IrType *block = block_of(global);
+        // HLSL can state no offsets inside an array of constant buffers.
+        if (block != NULL && is_descriptor_array(global) && global->value->type->storage == SpvStorageClassUniform)
+            continue;
         if (block == NULL || (global->value->use_count == 0 && !global->is_kept) ||
             !is_only_accessed_in_parts(global->value))
             continue;

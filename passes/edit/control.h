@@ -6,9 +6,6 @@
 
 IrValue *build_wrapper(IrBuilder *builder);
 
-// Turns `exits`, which are all of one kind and stand in a loop or a switch, into breaks that set a flag, and takes the
-// exit after the control instruction if the flag is set. `own` are the edges that its results had before.
-void reroute_exits(Optimizer *optimizer, IrFunction *function, IrValue *control, IrEdges own, IrEdges exits);
 // Reroutes every `return`, or every `continue` of the loop around the region, until only `if`s hold them.
 void lift_exits(Optimizer *optimizer, IrFunction *function, IrRegion *region, IrOp op);
 

@@ -1,7 +1,9 @@
 // Carries an exit out of the loops and switches around it. SPIR-V can only leave the innermost, so that takes a flag.
 #include "passes/edit/control.h"
 
-void reroute_exits(Optimizer *optimizer, IrFunction *function, IrValue *control, IrEdges own, IrEdges exits) {
+// Turns `exits`, which are all of one kind and stand in a loop or a switch, into breaks that set a flag, and takes the
+// exit after the control instruction if the flag is set. `own` are the edges that its results had before.
+static void reroute_exits(Optimizer *optimizer, IrFunction *function, IrValue *control, IrEdges own, IrEdges exits) {
     assert(exits.count > 0 && control->op != IR_IF);
     IrModule *module = optimizer->module;
     IrJoin *results = &control->control->results;

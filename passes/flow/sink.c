@@ -11,7 +11,8 @@ typedef struct Stretch {
     struct Stretch *parent;
     uint32_t depth;
     IrRegion *region;
-    IrValue *after; // the early exit that it follows; NULL at the start of the region
+    IrValue *after;         // the early exit that it follows; NULL at the start of the region
+    uint32_t writes_before; // in program order
     bool takes_code;
     bool is_closed; // to code from its parent
 } Stretch;
@@ -19,14 +20,22 @@ typedef struct Stretch {
 typedef struct Sinker {
     Arena *scratch;
     ValueTable stretches; // of instructions
-    ValueTable is_pinned;
+    ValueTable writes_before, is_pinned;
+    uint32_t write_count;
     IrValueList order;
 } Sinker;
+
+// A driver may run such a region after the loop, where the invocations of all turns are together again.
+static bool leaves_loop(const IrRegion *region) {
+    return region->last->op == IR_BREAK && ir_exit_target(region->last)->owner->op == IR_LOOP;
+}
 
 static Stretch *add_stretch(Sinker *sinker, Stretch *parent, Stretch description) {
     if (parent->depth == MOST_DEPTH)
         return parent;
     description.parent = parent;
+    description.writes_before = sinker->write_count;
+    description.takes_code &= !leaves_loop(description.region);
     description.depth = parent->depth + 1;
     return arena_copy(sinker->scratch, &description, sizeof description);
 }
@@ -40,6 +49,9 @@ static void divide(Sinker *sinker, IrRegion *region, Stretch *stretch) {
     IR_FOR_EACH(instruction, region) {
         value_cell(&sinker->stretches, instruction)->pointer = stretch;
         LIST_PUSH(sinker->scratch, sinker->order, instruction);
+        value_cell(&sinker->writes_before, instruction)->number = sinker->write_count;
+        sinker->write_count += has_lasting_effect(instruction) &&
+                               !(instruction->op == IR_STORE && is_own_memory(ir_operand(instruction, 0)));
         for (uint32_t i = 0; ir_has_trait(instruction, IR_HAS_REGIONS) && i < instruction->control->regions.count;
              i++) {
             IrRegion *inner = ir_region(instruction, i);
@@ -50,6 +62,10 @@ static void divide(Sinker *sinker, IrRegion *region, Stretch *stretch) {
                        sinker, stretch,
                        (Stretch){.region = inner, .takes_code = takes_code, .is_closed = instruction->op == IR_LOOP}));
         }
+        // Overlapping pixels run the critical section one after another.
+        if (instruction->op == IR_BEGIN_INTERLOCK)
+            stretch =
+                add_stretch(sinker, stretch, (Stretch){.region = region, .after = instruction, .is_closed = true});
         if (leaves_early(instruction))
             stretch =
                 add_stretch(sinker, stretch, (Stretch){.region = region, .after = instruction, .takes_code = true});
@@ -73,27 +89,63 @@ static Stretch *find_target(const Sinker *sinker, const IrValue *instruction) {
         Stretch *used = value_lookup(&sinker->stretches, use->user).pointer;
         common = common != NULL ? common_stretch(common, used) : used;
     }
-    for (; common != NULL && common != own; common = common->parent)
-        target = common->is_closed ? NULL : target == NULL && common->takes_code ? common : target;
+    // A read-only resource may be bound to memory that another one writes, so an access passes no write or barrier.
+    uint32_t most_writes =
+        effects_of(instruction) != 0 ? value_lookup(&sinker->writes_before, instruction).number : UINT32_MAX;
+    for (; common != NULL && common != own; common = common->parent) {
+        bool may_take = common->takes_code && common->writes_before <= most_writes;
+        target = common->is_closed ? NULL : target == NULL && may_take ? common : target;
+    }
     return target;
 }
 
-// A derivative needs what its operands are made of in the neighbours too, which may not take the branch. Users are
-// asked before their operands.
-static bool may_move(Sinker *sinker, const IrValue *instruction) {
-    Effects effects = effects_of(instruction);
-    bool is_pinned = !can_split_invocations(effects) || value_lookup(&sinker->is_pinned, instruction).is_set;
-    for (uint32_t i = 0; is_pinned && i < instruction->operand_count; i++)
-        value_cell(&sinker->is_pinned, ir_operand(instruction, i))->is_set = true;
-    return !is_pinned && can_sink(effects) && instruction->op != IR_VARIABLE &&
-           !ir_has_trait(instruction, IR_EXITS | IR_HAS_REGIONS);
+// Whether its operands may reach a derivative: directly, or in a pixel shader through a variable or a result.
+static bool may_feed_derivative(const IrValue *instruction, bool is_in_pixel_shader) {
+    bool hides_users =
+        instruction->op == IR_RETURN || (instruction->op == IR_STORE && is_own_memory(ir_operand(instruction, 0)) &&
+                                         ir_operand(instruction, 0)->type->storage != SpvStorageClassOutput);
+    return !can_split_invocations(effects_of(instruction)) || (is_in_pixel_shader && hides_users);
+}
+
+// A derivative needs what its operands are made of in the neighbours too, which may not take the branch.
+static void pin_sources_of_derivatives(Sinker *sinker, const IrModule *module) {
+    bool is_in_pixel_shader = false;
+    FOR_EACH(entry, module->entry_points)
+        is_in_pixel_shader |= (*entry)->model == SpvExecutionModelFragment;
+    IrValueList pending = {0};
+    Map edges = {0};
+    FOR_EACH(instruction, sinker->order) {
+        if (may_feed_derivative(*instruction, is_in_pixel_shader))
+            LIST_PUSH(sinker->scratch, pending, *instruction);
+    }
+    while (pending.count > 0) {
+        const IrValue *value = pending.items[--pending.count];
+        if (value_lookup(&sinker->is_pinned, value).is_set)
+            continue;
+        value_cell(&sinker->is_pinned, value)->is_set = true;
+        for (uint32_t i = 0; i < value->operand_count; i++)
+            LIST_PUSH(sinker->scratch, pending, ir_operand(value, i));
+        if (value->op != IR_PHI)
+            continue;
+        const IrEdges *sources = ir_cached_edges_into(sinker->scratch, &edges, value->join);
+        uint32_t index = ir_phi_index(value);
+        FOR_EACH(edge, *sources)
+            LIST_PUSH(sinker->scratch, pending, ir_edge_value(*edge, index));
+    }
+}
+
+static bool may_move(const Sinker *sinker, const IrValue *instruction) {
+    return !value_lookup(&sinker->is_pinned, instruction).is_set && can_sink(effects_of(instruction)) &&
+           instruction->op != IR_VARIABLE && !ir_has_trait(instruction, IR_EXITS | IR_HAS_REGIONS);
 }
 
 bool sink_pass(Optimizer *optimizer, IrFunction *function) {
     Sinker sinker = {.scratch = optimizer->scratch,
                      .stretches = {.arena = optimizer->scratch},
+                     .writes_before = {.arena = optimizer->scratch},
                      .is_pinned = {.arena = optimizer->scratch}};
     divide(&sinker, function->body, &(Stretch){.region = function->body});
+    pin_sources_of_derivatives(&sinker, optimizer->module);
     bool has_changed = false;
     for (uint32_t i = sinker.order.count; i-- > 0;) {
         IrValue *instruction = sinker.order.items[i];

@@ -64,8 +64,8 @@ static IrValue *place_for(IrValue *load, IrValue *extract) {
         ir_operand(load, 0)->type->storage == SpvStorageClassPushConstant)
         return NULL;
     // A scalar load is cheaper than the branch that it would keep, or than one in each turn.
-    bool stays_outside = extract->op == IR_EXTRACT && load->region != extract->region && is_scalar_load(load) &&
-                         (is_short_arm(extract->region) || enters_loop(load, extract));
+    bool stays_outside = extract->op == IR_EXTRACT && (load->flags & IR_LAZY) == 0 && load->region != extract->region &&
+                         is_scalar_load(load) && (is_short_arm(extract->region) || enters_loop(load, extract));
     if (is_read_only_pointer(ir_operand(load, 0)) && !stays_outside)
         return extract;
     if (extract->op == IR_EXTRACT || ir_operand(extract, 1)->op == IR_PARAMETER)
@@ -92,8 +92,11 @@ static bool narrow_load(Optimizer *optimizer, IrFunction *function, IrValue *loa
         if (place == NULL)
             continue;
         IrBuilder builder = ir_builder_before(optimizer->module, function, place);
-        builder.flags = load->flags;
-        narrow_load(optimizer, function, load_instead_of_extract(&builder, extract, ir_operand(load, 0)));
+        builder.flags = load->flags & ~IR_LAZY;
+        IrValue *part = load_instead_of_extract(&builder, extract, ir_operand(load, 0));
+
+        part->flags |= ir_is_aggregate(part->type) ? load->flags & IR_LAZY : 0;
+        narrow_load(optimizer, function, part);
         has_changed = true;
     }
     if (has_changed && load->use_count == 0)

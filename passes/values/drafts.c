@@ -16,8 +16,9 @@ static bool can_stand_for(const IrValue *existing, const IrValue *wanted) {
            is_same_operation(existing, wanted);
 }
 
-// An equal instruction is among the users of each operand, so the shortest list of uses serves as the index.
-IrValue *find_equal_instruction(const Rewriter *rewriter, const IrValue *instruction) {
+// One before the root, and in scope there, that can stand for the instruction; or NULL. It is among the users of each
+// operand, so the shortest list of uses serves as the index.
+static IrValue *find_equal_instruction(const Rewriter *rewriter, const IrValue *instruction) {
     if (instruction->operand_count == 0 || !is_disposable(instruction) || !can_sink(ir_opcodes[instruction->op].traits))
         return NULL;
     const IrValue *rarest = ir_operand(instruction, 0);

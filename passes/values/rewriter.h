@@ -143,8 +143,6 @@ IrValue *draft_with_operand(Rewriter *rewriter, const IrValue *instruction, uint
 
 // For the engine
 
-// An instruction before the root, and in scope there, that can stand for this one; or NULL.
-IrValue *find_equal_instruction(const Rewriter *rewriter, const IrValue *instruction);
 // Turns the drafts that the value needs into instructions before the root.
 IrValue *commit_drafts(Rewriter *rewriter, IrValue *value);
 // The result of a binary operation if an identity such as x * 1 gives it, or NULL.

@@ -184,6 +184,14 @@ static bool is_object_by_reference(const Lowering *lowering, const Variable *var
     return caller != NULL && variable == caller->function->self && caller->passings[0].is_reference;
 }
 
+static Argument pass_by_value(Lowering *lowering, Place place, bool is_object) {
+    Place passed = by_value(lowering, place);
+    if (is_object && place.kind == PLACE_POINTER && passed.kind == PLACE_VALUE && passed.value->op == IR_LOAD &&
+        !is_local_memory(place))
+        passed.value->flags |= IR_LAZY;
+    return (Argument){.passed = passed};
+}
+
 static Argument lower_argument(Lowering *lowering, const Expression *call, uint32_t index) {
     const Variable *parameter = parameter_at(call->function, index);
     const Expression *argument = call->operands[index];
@@ -198,12 +206,12 @@ static Argument lower_argument(Lowering *lowering, const Expression *call, uint3
         (changes && is_seen_by_others(place) && is_only_way_to_memory(lowering, call, index)))
         return (Argument){.passed = place};
     if (!changes)
-        return (Argument){.passed = by_value(lowering, place)};
+        return pass_by_value(lowering, place, is_object);
     const Variable *root = root_variable(argument);
     bool stays = (root != NULL && !root->is_assigned && !is_object_by_reference(lowering, root)) ||
                  (!parameter->is_assigned && is_local_memory(place) && !shares_root(call, index));
     if (stays)
-        return (Argument){.passed = by_value(lowering, place)};
+        return pass_by_value(lowering, place, is_object);
     if (is_local_memory(place) && place.value->op != IR_CHAIN && !(place.flags & IR_PRECISE) &&
         !shares_root(call, index))
         return (Argument){.passed = place};

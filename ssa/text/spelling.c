@@ -4,15 +4,11 @@
 #include "ssa/ir.h"
 
 const IrSpelling ir_flag_words[] = {
-    {"precise", IR_PRECISE},
-    {"exact", IR_EXACT},
-    {"non_uniform", IR_NON_UNIFORM},
-    {"relaxed", IR_RELAXED},
-    {"hint_unroll", IR_HINT_UNROLL},
-    {"hint_loop", IR_HINT_LOOP},
-    {"hint_flatten", IR_HINT_FLATTEN},
-    {"hint_branch", IR_HINT_BRANCH},
-    {0},
+    {"precise", IR_PRECISE},           {"exact", IR_EXACT},
+    {"non_uniform", IR_NON_UNIFORM},   {"relaxed", IR_RELAXED},
+    {"hint_unroll", IR_HINT_UNROLL},   {"hint_loop", IR_HINT_LOOP},
+    {"hint_flatten", IR_HINT_FLATTEN}, {"lazy", IR_LAZY},
+    {"hint_branch", IR_HINT_BRANCH},   {0},
 };
 
 const IrSpelling ir_type_words[] = {

@@ -88,3 +88,17 @@ Test(consumers, vectors_of_bools_are_joined_by_selects) {
     expect_compute(source,
                    .bindings = {{.data = UINTS(0, 0, 1, 1, 0, 1, 0, 1), .expect = UINTS(0, 0, 0, 1, 0, 1, 1, 1)}});
 }
+
+Test(consumers, a_non_uniform_index_declares_its_own_capability) {
+    expect_spirv(
+        "-Os -T ps_6_0",
+        "Texture2D maps[8]; float4 main(uint i : I) : SV_Target { return maps[NonUniformResourceIndex(i)].Load(0); }",
+        "OpCapability ShaderNonUniform");
+}
+
+Test(consumers, an_array_of_constant_buffers_starts_at_offset_zero) {
+    expect_spirv("-Os -T ps_6_0",
+                 "struct Pair { float4 unused, used; }; ConstantBuffer<Pair> pairs[2]; float4 main() : SV_Target { "
+                 "return pairs[1].used; }",
+                 "0 Offset 0", "1 Offset 16");
+}

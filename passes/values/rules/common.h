@@ -91,8 +91,6 @@ IrValue *whole_composite(Rewriter *rewriter, const IrValue *construct);
 IrValue *draft_not(Rewriter *rewriter, IrValue *condition);
 // The comparison that gives the same with its operands exchanged, or zero if the opcode is no comparison.
 IrOp mirrored_comparison(IrOp op);
-// Fits the condition to the target (selects.c).
-IrValue *draft_select(Rewriter *rewriter, IrValue *condition, IrValue *if_true, IrValue *if_false);
 // The bits that may be set in some lane of an integer (known_bits.c).
 uint64_t possible_bits(const Rewriter *rewriter, const IrValue *value);
 // Of floats; either may be a scalar where the other is a vector (floats.c).

@@ -18,7 +18,8 @@ static IrValue *as_logic(Rewriter *rewriter, IrValue *condition, IrValue *if_tru
                : NULL;
 }
 
-IrValue *draft_select(Rewriter *rewriter, IrValue *condition, IrValue *if_true, IrValue *if_false) {
+// Fits the condition to the target.
+static IrValue *draft_select(Rewriter *rewriter, IrValue *condition, IrValue *if_true, IrValue *if_false) {
     if (condition == NULL || if_true == NULL || if_false == NULL)
         return NULL;
     if (if_true == if_false)

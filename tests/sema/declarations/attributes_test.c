@@ -106,3 +106,8 @@ Test(coherence, a_copy_that_loses_it_gets_a_warning) {
     expect_warning("", COHERENT "RWByteAddressBuffer f() { return kept[0]; }" MAIN(""), 2, "loses");
     expect_compiles("", COHERENT "void f(globallycoherent RWByteAddressBuffer b) {}" MAIN("f(kept[1]);"));
 }
+
+Test(attributes, what_dxc_takes_silently_gets_no_warning_by_default) {
+    expect_compiles("-WX", "[[gnu::always_inline]] void f(int x) { [[vk::ext_capability(11)]] if (x) {} }" MAIN(""));
+    expect_warning("-Wdropped-attributes", "[[clang::fallthrough]]" MAIN(""), 1, "no effect");
+}
