@@ -5,6 +5,7 @@ hlslc_room(
     private_deps = ["//emit/validate"],
     users = [
         "driver",
+        "driver/dxcompiler",
         "driver/program",
         "emit/validate",
     ],

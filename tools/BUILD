@@ -24,7 +24,10 @@ config_setting(
 
 cc_library(
     name = "validator",
-    visibility = ["//emit/validate:__pkg__"],
+    visibility = [
+        "//:__pkg__",
+        "//emit/validate:__pkg__",
+    ],
     deps = select({
         ":without_validator": [],
         "//conditions:default": ["@spirv//:tools"],
@@ -36,15 +39,26 @@ linked_archives(
     library = "//driver",
 )
 
-# The whole library as one object, in which only hlslc_* is global, so that no name can clash with its user's.
+# The whole library as one object, so that it is optimized once for all that is linked from it.
 genrule(
-    name = "library_object",
+    name = "whole_object",
     srcs = [":archives"],
-    outs = ["hlslc.pic.o"],
+    outs = ["whole.pic.o"],
     cmd = "$(CC) -r -nostdlib -fPIC -ffunction-sections -o $@ " + select({
         ":release": "-flto=auto -flinker-output=nolto-rel ",
         "//conditions:default": "",
-    }) + "-Wl,--whole-archive $(SRCS) && $(OBJCOPY) --localize-hidden $@",
+    }) + "-Wl,--whole-archive $(SRCS)",
+    tags = ["manual"],
+    toolchains = ["@bazel_tools//tools/cpp:current_cc_toolchain"],
+    visibility = ["//:__pkg__"],
+)
+
+# Only hlslc_* is global in this one, so that no name can clash with its user's.
+genrule(
+    name = "library_object",
+    srcs = ["whole.pic.o"],
+    outs = ["hlslc.pic.o"],
+    cmd = "$(OBJCOPY) --localize-hidden $< $@",
     tags = ["manual"],
     toolchains = ["@bazel_tools//tools/cpp:current_cc_toolchain"],
 )

@@ -4,6 +4,7 @@ hlslc_room(
     name = "flags",
     users = [
         "driver",
+        "driver/dxcompiler",
         "driver/program",
     ],
     deps = [

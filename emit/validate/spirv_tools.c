@@ -174,7 +174,7 @@ Reading read_module(Context *context, IrWords words) {
     Arena *arena = context->arena;
     Reader reader = {.words = words,
                      .reading = {ARENA_ARRAY(arena, bool, words.count), ARENA_ARRAY(arena, WordRole, words.count)},
-                     .definitions = ARENA_ARRAY(arena, const uint32_t *, words.items[HEADER_BOUND] + 1),
+                     .definitions = ARENA_ARRAY(arena, const uint32_t *, words.count),
                      .probe = arena_copy(arena, words.items, words.count * sizeof *words.items),
                      .probed_roles = ARENA_ARRAY(arena, WordRole, words.count)};
     require_room_for_tools(context, words);

@@ -1,0 +1,198 @@
+// hlslc.h compiles. The flag tables are read here too, since only they can tell the source's name from an operand.
+#include "driver/dxcompiler/calls.h"
+
+#include <spirv/unified1/spirv.h>
+#include <stdlib.h>
+
+#include "driver/compilation.h"
+#include "driver/dxcompiler/includes.h"
+#include "driver/flags/flags.h"
+#include "driver/formats.h"
+#include "emit/emit.h"
+
+#define FLAGS_VARIABLE "HLSLC_FLAGS"
+
+// A fatal error or exhausted memory leaves the work at any point, so all that must be released is held here.
+typedef struct Call {
+    Compilation compilation;
+    EncodedBytes input;
+    Arguments arguments;
+    Includes includes;
+    char *argument;
+    Interface *source;
+    hlslc_result *compiled;
+    Outcome outcome;
+} Call;
+static_assert(offsetof(Call, compilation) == 0, "a step finds its call from the compilation");
+
+static Status serve(Call *call, CompilationStep *work, const Guid *id, Interface **result) {
+    Arena arena = {0};
+    Compilation *compilation = &call->compilation;
+    compilation->arena = &arena;
+    run_compilation(compilation, work, NULL);
+    Status failure = compilation->status == HLSLC_WRONG_USAGE ? STATUS_WRONG_ARGUMENT : STATUS_FAILED;
+    Status status = compilation->status == HLSLC_SUCCESS
+                        ? create_result(&call->outcome, id, result)
+                        : create_failure(failure, call->outcome.primary, compilation->diagnostics, id, result);
+    hlslc_result_free(call->compiled);
+    release(call->source);
+    release(call->includes.last_text);
+    free(call->argument);
+    arena_release(&arena);
+    return status;
+}
+
+// ---- Compiling
+
+// Those of the environment come last, so that they win.
+static StringList gather_arguments(Call *call) {
+    Arena *arena = call->compilation.arena;
+    StringList arguments = {0};
+    for (uint32_t index = 0; index < call->arguments.count; index++) {
+        if (call->arguments.items[index] == NULL)
+            continue;
+        free(call->argument);
+        if (narrow(call->arguments.items[index], &call->argument) != STATUS_OK)
+            report_fatal(call->compilation.context, 0, "argument %u is not Unicode text", index + 1);
+        LIST_PUSH(arena, arguments, arena_copy_text(arena, call->argument, strlen(call->argument)));
+    }
+    const char *added = getenv(FLAGS_VARIABLE);
+    if (added != NULL)
+        split_arguments(arena, added, strlen(added), &arguments);
+    return arguments;
+}
+
+static const char *with_slashes(Arena *arena, const char *path) {
+    char *copy = arena_copy_text(arena, path, strlen(path));
+    for (char *next = copy; *next != '\0'; next++)
+        *next = *next == PATH_SEPARATOR ? '/' : *next;
+    return copy;
+}
+
+// Leaves only flags among the command's arguments, and returns the source's name. Of several, DXC takes the last.
+static const char *read_arguments(Call *call) {
+    Command *command = &call->compilation.command;
+    command->line = &dxc_command_line;
+    FlagReader reader = {.context = call->compilation.context, .command = command, .options = &command->options};
+    expand_response_files(&reader, gather_arguments(call));
+    read_flags(&reader);
+    command->is_understood = true;
+
+    StringList *arguments = &command->arguments;
+    uint32_t kept = 0, input = 0;
+    FOR_EACH(argument, *arguments) {
+        if (input < reader.inputs.count && *argument == reader.inputs.items[input].path)
+            input++;
+        else
+            arguments->items[kept++] = *argument;
+    }
+    arguments->count = kept;
+    return input == 0 ? "hlsl.hlsl" : with_slashes(call->compilation.arena, LIST_LAST(reader.inputs).path);
+}
+
+static void describe_dependencies(Call *call, Text *text) {
+    Command *command = &call->compilation.command;
+    StringList paths = {0};
+    for (const char *path; (path = hlslc_result_dependency(call->compiled, paths.count)) != NULL;)
+        LIST_PUSH(text->arena, paths, path);
+    if (command->depfile_target == NULL)
+        command->depfile_target = command->paths[PRODUCT_MODULE] != NULL ? command->paths[PRODUCT_MODULE] : "";
+    format_depfile(command, paths, text);
+}
+
+static const char *gather_reports(Call *call) {
+    static const hlslc_text reports[] = {HLSLC_TEXT_DUMP, HLSLC_TEXT_STATISTICS, HLSLC_TEXT_SIZE_REPORT,
+                                         HLSLC_TEXT_REFLECTION};
+    const Command *command = &call->compilation.command;
+    Text text = {.arena = call->compilation.arena};
+    if (command->dependencies_only || command->wants_depfile || command->paths[PRODUCT_DEPFILE] != NULL)
+        describe_dependencies(call, &text);
+    for (size_t index = 0; index < COUNT_OF(reports); index++)
+        text_append(&text, hlslc_result_text(call->compiled, reports[index]));
+    return text_string(&text);
+}
+
+// Text may quote a source that is not UTF-8.
+static void add_text(Call *call, OutputKind kind, const char *text, const char *name) {
+    if (text[0] != '\0' || name != NULL)
+        call->outcome.outputs[kind] = text_output(as_utf8(call->compilation.arena, text), name);
+}
+
+static void describe_outcome(Call *call) {
+    static const Status statuses[] = {
+        [HLSLC_SUCCESS] = STATUS_OK, [HLSLC_FAILURE] = STATUS_FAILED, [HLSLC_WRONG_USAGE] = STATUS_WRONG_ARGUMENT};
+    const Command *command = &call->compilation.command;
+    const hlslc_result *compiled = call->compiled;
+    call->outcome.status = statuses[hlslc_result_status(compiled)];
+    size_t count = 0;
+    const uint32_t *words = hlslc_result_spirv(compiled, &count);
+    call->outcome.outputs[OUTPUT_OBJECT] =
+        (Output){{(const char *)words, count * sizeof *words}, command->paths[PRODUCT_MODULE]};
+    add_text(call, OUTPUT_ERRORS, hlslc_result_text(compiled, HLSLC_TEXT_DIAGNOSTICS), command->diagnostics_path);
+    add_text(call, OUTPUT_PREPROCESSED, hlslc_result_text(compiled, HLSLC_TEXT_PREPROCESSED),
+             command->paths[PRODUCT_PREPROCESSED]);
+    add_text(call, OUTPUT_DISASSEMBLY, hlslc_result_text(compiled, HLSLC_TEXT_DISASSEMBLY),
+             command->paths[PRODUCT_DISASSEMBLY]);
+    add_text(call, OUTPUT_TEXT, gather_reports(call), NULL);
+}
+
+static void compile_call(Compilation *compilation) {
+    Call *call = (Call *)compilation;
+    const Command *command = &compilation->command;
+    const char *name = read_arguments(call);
+    if (command->preprocess_only)
+        call->outcome.primary = OUTPUT_PREPROCESSED;
+    else if (command->dependencies_only || command->dump_ast)
+        call->outcome.primary = OUTPUT_TEXT;
+
+    Bytes source = {0};
+    if (decode_source(call->input, &call->source, &source) != STATUS_OK)
+        report_fatal(compilation->context, 0, "'%s' is not in the encoding that its code page or byte order mark names",
+                     name);
+    call->includes.source_name = name;
+    call->includes.folders = command->options.include_folders;
+    call->compiled = hlslc_compile(name, source.start, source.size, command->arguments.items, command->arguments.count,
+                                   &(hlslc_includer){read_include, &call->includes});
+    describe_outcome(call);
+}
+
+Status compile_to_result(EncodedBytes source, Arguments arguments, Interface *handler, const Guid *id,
+                         Interface **result) {
+    Call call = {
+        .input = source, .arguments = arguments, .includes.handler = handler, .outcome.primary = OUTPUT_OBJECT};
+    return serve(&call, compile_call, id, result);
+}
+
+// ---- Disassembling
+
+bool is_spirv(Bytes bytes) {
+    const uint32_t magic = SpvMagicNumber;
+    return bytes.size >= sizeof magic && memcmp(bytes.start, &magic, sizeof magic) == 0;
+}
+
+// The copy is aligned, and has whole instructions only, which the disassembler takes for granted.
+static IrWords copy_module(Context *context, Bytes bytes) {
+    enum { HEADER_WORDS = 5 };
+    size_t count = bytes.size / sizeof(uint32_t), end = HEADER_WORDS;
+    if (count >= UINT32_MAX)
+        report_fatal(context, 0, "the module is too large");
+    uint32_t *words = memcpy(ARENA_ARRAY(context->arena, uint32_t, count + 1), bytes.start, bytes.size);
+    while (end < count && words[end] >> SpvWordCountShift != 0)
+        end += words[end] >> SpvWordCountShift;
+    if (end * sizeof *words != bytes.size)
+        report_fatal(context, 0, "the module is damaged or cut short");
+    return (IrWords){.items = words, .count = (uint32_t)count};
+}
+
+static void disassemble_call(Compilation *compilation) {
+    Call *call = (Call *)compilation;
+    Text listing = {.arena = compilation->arena};
+    compilation->command.is_understood = true;
+    IrWords words = copy_module(compilation->context, call->input.bytes);
+    disassemble_spirv(&(IrModule){.context = compilation->context}, words, &listing);
+    add_text(call, OUTPUT_DISASSEMBLY, text_string(&listing), NULL);
+}
+
+Status disassemble_to_result(Bytes module, const Guid *id, Interface **result) {
+    return serve(&(Call){.input.bytes = module, .outcome.primary = OUTPUT_DISASSEMBLY}, disassemble_call, id, result);
+}

@@ -1,0 +1,1 @@
+{ global: DxcCreateInstance; DxcCreateInstance2; local: *; };
