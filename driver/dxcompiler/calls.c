@@ -44,8 +44,7 @@ static Status serve(Call *call, CompilationStep *work, const Guid *id, Interface
 
 // ---- Compiling
 
-// Those of the environment come last, so that they win.
-static StringList gather_arguments(Call *call) {
+static StringList narrow_arguments(Call *call) {
     Arena *arena = call->compilation.arena;
     StringList arguments = {0};
     for (uint32_t index = 0; index < call->arguments.count; index++) {
@@ -56,10 +55,21 @@ static StringList gather_arguments(Call *call) {
             report_fatal(call->compilation.context, 0, "argument %u is not Unicode text", index + 1);
         LIST_PUSH(arena, arguments, arena_copy_text(arena, call->argument, strlen(call->argument)));
     }
-    const char *added = getenv(FLAGS_VARIABLE);
-    if (added != NULL)
-        split_arguments(arena, added, strlen(added), &arguments);
     return arguments;
+}
+
+// They come after the client's, so that they win.
+static void read_added_flags(FlagReader *reader) {
+    const char *text = getenv(FLAGS_VARIABLE);
+    if (text == NULL)
+        return;
+    StringList words = {0};
+    uint32_t input_count = reader->inputs.count;
+    split_arguments(reader->context->arena, text, strlen(text), &words);
+    expand_response_files(reader, words);
+    read_flags(reader);
+    if (reader->inputs.count > input_count)
+        REJECT(reader, "'%s' in " FLAGS_VARIABLE " is not a flag", reader->inputs.items[input_count].path);
 }
 
 static const char *with_slashes(Arena *arena, const char *path) {
@@ -74,8 +84,9 @@ static const char *read_arguments(Call *call) {
     Command *command = &call->compilation.command;
     command->line = &dxc_command_line;
     FlagReader reader = {.context = call->compilation.context, .command = command, .options = &command->options};
-    expand_response_files(&reader, gather_arguments(call));
+    expand_response_files(&reader, narrow_arguments(call));
     read_flags(&reader);
+    read_added_flags(&reader);
     command->is_understood = true;
 
     StringList *arguments = &command->arguments;
@@ -83,7 +94,7 @@ static const char *read_arguments(Call *call) {
     FOR_EACH(argument, *arguments) {
         if (input < reader.inputs.count && *argument == reader.inputs.items[input].path)
             input++;
-        else
+        else if (strcmp(*argument, "--") != 0)
             arguments->items[kept++] = *argument;
     }
     arguments->count = kept;

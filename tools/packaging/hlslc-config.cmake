@@ -2,7 +2,9 @@
 # hlslc::static_library.
 cmake_policy(VERSION 3.20)
 
-get_filename_component(_hlslc_prefix "${CMAKE_CURRENT_LIST_DIR}/../../.." ABSOLUTE)
+# With a merged /usr, this file may be found through the link /lib, and there is no /include.
+get_filename_component(_hlslc_prefix "${CMAKE_CURRENT_LIST_DIR}" REALPATH)
+get_filename_component(_hlslc_prefix "${_hlslc_prefix}/../../.." ABSOLUTE)
 if(NOT TARGET hlslc::hlslc)
     add_executable(hlslc::hlslc IMPORTED)
     set_target_properties(hlslc::hlslc PROPERTIES IMPORTED_LOCATION "${_hlslc_prefix}/bin/hlslc")
@@ -17,14 +19,83 @@ if(NOT TARGET hlslc::hlslc)
         INTERFACE_LINK_LIBRARIES "SPIRV-Tools;stdc++;m")
 endif()
 
-# hlslc_add_shaders(TARGET PROFILE ps_6_0 SOURCES a.hlsl... [REFLECT]
-#                   [ENTRY_POINT main] [OUTPUT_DIRECTORY folder] [DEFINES A=1...] [INCLUDE_DIRECTORIES folder...] [FLAGS -Os...])
-# Makes a.spv, and with REFLECT a.json, in the output folder: spirv/TARGET by default. A module is made again when its
-# source, a file that it includes or the compiler changes.
+# For each of the sources, the name of its modules: that of its file, with its folder where another source shares it.
+function(_hlslc_name_sources sources result)
+    foreach(source IN LISTS sources)
+        get_filename_component(name "${source}" NAME_WLE)
+        string(HEX "${name}" key)
+        list(APPEND _hlslc_namesakes_${key} "${source}")
+    endforeach()
+    set(names)
+    foreach(source IN LISTS sources)
+        get_filename_component(name "${source}" NAME_WLE)
+        string(HEX "${name}" key)
+        set(others ${_hlslc_namesakes_${key}})
+        list(REMOVE_ITEM others "${source}")
+        if(others)
+            file(RELATIVE_PATH name "${CMAKE_CURRENT_SOURCE_DIR}" "${source}")
+            cmake_path(REMOVE_EXTENSION name LAST_ONLY)
+            string(REPLACE "../" "__/" name "${name}") # stays inside the output folder
+        endif()
+        list(APPEND names "${name}")
+    endforeach()
+    set(${result} "${names}" PARENT_SCOPE)
+endfunction()
+
+# Adds the command for a module to the caller's `modules`, once for each choice of values from `macros`.
+function(_hlslc_add_permutations source name flags macros)
+    if(NOT macros STREQUAL "")
+        list(POP_FRONT macros macro)
+        if(NOT macro MATCHES "^([A-Za-z_][A-Za-z0-9_]*)=([^,]+(,[^,]+)*)$")
+            message(FATAL_ERROR "hlslc_add_shaders: PERMUTATIONS takes NAME=A,B, not '${macro}'")
+        endif()
+        set(macro "${CMAKE_MATCH_1}")
+        string(REPLACE "," ";" values "${CMAKE_MATCH_2}")
+        foreach(value IN LISTS values)
+            set(chosen ${flags})
+            if(NOT value STREQUAL "-")
+                list(APPEND chosen "-D${macro}=${value}")
+            endif()
+            _hlslc_add_permutations("${source}" "${name}.${macro}_${value}" "${chosen}" "${macros}")
+        endforeach()
+        set(modules "${modules}" PARENT_SCOPE)
+        return()
+    endif()
+
+    set(module "${output_folder}/${name}.spv")
+    if(module IN_LIST modules)
+        message(FATAL_ERROR "hlslc_add_shaders: two modules would be written to ${module}")
+    endif()
+    set(reflection)
+    if(given_REFLECT)
+        set(reflection "${output_folder}/${name}.json")
+    endif()
+    get_filename_component(folder "${module}" DIRECTORY)
+    add_custom_command(
+        OUTPUT "${module}" ${reflection}
+        COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
+        COMMAND hlslc::hlslc ${flags} -Fo "${module}" -MF "${module}.d" "${source}"
+                "$<$<BOOL:${reflection}>:--reflect=${reflection}>"
+        DEPENDS "${source}" hlslc::hlslc
+        DEPFILE "${module}.d"
+        COMMENT "Compiling ${name}.spv"
+        COMMAND_EXPAND_LISTS VERBATIM)
+    set(modules ${modules} "${module}" PARENT_SCOPE)
+endfunction()
+
+# hlslc_add_shaders(TARGET [PROFILE ps_6_0 [ENTRY_POINT main] SOURCES a.hlsl...] [SHADERS b.hlsl vs_6_0 place...]
+#                   [PERMUTATIONS FOG=-,1...] [REFLECT] [OUTPUT_DIRECTORY folder]
+#                   [DEFINES A=1...] [INCLUDE_DIRECTORIES folder...] [FLAGS -Os...])
+# Makes a.spv and b.place.spv, and with REFLECT a .json file for each, in the output folder: spirv/TARGET by default. A
+# module is made again when its source, a file that it includes or the compiler changes.
 function(hlslc_add_shaders target)
-    cmake_parse_arguments(PARSE_ARGV 1 given "REFLECT" "PROFILE;ENTRY_POINT;OUTPUT_DIRECTORY" "SOURCES;DEFINES;INCLUDE_DIRECTORIES;FLAGS")
-    if(NOT given_PROFILE OR NOT given_SOURCES OR given_UNPARSED_ARGUMENTS)
-        message(FATAL_ERROR "Usage: hlslc_add_shaders(TARGET PROFILE ps_6_0 SOURCES a.hlsl...)")
+    cmake_parse_arguments(PARSE_ARGV 1 given "REFLECT" "PROFILE;ENTRY_POINT;OUTPUT_DIRECTORY"
+                          "SOURCES;SHADERS;PERMUTATIONS;DEFINES;INCLUDE_DIRECTORIES;FLAGS")
+    list(LENGTH given_SHADERS count)
+    math(EXPR surplus "${count} % 3")
+    if((given_SOURCES AND NOT given_PROFILE) OR NOT (given_SOURCES OR given_SHADERS) OR surplus OR given_UNPARSED_ARGUMENTS)
+        message(FATAL_ERROR "Usage: hlslc_add_shaders(TARGET PROFILE ps_6_0 SOURCES a.hlsl...), or "
+                            "hlslc_add_shaders(TARGET SHADERS a.hlsl ps_6_0 main...)")
     endif()
     if(NOT given_OUTPUT_DIRECTORY)
         set(given_OUTPUT_DIRECTORY "spirv/${target}")
@@ -32,34 +103,42 @@ function(hlslc_add_shaders target)
     get_filename_component(output_folder "${given_OUTPUT_DIRECTORY}" ABSOLUTE BASE_DIR "${CMAKE_CURRENT_BINARY_DIR}")
 
     list(TRANSFORM given_DEFINES PREPEND -D)
-    set(flags -T ${given_PROFILE} ${given_DEFINES} ${given_FLAGS})
-    if(given_ENTRY_POINT)
-        list(APPEND flags -E ${given_ENTRY_POINT})
-    endif()
+    set(flags ${given_DEFINES} ${given_FLAGS})
     foreach(folder IN LISTS given_INCLUDE_DIRECTORIES)
         get_filename_component(folder "${folder}" ABSOLUTE)
         list(APPEND flags -I "${folder}")
     endforeach()
 
+    # The lists of profiles and entry points end where the SOURCES start.
+    set(sources)
+    set(profiles)
+    set(entry_points)
+    while(given_SHADERS)
+        list(POP_FRONT given_SHADERS source profile entry_point)
+        list(APPEND sources "${source}")
+        list(APPEND profiles "${profile}")
+        list(APPEND entry_points "${entry_point}")
+    endwhile()
+    set(paths)
+    foreach(source IN LISTS sources given_SOURCES)
+        get_filename_component(path "${source}" ABSOLUTE)
+        list(APPEND paths "${path}")
+    endforeach()
+    _hlslc_name_sources("${paths}" names)
+
     set(modules)
-    foreach(source IN LISTS given_SOURCES)
-        get_filename_component(source "${source}" ABSOLUTE)
-        get_filename_component(name "${source}" NAME_WLE)
-        set(module "${output_folder}/${name}.spv")
-        set(reflection)
-        if(given_REFLECT)
-            set(reflection "${output_folder}/${name}.json")
+    foreach(path name profile entry_point IN ZIP_LISTS paths names profiles entry_points)
+        if(profile)
+            string(APPEND name ".${entry_point}")
+        else()
+            set(profile ${given_PROFILE})
+            set(entry_point ${given_ENTRY_POINT})
         endif()
-        add_custom_command(
-            OUTPUT "${module}" ${reflection}
-            COMMAND "${CMAKE_COMMAND}" -E make_directory "${output_folder}"
-            COMMAND hlslc::hlslc ${flags} -Fo "${module}" -MF "${module}.d" "${source}"
-                    "$<$<BOOL:${reflection}>:--reflect=${reflection}>"
-            DEPENDS "${source}" hlslc::hlslc
-            DEPFILE "${module}.d"
-            COMMENT "Compiling ${name}.spv"
-            COMMAND_EXPAND_LISTS VERBATIM)
-        list(APPEND modules "${module}")
+        set(own_flags -T ${profile} ${flags})
+        if(entry_point)
+            list(APPEND own_flags -E ${entry_point})
+        endif()
+        _hlslc_add_permutations("${path}" "${name}" "${own_flags}" "${given_PERMUTATIONS}")
     endforeach()
     add_custom_target(${target} ALL DEPENDS ${modules})
 endfunction()

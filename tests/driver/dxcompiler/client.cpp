@@ -150,7 +150,7 @@ string program, stand_in;
 
 string module_of_program(const string &source, const string &flags) {
     ofstream("shader.hlsl") << source;
-    CHECK(system(("'" + program + "' -T ps_6_0 shader.hlsl -Fo shader.spv " + flags).c_str()) == 0);
+    CHECK(system(("'" + program + "' -spirv -T ps_6_0 shader.hlsl -Fo shader.spv " + flags).c_str()) == 0);
     ifstream file("shader.spv");
     return {istreambuf_iterator<char>(file), {}};
 }
@@ -317,6 +317,9 @@ void the_environment_adds_flags() {
     setenv("HLSLC_FLAGS", "-Os '-DTINT=0.5 + 0.125'", 1);
     CHECK(primary_of(compile("float4 main(float4 c : COLOR) : SV_Target { return c * (TINT); }", {L"-O3"})) ==
           module_of_program(shader, "-Os"));
+    CHECK(primary_of(compile(shader, {L"--", L"-a.hlsl"})) == module_of_program(shader, "-Os"));
+    setenv("HLSLC_FLAGS", "Os", 1);
+    CHECK(contains(text_of(compile(shader, {}), ERRORS), "'Os' in HLSLC_FLAGS is not a flag"));
     unsetenv("HLSLC_FLAGS");
 }
 
