@@ -81,24 +81,27 @@ static bool merge_cases(IrModule *module, IrValue *switch_instruction) {
 static bool simplify_case_phis(Optimizer *optimizer, IrValue *switch_instruction) {
     uint32_t count = switch_instruction->operand_count - 1;
     bool *is_dropped = ARENA_ARRAY(optimizer->scratch, bool, count);
-    bool has_changed = false;
+    bool drops_any = false, has_replaced = false;
     for (uint32_t i = 0; i < count; i++) {
         IrValue *value = ir_operand(switch_instruction, 1 + i);
         const IrValue *previous_exit = NULL;
         is_dropped[i] = true;
         FOR_EACH(region, switch_instruction->control->regions) {
+            IrValue *phi = (*region)->entry.phis.count > 0 ? (*region)->entry.phis.items[i] : NULL;
             bool is_target = previous_exit != NULL && previous_exit->op == IR_FALLTHROUGH;
-            if ((*region)->entry.phis.count > 0 && is_target && ir_operand(previous_exit, i) != value)
+            if (phi != NULL && is_target && ir_operand(previous_exit, i) != value) {
                 is_dropped[i] = false;
-            else if ((*region)->entry.phis.count > 0)
-                ir_replace_uses((*region)->entry.phis.items[i], value);
+            } else if (phi != NULL && phi->use_count > 0) {
+                ir_replace_uses(phi, value);
+                has_replaced = true;
+            }
             previous_exit = (*region)->last;
         }
-        has_changed |= is_dropped[i];
+        drops_any |= is_dropped[i];
     }
-    if (has_changed)
+    if (drops_any)
         ir_remove_phis(optimizer->scratch, &ir_region(switch_instruction, 0)->entry, is_dropped);
-    return has_changed;
+    return drops_any || has_replaced;
 }
 
 bool simplify_cases(Optimizer *optimizer, IrValue *switch_instruction) {
