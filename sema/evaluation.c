@@ -38,16 +38,16 @@ static bool fit_to_bit_field(const Type *type, uint32_t leaf, bool fills, Scalar
             leaf -= (*field)->type->leaf_count;
         type = (*field)->type;
         if ((*field)->is_bit_field && fills && type->scalar == SCALAR_BOOL && value->integer != 0)
- return false;
- if ((*field)->is_bit_field && (*field)->bit_width == 0) {
+            return false;
+        if ((*field)->is_bit_field && (*field)->bit_width == 0) {
             value->integer = 0;
         } else if ((*field)->is_bit_field) {
             uint32_t spare = 64u - (*field)->bit_width;
             uint64_t bits = (uint64_t)value->integer >> (fills ? (*field)->bit_offset : 0) << spare;
             value->integer = scalar_infos[type->scalar].is_signed ? (int64_t)bits >> spare : (int64_t)(bits >> spare);
-}
-}
-return true;
+        }
+    }
+    return true;
 }
 
 static bool evaluate_construct(Evaluation *evaluation, const Expression *expression, uint32_t leaf, Scalar *result) {
@@ -139,7 +139,7 @@ static bool evaluate(Evaluation *evaluation, const Expression *expression, uint3
     bool is_constant = evaluate_by_kind(evaluation, expression, leaf, result);
     evaluation->depth--;
     if (is_constant && (expression->kind == EXPRESSION_CONSTRUCT || expression->kind == EXPRESSION_FILL))
- return fit_to_bit_field(expression->type, leaf, expression->kind == EXPRESSION_FILL, result);
+        return fit_to_bit_field(expression->type, leaf, expression->kind == EXPRESSION_FILL, result);
     return is_constant;
 }
 

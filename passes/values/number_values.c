@@ -4,7 +4,6 @@
 
 #include "passes/analysis/effects.h"
 #include "passes/analysis/exactness.h"
-#include "passes/analysis/likeness.h"
 #include "passes/pass.h"
 
 // An exact result also serves where an inexact one would do, so exactness is merged, not compared.

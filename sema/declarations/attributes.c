@@ -60,7 +60,8 @@ static void report_unknown(Checker *checker, const SyntaxAttribute *attribute) {
     }
     // DXC takes many of these without a word.
     if (strncmp(name, "gnu::", strlen("gnu::")) == 0 || strncmp(name, "clang::", strlen("clang::")) == 0) {
-        report_warning(checker->context, "dropped-attributes", attribute->location, "'%s' has no effect on SPIR-V", name);
+        report_warning(checker->context, "dropped-attributes", attribute->location, "'%s' has no effect on SPIR-V",
+                       name);
         return;
     }
     Suggestion suggestion = {.wanted = name};

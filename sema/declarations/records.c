@@ -35,7 +35,9 @@ static ScalarKind storage_of(const Variable *field) {
 static bool shares_integer(const Variable *previous, const Variable *field) {
     if (previous == NULL || !previous->is_bit_field || !field->is_bit_field)
         return false;
-    return storage_of(field) == storage_of(previous) && (uint32_t)(previous->bit_offset + previous->bit_width + field->bit_width) <= scalar_infos[storage_of(field)].width;
+    return storage_of(field) == storage_of(previous) &&
+           (uint32_t)(previous->bit_offset + previous->bit_width + field->bit_width) <=
+               scalar_infos[storage_of(field)].width;
 }
 
 // What stands for the field among the record's members.

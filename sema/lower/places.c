@@ -143,14 +143,16 @@ IrValue *read_bits(Lowering *lowering, IrValue *word, const Variable *field) {
     IrValue *bits = read_integer_bits(lowering, word, field);
     if (field->type->scalar != SCALAR_BOOL)
         return bits;
-    return IR_BUILD(&lowering->builder, IR_INT_NOT_EQUAL, ir_bool_type(lowering->module), bits, ir_constant_int32(lowering->module, 0));
+    return IR_BUILD(&lowering->builder, IR_INT_NOT_EQUAL, ir_bool_type(lowering->module), bits,
+                    ir_constant_int32(lowering->module, 0));
 }
 
 IrValue *write_bits(Lowering *lowering, IrValue *word, IrValue *value, const Variable *field) {
     if (field->bit_width == 0)
         return word;
     if (field->type->scalar == SCALAR_BOOL)
-        value = IR_BUILD(&lowering->builder, IR_SELECT, word->type, value, ir_constant_int32(lowering->module, 1), ir_constant_int32(lowering->module, 0));
+        value = IR_BUILD(&lowering->builder, IR_SELECT, word->type, value, ir_constant_int32(lowering->module, 1),
+                         ir_constant_int32(lowering->module, 0));
     if (word->type->width == 32) {
         IrValue *offset = ir_constant_int32(lowering->module, field->bit_offset);
         IrValue *count = ir_constant_int32(lowering->module, field->bit_width);

@@ -115,7 +115,7 @@ Test(outputs, streams_to_one_file_must_keep_their_order) {
     for (size_t index = 0; index < COUNT_OF(apart); index++) {
         char command[COMMAND_SIZE];
         snprintf(command, sizeof command, COMPILE "good.hlsl -Fo /dev/stdout -Fc /dev/fd/3 %s", apart[index]);
-        ShellResult result = run_shell(command);
+        ShellResult result = run_shell("%s", command);
         cr_expect_eq(result.status, 2, "%s", command);
         expect_text(result.errors, "two outputs would be written to one file");
         must_run("test ! -s all");

@@ -45,5 +45,6 @@ Test(bit_fields, bools_share_an_integer) {
 
 Test(bit_fields, a_width_of_zero_does_not_end_the_integer) {
     expect_body("struct Bits { uint low : 3; uint : 0; uint high : 3; };",
-                "Bits b = (Bits)0; b.high = input[0]; output[0] = (uint)b; output[1] = sizeof(Bits);", UINTS(5), UINTS(40, 4));
+                "Bits b = (Bits)0; b.high = input[0]; output[0] = (uint)b; output[1] = sizeof(Bits);", UINTS(5),
+                UINTS(40, 4));
 }
