@@ -88,7 +88,8 @@ class BenchTest(InScratchFolder):
 
     def test_the_results_of_the_first_release_serve_as_a_baseline(self) -> None:
         baseline = str(Path(__file__).with_name("results_version_1.json"))
-        (self.folder / "tint_ps.hlsl").write_text(PIXEL_SHADER)
+        # Well below the recorded size, so that this does not depend on what the optimizer makes of the product.
+        (self.folder / "tint_ps.hlsl").write_text(PIXEL_SHADER.replace(" * 2", ""))
         self.results_of(".", "--baseline", baseline, "--only", "gpu")
         (self.folder / "tint_ps.hlsl").write_text(PIXEL_SHADER.replace("* 2", "* sin(colour) + 2"))
         self.assertIn("tint_ps: grew from 308 to", self.bench(".", "--baseline", baseline, "--only").stderr)
