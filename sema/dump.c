@@ -22,13 +22,14 @@ static const char *const storage_names[] = {
 };
 
 static const char *const expression_names[] = {
-    [EXPRESSION_ERROR] = "error",         [EXPRESSION_CONSTANT] = "constant", [EXPRESSION_STRING] = "string",
-    [EXPRESSION_VARIABLE] = "variable",   [EXPRESSION_FIELD] = "field",       [EXPRESSION_INDEX] = "index",
-    [EXPRESSION_SWIZZLE] = "swizzle",     [EXPRESSION_UNARY] = "unary",       [EXPRESSION_BINARY] = "binary",
-    [EXPRESSION_LOGICAL] = "logical",     [EXPRESSION_SELECT] = "select",     [EXPRESSION_CONDITIONAL] = "conditional",
-    [EXPRESSION_COMMA] = "comma",         [EXPRESSION_ASSIGN] = "assign",     [EXPRESSION_UPDATE] = "update",
-    [EXPRESSION_CURRENT] = "old value",   [EXPRESSION_CONVERT] = "convert",   [EXPRESSION_FILL] = "fill",
-    [EXPRESSION_CONSTRUCT] = "construct", [EXPRESSION_CALL] = "call",         [EXPRESSION_BUILTIN] = "built-in",
+    [EXPRESSION_ERROR] = "error",       [EXPRESSION_CONSTANT] = "constant",   [EXPRESSION_STRING] = "string",
+    [EXPRESSION_VARIABLE] = "variable", [EXPRESSION_FIELD] = "field",         [EXPRESSION_INDEX] = "index",
+    [EXPRESSION_SWIZZLE] = "swizzle",   [EXPRESSION_UNARY] = "unary",         [EXPRESSION_BINARY] = "binary",
+    [EXPRESSION_LOGICAL] = "logical",   [EXPRESSION_SELECT] = "select",       [EXPRESSION_CONDITIONAL] = "conditional",
+    [EXPRESSION_COMMA] = "comma",       [EXPRESSION_ASSIGN] = "assign",       [EXPRESSION_UPDATE] = "update",
+    [EXPRESSION_CURRENT] = "old value", [EXPRESSION_CONVERT] = "convert",     [EXPRESSION_FILL] = "fill",
+    [EXPRESSION_VIEW] = "view",         [EXPRESSION_CONSTRUCT] = "construct", [EXPRESSION_CALL] = "call",
+    [EXPRESSION_BUILTIN] = "built-in",
 };
 
 static const char *const statement_names[] = {

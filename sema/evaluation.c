@@ -27,27 +27,36 @@ static bool evaluate_as(Evaluation *evaluation, const Expression *expression, ui
     return true;
 }
 
-// For a scalar that is stored as this leaf of the type, or that fills the integer which holds the leaf. False for
-// a bool that is filled, since the scalar has lost its bits by then.
-static bool fit_to_bit_field(const Type *type, uint32_t leaf, bool fills, Scalar *value) {
+// The field of a struct that holds this leaf.
+static const Variable *field_at(const Type *type, uint32_t leaf) {
+    Variable *const *field = type->record->fields.items;
+    while (leaf >= (*field)->first_leaf + (*field)->type->leaf_count)
+        field++;
+    return *field;
+}
+
+// The value of a bit-field whose bits are the lowest of these.
+static int64_t bit_field_value(const Variable *field, uint64_t bits) {
+    if (field->bit_width == 0)
+        return 0;
+    uint32_t spare = 64u - field->bit_width;
+    bits <<= spare;
+    if (field->type->scalar == SCALAR_BOOL)
+        return bits != 0;
+    return scalar_infos[field->type->scalar].is_signed ? (int64_t)bits >> spare : (int64_t)(bits >> spare);
+}
+
+// For a scalar that is stored as this leaf of the type.
+static void fit_to_bit_field(const Type *type, uint32_t leaf, Scalar *value) {
     while (without_arrays(type)->kind == TYPE_STRUCT) {
         type = without_arrays(type);
         leaf %= type->leaf_count;
-        Variable *const *field = type->record->fields.items;
-        for (; leaf >= (*field)->type->leaf_count; field++)
-            leaf -= (*field)->type->leaf_count;
-        type = (*field)->type;
-        if ((*field)->is_bit_field && fills && type->scalar == SCALAR_BOOL && value->integer != 0)
-            return false;
-        if ((*field)->is_bit_field && (*field)->bit_width == 0) {
-            value->integer = 0;
-        } else if ((*field)->is_bit_field) {
-            uint32_t spare = 64u - (*field)->bit_width;
-            uint64_t bits = (uint64_t)value->integer >> (fills ? (*field)->bit_offset : 0) << spare;
-            value->integer = scalar_infos[type->scalar].is_signed ? (int64_t)bits >> spare : (int64_t)(bits >> spare);
-        }
+        const Variable *field = field_at(type, leaf);
+        if (field->is_bit_field)
+            value->integer = bit_field_value(field, (uint64_t)value->integer);
+        leaf -= field->first_leaf;
+        type = field->type;
     }
-    return true;
 }
 
 static bool evaluate_construct(Evaluation *evaluation, const Expression *expression, uint32_t leaf, Scalar *result) {
@@ -61,20 +70,53 @@ static bool evaluate_construct(Evaluation *evaluation, const Expression *express
     return false;
 }
 
-static bool evaluate_field(Evaluation *evaluation, const Expression *expression, uint32_t leaf, Scalar *result) {
-    const Expression *whole = expression->operands[0];
-    if (!expression->variable->is_shared_integer)
-        return evaluate(evaluation, whole, expression->variable->first_leaf + leaf, result);
+// The integer that the bit-fields of one member share, in the struct whose leaves start at `start`.
+static bool evaluate_shared_integer(Evaluation *evaluation, const Expression *whole, uint32_t start,
+                                    const Record *record, uint32_t member, Scalar *result) {
     uint64_t bits = 0;
-    FOR_EACH(field, whole->type->record->fields) {
-        if ((*field)->member != expression->variable->member || (*field)->bit_width == 0)
+    FOR_EACH(field, record->fields) {
+        if ((*field)->member != member || (*field)->bit_width == 0)
             continue;
-        if (!evaluate(evaluation, whole, (*field)->first_leaf, result))
+        if (!evaluate(evaluation, whole, start + (*field)->first_leaf, result))
             return false;
         bits |= ((uint64_t)result->integer & UINT64_MAX >> (64 - (*field)->bit_width)) << (*field)->bit_offset;
     }
-    *result = convert_scalar((Scalar){.integer = (int64_t)bits}, SCALAR_UINT64, expression->type->scalar);
+    *result =
+        convert_scalar((Scalar){.integer = (int64_t)bits}, SCALAR_UINT64, record->members.items[member]->type->scalar);
     return true;
+}
+
+// Walks down both types together, as far as they differ.
+static bool evaluate_view(Evaluation *evaluation, const Expression *view, uint32_t leaf, Scalar *result) {
+    const Expression *operand = view->operands[0];
+    const Type *from = operand->type, *to = view->type;
+    uint32_t start = 0;
+    while (from != to && !is_numeric(to)) {
+        if (to->kind == TYPE_ARRAY) {
+            from = from->element;
+            to = to->element;
+            start += leaf / to->leaf_count * from->leaf_count;
+            leaf %= to->leaf_count;
+            continue;
+        }
+        const Variable *wanted = field_at(to, leaf);
+        Variable *const *given = from->record->fields.items;
+        while ((*given)->member != wanted->member)
+            given++;
+        if ((*given)->is_bit_field)
+            return evaluate_shared_integer(evaluation, operand, start, from->record, wanted->member, result);
+        start += (*given)->first_leaf;
+        if (wanted->is_bit_field) {
+            if (!evaluate(evaluation, operand, start, result))
+                return false;
+            result->integer = bit_field_value(wanted, (uint64_t)result->integer >> (wanted->bit_offset & 63));
+            return true;
+        }
+        leaf -= wanted->first_leaf;
+        from = (*given)->type;
+        to = wanted->type;
+    }
+    return evaluate(evaluation, operand, start + leaf, result);
 }
 
 static bool evaluate_element(Evaluation *evaluation, const Expression *expression, uint32_t leaf, Scalar *result) {
@@ -111,7 +153,8 @@ static bool evaluate_by_kind(Evaluation *evaluation, const Expression *expressio
     case EXPRESSION_VARIABLE:
         return is_named_constant(expression->variable) &&
                evaluate(evaluation, expression->variable->initializer, leaf, result);
-    case EXPRESSION_FIELD: return evaluate_field(evaluation, expression, leaf, result);
+    case EXPRESSION_FIELD: return evaluate(evaluation, operands[0], expression->variable->first_leaf + leaf, result);
+    case EXPRESSION_VIEW: return evaluate_view(evaluation, expression, leaf, result);
     case EXPRESSION_INDEX: return evaluate_element(evaluation, expression, leaf, result);
     case EXPRESSION_SWIZZLE: return evaluate(evaluation, operands[0], expression->swizzle.lanes[leaf], result);
     case EXPRESSION_UNARY:
@@ -138,8 +181,8 @@ static bool evaluate(Evaluation *evaluation, const Expression *expression, uint3
     evaluation->depth++;
     bool is_constant = evaluate_by_kind(evaluation, expression, leaf, result);
     evaluation->depth--;
-    if (is_constant && (expression->kind == EXPRESSION_CONSTRUCT || expression->kind == EXPRESSION_FILL))
-        return fit_to_bit_field(expression->type, leaf, expression->kind == EXPRESSION_FILL, result);
+    if (is_constant && expression->kind == EXPRESSION_CONSTRUCT)
+        fit_to_bit_field(expression->type, leaf, result);
     return is_constant;
 }
 

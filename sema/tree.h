@@ -89,7 +89,6 @@ struct Variable {
     uint32_t first_leaf;
     bool is_base; // the unnamed field that holds a base class
     bool is_bit_field;
-    bool is_shared_integer; // stands for all the bit-fields of its `member`, and is not among the record's fields
     uint8_t bit_offset, bit_width;
 
     bool is_specialized; // a static member that has a definition for one instance of its struct
@@ -117,6 +116,7 @@ struct Record {
     Scope *home;          // where it was declared; NULL for a built-in one
     Scope *scope;         // NULL until its definition begins
     bool is_complete, is_scoped_enum;
+    bool holds_bit_fields;   // among its own fields or in the structs within it
     uint32_t depth;          // of the types nested in it
     uint32_t member_total;   // with those of nested structs, which a walk of the type visits
     Extent extent;           // as packed_extent gives it
@@ -213,6 +213,7 @@ typedef enum ExpressionKind {
     EXPRESSION_CONVERT,     // numeric to numeric: converts, spreads, truncates or reshapes
     EXPRESSION_CONSTRUCT,   // the operands' leaves in order, each converted; extra ones are dropped
     EXPRESSION_FILL,        // one scalar, converted for every leaf
+    EXPRESSION_VIEW,        // the same members, with bit-fields in place of whole integers or the reverse
     EXPRESSION_CALL,        // the object if `function` has a `self`, then an argument for each parameter
     EXPRESSION_BUILTIN,     // `builtin`; its operands are as sema/builtins arranges them
 } ExpressionKind;

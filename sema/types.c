@@ -163,11 +163,9 @@ const Type *indexed_type(const Type *type) {
     return type->kind == TYPE_VECTOR ? scalar_type(type->scalar) : type->element;
 }
 
-const Type *leaf_type(const Type *type, uint32_t leaf) {
+const Type *leaf_holder(const Type *type, uint32_t leaf) {
     assert(leaf < type->leaf_count);
     for (;;) {
-        if (type->kind == TYPE_VECTOR || type->kind == TYPE_MATRIX)
-            return scalar_type(type->scalar);
         if (type->kind == TYPE_ARRAY) {
             type = type->element;
             leaf %= type->leaf_count;
@@ -180,6 +178,11 @@ const Type *leaf_type(const Type *type, uint32_t leaf) {
             return type;
         }
     }
+}
+
+const Type *leaf_type(const Type *type, uint32_t leaf) {
+    type = leaf_holder(type, leaf);
+    return type->kind == TYPE_VECTOR || type->kind == TYPE_MATRIX ? scalar_type(type->scalar) : type;
 }
 
 ScalarKind common_scalar(ScalarKind left, ScalarKind right) {

@@ -124,6 +124,8 @@ static inline const Type *without_arrays(const Type *type) {
 const Type *indexed_type(const Type *type);
 // The type of one of the scalars or objects that make up a type.
 const Type *leaf_type(const Type *type, uint32_t leaf);
+// The same, but the vector or matrix that holds such a scalar.
+const Type *leaf_holder(const Type *type, uint32_t leaf);
 // The scalar in which a binary operator works on these two. Literals give way to typed operands.
 ScalarKind common_scalar(ScalarKind left, ScalarKind right);
 // The shape in which it works, with the scalars of `left`: scalars spread, and the longer operand is truncated.

@@ -4,6 +4,7 @@
 #include "sema/builtins/builtins.h"
 #include "sema/constants.h"
 #include "sema/expressions/expressions.h"
+#include "sema/expressions/flat_casts.h"
 
 // From the mildest up. Each has eight bits of the cost, so that no sum of milder ones outweighs a worse one.
 typedef enum Penalty {
@@ -202,8 +203,8 @@ static bool is_choice_of_constants(const Expression *value) {
     return is_choice_of_constants(value->operands[1]) && is_choice_of_constants(value->operands[2]);
 }
 
-static Expression *new_conversion(Checker *checker, ExpressionKind kind, Expression *value, const Type *type) {
-    Expression *converted = new_expression(checker, kind, type, value->location, 1);
+static Expression *new_conversion(Checker *checker, Expression *value, const Type *type) {
+    Expression *converted = new_expression(checker, EXPRESSION_CONVERT, type, value->location, 1);
     converted->operands[0] = value;
     return converted;
 }
@@ -221,25 +222,10 @@ Expression *convert_numeric(Checker *checker, Expression *value, const Type *typ
         value =
             settle(checker, value, is_choice_of_constants(value) ? type->scalar : settled_scalar(value, type->scalar));
     }
-    return value->type == type ? value : new_conversion(checker, EXPRESSION_CONVERT, value, type);
+    return value->type == type ? value : new_conversion(checker, value, type);
 }
 
 // ---- Conversions as the user meets them
-
-// The integer that a struct's leading bit-fields share, or NULL if it starts otherwise.
-static Expression *leading_bits(Checker *checker, Expression *value) {
-    while (value->type->kind == TYPE_STRUCT && value->type->record->members.count > 0) {
-        Variable *first = value->type->record->members.items[0];
-        if (first->is_bit_field) {
-            Variable *integer = arena_copy(checker->arena, first, sizeof *first);
-            integer->is_bit_field = false;
-            integer->is_shared_integer = true;
-            return field_expression(checker, value, integer, value->location);
-        }
-        value = field_expression(checker, value, first, value->location);
-    }
-    return NULL;
-}
 
 // The conversion is known to be possible.
 static Expression *convert(Checker *checker, Expression *value, const Type *type) {
@@ -250,14 +236,7 @@ static Expression *convert(Checker *checker, Expression *value, const Type *type
         return convert_object(checker, value, type);
     if (type->kind == TYPE_STRUCT && derives_from(from, type->record))
         return base_part(checker, value, type->record);
-    if (fits_open_array(from, type))
-        return value;
-    Expression *bits = is_numeric(type) && type->leaf_count == 1 ? leading_bits(checker, value) : NULL;
-    if (bits != NULL)
-        return new_conversion(checker, EXPRESSION_CONSTRUCT, bits, type);
-    bool fills = is_numeric(from) && from->leaf_count == 1;
-    return new_conversion(checker, fills ? EXPRESSION_FILL : EXPRESSION_CONSTRUCT,
-                          fills && value->kind == EXPRESSION_CONSTANT ? value : make_concrete(checker, value), type);
+    return fits_open_array(from, type) ? value : cast_flatly(checker, value, type);
 }
 
 static Expression *refuse(Checker *checker, const Expression *value, const Type *type, SourceLocation location) {
@@ -328,7 +307,7 @@ Expression *convert_explicitly(Checker *checker, Expression *value, const Type *
     if (type->kind == TYPE_ERROR)
         return error_expression(checker, location);
     if (type->kind == TYPE_VOID)
-        return new_conversion(checker, EXPRESSION_CONVERT, make_concrete(checker, value), type);
+        return new_conversion(checker, make_concrete(checker, value), type);
     if (!casts(checker, value, type))
         value = without_buffer(checker, value);
     if (!casts(checker, value, type))

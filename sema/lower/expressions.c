@@ -237,6 +237,7 @@ static IrValue *compute(Lowering *lowering, const Expression *expression) {
     case EXPRESSION_CURRENT: return lowering->frame->old_value = load_place(lowering, *lowering->frame->target);
     case EXPRESSION_CONVERT: return lower_conversion(lowering, expression);
     case EXPRESSION_CONSTRUCT: return lower_construction(lowering, expression);
+    case EXPRESSION_VIEW: return lower_value(lowering, expression->operands[0]);
     case EXPRESSION_FILL: return fill(lowering, type, expression->operands[0]);
     default: return NULL;
     }

@@ -249,7 +249,6 @@ static IrValue *fill_with(Lowering *lowering, const Type *type, const Expression
     if (type->kind == TYPE_ARRAY)
         return repeat(lowering, lowered, fill_with(lowering, type->element, scalar, value));
     IrValue **parts = ARENA_ARRAY(lowering->arena, IrValue *, part_count(type));
-    // Bit-fields that share an integer get the scalar's bits between them.
     for (uint32_t i = 0; i < type->record->members.count; i++)
         parts[i] = fill_with(lowering, type->record->members.items[i]->type, scalar, value);
     return ir_build_construct(&lowering->builder, lowered, parts, lowered->count);
