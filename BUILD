@@ -33,6 +33,7 @@ cc_binary(
     name = "libdxcompiler.so",
     srcs = [
         "//driver/dxcompiler",
+        "//driver/system:hosting",
         "//tools:whole.pic.o",
     ],
     linkopts = LINKOPTS + [

@@ -90,8 +90,3 @@ const char *as_utf8(Arena *arena, const char *string) {
     text_append(&converted, pending);
     return text_string(&converted);
 }
-
-const char *file_name_of(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash == NULL ? path : slash + 1;
-}

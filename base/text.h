@@ -21,6 +21,3 @@ const char *text_string(const Text *text);
 size_t utf8_sequence_length(const unsigned char *text);
 // Bytes that are not UTF-8 are taken as Latin-1. A string without any is not copied.
 const char *as_utf8(Arena *arena, const char *string);
-
-// What follows the last slash.
-const char *file_name_of(const char *path);

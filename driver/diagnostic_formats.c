@@ -2,6 +2,7 @@
 #include "driver/formats.h"
 
 #include "base/json.h"
+#include "base/paths.h"
 #include "driver/hlslc.h"
 
 static const char *const severity_names[] = {
@@ -28,9 +29,17 @@ void format_msvc_diagnostics(Context *context, Text *output) {
 static const char *uri_of(Arena *arena, const char *path) {
     static const char unreserved[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._~/";
     Text uri = {.arena = arena};
-    text_append(&uri, path[0] == '/' ? "file://" : "");
-    for (const char *next = path; *next != '\0'; next++)
-        text_format(&uri, strchr(unreserved, *next) != NULL ? "%c" : "%%%02X", (unsigned char)*next);
+    size_t root = root_length(path);
+    if (starts_with_drive(path)) {
+        text_format(&uri, "file:///%.2s", path);
+        path += 2;
+    } else if (root > 0) {
+        text_append(&uri, root == 1 ? "file://" : "file:"); // a network's path starts with its host
+    }
+    for (const char *next = path; *next != '\0'; next++) {
+        unsigned char byte = is_path_separator(*next) ? '/' : *next;
+        text_format(&uri, strchr(unreserved, byte) != NULL ? "%c" : "%%%02X", byte);
+    }
     return text_string(&uri);
 }
 

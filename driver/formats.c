@@ -1,6 +1,7 @@
 // Writes a module as C source, and a compilation's dependencies as a Make rule or a list.
 #include "driver/formats.h"
 
+#include "base/paths.h"
 #include "driver/hlslc.h"
 
 enum { WORDS_IN_LINE = 8, BYTES_IN_LINE = 16 };
@@ -59,8 +60,9 @@ void format_header(const Command *command, IrWords words, Text *output) {
 }
 
 static void append_make_path(const char *path, Text *output) {
-    size_t backslash_count = 0;
-    for (const char *next = path; *next != '\0'; next++) {
+    size_t backslash_count = 0, drive_length = starts_with_drive(path) ? 2 : 0;
+    text_append_bytes(output, path, drive_length); // Make and Ninja take its colon as it is
+    for (const char *next = path + drive_length; *next != '\0'; next++) {
         if (*next == '$') {
             text_append(output, "$");
         } else if (strchr(" \t#:;|", *next) != NULL) {

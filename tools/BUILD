@@ -15,6 +15,12 @@ config_setting(
     visibility = ["//:__subpackages__"],
 )
 
+config_setting(
+    name = "windows",
+    constraint_values = ["@platforms//os:windows"],
+    visibility = ["//:__subpackages__"],
+)
+
 # With --define=validator=off, the program and the library need only libc. They neither validate nor disassemble.
 config_setting(
     name = "without_validator",

@@ -5,12 +5,21 @@ load("@spirv//:linking.bzl", "HAS_STATIC_TOOLS")
 
 _RELEASE = str(Label("//tools:release"))
 
+def by_system(others, **systems):
+    """A value for each of `windows` and `macos` that needs its own, and one for the others."""
+    choices = {str(Label("//tools:" + system)): value for system, value in systems.items()}
+    choices["//conditions:default"] = others
+    return select(choices)
+
 COPTS = [
     "-std=c17",
     "-Wall",
     "-Wextra",
     "-fPIC",
     "-fvisibility=hidden",
+    # The same bytes on every host: Arm would fuse a product with a sum, and has an unsigned char.
+    "-ffp-contract=off",
+    "-fsigned-char",
 ] + select({
     _RELEASE: ["-flto=auto", "-fomit-frame-pointer"],
     "//conditions:default": [],

@@ -9,6 +9,7 @@ hlslc_room(
         "//driver",
         "//driver/flags",
         "//driver/system",
+        "//driver/system:hosting",
         "//emit",
     ],
 )

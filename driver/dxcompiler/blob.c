@@ -217,6 +217,13 @@ Status load_blob(const wchar_t *path, const uint32_t *code_page, Interface **blo
     return status;
 }
 
+static Status convert_text(Bytes text, uint32_t from, uint32_t to, Bytes *converted) {
+    static const Status statuses[] = {[CONVERSION_DONE] = STATUS_OK,
+                                      [CONVERSION_NO_MEMORY] = STATUS_NO_MEMORY,
+                                      [CONVERSION_WRONG_ENCODING] = STATUS_WRONG_ENCODING};
+    return statuses[system_convert_text(text, from, to, converted)];
+}
+
 Status convert_to_blob(EncodedBytes text, uint32_t code_page, Interface **blob) {
     text = without_byte_order_mark(text);
     uint32_t from = text.code_page == CODE_PAGE_UNKNOWN ? CODE_PAGE_UTF8 : text.code_page;

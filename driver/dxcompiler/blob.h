@@ -2,7 +2,8 @@
 // terminator, unless the text is empty.
 #pragma once
 
-#include "driver/dxcompiler/platform.h"
+#include "driver/dxcompiler/com.h"
+#include "driver/system/hosting.h"
 
 extern const Guid blob_id, wide_blob_id;
 

@@ -18,7 +18,7 @@ typedef struct Call {
     EncodedBytes input;
     Arguments arguments;
     Includes includes;
-    char *argument;
+    char *argument, *added_flags;
     Interface *source;
     hlslc_result *compiled;
     Outcome outcome;
@@ -38,6 +38,7 @@ static Status serve(Call *call, CompilationStep *work, const Guid *id, Interface
     release(call->source);
     release(call->includes.last_text);
     free(call->argument);
+    free(call->added_flags);
     arena_release(&arena);
     return status;
 }
@@ -59,8 +60,7 @@ static StringList narrow_arguments(Call *call) {
 }
 
 // They come after the client's, so that they win.
-static void read_added_flags(FlagReader *reader) {
-    const char *text = getenv(FLAGS_VARIABLE);
+static void read_added_flags(FlagReader *reader, const char *text) {
     if (text == NULL)
         return;
     StringList words = {0};
@@ -72,13 +72,6 @@ static void read_added_flags(FlagReader *reader) {
         REJECT(reader, "'%s' in " FLAGS_VARIABLE " is not a flag", reader->inputs.items[input_count].path);
 }
 
-static const char *with_slashes(Arena *arena, const char *path) {
-    char *copy = arena_copy_text(arena, path, strlen(path));
-    for (char *next = copy; *next != '\0'; next++)
-        *next = *next == PATH_SEPARATOR ? '/' : *next;
-    return copy;
-}
-
 // Leaves only flags among the command's arguments, and returns the source's name. Of several, DXC takes the last.
 static const char *read_arguments(Call *call) {
     Command *command = &call->compilation.command;
@@ -86,7 +79,8 @@ static const char *read_arguments(Call *call) {
     FlagReader reader = {.context = call->compilation.context, .command = command, .options = &command->options};
     expand_response_files(&reader, narrow_arguments(call));
     read_flags(&reader);
-    read_added_flags(&reader);
+    call->added_flags = system_read_variable(FLAGS_VARIABLE);
+    read_added_flags(&reader, call->added_flags);
     command->is_understood = true;
 
     StringList *arguments = &command->arguments;
@@ -98,7 +92,7 @@ static const char *read_arguments(Call *call) {
             arguments->items[kept++] = *argument;
     }
     arguments->count = kept;
-    return input == 0 ? "hlsl.hlsl" : with_slashes(call->compilation.arena, LIST_LAST(reader.inputs).path);
+    return input == 0 ? "hlsl.hlsl" : LIST_LAST(reader.inputs).path;
 }
 
 static void describe_dependencies(Call *call, Text *text) {

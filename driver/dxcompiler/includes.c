@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/text.h"
+#include "base/paths.h"
 
 static const Guid include_handler_id = GUID_OF(0x7F61FC7D, 0x950D, 0x467F, 0xB3E3, 0x3C02FB49187C);
 
@@ -46,7 +46,7 @@ static bool lies_in_dotted_folder(const char *path, const char *folder, size_t l
 
 // DXC puts "./" before each relative folder that does not start so, and then adds the included name as it is written.
 static bool needs_dot(const Includes *includes, const char *path) {
-    if (is_separator(path[0]) || (PATH_SEPARATOR == '\\' && path[0] != '\0' && path[1] == ':'))
+    if (is_separator(path[0]) || starts_with_drive(path))
         return false;
     if (path[0] != '.' || !is_separator(path[1]))
         return true;
@@ -71,7 +71,7 @@ static Status spell_as_dxc(const Includes *includes, const char *path, wchar_t *
     for (; *path != '\0'; path++) {
         if (!is_separator(*path))
             *next++ = *path;
-        else if (next - text <= (PATH_SEPARATOR == '\\') || next[-1] != PATH_SEPARATOR)
+        else if (next - text <= HAS_WINDOWS_PATHS || next[-1] != PATH_SEPARATOR)
             *next++ = PATH_SEPARATOR;
     }
     *next = '\0';

@@ -4,7 +4,7 @@
 
 #include "driver/dxcompiler/arguments.h"
 #include "driver/dxcompiler/classes.h"
-#include "driver/dxcompiler/platform.h"
+#include "driver/system/hosting.h"
 
 const Guid compiler_class_id = GUID_OF(0x73E22D93, 0xE6CE, 0x47F3, 0xB5BF, 0xF0664F39C1B0);
 const Guid utilities_class_id = GUID_OF(0x6245D6AF, 0x66E0, 0x48FD, 0x80B4, 0x4D271796748C);
@@ -39,15 +39,14 @@ EXPORTED Status COM_CALL DxcCreateInstance2(Interface *allocator, const Guid *cl
 // Returns what went wrong, or NULL.
 static const char *find_real_function(const char *path, const char *name, Function **function) {
     const char *problem = NULL;
-    *function = load_function(path, name, &problem);
+    *function = system_load_function(path, name, &problem);
     if (*function == (Function *)DxcCreateInstance || *function == (Function *)DxcCreateInstance2)
         return "that is hlslc's own library";
     return *function == NULL ? problem : NULL;
 }
 
-Status create_real_instance(Interface *allocator, const Guid *class_id, const Guid *id, Interface **instance,
-                            Complaint *complaint) {
-    const char *path = getenv(REAL_LIBRARY_VARIABLE);
+static Status create_from_library(const char *path, Interface *allocator, const Guid *class_id, const Guid *id,
+                                  Interface **instance, Complaint *complaint) {
     if (path == NULL || path[0] == '\0') {
         if (complaint != NULL)
             *complaint = (Complaint){"hlslc: error: without -spirv, this call is for DXIL, which hlslc cannot make or "
@@ -65,5 +64,13 @@ Status create_real_instance(Interface *allocator, const Guid *class_id, const Gu
         snprintf(complaint->text, sizeof complaint->text,
                  "hlslc: error: a call for DXIL goes to '%.400s', which " REAL_LIBRARY_VARIABLE " names, but: %.400s\n",
                  path, problem != NULL ? problem : "it lacks the interface");
+    return status;
+}
+
+Status create_real_instance(Interface *allocator, const Guid *class_id, const Guid *id, Interface **instance,
+                            Complaint *complaint) {
+    char *path = system_read_variable(REAL_LIBRARY_VARIABLE);
+    Status status = create_from_library(path, allocator, class_id, id, instance, complaint);
+    free(path);
     return status;
 }

@@ -1,7 +1,7 @@
 // The version interfaces, and the validator, which has nothing else to offer without DXIL.
 #include "driver/dxcompiler/classes.h"
-#include "driver/dxcompiler/platform.h"
 #include "driver/hlslc.h"
+#include "driver/system/hosting.h"
 
 const Guid version_id = GUID_OF(0xB04F5B50, 0x2059, 0x4F12, 0xA8FF, 0xA1E0CDE1CC7E);
 const Guid commit_version_id = GUID_OF(0xFB6904C4, 0x42F0, 0x4B62, 0x9C46, 0x983AF7DA7C83);
@@ -58,7 +58,7 @@ static Status COM_CALL get_custom_version(Interface *self, char **version) {
     (void)self;
     if (version == NULL)
         return STATUS_WRONG_ARGUMENT;
-    *version = copy_for_client("hlslc-" HLSLC_VERSION);
+    *version = system_copy_for_client("hlslc-" HLSLC_VERSION);
     return *version == NULL ? STATUS_NO_MEMORY : STATUS_OK;
 }
 

@@ -1,6 +1,7 @@
 // Turns arguments into a Command: picks the spelling, and has its table read them.
 #include "driver/flags/command.h"
 
+#include "base/paths.h"
 #include "driver/flags/known_names.h"
 
 static const struct {
@@ -14,15 +15,22 @@ static const struct {
 
 static const CommandLine *find_command_line(const char *name) {
     for (size_t i = 0; i < COUNT_OF(spellings); i++) {
-        if (strcmp(spellings[i].name, name) == 0)
+        if (equal_ignoring_case(spellings[i].name, name))
             return spellings[i].line;
     }
     return NULL;
 }
 
+// Windows starts DXC.EXE for `dxc`.
+static const char *tool_name_of(Arena *arena, const char *program_path) {
+    const char *name = file_name_of(program_path), *dot = strrchr(name, '.');
+    return dot != NULL && equal_ignoring_case(dot, ".exe") ? replace_extension(arena, name, "") : name;
+}
+
 static void select_spelling(FlagReader *reader, const char *program_name, StringList *arguments) {
     static const char as_flag[] = "--as=";
-    const CommandLine *line = find_command_line(file_name_of(program_name));
+    const char *tool = tool_name_of(reader->context->arena, program_name);
+    const CommandLine *line = find_command_line(tool);
     if (arguments->count > 0 && strncmp(arguments->items[0], as_flag, strlen(as_flag)) == 0) {
         const char *name = arguments->items[0] + strlen(as_flag);
         line = find_command_line(name);
@@ -31,7 +39,7 @@ static void select_spelling(FlagReader *reader, const char *program_name, String
         arguments->items++;
         arguments->count--;
     } else {
-        reader->command->wants_dxil = strcmp(file_name_of(program_name), "dxc") == 0;
+        reader->command->wants_dxil = equal_ignoring_case(tool, "dxc");
     }
     if (line != NULL)
         reader->command->line = line;

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "base/paths.h"
 #include "base/suggestion.h"
 #include "driver/system/system.h"
 

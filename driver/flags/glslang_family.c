@@ -1,6 +1,8 @@
 // The stages, targets and binding flags that glslang and glslc share.
 #include "driver/flags/glslang_family.h"
 
+#include "base/paths.h"
+
 const Choice glslang_stages[] = {
     {"vert", STAGE_VERTEX},
     {"tesc", STAGE_HULL},

@@ -1,4 +1,5 @@
 // The command line of shaderc's glslc, as far as it concerns HLSL.
+#include "base/paths.h"
 #include "driver/flags/glslang_family.h"
 
 static const Choice spirv_versions[] = {

@@ -1,6 +1,8 @@
 // Compares files and not their spellings, and replaces them together.
 #include "driver/program/outputs.h"
 
+#include "base/paths.h"
+
 #include <assert.h>
 
 typedef struct Claim {

@@ -6,6 +6,3 @@ int run_program(int argument_count, const char **arguments);
 
 // Where exhausted memory cannot be reported through a compilation. It fits `Arena.on_exhausted`.
 _Noreturn void end_without_memory(void *owner);
-
-// Tunes the allocator for the whole process, before anything else runs.
-void prepare_heap(void);

@@ -1,11 +1,14 @@
-// Every call to the operating system. A function that can fail returns what went wrong, or NULL.
+// Every call to the operating system, but for POSIX's threads, which MinGW has too. Paths and texts are UTF-8 on
+// Windows, and bytes elsewhere. A function that can fail returns what went wrong, or NULL.
+//
+// Whatever is added here needs a form in posix_*.c and one in windows_*.c, unless native.h suffices to write it once.
 #pragma once
 
 #include "parse/parse.h"
 
 typedef enum Stream { STREAM_INPUT, STREAM_OUTPUT, STREAM_ERRORS } Stream;
 
-// ---- reading.c
+// ---- Reading, which is all that the library links
 
 FileIdentity system_identify_file(const char *path);
 FileIdentity system_identify_descriptor(int descriptor);
@@ -14,12 +17,10 @@ FileIdentity system_identify_descriptor(int descriptor);
 // folder.
 const char *system_read_file(Arena *arena, const char *path, FileContents *contents);
 const char *system_read_standard_input(Arena *arena, FileContents *contents);
-// Each file once, whose path differs at most in the case of ASCII letters.
+// Each file once, whose path differs at most in the case of ASCII letters. None on Windows, which ignores it.
 StringList system_find_in_any_case(Arena *arena, const char *path);
-// After a read or a write has failed: whether to try again. If the descriptor would block, this waits for it.
-bool system_may_retry(int descriptor, bool writes);
 
-// ---- writing.c
+// ---- Writing
 
 typedef enum DestinationKind {
     DESTINATION_FILE,     // a regular file or a new one, which a rename puts in place
@@ -69,12 +70,21 @@ void system_close(int descriptor);
 
 const char *system_write_stream(Stream stream, const void *bytes, size_t size);
 void system_print_error(const char *text);
+
+// ---- The process
+
+// Tunes the allocator, before anything else runs.
+void system_prepare_heap(void);
+// Replaces main's arguments where the system has passed them through a code page. The new ones are never freed.
+const char *system_decode_arguments(int *count, char ***arguments);
+// Windows' console is told to heed escape sequences.
 bool system_shows_colour(Stream stream);
 uint32_t system_count_processors(void);
 bool system_is_terminal(Stream stream);
 // Makes a closed pipe or a full quota an error of the write, where it would be a signal, and lets interrupts be held.
 void system_take_over_signals(void);
-// Puts the program that the environment variable names in this one's place. Returns NULL if the variable is not set.
+// Puts the program that the environment variable names in this one's place, with the process's own arguments. Returns
+// NULL if the variable is not set.
 const char *system_hand_over(const char *variable, const char **arguments);
 // Between these two, Ctrl-C or a build tool's request to end only makes writes fail, so that staged files can be
 // cleared. No other thread may be running.

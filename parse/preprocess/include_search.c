@@ -2,6 +2,7 @@
 #include "parse/preprocess/include_search.h"
 
 #include "base/limits.h"
+#include "base/paths.h"
 
 // Headers that come with DXC, for features that this compiler lacks.
 static const struct {
@@ -12,20 +13,16 @@ static const struct {
     {"dx/linalg.h", "cooperative vectors and matrices"},
 };
 
-static size_t folder_length(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash != NULL ? (size_t)(slash + 1 - path) : 0;
-}
-
 // Drops `.`, `folder/..` and doubled slashes, and ends in a slash. Where a folder is a link, the result may be another
 // file.
 static const Name *normalize_path(Preprocessor *preprocessor, const char *path) {
     Text *result = &preprocessor->normalized_path;
     result->length = 0;
-    text_append(result, path[0] == '/' ? "/" : "");
+    for (const char *root_end = path + root_length(path); path != root_end; path++)
+        text_append_bytes(result, is_path_separator(*path) ? "/" : path, 1);
     size_t fixed_length = result->length; // the root, and any leading `..`
     while (*path != '\0') {
-        size_t length = strcspn(path, "/");
+        size_t length = strcspn(path, PATH_SEPARATORS);
         bool is_parent = length == 2 && path[0] == '.' && path[1] == '.';
         if (is_parent && result->length > fixed_length) {
             do {
@@ -36,7 +33,7 @@ static const Name *normalize_path(Preprocessor *preprocessor, const char *path) 
             text_append(result, "/");
             fixed_length = is_parent ? result->length : fixed_length;
         }
-        path += length + (path[length] == '/');
+        path += length + is_path_separator(path[length]);
     }
     return names_intern(&preprocessor->context->names, preprocessor->arena, result->data, result->length);
 }
@@ -124,7 +121,7 @@ static uint32_t place_of_step(const Options *options, HeaderName header, uint32_
 static const char *candidate_path(Preprocessor *preprocessor, HeaderName header, uint32_t step) {
     const StringList *folders = &preprocessor->context->options->include_folders;
     uint32_t file_count = preprocessor->including_files.count + 1;
-    uint32_t step_count = header.path[0] == '/' ? 0 : file_count + folders->count;
+    uint32_t step_count = root_length(header.path) > 0 ? 0 : file_count + folders->count;
     if (step >= step_count)
         return step == step_count ? header.path : NULL;
 
@@ -134,10 +131,10 @@ static const char *candidate_path(Preprocessor *preprocessor, HeaderName header,
     if (place < file_count) {
         const OpenFile *file =
             place == 0 ? &preprocessor->file : &preprocessor->including_files.items[file_count - 1 - place];
-        text_append_bytes(path, file->known->path, folder_length(file->known->path));
+        text_append_bytes(path, file->known->path, (size_t)(file_name_of(file->known->path) - file->known->path));
     } else {
         text_append(path, folders->items[place - file_count]);
-        text_append(path, path->length > 0 && path->data[path->length - 1] != '/' ? "/" : "");
+        text_append(path, path->length > 0 && !is_path_separator(path->data[path->length - 1]) ? "/" : "");
     }
     text_append(path, header.path);
     for (size_t index = path->length - strlen(header.path); place >= file_count && index-- > 0;) {

@@ -1,14 +1,13 @@
-// What this library needs of Windows or POSIX.
+// What libdxcompiler needs of the system, as a guest in an engine's process.
 #pragma once
 
-#include "driver/dxcompiler/com.h"
+#include <stddef.h>
+#include <stdint.h>
 
 #ifdef _WIN32
 #define EXPORTED __declspec(dllexport)
-#define PATH_SEPARATOR '\\'
 #else
 #define EXPORTED __attribute__((visibility("default")))
-#define PATH_SEPARATOR '/'
 #endif
 
 enum {
@@ -25,11 +24,15 @@ typedef struct Bytes {
     size_t size;
 } Bytes;
 
+typedef enum Conversion { CONVERSION_DONE, CONVERSION_NO_MEMORY, CONVERSION_WRONG_ENCODING } Conversion;
+
 // `to` is UTF-8 or wide, and not the same as `from`. The result is for free(), and a zero character follows it.
-Status convert_text(Bytes text, uint32_t from, uint32_t to, Bytes *converted);
+Conversion system_convert_text(Bytes text, uint32_t from, uint32_t to, Bytes *converted);
 // A copy that the client frees with CoTaskMemFree, or NULL.
-char *copy_for_client(const char *text);
+char *system_copy_for_client(const char *text);
+// A copy of an environment variable for free(), or NULL if it is not set.
+char *system_read_variable(const char *name);
 
 typedef void Function(void);
 // The library stays loaded, since its objects may outlive all of ours. NULL if it or the function is missing.
-Function *load_function(const char *library_path, const char *name, const char **problem);
+Function *system_load_function(const char *library_path, const char *name, const char **problem);

@@ -5,7 +5,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 
-#include "driver/program/program.h"
+#include "driver/system/system.h"
 
 #if defined(__linux__) && defined(__GLIBC__)
 
@@ -23,7 +23,7 @@ enum {
 // Blocks that fill the heap up to the boundary of a huge page. They are never touched, and so cost no memory.
 static void *volatile padding[2];
 
-void prepare_heap(void) {
+void system_prepare_heap(void) {
     mallopt(M_ARENA_MAX, 1); // a thread's own heap would have small pages, and blocks are too few to contend for
     mallopt(M_MMAP_THRESHOLD, LARGEST_HEAP_BLOCK);
     mallopt(M_TRIM_THRESHOLD, 2 * FIRST_STEP);
@@ -41,7 +41,7 @@ void prepare_heap(void) {
 
 #else
 
-void prepare_heap(void) {
+void system_prepare_heap(void) {
 }
 
 #endif

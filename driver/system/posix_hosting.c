@@ -1,0 +1,63 @@
+// hosting.h on Linux and macOS.
+#define _POSIX_C_SOURCE 200809L
+
+#include <dlfcn.h>
+#include <iconv.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "driver/system/hosting.h"
+
+typedef struct EncodingName {
+    char text[16];
+} EncodingName;
+
+static EncodingName name_encoding(uint32_t code_page) {
+    switch (code_page) {
+    case CODE_PAGE_UTF8: return (EncodingName){"UTF-8"};
+    case CODE_PAGE_UTF16: return (EncodingName){"UTF-16LE"};
+    case CODE_PAGE_UTF16_BIG_ENDIAN: return (EncodingName){"UTF-16BE"};
+    case CODE_PAGE_UTF32: return (EncodingName){"UTF-32LE"};
+    default: break;
+    }
+    EncodingName name;
+    snprintf(name.text, sizeof name.text, "CP%u", code_page);
+    return name;
+}
+
+Conversion system_convert_text(Bytes text, uint32_t from, uint32_t to, Bytes *converted) {
+    // No byte becomes more than one character, nor a character more than four bytes.
+    size_t room = text.size * sizeof(wchar_t);
+    char *output = calloc(text.size + 1, sizeof(wchar_t)), *next = output, *input = (char *)text.start;
+    if (output == NULL)
+        return CONVERSION_NO_MEMORY;
+    iconv_t converter = iconv_open(name_encoding(to).text, name_encoding(from).text);
+    bool is_open = converter != (iconv_t)-1;
+    bool is_converted = is_open && iconv(converter, &input, &text.size, &next, &room) != (size_t)-1;
+    if (is_open)
+        iconv_close(converter);
+    if (!is_converted) {
+        free(output);
+        return CONVERSION_WRONG_ENCODING;
+    }
+    *converted = (Bytes){output, (size_t)(next - output)};
+    return CONVERSION_DONE;
+}
+
+char *system_copy_for_client(const char *text) {
+    return strdup(text);
+}
+
+char *system_read_variable(const char *name) {
+    const char *value = getenv(name);
+    return value == NULL ? NULL : strdup(value);
+}
+
+Function *system_load_function(const char *library_path, const char *name, const char **problem) {
+    void *library = dlopen(library_path, RTLD_LAZY | RTLD_LOCAL);
+    Function *function = library == NULL ? NULL : (Function *)dlsym(library, name);
+    *problem = dlerror();
+    return function;
+}
