@@ -129,6 +129,7 @@ void report_warning(Context *context, const char *name, SourceLocation location,
     if (action == WARNING_IGNORE || context->diagnostics.are_tentative ||
         (action == WARNING_REPORT && context->diagnostics.warning_count >= LIMIT_WARNINGS)) {
         context->diagnostics.drops_notes = true;
+        context->diagnostics.dropped_count++;
         return;
     }
     REPORT_WITH_ARGUMENTS(.severity = action == WARNING_AS_ERROR ? SEVERITY_ERROR : SEVERITY_WARNING,

@@ -27,8 +27,9 @@ struct WarningRule {
 typedef struct Diagnostics {
     LIST(Diagnostic) list;
     uint32_t error_count, warning_count;
-    bool drops_notes;   // the last warning was not kept
-    bool are_tentative; // errors will be withdrawn, so they have no limit, and warnings are not wanted
+    uint32_t dropped_count; // warnings that were not kept
+    bool drops_notes;       // the last warning was not kept
+    bool are_tentative;     // errors will be withdrawn, so they have no limit, and warnings are not wanted
 } Diagnostics;
 
 // Reports are rare. Saying so moves the code around them out of the way of the code that runs.

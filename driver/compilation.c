@@ -118,8 +118,8 @@ static IrModule *run_front_end(Compilation *compilation, const FileReader *reade
 }
 
 static bool validate(Compilation *compilation, IrWords words) {
-    if (compilation->validate != NULL)
-        return compilation->validate(compilation, words);
+    if (compilation->shortcuts != NULL)
+        return compilation->shortcuts->validate(compilation, words);
     return validate_spirv(compilation->module, words);
 }
 
@@ -139,6 +139,8 @@ static void run_back_end(Compilation *compilation, IrModule *module) {
     size_t size = words.count * sizeof *words.items;
     if (size <= command->max_size) {
         compilation->words = words;
+        if (wants(compilation, PRODUCT_DISASSEMBLY))
+            disassemble_spirv(module, words, start_product(compilation, PRODUCT_DISASSEMBLY));
         return;
     }
     SourceLocation location = module->entry_points.count > 0 ? module->entry_points.items[0]->function->location : 0;
@@ -153,8 +155,6 @@ static void format_module_products(Compilation *compilation) {
         format_module(command, words, start_product(compilation, PRODUCT_MODULE));
     if (wants(compilation, PRODUCT_HEADER))
         format_header(command, words, start_product(compilation, PRODUCT_HEADER));
-    if (wants(compilation, PRODUCT_DISASSEMBLY))
-        disassemble_spirv(compilation->module, words, start_product(compilation, PRODUCT_DISASSEMBLY));
 }
 
 static FileReader reader_of(Compilation *compilation) {
@@ -166,21 +166,29 @@ static FileReader reader_of(Compilation *compilation) {
     return reader;
 }
 
-void compile(Compilation *compilation) {
+static void run_phases(Compilation *compilation) {
     const Command *command = &compilation->command;
-    assert(command->is_understood && command->action == ACTION_COMPILE);
     const FileReader reader = reader_of(compilation);
     read_source(compilation);
     if (command->preprocess_only || command->dependencies_only) {
         preprocess(compilation, &reader);
-    } else {
-        Arena *trees = context_create_arena(compilation->context);
-        IrModule *module = run_front_end(compilation, &reader, trees);
-        arena_release(trees);
-        compilation->module = module;
-        if (module != NULL && !command->syntax_only)
-            run_back_end(compilation, module);
+        return;
     }
+    Arena *trees = context_create_arena(compilation->context);
+    IrModule *module = run_front_end(compilation, &reader, trees);
+    arena_release(trees);
+    compilation->module = module;
+    if (module == NULL || command->syntax_only)
+        return;
+    if (compilation->shortcuts == NULL || !compilation->shortcuts->recall_back_end(compilation))
+        run_back_end(compilation, module);
+}
+
+void compile(Compilation *compilation) {
+    const Command *command = &compilation->command;
+    assert(command->is_understood && command->action == ACTION_COMPILE);
+    if (compilation->shortcuts == NULL || !compilation->shortcuts->recall_all(compilation))
+        run_phases(compilation);
     if (compilation->words.count > 0)
         format_module_products(compilation);
     if (wants(compilation, PRODUCT_DEPFILE) && !has_errors(compilation->context))
@@ -248,7 +256,8 @@ void run_compilation(Compilation *compilation, CompilationStep *work, Compilatio
         compilation->context = context_create(arena, &compilation->command.options);
         work_until_fatal_error(compilation, work);
         context_release(compilation->context);
-        compilation->diagnostics = format_diagnostics(compilation);
+        if (compilation->diagnostics == NULL || has_errors(compilation->context))
+            compilation->diagnostics = format_diagnostics(compilation);
         if (conclude != NULL)
             conclude(compilation);
         if (!compilation->command.is_understood)

@@ -13,13 +13,23 @@ typedef struct InputFile {
     FileIdentity identity;
 } InputFile;
 
-typedef struct Compilation {
+typedef struct Compilation Compilation;
+
+// How a batch spares a compilation what another has done. The first two return whether they have filled in the words,
+// the reflection and the disassembly; the first also the inputs, the dependencies and the diagnostics.
+typedef struct Shortcuts {
+    bool (*recall_all)(Compilation *compilation);
+    bool (*recall_back_end)(Compilation *compilation); // once the module is lowered
+    bool (*validate)(Compilation *compilation, IrWords words);
+} Shortcuts;
+
+struct Compilation {
     // What the caller fills in
     Arena *arena;
     const FileReader *reader; // NULL for the file system
     FileContents source;      // if it has bytes, the input is not read
     bool is_on_terminal;
-    bool (*validate)(struct Compilation *compilation, IrWords words); // in place of validate_spirv, or NULL
+    const Shortcuts *shortcuts; // or NULL
 
     // What comes of it
     Context *context;
@@ -33,7 +43,7 @@ typedef struct Compilation {
     IrWords words;
     Text products[PRODUCT_COUNT]; // without an arena where it was not made
     const char *diagnostics;      // rendered; for SARIF, only the results
-} Compilation;
+};
 
 typedef void CompilationStep(Compilation *compilation);
 

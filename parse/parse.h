@@ -34,6 +34,18 @@ void preprocess_source(Context *context, const FileReader *reader, Text *output)
 // Reads every file that the source includes, going on after any error, and reports nothing of use.
 void read_all_includes(Context *context, const FileReader *reader);
 
+// ---- preprocess/idle_macros.c
+
+// Of a -D or -U that can have no effect unless its name is spelled elsewhere. Zero for any other.
+size_t length_of_plain_macro_name(MacroOption option);
+// Once the source is parsed: the hash_text of each spelling that was read, but for the names of such idle macros.
+typedef LIST(uint32_t) HashList;
+HashList list_consulted_spellings(const Context *context, Arena *arena);
+// Whether a diagnostic points at a -D or -U, or into the expansion of one.
+bool has_diagnostics_on_command_line(const Context *context);
+
+// ---- Files
+
 // The same text as UTF-8, if it is marked as UTF-16, and with LF for each line break that is a CR alone.
 FileContents decode_text(Arena *arena, FileContents contents);
 

@@ -57,6 +57,7 @@ typedef struct Word {
     uint8_t keyword;    // a TokenKind; TOKEN_IDENTIFIER if it is no keyword
     bool is_reserved;
     BuiltinType type;
+    bool is_repeated; // it has been spelled more than once
     bool is_modifier : 1;
     bool is_declared : 1;    // anywhere, as anything
     bool has_symbols : 1;    // some scope declares it; for all other words, looking up is needless
@@ -111,7 +112,10 @@ Word *intern_word(Context *context, const char *text, size_t length);
 
 static inline Word *intern_hashed_word(Context *context, const char *text, size_t length, uint32_t hash) {
     Name *name = names_intern_hashed(&context->names, context->arena, text, length, hash);
-    return name->word != NULL ? name->word : create_word(context, name);
+    if (name->word == NULL)
+        return create_word(context, name);
+    name->word->is_repeated = true;
+    return name->word;
 }
 
 typedef struct BinaryOperator {

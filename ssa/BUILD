@@ -4,6 +4,7 @@ load("//tools:build.bzl", "hlslc_room")
 hlslc_room(
     name = "ssa",
     users = [
+        "driver/program",
         "emit",
         "emit/reflect",
         "passes/...",

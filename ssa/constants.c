@@ -83,6 +83,7 @@ static IrValue *intern_constant(IrModule *module, IrOp op, const IrType *type, u
         if (found == NULL) {
             found = *slot = ir_create_value(module, op, type, parts, count);
             found->bits = bits;
+            LIST_PUSH(module->arena, module->all_constants, found);
             return found;
         }
         if (found->op == op && found->type == type && found->bits == bits && (!parts || has_parts(found, parts)))
@@ -153,6 +154,7 @@ IrValue *ir_string(IrModule *module, const char *text) {
     if (*slot == NULL) {
         IrValue *string = *slot = ir_create_value(module, IR_STRING, module->void_type, NULL, 0);
         string->text = name->text;
+        LIST_PUSH(module->arena, module->all_constants, string);
     }
     return *slot;
 }

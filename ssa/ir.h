@@ -165,6 +165,8 @@ struct IrModule {
     uint32_t value_count, type_count, walk_count;
     uint64_t operand_count; // ever made or announced
     Map types, constants;
+    LIST(const IrType *) all_types; // what those maps hold, in order of creation
+    IrValueList all_constants;
     const IrType *void_type, *bool_type;
 };
 

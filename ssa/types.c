@@ -161,6 +161,7 @@ static IrType *create_type(IrModule *module, const IrType *description, const Ir
     Arena *arena = module->arena;
     IrType *type = arena_copy(arena, description, sizeof *description);
     type->id = module->type_count++;
+    LIST_PUSH(arena, module->all_types, type);
     type->name = copy_name(arena, type->name);
     type->value = value != NULL ? value : type;
     if (type->kind == IR_TYPE_STRUCT) {

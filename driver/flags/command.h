@@ -71,6 +71,8 @@ typedef struct Command {
     GlslangFlags glslang;
     Action action;
     StringList arguments; // with the words of response files in their places
+    // Those that can sway a module: all but macros and the names of outputs. An input stands here as "".
+    StringList settings;
     StringList response_files;
     uint32_t input_count; // each takes a reading of its own, where the spelling allows several
     bool wants_dxil;      // the program was started as dxc, without -spirv

@@ -195,12 +195,32 @@ void add_input_argument(FlagReader *reader, const char *path) {
               (InputArgument){path, reader->options->entry_point, reader->options->stage});
 }
 
+// Whether the flag is a macro, or only says what an output is called.
+static bool is_incidental(const Flag *flag) {
+    static const size_t names[] = {offsetof(Command, glslang.output_path), offsetof(Command, diagnostics_path),
+                                   offsetof(Command, variable_name), offsetof(Command, depfile_target)};
+    bool is_name = flag->field - offsetof(Command, paths) < PRODUCT_COUNT * sizeof(const char *);
+    for (size_t index = 0; index < COUNT_OF(names); index++)
+        is_name |= flag->field == names[index];
+    return flag->apply == store_text ? is_name : flag->apply == add_macro_definition || flag->apply == undefine_macro;
+}
+
+// `flag` is NULL for an input.
+static void note_setting(FlagReader *reader, const Flag *flag, uint32_t first) {
+    Command *command = reader->command;
+    if (flag != NULL && is_incidental(flag))
+        return;
+    for (uint32_t index = first; index < reader->next; index++)
+        LIST_PUSH(reader->context->arena, command->settings, flag != NULL ? command->arguments.items[index] : "");
+}
+
 void read_flags(FlagReader *reader) {
     bool flags_have_ended = false;
     while (reader->next < reader->command->arguments.count) {
         if (!flags_have_ended)
             split_next_argument(reader);
-        const char *argument = reader->command->arguments.items[reader->next++];
+        uint32_t first = reader->next++;
+        const char *argument = reader->command->arguments.items[first];
         if (argument[0] == '\0') // a script's variable for flags that this shader does not need
             continue;
         if (!flags_have_ended && strcmp(argument, "--") == 0) {
@@ -212,6 +232,7 @@ void read_flags(FlagReader *reader) {
             apply_flag(reader, flag, argument);
         else
             add_input_argument(reader, argument);
+        note_setting(reader, flag, first);
     }
 }
 

@@ -15,5 +15,6 @@ hlslc_room(
         "//driver/flags",
         "//driver/system:writing",
         "//emit",
+        "//ssa",
     ],
 )

@@ -4,6 +4,7 @@
 #include <assert.h>
 #include <stdlib.h>
 
+#include "driver/program/twins.h"
 #include "driver/system/system.h"
 
 enum {
@@ -11,6 +12,7 @@ enum {
     THREAD_STACK_SIZE = 8 << 20, // some C libraries give a thread less than the stated limits need
     // How far the threads may run ahead of a slow job. It bounds the outcomes that wait in memory.
     WINDOW_SIZE = 2 * MOST_THREADS,
+    TWIN_BUDGET = 16 << 20,
 };
 
 static const char batch_flag[] = "--batch";
@@ -25,6 +27,7 @@ typedef struct Batch {
     bool shows_colour;
 
     BatchCache cache;
+    TwinCache twins;
 
     pthread_mutex_t lock; // for all below
     pthread_cond_t window_moved;
@@ -36,7 +39,8 @@ typedef struct Batch {
 typedef struct Worker {
     Job job;
     Batch *batch;
-    Arena arena;
+    Arena arena, twin_arena;
+    TwinSearch search;
 } Worker;
 static_assert(offsetof(Worker, job.compilation) == 0, "a compilation leads back to its worker");
 
@@ -45,13 +49,23 @@ static bool read_for_worker(void *user, const char *path, FileContents *contents
     return read_through_cache(&worker->batch->cache, &worker->arena, path, contents);
 }
 
+static bool recall_all_for_worker(Compilation *compilation) {
+    return recall_twin_by_command(&((Worker *)compilation)->search, compilation);
+}
+
+static bool recall_back_end_for_worker(Compilation *compilation) {
+    return recall_twin_by_module(&((Worker *)compilation)->search, compilation);
+}
+
 static bool validate_for_worker(Compilation *compilation, IrWords words) {
     return validate_through_cache(&((Worker *)compilation)->batch->cache, compilation->module, words);
 }
 
+static const Shortcuts shortcuts = {recall_all_for_worker, recall_back_end_for_worker, validate_for_worker};
+
 // Returns the label.
 static const char *run_one_job(Worker *worker, const BatchLine *line, uint32_t permutation) {
-    const Batch *batch = worker->batch;
+    Batch *batch = worker->batch;
     arena_reset(&worker->arena);
     worker->arena.on_exhausted = end_without_memory;
     BatchJob job = make_batch_job(&worker->arena, &batch->file, line, permutation, batch->common_arguments);
@@ -63,11 +77,14 @@ static const char *run_one_job(Worker *worker, const BatchLine *line, uint32_t p
         .compilation = {.arena = &worker->arena,
                         .reader = &reader,
                         .is_on_terminal = batch->shows_colour,
-                        .validate = validate_for_worker},
+                        .shortcuts = &shortcuts},
         .invocation = {.program_name = batch->program_name, .arguments = job.arguments},
         .is_one_of_several = true,
     };
+    arena_reset(&worker->twin_arena);
+    worker->search = (TwinSearch){.cache = &batch->twins, .arena = &worker->twin_arena};
     run_job(&worker->job);
+    remember_twin(&worker->search, &worker->job.compilation);
     return job.label;
 }
 
@@ -79,7 +96,7 @@ static void report_finished_jobs(Batch *batch) {
 
 static void *work(void *argument) {
     Batch *batch = argument;
-    Worker worker = {.batch = batch};
+    Worker worker = {.batch = batch, .twin_arena = {.on_exhausted = end_without_memory}};
     pthread_mutex_lock(&batch->lock);
     while (batch->next_job < batch->file.job_count) {
         if (batch->next_job - batch->report.reported_count == WINDOW_SIZE) {
@@ -103,6 +120,7 @@ static void *work(void *argument) {
     }
     pthread_mutex_unlock(&batch->lock);
     arena_release(&worker.arena);
+    arena_release(&worker.twin_arena);
     return NULL;
 }
 
@@ -169,7 +187,9 @@ static int run_jobs(Arena *arena, Batch *batch) {
     start_delivery(delivery, arena);
     batch->cache.store = &delivery->store;
     claim_input(&delivery->claims, (InputFile){batch->file.path, batch->file.identity}, &(JobOrigin){0});
+    start_twin_cache(&batch->twins, TWIN_BUDGET);
     run_workers(batch);
+    release_twin_cache(&batch->twins);
     assert(batch->report.reported_count == batch->file.job_count);
     arena_release(&batch->cache.arena);
     return finish_report(&batch->report);

@@ -70,7 +70,7 @@ typedef struct BatchReport {
     bool shows_progress;
     uint32_t job_count, reported_count, failed_count, duplicate_count;
     uint32_t shown_permille; // plus one; zero while no progress line is on the screen
-    Map first_makers;        // of modules, by the id of their bytes
+    Map makers;              // of modules, by the id of their bytes
 } BatchReport;
 
 JobOutcome keep_outcome(BatchReport *report, const Job *job, JobOrigin origin);

@@ -52,30 +52,22 @@ static void show_progress(BatchReport *report) {
     report->shown_permille = permille;
 }
 
-// The first job that made the same module, or NULL if that is this one.
-static const PendingJob *find_first_maker(BatchReport *report, const JobOutcome *outcome) {
+static bool is_duplicate(BatchReport *report, const JobOutcome *outcome) {
     if (outcome->module == NULL)
-        return NULL;
-    void **maker = map_slot(&report->first_makers, report->delivery.arena, outcome->module->id);
-    if (*maker != NULL)
-        return *maker;
+        return false;
+    void **maker = map_slot(&report->makers, report->delivery.arena, outcome->module->id);
+    bool is_known = *maker != NULL;
     *maker = outcome->job;
-    return NULL;
+    return is_known;
 }
 
 void report_outcome(BatchReport *report, JobOutcome *outcome) {
     Delivery *delivery = &report->delivery;
     PendingJob *job = outcome->job;
-    const PendingJob *maker = find_first_maker(report, outcome);
-    if (outcome->diagnostics[0] != '\0' || outcome->output_size > 0 || job->status != HLSLC_SUCCESS || maker != NULL)
+    report->duplicate_count += is_duplicate(report, outcome);
+    if (outcome->diagnostics[0] != '\0' || outcome->output_size > 0 || job->status != HLSLC_SUCCESS)
         erase_progress(report);
     admit_job(delivery, job, outcome->diagnostics);
-    if (maker != NULL) {
-        note_on_standard_error(
-            delivery, job,
-            arena_format(&delivery->scratch, "the module is a duplicate of that of %s", maker->origin.label));
-        report->duplicate_count++;
-    }
     print_job_output(delivery, job, outcome->output, outcome->output_size);
     report->reported_count++;
     report->failed_count += job->status != HLSLC_SUCCESS;

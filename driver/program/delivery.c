@@ -71,7 +71,7 @@ static void add_remark(Delivery *delivery, Log *log, const PendingJob *job, Seve
     add_to_log(&delivery->logs, log, text_string(&text), severity == SEVERITY_NOTE);
 }
 
-void note_on_standard_error(Delivery *delivery, const PendingJob *job, const char *message) {
+static void note_on_standard_error(Delivery *delivery, const PendingJob *job, const char *message) {
     Log *log = job->log->is_standard_error ? job->log : &delivery->logs.standard_error[false];
     add_remark(delivery, log, job, SEVERITY_NOTE, message);
 }

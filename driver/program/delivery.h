@@ -32,6 +32,5 @@ PendingJob *keep_job(Delivery *delivery, const Job *job, JobOrigin origin);
 // Takes them in their own order.
 void admit_job(Delivery *delivery, PendingJob *job, const char *diagnostics);
 void print_job_output(Delivery *delivery, PendingJob *job, const char *bytes, size_t size);
-void note_on_standard_error(Delivery *delivery, const PendingJob *job, const char *message);
 // Writes the files. The jobs' statuses are then final, and the store is gone.
 void deliver(Delivery *delivery);

@@ -105,7 +105,7 @@ void open_main_file(Preprocessor *preprocessor) {
     if (preamble.length > 0)
         enter_own_text(preprocessor, "<preamble>", (FileContents){.bytes = preamble.data, .size = preamble.length});
     if (preprocessor->context->options->macros.count > 0)
-        enter_own_text(preprocessor, "<command line>", command_line_macros(preprocessor));
+        enter_own_text(preprocessor, COMMAND_LINE_PATH, command_line_macros(preprocessor));
     if (preprocessor->context->options->dialect.direct3d9)
         enter_own_text(preprocessor, "<built-in>", direct3d9_prelude());
 }

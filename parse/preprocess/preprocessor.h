@@ -162,7 +162,8 @@ void mark_warning_rules(Preprocessor *preprocessor);
 
 void run_define(Preprocessor *preprocessor);
 void define_builtin_macros(Preprocessor *preprocessor);
-// -D and -U as the text of a file.
+// -D and -U as the text of a file, and its path.
+#define COMMAND_LINE_PATH "<command line>"
 FileContents command_line_macros(Preprocessor *preprocessor);
 
 // ---- conditions.c

@@ -42,13 +42,11 @@ Test(batch, what_is_printed_is_in_job_order_even_beyond_the_window) {
     expect_text(read_file("many.errors"), "jobs:1 [X=7 Y=0 Z=1 W=4]: note: in this job");
 }
 
-Test(batch, a_duplicate_is_written_and_traced_to_the_first_job) {
+Test(batch, a_duplicate_is_written_and_counted) {
     write_file("jobs", "a.hlsl -DA=1 -Fo 1.spv\na.hlsl -DA=2 -Fo 2.spv\na.hlsl -DA=0x1 -Fo 3.spv\n");
     ShellResult result = run_shell("hlslc --batch - -j 3 -T cs_6_0 <jobs && cmp 1.spv 3.spv");
     cr_expect(result.status == 0);
-    cr_expect_str_eq(
-        result.errors,
-        "<stdin>:3: note: the module is a duplicate of that of <stdin>:1\nhlslc: jobs: 3, failed: 0, duplicates: 1\n");
+    cr_expect_str_eq(result.errors, "hlslc: jobs: 3, failed: 0, duplicates: 1\n");
 }
 
 Test(batch, two_jobs_may_not_write_one_file) {

@@ -1,0 +1,52 @@
+// Tells which macros of the command line a compilation has had no use for. The preprocessor reaches a macro only
+// through its word, and a word only by spelling it. So a name that nothing spells could have had any definition.
+#include "parse/preprocess/preprocessor.h"
+
+#define LETTERS "_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+#define DIGITS "0123456789"
+
+// Parameters, `#` and comments are left out: they can make a definition wrong, or hide the next one.
+size_t length_of_plain_macro_name(MacroOption option) {
+    const char *text = option.text;
+    size_t length = is_digit(text[0]) ? 0 : strspn(text, LETTERS DIGITS);
+    const char *end = text + length;
+    if (*end == '=' && !option.undefines)
+        end += strspn(end, LETTERS DIGITS "=.,+-() ");
+    return *end == '\0' ? length : 0;
+}
+
+HashList list_consulted_spellings(const Context *context, Arena *arena) {
+    const NameTable *names = &context->names;
+    bool *is_idle = ARENA_ARRAY(arena, bool, names->count + 1);
+    FOR_EACH(option, context->options->macros) {
+        size_t length = length_of_plain_macro_name(*option);
+        const Name *name = length > 0 ? names_find(names, option->text, length) : NULL;
+        if (name != NULL && name->word != NULL)
+            is_idle[name->id] = !name->word->is_repeated;
+    }
+    HashList hashes = {.items = ARENA_ARRAY(arena, uint32_t, names->count), .capacity = names->count};
+    for (uint32_t index = 0; index < names->capacity; index++) {
+        const Name *name = names->slots[index];
+        if (name != NULL && name->word != NULL && !is_idle[name->id])
+            hashes.items[hashes.count++] = name->hash;
+    }
+    return hashes;
+}
+
+static bool is_on_command_line(const SourceMap *sources, SourceLocation location) {
+    const SourceExpansion *expansion = NULL;
+    for (; (expansion = source_expansion(sources, location)) != NULL; location = expansion->use) {
+        if (is_on_command_line(sources, expansion->definition))
+            return true;
+    }
+    const SourceFile *file = source_file(sources, location);
+    return file != NULL && strcmp(file->path, COMMAND_LINE_PATH) == 0;
+}
+
+bool has_diagnostics_on_command_line(const Context *context) {
+    FOR_EACH(diagnostic, context->diagnostics.list) {
+        if (is_on_command_line(context->sources, diagnostic->location))
+            return true;
+    }
+    return false;
+}
