@@ -27,7 +27,7 @@ typedef struct Dialect {
     // Stage variables
     bool optional_semantics;   // they need none, and a system value out of its place is an ordinary variable
     bool fields_keep_builtins; // a field's built-in semantic wins over its struct's semantic
-    bool optional_attributes;  // [numthreads] and SV_OutputControlPointID may be missing
+    bool optional_attributes;  // [numthreads] may be missing
     bool domain_repeats_modes; // a domain shader takes [partitioning] and [outputtopology] too
     bool counted_locations;    // locations count up in order of declaration, whatever others have been given
     bool aligned_distances;    // a clip or cull distance does not straddle a group of four

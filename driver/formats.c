@@ -1,6 +1,7 @@
 // Writes a module as C source, and a compilation's dependencies as a Make rule or a list.
 #include "driver/formats.h"
 
+#include "base/map.h"
 #include "base/paths.h"
 #include "driver/hlslc.h"
 
@@ -95,12 +96,17 @@ void format_depfile(const Command *command, StringList dependencies, Text *outpu
     }
 }
 
+// DXC's number is no depth: it counts the files, each of which is opened once.
 void format_includes(const SourceMap *sources, Text *output) {
+    Map listed = {0};
     FOR_EACH(file, sources->files) {
-        uint32_t depth = 0;
-        for (SourceLocation at = (*file)->included_at; at != 0; at = source_file(sources, at)->included_at)
-            depth++;
-        if (depth > 0)
-            text_format(output, "; Opening file [%s], stack top [%u]\n", (*file)->path, depth - 1);
+        const char *path = (*file)->path;
+        if ((*file)->included_at == 0 || map_find(&listed, pointer_key(path)) != NULL)
+            continue;
+        bool is_absolute = path[0] == '/' || (path[0] != '\0' && path[1] == ':');
+        text_format(output, "; Opening file [%s%s], stack top [%u]\n", is_absolute ? "" : "./", path, listed.count);
+        *map_slot(&listed, output->arena, pointer_key(path)) = *file;
     }
+    if (listed.count > 0)
+        text_append(output, "; \n");
 }

@@ -28,7 +28,7 @@ static const Feature features[] = {
     WAVE_FEATURE(GroupNonUniformClustered),
     WAVE_FEATURE(GroupNonUniformQuad),
     FEATURE(GroupNonUniformPartitionedNV, "SPV_NV_shader_subgroup_partitioned", 0, 3, 0),
-    FEATURE(QuadControlKHR, "SPV_KHR_quad_control", 0, 3, 0),
+    FEATURE(QuadControlKHR, "SPV_KHR_quad_control", 0, 0, 0),
     INDEXING_FEATURE(ShaderNonUniform, Matrix),
     INDEXING_FEATURE(RuntimeDescriptorArray, Matrix),
     INDEXING_FEATURE(UniformBufferArrayNonUniformIndexing, ShaderNonUniform),

@@ -206,9 +206,9 @@ static bool parse_after_prefixes(Parser *parser, SyntaxDeclaration *declaration,
             }
             return parse_buffer(parser, declaration);
         }
-        if (skip_ignored_declaration(parser))
-            return false;
     }
+    if (place != PLACE_RECORD && skip_ignored_declaration(parser))
+        return false;
     return !accept(parser, TOKEN_SEMICOLON) && parse_typed_declaration(parser, declaration, place, site);
 }
 

@@ -116,12 +116,13 @@ struct Record {
     Scope *home;          // where it was declared; NULL for a built-in one
     Scope *scope;         // NULL until its definition begins
     bool is_complete, is_scoped_enum;
-    bool holds_bit_fields;   // among its own fields or in the structs within it
-    uint32_t depth;          // of the types nested in it
-    uint32_t member_total;   // with those of nested structs, which a walk of the type visits
-    Extent extent;           // as packed_extent gives it
-    Type own_type;           // what `type` points at
-    struct Template *origin; // the template that this is an instance of
+    bool holds_bit_fields;      // among its own fields or in the structs within it
+    uint32_t depth;             // of the types nested in it
+    uint32_t member_total;      // with those of nested structs, which a walk of the type visits
+    Extent extent;              // as packed_extent gives it
+    Type own_type;              // what `type` points at
+    const Type *absent_element; // of the empty struct that stands for an array of length zero
+    struct Template *origin;    // the template that this is an instance of
     TemplateArguments arguments;
     const Postponed *postponed;    // the definition of a struct within a template's instance
     uint32_t specialization_order; // the count of declarations at its explicit specialization, or zero

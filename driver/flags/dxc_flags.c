@@ -169,7 +169,7 @@ static const Flag rows[] = {
     {EITHER("-MF", "FILE", "Write that rule there"), STORES(paths[PRODUCT_DEPFILE])},
     {EITHER("-MT", "TARGET", "The rule's target (default: the output)"), STORES(depfile_target)},
     {ALONE("-MP", "Add an empty rule for each included file, so that it may be deleted"), SETS(wants_header_rules)},
-    {ALONE("-H", "Print each included file and its depth (also -Vi)"), CALLS(print_includes)},
+    {ALONE("-H", "Print each included file (also -Vi)"), CALLS(print_includes)},
     {ALONE("-Vi", NULL), CALLS(print_includes)},
     {ALONE("-ast-dump", NULL), SETS(dump_ast)},
 

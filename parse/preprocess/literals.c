@@ -261,6 +261,6 @@ void report_stray_token(Context *context, Token token) {
         report_error(context, token.location, "stray '%c' in the source", text[0]);
     else
         report_error(context, token.location,
-                     "stray byte 0x%02X: outside comments and strings, the source must be ASCII text",
+                     "stray byte 0x%02X: outside comments and strings, the source must be ASCII, or letters in UTF-8",
                      (unsigned char)text[0]);
 }

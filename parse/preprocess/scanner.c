@@ -165,15 +165,50 @@ static const char *find_closing_quote(const char *opening, const char *end) {
     return place;
 }
 
+// C11's letters in the Basic Multilingual Plane, as under DXC, but for those that are invisible or look like
+// punctuation.
+static const struct {
+    uint16_t first, last;
+} wide_letters[] = {
+    {0xA8, 0xA8},     {0xAA, 0xAA},     {0xAF, 0xAF},     {0xB2, 0xB5},     {0xB7, 0xBA},     {0xBC, 0xBE},
+    {0xC0, 0xD6},     {0xD8, 0xF6},     {0xF8, 0x167F},   {0x1681, 0x180D}, {0x180F, 0x1FFF}, {0x203F, 0x2040},
+    {0x2054, 0x2054}, {0x2070, 0x218F}, {0x2460, 0x24FF}, {0x2776, 0x2793}, {0x2C00, 0x2DFF}, {0x2E80, 0x2FFF},
+    {0x3004, 0x3007}, {0x3021, 0x302F}, {0x3031, 0xD7FF}, {0xF900, 0xFD3D}, {0xFD40, 0xFDCF}, {0xFDF0, 0xFE44},
+    {0xFE47, 0xFEFE}, {0xFF10, 0xFF19}, {0xFF21, 0xFF3A}, {0xFF41, 0xFF5A}, {0xFF66, 0xFFDC},
+};
+
+// In bytes of UTF-8. Zero if no letter outside ASCII stands here.
+static size_t wide_letter_length(const char *place, const char *end) {
+    uint32_t code = (unsigned char)character_at(place, end);
+    size_t length = code >= 0xE0 ? 3 : 2;
+    if (code < 0xC2 || code >= 0xF0 || (size_t)(end - place) < length)
+        return 0;
+    code &= 0x1F;
+    for (size_t index = 1; index < length; index++) {
+        if (((unsigned char)place[index] & 0xC0) != 0x80)
+            return 0;
+        code = code << 6 | ((unsigned char)place[index] & 0x3F);
+    }
+    for (size_t index = 0; index < COUNT_OF(wide_letters); index++) {
+        if (code >= wide_letters[index].first && code <= wide_letters[index].last)
+            return length == 2 || code >= 0x800 ? length : 0;
+    }
+    return 0;
+}
+
 static inline const char *scan_identifier(const char *place, const char *end, Lexeme *lexeme) {
     lexeme->kind = TOKEN_IDENTIFIER;
     for (;;) {
         place = skip_class(place, end, CLASS_WORD);
-        const char *resumed = skip_splices(place, end);
-        if (resumed == place || class_of(character_at(resumed, end)) != CLASS_WORD)
+        char next = character_at(place, end);
+        if (next != '\\' && (unsigned char)next < 0x80)
             return place;
-        lexeme->flags |= TOKEN_HAS_SPLICE;
-        place = resumed;
+        const char *resumed = skip_splices(place, end);
+        size_t wide_length = wide_letter_length(resumed, end);
+        if (wide_length == 0 && class_of(character_at(resumed, end)) != CLASS_WORD)
+            return place;
+        lexeme->flags |= resumed != place ? TOKEN_HAS_SPLICE : 0;
+        place = resumed + wide_length;
     }
 }
 
@@ -264,7 +299,7 @@ static inline const char *scan_token(const char *place, const char *end, Lexeme 
         return scan_punctuator(place, end, lexeme);
     if (*place == '"' || *place == '\'')
         return scan_quoted(place, end, lexeme);
-    return scan_stray(place, end, lexeme);
+    return wide_letter_length(place, end) > 0 ? scan_identifier(place, end, lexeme) : scan_stray(place, end, lexeme);
 }
 
 // Stops at a token, at the end of a directive or at a comment that never ends, and marks the last in the lexeme.

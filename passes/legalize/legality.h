@@ -23,6 +23,8 @@ bool evaluate_before_rearranging(Optimizer *optimizer, IrFunction *function, IrV
 void fit_interpolation(Optimizer *optimizer, IrFunction *function, IrValue *evaluation);
 // Replaces each choice between resources, made at run time, by a choice of index or by a switch around each use.
 bool resolve_resource_choices(Optimizer *optimizer, IrFunction *function);
+// Replaces each access at a varying index into a local array that holds resources by a switch over its elements.
+bool spread_varying_indices(Optimizer *optimizer, IrFunction *function);
 
 // A part of `expand-memory`. Returns whether it changed anything.
 bool bypass_matrix_arrays(Optimizer *optimizer, IrFunction *function);

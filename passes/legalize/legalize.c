@@ -99,8 +99,8 @@ static bool meet_demands(Optimizer *optimizer, const CallGraph *graph, CallNode 
     bool has_progressed =
         remove_obstacles(&obstacles, function) ||
         (obstacles.parameters.count > 0 && is_internal(node) && inline_everywhere(optimizer, graph, node)) ||
-        resolve_resource_choices(optimizer, function) || drop_unassigned_accesses(optimizer, function) ||
-        allow_folding(optimizer, function);
+        spread_varying_indices(optimizer, function) || resolve_resource_choices(optimizer, function) ||
+        drop_unassigned_accesses(optimizer, function) || allow_folding(optimizer, function);
     if (has_progressed)
         note_change(function);
     return has_changed || has_progressed;

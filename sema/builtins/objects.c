@@ -164,6 +164,10 @@ static const char *element_fault(const Type *description) {
         return texel_fault(element);
     if ((family & FAMILY_BLOCK) && element->kind != TYPE_STRUCT)
         return "its template argument must be a struct";
+    // DXC lets these be declared. Their layout refuses a use.
+    if ((family & FAMILY_BLOCK) ? element->holds_objects
+                                : (family & FAMILIES_STRUCTURED) && element->kind == TYPE_OBJECT)
+        return NULL;
     if ((family & (FAMILIES_STRUCTURED | FAMILY_BLOCK | FAMILY_STREAM | FAMILY_PATCH)) && !is_plain_data(element))
         return "its element must be a complete type without resources";
     if ((family & FAMILY_PATCH) && (description->length < 1 || description->length > MOST_CONTROL_POINTS))

@@ -285,13 +285,29 @@ const Type *checked_array_type(Checker *checker, const Type *element, uint64_t l
     return &error_type;
 }
 
-static bool evaluate_dimension(Checker *checker, const SyntaxExpression *syntax, int64_t *length) {
+// SPIR-V has no array of length zero, so an empty struct stands for it.
+static const Type *empty_array_type(Checker *checker, const Type *element, SourceLocation location) {
+    if (checked_array_type(checker, element, 1, location)->kind == TYPE_ERROR)
+        return &error_type;
+    Record *record = map_find(&checker->empty_arrays, pointer_key(element));
+    if (record == NULL) {
+        const char *name = arena_format(checker->arena, "%s[0]", describe(checker, element));
+        record = create_record(checker->context, intern(checker->context, name), location);
+        record->absent_element = element;
+        record->depth = type_depth(element) + 1;
+        complete_record(checker->context, record);
+        *map_slot(&checker->empty_arrays, checker->arena, pointer_key(element)) = record;
+    }
+    return record->type;
+}
+
+static bool evaluate_dimension(Checker *checker, const SyntaxExpression *syntax, bool may_be_empty, int64_t *length) {
     Expression *size = check_expression(checker, syntax);
     if (is_error(size))
         return false;
     if (!evaluate_integer(size, length))
         report_error(checker->context, size->location, "array size is not a constant integer");
-    else if (*length <= 0)
+    else if (*length < 0 || (*length == 0 && !may_be_empty))
         report_error(checker->context, size->location, "array size must be positive");
     else
         return true;
@@ -302,9 +318,13 @@ static const Type *apply_dimensions(Checker *checker, const Type *element, const
                                     SourceLocation location) {
     for (uint32_t i = dimensions->count; i-- > 0;) {
         int64_t length = 0;
-        if (dimensions->items[i] != NULL && !evaluate_dimension(checker, dimensions->items[i], &length))
+        const SyntaxExpression *size = dimensions->items[i];
+        // As in C++, a length of zero makes a substitution fail.
+        bool may_be_empty = !is_in_trial(checker) && !element->holds_objects;
+        if (size != NULL && !evaluate_dimension(checker, size, may_be_empty, &length))
             return &error_type;
-        element = checked_array_type(checker, element, (uint64_t)length, location);
+        element = size != NULL && length == 0 ? empty_array_type(checker, element, location)
+                                              : checked_array_type(checker, element, (uint64_t)length, location);
     }
     return element;
 }

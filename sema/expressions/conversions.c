@@ -94,25 +94,38 @@ Expression *base_part(Checker *checker, Expression *object, const Record *base) 
     return object;
 }
 
-// Before HLSL 2021 a struct converts to any other that is laid out alike; from then on, only if one has no name.
+static bool have_same_scalars(const Checker *checker, const Type *from, const Type *to) {
+    if (from->leaf_count != to->leaf_count || from->holds_objects || to->holds_objects || is_open_array(from) ||
+        is_open_array(to))
+        return false;
+    bool are_uniform = is_numeric(without_arrays(from)) && is_numeric(without_arrays(to));
+    uint32_t count = are_uniform ? 1 : from->leaf_count;
+    take_steps(checker, count);
+    for (uint32_t leaf = 0; leaf < count; leaf++) {
+        if (leaf == LIMIT_CONSTRUCTED_SCALARS || leaf_type(from, leaf) != leaf_type(to, leaf))
+            return false;
+    }
+    return true;
+}
+
+static bool is_aggregate(const Type *type) {
+    return type->kind == TYPE_ARRAY || type->kind == TYPE_STRUCT;
+}
+
+// An array converts to any other with the same scalars in the same order. Before HLSL 2021 so do structs; from then
+// on, only two of which one has no name.
 static bool are_alike(const Checker *checker, const Type *from, const Type *to) {
     if (from == to)
         return true;
     if (is_numeric(from) && is_numeric(to))
         return from->rows == to->rows && from->columns == to->columns;
-    if (from->kind != to->kind || from->leaf_count != to->leaf_count)
+    if (!is_aggregate(from) || !is_aggregate(to))
         return false;
-    if (from->kind == TYPE_ARRAY)
-        return from->length == to->length && are_alike(checker, from->element, to->element);
-    if (from->kind != TYPE_STRUCT || from->holds_objects)
-        return false;
-    if (checker->options->language_version >= 2021 && from->record->name != NULL && to->record->name != NULL)
-        return false;
-    for (uint32_t leaf = 0; leaf < from->leaf_count; leaf++) {
-        if (leaf_type(from, leaf) != leaf_type(to, leaf))
-            return false;
-    }
-    return true;
+    if (from->kind == TYPE_ARRAY && to->kind == TYPE_ARRAY)
+        return (from->length == to->length && are_alike(checker, from->element, to->element)) ||
+               have_same_scalars(checker, from, to);
+    bool has_unnamed = from->kind == to->kind && (from->record->name == NULL || to->record->name == NULL);
+    return (checker->options->language_version < 2021 || has_unnamed) && have_same_scalars(checker, from, to);
 }
 
 static bool fits_open_array(const Type *from, const Type *to) {

@@ -131,12 +131,30 @@ static bool is_in_range(Checker *checker, const Type *type, const Expression *in
     return false;
 }
 
+// Any index into an array of length zero is out of bounds, so a variable that nothing declares will do.
+static Expression *absent_element(Checker *checker, const Expression *array, SourceLocation location) {
+    Variable *variable = ARENA_NEW(checker->arena, Variable);
+    *variable = (Variable){.location = location,
+                           .storage = STORAGE_LOCAL,
+                           .type = array->type->record->absent_element,
+                           .annotations = &no_annotations,
+                           .scope = checker->scope};
+    Expression *element = new_expression(checker, EXPRESSION_VARIABLE, variable->type, location, 0);
+    element->variable = variable;
+    element->is_writable = array->is_writable;
+    return element;
+}
+
 Expression *check_index(Checker *checker, Expression *object, Expression *index, SourceLocation location) {
     if (object->type->kind == TYPE_OBJECT && !is_patch(object->type))
         object = without_buffer(checker, object);
     const Type *type = object->type;
     if (type->kind == TYPE_OBJECT && !is_patch(type))
         return check_object_index(checker, object, index, location);
+    if (type->kind == TYPE_STRUCT && type->record->absent_element != NULL) {
+        index = convert_index(checker, index);
+        return is_error(index) ? index : absent_element(checker, object, location);
+    }
     Expression *call = type->kind == TYPE_STRUCT ? call_operator(checker, "[]", object, index, location) : NULL;
     if (call != NULL)
         return call;

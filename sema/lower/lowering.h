@@ -95,6 +95,9 @@ IrValue *join_leaves(Lowering *lowering, const Type *type, IrValue *const *leave
 // Ends the invocation with an exit such as IR_IGNORE_HIT, and leaves the builder where unreachable code may follow.
 void lower_exit(Lowering *lowering, IrOp op, IrValue *const *operands, uint32_t count);
 void lower_discard(Lowering *lowering);
+// What is built between these two runs only if the condition holds.
+IrValue *begin_conditional(Lowering *lowering, IrValue *condition);
+void end_conditional(Lowering *lowering, IrValue *test);
 
 // ---- Entry points
 

@@ -62,6 +62,20 @@ static bool discard_demotes(const Options *options) {
     return options->spirv_version >= SPIRV_VERSION(1, 6);
 }
 
+IrValue *begin_conditional(Lowering *lowering, IrValue *condition) {
+    IrValue *test = ir_build_if(&lowering->builder, condition);
+    ir_move_to_end(&lowering->builder, ir_region(test, IR_THEN));
+    return test;
+}
+
+void end_conditional(Lowering *lowering, IrValue *test) {
+    IrBuilder *builder = &lowering->builder;
+    ir_build(builder, IR_YIELD, NULL, NULL, 0);
+    ir_move_to_end(builder, ir_region(test, IR_ELSE));
+    ir_build(builder, IR_YIELD, NULL, NULL, 0);
+    ir_move_to_end(builder, test->region);
+}
+
 void lower_discard(Lowering *lowering) {
     if (lowering->entry != NULL && lowering->stage != STAGE_PIXEL)
         report_error(lowering->context, lowering->builder.location, "only a pixel shader can discard");

@@ -211,6 +211,14 @@ static IrValue *fetch_level(Lowering *lowering, const Type *image, IrValue *leve
     return level != NULL ? level : word_constant(lowering, 0);
 }
 
+// An array's layer has no offset.
+static IrValue *move_position(Lowering *lowering, IrValue *position, IrValue *offset) {
+    if (offset->type != position->type)
+        offset = ir_build_construct(&lowering->builder, position->type,
+                                    (IrValue *[]){offset, word_constant(lowering, 0)}, 2);
+    return combine(lowering, IR_INT_ADD, position, offset);
+}
+
 IrValue *expand_fetch(Operation *operation) {
     Lowering *lowering = operation->lowering;
     const Type *image = operation->object_type;
@@ -222,9 +230,15 @@ IrValue *expand_fetch(Operation *operation) {
     } else if (position == NULL) { // a subpass input is read at the pixel's own place
         position = ir_constant_zero(operation->module, words_type(lowering, 2));
     }
+    // Shader Model 6.7 lets the offset vary, which Vulkan does only for a gather.
+    IrValue *offset = unless_zero(slot_value(operation, OFFSET));
+    if (offset != NULL && !ir_is_constant(offset) && lowering->options->shader_model >= 67) {
+        position = move_position(lowering, position, offset);
+        offset = NULL;
+    }
     Access access = {.operands = {without_sampler(lowering, operation->object), position}, .count = 2};
     add_operand(&access, SpvImageOperandsLodMask, fetch_level(lowering, image, level));
-    add_operand(&access, SpvImageOperandsOffsetMask, unless_zero(slot_value(operation, OFFSET)));
+    add_operand(&access, SpvImageOperandsOffsetMask, offset);
     add_operand(&access, SpvImageOperandsSampleMask, slot_value(operation, SAMPLE_INDEX));
     return read_channels(lowering, read_op(image), image, operation->type, &access, find_operand(operation, STATUS));
 }
@@ -319,7 +333,10 @@ IrValue *expand_sample_position(Operation *operation) {
     const IrType *word = words_type(lowering, 1);
     IrValue *samples = IR_BUILD(builder, IR_IMAGE_SAMPLES, word, without_sampler(lowering, operation->object));
     IrValue *entry = combine(lowering, IR_INT_ADD, samples, input(operation, 0));
-    entry = combine_with_bits(lowering, IR_BIT_AND, entry, COUNT_OF(sample_positions) - 1);
+    // Entry 0, the centre, serves the counts that have no standard pattern.
+    IrValue *is_listed =
+        compare(lowering, IR_UNSIGNED_LESS, entry, word_constant(lowering, COUNT_OF(sample_positions)));
+    entry = IR_BUILD(builder, IR_SELECT, word, is_listed, entry, word_constant(lowering, 0));
     IrValue *lane = combine_with_bits(lowering, IR_UNSIGNED_SHIFT_RIGHT, entry, 3);
     IrValue *shift = combine_with_bits(lowering, IR_INT_MUL, combine_with_bits(lowering, IR_BIT_AND, entry, 7), 4);
     IrValue *axes[2];

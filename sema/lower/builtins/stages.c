@@ -99,16 +99,31 @@ IrValue *expand_restart_strip(Operation *operation) {
     return NULL;
 }
 
+// Threads may disagree about a payload that they do not share. As in Direct3D, the first one's counts.
+static IrValue *hand_over_payload(Lowering *lowering, Place payload) {
+    IrValue *value = load_place(lowering, payload);
+    bool is_shared =
+        payload.kind == PLACE_POINTER && (payload.value->type->storage == SpvStorageClassWorkgroup ||
+                                          payload.value->type->storage == SpvStorageClassTaskPayloadWorkgroupEXT);
+    IrValue *test = NULL;
+    if (!is_shared) {
+        IrValue *thread = load_builtin_input(lowering, SpvBuiltInLocalInvocationIndex, scalar_type(SCALAR_UINT));
+        test = begin_conditional(lowering, compare(lowering, IR_INT_EQUAL, thread, word_constant(lowering, 0)));
+    }
+    IrValue *pointer = hand_over(lowering, SpvStorageClassTaskPayloadWorkgroupEXT, "payload", value);
+    if (test != NULL)
+        end_conditional(lowering, test);
+    return pointer;
+}
+
 IrValue *expand_dispatch_mesh(Operation *operation) {
     Lowering *lowering = operation->lowering;
+    if (lowering->entry == NULL)
+        return fail_operation(operation, "an exported function cannot call 'DispatchMesh'");
     Place payload = operation->operands[3].place;
-    SpvStorageClass storage = payload.kind == PLACE_POINTER ? payload.value->type->storage : SpvStorageClassFunction;
-    if (storage != SpvStorageClassTaskPayloadWorkgroupEXT && storage != SpvStorageClassWorkgroup)
-        return fail_operation(operation, "the payload of 'DispatchMesh' must be groupshared");
-
-    IrValue *pointer = payload.value;
-    if (storage == SpvStorageClassWorkgroup || pointer->op != IR_GLOBAL)
-        pointer = hand_over(lowering, SpvStorageClassTaskPayloadWorkgroupEXT, "payload", load_place(lowering, payload));
+    bool is_in_place = payload.kind == PLACE_POINTER && payload.value->op == IR_GLOBAL &&
+                       payload.value->type->storage == SpvStorageClassTaskPayloadWorkgroupEXT;
+    IrValue *pointer = is_in_place ? payload.value : hand_over_payload(lowering, payload);
     IrValue *operands[] = {input(operation, 0), input(operation, 1), input(operation, 2), pointer};
     lower_exit(lowering, IR_EMIT_MESH_TASKS, operands, COUNT_OF(operands));
     return NULL;

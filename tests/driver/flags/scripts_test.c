@@ -71,13 +71,13 @@ Test(scripts, unknown_names_of_warnings_and_extensions_are_reported) {
     must_run(COMPILE "a.frag.hlsl -fspv-extension=KHR -fspv-extension=SPV_NV_viewport_array2");
 }
 
-Test(scripts, includes_are_printed_with_their_depth) {
+Test(scripts, includes_are_printed_as_by_dxc) {
     write_file("c.hlsl", "#include \"lib/outer.h\"\n#include \"a.frag.hlsl\"\n");
-    write_file("lib/outer.h", "#include \"inner.h\"\n");
+    write_file("lib/outer.h", "#include \"inner.h\"\n#include \"inner.h\"\n");
     write_file("lib/inner.h", "");
-    static const char listing[] = "; Opening file [lib/outer.h], stack top [0]\n"
-                                  "; Opening file [lib/inner.h], stack top [1]\n"
-                                  "; Opening file [a.frag.hlsl], stack top [0]\n";
+    static const char listing[] = "; Opening file [./lib/outer.h], stack top [0]\n"
+                                  "; Opening file [./lib/inner.h], stack top [1]\n"
+                                  "; Opening file [./a.frag.hlsl], stack top [2]\n; \n";
     cr_expect_str_eq(must_run(COMPILE "c.hlsl -DA -H -Fo c.spv"), listing);
     expect_text(must_run(COMPILE "c.hlsl -Vi"), listing, "OpEntryPoint");
 }

@@ -67,9 +67,6 @@ Test(builtin_errors, an_unusable_texture_may_be_declared) {
 Test(builtin_errors, stages) {
     expect_refused_in("-T vs_6_0", "t.Sample(s, v.xy);", "cannot be used in a vertex shader");
     expect_refused_in("-T vs_6_0", "clip(v);", "cannot be used in a vertex shader");
-    expect_error("-T as_6_5 -fspv-target-env=vulkan1.2",
-                 "[numthreads(1, 1, 1)] void main() { uint local = 0; DispatchMesh(1, 1, 1, local); }", 1,
-                 "must be groupshared");
     expect_refused("WorldRayOrigin();", "cannot be used in a pixel shader");
     expect_refused("GroupMemoryBarrierWithGroupSync();", "can wait for their group");
     expect_refused("InterlockedExchange(shared_float, 1, v.x);", "have groupshared memory");

@@ -228,7 +228,7 @@ Test(instances, failed_deductions_do_not_count_as_errors) {
 }
 
 Test(instances, an_error_in_an_instance_stands_though_a_deduction_asked_for_it) {
-    hlslc_result *result = try_compile("", "template <typename T> struct Cell { T none[0]; typedef T type; };"
+    hlslc_result *result = try_compile("", "template <typename T> struct Cell { T none[-1]; typedef T type; };"
                                            "template <typename T> typename Cell<T>::type f(T t);" MAIN("f(1u);"));
     expect_text(hlslc_result_text(result, HLSLC_TEXT_DIAGNOSTICS), "error: array size must be positive",
                 "an instance that it needs has errors");

@@ -25,7 +25,8 @@ static void bind_to_free_number(Binder *binder, Resource *resource, uint32_t set
 
 // ---- What the source says
 
-// A register that names a profile, as in `register(ps, t3)`, counts for that stage alone.
+// For glslang a register that names a profile, as in `register(ps, t3)`, counts for that stage alone. DXC takes the
+// first.
 const Register *find_register(const Binder *binder, const Variable *variable) {
     static const char stage_letters[STAGE_COUNT] = {
         [STAGE_PIXEL] = 'p', [STAGE_VERTEX] = 'v', [STAGE_GEOMETRY] = 'g',
@@ -35,7 +36,7 @@ const Register *find_register(const Binder *binder, const Variable *variable) {
     if (variable == NULL)
         return NULL;
     FOR_EACH(candidate, variable->annotations->registers) {
-        if (candidate->profile == NULL)
+        if (candidate->profile == NULL || !binder->options->dialect.binds_used_resources)
             general = general != NULL ? general : candidate;
         else if (to_lower_case(candidate->profile->text[0]) == stage_letters[binder->options->stage])
             return candidate;

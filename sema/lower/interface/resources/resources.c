@@ -363,13 +363,20 @@ static void create_unused_unbound_variables(Lowering *lowering) {
     }
 }
 
+// A buffer of resources may be declared, but no variable can stand for it.
+static bool can_exist(Lowering *lowering, const Resource *resource) {
+    const Type *type = resource->type != NULL ? without_arrays(resource->type) : &void_type;
+    return resource->kind != RESOURCE_COUNTER && !(is_in_family(type, FAMILIES_BUFFER) && type->element != NULL &&
+                                                   contents_of(lowering, type->element).has_resources);
+}
+
 void complete_resources(Lowering *lowering) {
     Interface *interface = lowering->interface;
     if (lowering->options->reflects)
         create_unused_unbound_variables(lowering);
     FOR_EACH(resource, interface->resources) {
-        if ((lowering->options->keep_bindings || lowering->options->reflects) &&
-            (*resource)->kind != RESOURCE_COUNTER && (*resource)->descriptors.count == 0)
+        if ((lowering->options->keep_bindings || lowering->options->reflects) && can_exist(lowering, *resource) &&
+            (*resource)->descriptors.count == 0)
             create_variables(lowering, *resource);
     }
     FOR_EACH(heap, interface->heaps) {

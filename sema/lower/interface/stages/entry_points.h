@@ -28,10 +28,6 @@ const StageNode *declare_arrayed(Lowering *lowering, const Variable *parameter, 
 // A parameter that is one variable, which another shader fills or reads.
 const StageNode *declare_payload(Lowering *lowering, const Variable *parameter, SpvStorageClass storage);
 
-// What is built between these two runs only if the condition holds.
-IrValue *begin_conditional(Lowering *lowering, IrValue *condition);
-void end_conditional(Lowering *lowering, IrValue *test);
-
 // Each of these returns false if the parameter is an ordinary one.
 bool declare_geometry_parameter(Lowering *lowering, const Variable *parameter, Argument *argument);
 bool declare_mesh_parameter(Lowering *lowering, const Variable *parameter, Argument *argument);

@@ -378,11 +378,3 @@ void complete_signature(Lowering *lowering) {
         assign_locations(lowering, is_output);
     }
 }
-
-bool has_builtin(const Signature *signature, SpvBuiltIn builtin) {
-    FOR_EACH(variable, signature->variables) {
-        if (variable->builtin != NULL && variable->builtin->builtin == builtin)
-            return true;
-    }
-    return false;
-}

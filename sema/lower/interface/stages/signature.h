@@ -40,4 +40,3 @@ void assign_locations(Lowering *lowering, bool of_outputs);
 IrGlobal *builtin_variable(Lowering *lowering, SpvBuiltIn builtin, SpvStorageClass storage, const IrType *type);
 // Likewise, for a built-in that has a dimension over vertices or belongs to a primitive as `port` says.
 IrGlobal *builtin_variable_at(Lowering *lowering, SpvBuiltIn builtin, Port port, const IrType *type);
-bool has_builtin(const Signature *signature, SpvBuiltIn builtin);

@@ -14,20 +14,6 @@ typedef struct WrappedCall {
     const struct WrappedCall *hull; // for a patch-constant function, the call whose patches it sees
 } WrappedCall;
 
-IrValue *begin_conditional(Lowering *lowering, IrValue *condition) {
-    IrValue *test = ir_build_if(&lowering->builder, condition);
-    ir_move_to_end(&lowering->builder, ir_region(test, IR_THEN));
-    return test;
-}
-
-void end_conditional(Lowering *lowering, IrValue *test) {
-    IrBuilder *builder = &lowering->builder;
-    ir_build(builder, IR_YIELD, NULL, NULL, 0);
-    ir_move_to_end(builder, ir_region(test, IR_ELSE));
-    ir_build(builder, IR_YIELD, NULL, NULL, 0);
-    ir_move_to_end(builder, test->region);
-}
-
 // ---- Parameters
 
 static const StageNode *over_vertices(Lowering *lowering, const Type *type, const StageNode *vertex) {
@@ -215,9 +201,6 @@ static void build_call(Lowering *lowering, const WrappedCall *call, IrValue *ver
 static void declare_patch_call(Lowering *lowering, const WrappedCall *hull, WrappedCall *patch) {
     Context *context = lowering->context;
     const Attribute *attribute = find_attribute(&hull->function->attributes, "patchconstantfunc");
-    if (!has_builtin(lowering->interface->signature, SpvBuiltInInvocationId) &&
-        !lowering->options->dialect.optional_attributes)
-        report_error(context, hull->function->location, "a hull shader needs an SV_OutputControlPointID input");
     if (attribute == NULL)
         return;
     const char *name = attribute_string(context, attribute, 0);

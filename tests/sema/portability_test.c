@@ -1,0 +1,120 @@
+// What Direct3D or DXC takes, and a port should not have to edit.
+#include "tests/support/interface.h"
+#include "tests/support/run.h"
+
+#define MAIN(body) "[numthreads(1, 1, 1)] void main() { " body " }"
+
+Test(portability, names_may_have_letters_outside_ascii) {
+    expect_body("\n#define \xC3\x89T\xC3\x89 3\n#define JOIN(a, b) a##b\nstruct Gr\xC3\xB6\xC3\x9F"
+                "e { int \xE5\xB9\x85; };",
+                "Gr\xC3\xB6\xC3\x9F"
+                "e \xCE\xB1 = {input[0]}; int x\xCE\xB1 = \xC3\x89T\xC3\x89;"
+                "output[0] = \xCE\xB1.\xE5\xB9\x85 * JOIN(x, \xCE\xB1);",
+                INTS(5), INTS(15));
+    expect_error("",
+                 MAIN("int a\xC3\x97"
+                      "b;"),
+                 1, "stray byte 0xC3");
+    expect_error("", MAIN("int a\xE2\x80\x8B;"), 1, "zero-width space");
+    expect_error("", MAIN("int a\xEF\xBC\x9B"), 1, "stray byte 0xEF");
+    expect_error("", "int a\xE5\xB9", 1, "stray byte 0xE5");
+}
+
+Test(portability, an_array_may_be_empty) {
+    expect_body(
+        "template <uint N> struct List { int before; int items[N]; int after;"
+        "  int sum() { int all = before + after; for (uint i = 0; i < N; i++) all += items[i]++; return all; } };",
+        "List<0> none = {input[0], 2}; List<1> one = {1, input[0], 2}; float local[0];"
+        "output[0] = none.sum(); output[1] = one.sum(); output[2] = sizeof(none);",
+        INTS(5), INTS(7, 8, 8));
+    expect_error("", "Texture2D none[0];" MAIN(""), 1, "must be positive");
+}
+
+Test(portability, a_length_of_zero_fails_a_substitution) {
+    expect_body("template <int N> int pick(int list[N], int) { return 1; } template <int N> int pick(int list[1], "
+                "float) { return 2; }",
+                "int list[1] = {0}; output[0] = pick<0>(list, 0); output[1] = pick<1>(list, 0);", INTS(0), INTS(2, 1));
+}
+
+Test(portability, an_unused_buffer_may_hold_resources) {
+#define BUFFERS \
+    "struct Holder { Texture2D image; float f; }; StructuredBuffer<Texture2D> images; ConstantBuffer<Holder> held;" \
+    "RWStructuredBuffer<float> output;\n"
+    expect_compute(BUFFERS MAIN("output[0] = 1;"), .bindings = {[2] = {.expect = FLOATS(1)}});
+    expect_error("", BUFFERS MAIN("output[0] = images[0][uint2(0, 0)].x;"), 2, "a buffer cannot hold a 'Texture2D");
+    expect_error("", BUFFERS MAIN("output[0] = held.f;"), 1, "a buffer cannot hold a 'Texture2D");
+}
+
+Test(portability, a_local_effect_object_is_ignored) {
+    expect_warning("", MAIN("texture old; BlendState state;"), 1, "effect object ignored");
+}
+
+Test(portability, the_first_register_counts_whatever_its_profile) {
+    const char *source =
+        "Texture2D t : register(vs, t3) : register(ps, t5); float4 main() : SV_Target { return t.Load(0); }";
+    expect_spirv("-T ps_6_0", source, "Binding 3");
+    expect_spirv("-T ps_6_0 --dialect=glslang", source, "Binding 5");
+}
+
+Test(portability, arrays_with_the_same_scalars_convert_implicitly) {
+    expect_body("struct Pair { int a, b; }; void swap(inout Pair pairs[2]) { Pair first = pairs[0]; pairs[0] = "
+                "pairs[1]; pairs[1] = first; }",
+                "int2 vectors[2] = {input[0], 2, 3, 4}; Pair pairs[2] = vectors; int flat[4] = pairs; swap(vectors);"
+                "output[0] = pairs[1].a; output[1] = flat[0]; output[2] = vectors[1].x;",
+                INTS(7), INTS(3, 7, 7));
+    expect_error("", "struct Pair { float a, b; };" MAIN("int2 v[1] = {1, 2}; Pair p[1] = v;"), 1, "cannot convert");
+    const char *to_struct = "struct Pair { int a, b; };" MAIN("int v[2] = {1, 2}; Pair p = v;");
+    expect_compiles("-HV 2018", to_struct);
+    expect_error("", to_struct, 1, "cannot convert");
+}
+
+Test(portability, a_load_may_have_a_varying_offset) {
+    const char *source =
+        "RWStructuredBuffer<float> output; Texture2DArray<float> image; StructuredBuffer<int2> offsets;" MAIN(
+            "output[0] = image.Load(int4(1, 0, 1, 0), offsets[0]);");
+    expect_compute(source, .flags = "-T cs_6_7",
+                   .bindings = {{.expect = FLOATS(7)},
+                                {BIND_TEXTURE, .data = FLOATS(1, 2, 3, 4, 5, 6, 7, 8), .shape = SHAPE_2D_ARRAY,
+                                 .width = 2, .height = 2, .depth = 2},
+                                {.data = INTS(-1, 1)}});
+    expect_error("-T cs_6_6", source, 1, "offset must be a constant");
+}
+
+Test(portability, a_hull_shader_needs_no_control_point_id) {
+    expect_render(
+        "struct V { float4 at : SV_Position; }; struct P { float shade : SHADE; };"
+        "struct F { float outer[3] : SV_TessFactor; float inner : SV_InsideTessFactor; };"
+        "V vs(uint id : SV_VertexID) { return (V)0; } F factors() { return (F)1; }"
+        "[domain(\"tri\")] [partitioning(\"integer\")] [outputtopology(\"triangle_cw\")] [outputcontrolpoints(3)]"
+        "[patchconstantfunc(\"factors\")] P hs() { return (P)0.25; }"
+        "[domain(\"tri\")] float4 ds(F f, OutputPatch<P, 3> p, float3 at : SV_DomainLocation) : SV_Position {"
+        "  return float4(at.xy * 4 - 1, p[0].shade + p[1].shade + p[2].shade, 1); }"
+        "float4 main(float4 at : SV_Position) : SV_Target { return at.z; }",
+        .vertex = "vs", .hull = "hs", .domain = "ds", .probes = {{1, 1, FLOATS(0.75f)}});
+}
+
+Test(portability, the_first_thread_hands_over_a_local_payload) {
+    const char *flags = "-T as_6_5 -fspv-target-env=vulkan1.2";
+#define TASK(body) \
+    "struct Load { uint n; }; void send(Load l) { DispatchMesh(1, 1, 1, l); } groupshared Load both[2];" \
+    "[numthreads(4, 1, 1)] void main(uint3 id : SV_GroupThreadID) { Load own = {id.x}; " body " }"
+    expect_spirv(flags, TASK("DispatchMesh(1, 1, 1, own);"), "TaskPayloadWorkgroupEXT", "LocalInvocationIndex",
+                 "OpBranchConditional");
+    expect_compiles(flags, TASK("send(own);"));
+    expect_compiles(flags, TASK("send((Load)3);"));
+    expect_spirv(flags, TASK("both[1] = own; DispatchMesh(1, 1, 1, both[1]);"), "!OpBranchConditional");
+}
+
+Test(portability, helper_lanes_can_be_included_on_vulkan_1_0) {
+    expect_spirv("-T ps_6_7", "[WaveOpsIncludeHelperLanes] float4 main() : SV_Target { return 1; }",
+                 "SPV_KHR_quad_control");
+}
+
+Test(portability, a_local_array_with_resources_takes_varying_indices) {
+    expect_compute("RWStructuredBuffer<uint> output; StructuredBuffer<uint> low, high;"
+                   "struct Entry { StructuredBuffer<uint> source; uint weights[2]; };" MAIN(
+                       "Entry entries[3] = {low, 1, 2, low, 3, 4, low, 5, 6}; uint one = low[0], two = low[1];"
+                       "entries[one].weights[one] += 10; entries[two].source = high; entries[one - 1] = entries[two];"
+                       "for (uint i = 0; i <= two; i++) output[i] = entries[i].source[0] * entries[i].weights[one];"),
+                   .bindings = {{.expect = UINTS(600, 14, 600)}, {.data = UINTS(1, 2)}, {.data = UINTS(100)}});
+}
