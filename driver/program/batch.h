@@ -55,6 +55,11 @@ typedef struct BatchCache {
 bool read_through_cache(BatchCache *cache, Arena *arena, const char *path, FileContents *contents);
 bool validate_through_cache(BatchCache *cache, const struct IrModule *module, IrWords words);
 
+// ---- batch_outputs.c
+
+// Before the delivery: creates the folders that outputs lack, and joins the rules of jobs that name one depfile.
+void prepare_outputs(Delivery *delivery);
+
 // ---- batch_report.c
 
 // What remains to be printed of a job until those before it have been reported. The texts are copies on the heap.

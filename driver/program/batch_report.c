@@ -82,6 +82,7 @@ void report_outcome(BatchReport *report, JobOutcome *outcome) {
 int finish_report(BatchReport *report) {
     Delivery *delivery = &report->delivery;
     erase_progress(report);
+    prepare_outputs(delivery);
     deliver(delivery);
     uint32_t failed_count = 0;
     FOR_EACH(job, delivery->jobs)

@@ -62,6 +62,7 @@ static void list_results(Job *job) {
             .path = command->paths[product],
             .text = compilation->products[product],
             .is_made = !has_errors(compilation->context) || product <= PRODUCT_DUMP, // which help most after an error
+            .is_depfile = product == PRODUCT_DEPFILE,
         };
         LIST_PUSH(compilation->arena, job->results, result);
     }

@@ -8,7 +8,7 @@
 typedef struct JobResult {
     const char *path;
     Text text;
-    bool is_made;
+    bool is_made, is_depfile;
 } JobResult;
 
 typedef struct Job {

@@ -34,6 +34,7 @@ const char *native_write(int descriptor, const char *bytes, size_t size);
 // In one step, also over an existing file.
 const char *native_rename(const char *path, const char *new_path);
 void native_remove(const char *path);
+const char *native_create_folder(const char *path);
 
 static inline const char *path_beside(Arena *arena, const char *path, const char *name) {
     return arena_format(arena, "%.*s%s", (int)(file_name_of(path) - path), path, name);

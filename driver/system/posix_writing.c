@@ -128,6 +128,10 @@ const char *native_rename(const char *path, const char *new_path) {
     return posix_problem(rename(path, new_path));
 }
 
+const char *native_create_folder(const char *path) {
+    return posix_problem(mkdir(path, PERMISSION_BITS));
+}
+
 void native_remove(const char *path) {
     unlink(path);
 }

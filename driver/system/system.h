@@ -46,6 +46,8 @@ typedef struct StagedFile {
     bool replaces;
 } StagedFile;
 
+// Those that are missing above a file.
+const char *system_create_folders(Arena *arena, const char *path);
 // The path must outlive the result.
 Destination system_find_destination(Arena *arena, const char *path);
 Destination system_stream_destination(int descriptor);

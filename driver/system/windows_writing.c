@@ -158,6 +158,13 @@ const char *native_rename(const char *path, const char *new_path) {
     return problem;
 }
 
+const char *native_create_folder(const char *path) {
+    wchar_t *wide = windows_path(path);
+    const char *problem = windows_problem(wide != NULL && CreateDirectoryW(wide, NULL));
+    free(wide);
+    return problem;
+}
+
 void native_remove(const char *path) {
     wchar_t *wide = windows_path(path);
     if (wide != NULL)

@@ -28,6 +28,20 @@ void system_close(int descriptor) {
     (void)native_close(descriptor);
 }
 
+// A failure counts only if no folder below it exists: an outer one may be hidden, and another process may be first.
+const char *system_create_folders(Arena *arena, const char *path) {
+    const char *problem = NULL;
+    for (const char *end = path + root_length(path); end < file_name_of(path); end++) {
+        if (!is_path_separator(*end))
+            continue;
+        const char *folder = arena_copy_text(arena, path, (size_t)(end - path));
+        const char *failure = native_create_folder(folder);
+        bool exists = failure == NULL || system_identify_file(folder).kind != FILE_ABSENT;
+        problem = exists ? NULL : problem != NULL ? problem : failure;
+    }
+    return problem;
+}
+
 // ---- Replacing a file
 
 // It leaves out the output's own name, which may be as long as a name can be.

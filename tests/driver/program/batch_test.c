@@ -62,6 +62,51 @@ Test(batch, a_job_may_use_another_spelling_and_write_a_depfile) {
     expect_text(read_file("3.d"), "3.spv:", "a.hlsl", "common.h");
 }
 
+Test(batch, jobs_share_a_depfile) {
+    write_file("b.hlsl", "#if A == 2\n#include \"other.h\"\n#endif\n#include \"a.hlsl\"\n");
+    write_file("other.h", "\n");
+    write_file("jobs", "-T cs_6_0 b.hlsl --matrix=A=1,2,3 -Fo {A}.spv\n");
+    cr_expect_str_eq(must_run("hlslc --batch jobs -j 3 -MF all.d && cat all.d"),
+                     "1.spv: b.hlsl a.hlsl common.h\n2.spv: b.hlsl other.h a.hlsl common.h\n"
+                     "3.spv: b.hlsl a.hlsl common.h\n");
+    const char *rules = must_run("hlslc --batch jobs -j 3 -MF all.d -MT all && cat all.d");
+    cr_expect_str_eq(rules, "all: b.hlsl a.hlsl common.h\nall: b.hlsl other.h a.hlsl common.h\n");
+
+    write_file("other.h", "#error broken\n");
+    cr_expect(run_shell("rm ./*.spv; hlslc --batch jobs -MF all.d").status == 1);
+    cr_expect_str_eq(read_file("all.d"), rules);
+    cr_expect(read_file("1.spv") != NULL && read_file("3.spv") != NULL);
+
+    write_file("other.h", "\n");
+    expect_text(run_shell("hlslc --batch jobs -MF other.h").errors, "would overwrite the input 'other.h'");
+    cr_expect_str_eq(read_file("other.h"), "\n");
+}
+
+Test(batch, the_manuals_ninja_rule_watches_every_jobs_headers) {
+    write_file("b.hlsl", "#if A == 2\n#include \"other.h\"\n#endif\n#include \"a.hlsl\"\n");
+    write_file("other.h", "\n");
+    write_file("jobs.txt", "-T cs_6_0 b.hlsl --matrix=A=1,2,3 -Fo out/{A}.spv\n");
+    must_run("sed -n '/^```ninja$/,/^```$/{/```/!p}' \"$SOURCE_ROOT\"/docs/batch.md >build.ninja");
+    expect_text(must_run("touch -d yesterday ./*.h ./*.hlsl jobs.txt && ninja && ls out"), "hlslc --batch", "3.spv");
+    expect_text(must_run("ninja"), "no work to do");
+    expect_text(must_run("touch -d tomorrow other.h && ninja"), "hlslc --batch");
+}
+
+Test(batch, missing_folders_are_created_for_what_is_written) {
+    write_file("jobs", "a.hlsl --matrix=A=1,2,oops -Fo out/{A}//deep/a.spv -Fe logs/all.txt -MF rules/{A}.d\n");
+    cr_expect(run_shell("hlslc -T cs_6_0 --batch jobs").status == 1);
+    cr_expect_str_eq(must_run("ls -d out/* out/*/*/* logs/* rules/* | LC_ALL=C sort | xargs"),
+                     "logs/all.txt out/1 out/1/deep/a.spv out/2 out/2/deep/a.spv rules/1.d rules/2.d\n");
+}
+
+Test(batch, a_new_folder_hides_no_clash) {
+    write_file("jobs", "-Fo new/a.spv\n-Fo ./new/b/../a.spv\n-Fo other/../common.h\n-Fo common.h/x/a.spv\n-Fo last/\n");
+    expect_text(run_shell("hlslc -T cs_6_0 a.hlsl -DA=1 --batch jobs").errors, "is also written by jobs:1",
+                "would overwrite the input 'common.h'", "'common.h/x/a.spv': Not a directory", "failed: 4");
+    expect_text(read_file("common.h"), "#pragma once");
+    must_run("test -f new/a.spv -a ! -e last");
+}
+
 Test(batch, a_header_that_is_shared_by_two_paths_is_named_by_each_jobs_own) {
     must_run("mkdir a b && echo '#warning here' >common.h && for folder in a b; do\n"
              "    echo '#include \"../common.h\"' >$folder/s.hlsl\n"

@@ -255,7 +255,7 @@ Test(outputs, no_job_replaces_an_include_of_one_whose_flags_are_wrong) {
     must_run("spirv-val sub/found.h");
 }
 
-#define MIXED_JOBS "bad.hlsl -Fo 1\nnoisy.hlsl -Fo 2\nabsent.hlsl\nplain.hlsl --bogus\nnoisy.hlsl -Fo absent/5\n"
+#define MIXED_JOBS "bad.hlsl -Fo 1\nnoisy.hlsl -Fo 2\nabsent.hlsl\nplain.hlsl --bogus\nnoisy.hlsl -Fo old/5\n"
 
 Test(outputs, a_shared_log_has_every_jobs_diagnostics_in_order) {
     write_file("jobs", MIXED_JOBS "bad.hlsl -Fe here/log\nnoisy.hlsl -Fo 7 -Fe own\n");
@@ -283,7 +283,7 @@ Test(outputs, a_batch_writes_one_sarif_document) {
 
 Test(outputs, a_shared_log_that_cannot_be_written_holds_back_its_jobs) {
     write_file("jobs", "noisy.hlsl -Fo old\ngood.hlsl -Fo new\n");
-    expect_refusal(1, "careful", COMPILE "--batch jobs -Fe absent/log");
+    expect_refusal(1, "careful", COMPILE "--batch jobs -Fe old/log");
     expect_refusal(1, "would overwrite the input 'colour.h' of jobs:2", COMPILE "--batch jobs -Fe colour.h");
 }
 
