@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include "base/reals.h"
+
 static uint32_t folding_width(ScalarKind kind) {
     return scalar_infos[kind].is_literal ? 64 : scalar_infos[kind].width;
 }
@@ -83,11 +85,11 @@ static bool fold_comparison(Operator operation, bool is_less, bool is_equal, boo
 
 static bool fold_floats(Operator operation, ScalarKind kind, double left, double right, Scalar *result) {
     switch (operation) {
-    case OPERATOR_ADD: *result = round_float(left + right, kind); return true;
-    case OPERATOR_SUBTRACT: *result = round_float(left - right, kind); return true;
-    case OPERATOR_MULTIPLY: *result = round_float(left * right, kind); return true;
-    case OPERATOR_DIVIDE: *result = round_float(left / right, kind); return true;
-    case OPERATOR_REMAINDER: *result = round_float(fmod(left, right), kind); return true;
+    case OPERATOR_ADD: *result = round_float(with_plain_nan(left + right), kind); return true;
+    case OPERATOR_SUBTRACT: *result = round_float(with_plain_nan(left - right), kind); return true;
+    case OPERATOR_MULTIPLY: *result = round_float(with_plain_nan(left * right), kind); return true;
+    case OPERATOR_DIVIDE: *result = round_float(with_plain_nan(left / right), kind); return true;
+    case OPERATOR_REMAINDER: *result = round_float(with_plain_nan(fmod(left, right)), kind); return true;
     default: return fold_comparison(operation, left<right, left == right, left> right, result);
     }
 }

@@ -1,6 +1,7 @@
 // Compile-time values of the intrinsics that work lane by lane.
 #include <math.h>
 
+#include "base/reals.h"
 #include "sema/builtins/internal.h"
 #include "sema/constants.h"
 
@@ -12,10 +13,10 @@ static const struct {
     IrOp op;
     double (*compute)(double);
 } unary_functions[] = {
-    {IR_SQRT, sqrt}, {IR_FLOAT_ABS, fabs}, {IR_FLOOR, floor}, {IR_CEIL, ceil}, {IR_TRUNC, trunc},
-    {IR_SIN, sin},   {IR_COS, cos},        {IR_TAN, tan},     {IR_ASIN, asin}, {IR_ACOS, acos},
-    {IR_ATAN, atan}, {IR_SINH, sinh},      {IR_COSH, cosh},   {IR_TANH, tanh}, {IR_ROUND_EVEN, nearbyint},
-    {IR_EXP, exp},   {IR_EXP2, exp2},      {IR_LOG, log},     {IR_LOG2, log2},
+    {IR_SQRT, sqrt},      {IR_FLOAT_ABS, fabs}, {IR_FLOOR, floor},    {IR_CEIL, ceil},      {IR_TRUNC, trunc},
+    {IR_SIN, real_sin},   {IR_COS, real_cos},   {IR_TAN, real_tan},   {IR_ASIN, real_asin}, {IR_ACOS, real_acos},
+    {IR_ATAN, real_atan}, {IR_SINH, real_sinh}, {IR_COSH, real_cosh}, {IR_TANH, real_tanh}, {IR_ROUND_EVEN, nearbyint},
+    {IR_EXP, real_exp},   {IR_EXP2, real_exp2}, {IR_LOG, real_log},   {IR_LOG2, real_log2},
 };
 
 // NaN stands for "no value", here and below: a result that is not finite is left to the device.
@@ -25,14 +26,14 @@ static double fold_real_instruction(IrOp op, double x, double y, double z) {
             return unary_functions[index].compute(x);
     }
     switch (op) {
-    case IR_NUMBER_MIN: return fmin(x, y);
-    case IR_NUMBER_MAX: return fmax(x, y);
-    case IR_FLOAT_CLAMP: return fmin(fmax(x, y), z);
+    case IR_NUMBER_MIN: return real_min(x, y);
+    case IR_NUMBER_MAX: return real_max(x, y);
+    case IR_FLOAT_CLAMP: return real_min(real_max(x, y), z);
     case IR_FLOAT_SIGN: return (x > 0) - (x < 0);
     case IR_FLOAT_REM: return fmod(x, y);
     case IR_FRACT: return x - floor(x);
-    case IR_POW: return pow(x, y);
-    case IR_ATAN2: return atan2(x, y);
+    case IR_POW: return real_pow(x, y);
+    case IR_ATAN2: return real_atan2(x, y);
     case IR_INVERSE_SQRT: return 1 / sqrt(x);
     case IR_RADIANS: return x * (half_turn / 180);
     case IR_DEGREES: return x * (180 / half_turn);
@@ -46,10 +47,10 @@ static double fold_real_instruction(IrOp op, double x, double y, double z) {
 static double fold_real(const Builtin *builtin, const Scalar *operands) {
     double x = operands[0].real;
     switch (builtin->expansion) {
-    case EXPAND_SATURATE: return fmin(fmax(x, 0), 1);
+    case EXPAND_SATURATE: return real_min(real_max(x, 0), 1);
     case EXPAND_RECIPROCAL: return 1 / x;
-    case EXPAND_LOG10: return log10(x);
-    case EXPAND_LDEXP: return x * exp2(operands[1].real);
+    case EXPAND_LOG10: return real_log10(x);
+    case EXPAND_LDEXP: return x * real_exp2(operands[1].real);
     default: return fold_real_instruction(builtin->op, x, operands[1].real, operands[2].real);
     }
 }

@@ -1,23 +1,15 @@
 // Evaluates lanewise operations on floats. They are computed as doubles and rounded once, which for the basic
 // operations gives the correctly rounded result at every width.
+#include <float.h>
 #include <math.h>
 
+#include "base/reals.h"
 #include "passes/analysis/fold/fold.h"
-#include <float.h>
 
 static const double degrees_per_radian = 57.295779513082320877;
 
 IrValue *float_result(IrModule *module, const IrType *type, double value) {
-    return ir_constant_float(module, type, isnan(value) ? copysign(NAN, 1) : value);
-}
-
-// C leaves open which zero fmin and fmax return. Here -0 is the smaller, as on most hardware.
-static double smaller(double left, double right) {
-    return right < left || isnan(left) || (right == left && signbit(right)) ? right : left;
-}
-
-static double larger(double left, double right) {
-    return left < right || isnan(left) || (right == left && signbit(left)) ? right : left;
+    return ir_constant_float(module, type, with_plain_nan(value));
 }
 
 double rounded_to(IrModule *module, const IrType *type, double value) {
@@ -34,7 +26,7 @@ static double mix(IrModule *module, const IrType *type, double from, double to, 
 
 static double smooth_step(IrModule *module, const IrType *type, double low, double high, double value) {
     double ratio = rounded_to(module, type, value - low) / rounded_to(module, type, high - low);
-    ratio = smaller(larger(rounded_to(module, type, ratio), 0), 1);
+    ratio = real_min(real_max(rounded_to(module, type, ratio), 0), 1);
     return rounded_to(module, type, ratio * ratio) * rounded_to(module, type, 3 - 2 * ratio);
 }
 
@@ -44,13 +36,11 @@ static double floored_remainder(double dividend, double divisor) {
 }
 
 static double (*const functions[IR_OP_COUNT])(double) = {
-    [IR_FLOAT_ABS] = fabs, [IR_ROUND] = nearbyint, [IR_ROUND_EVEN] = nearbyint,
-    [IR_TRUNC] = trunc,    [IR_FLOOR] = floor,     [IR_CEIL] = ceil,
-    [IR_SIN] = sin,        [IR_COS] = cos,         [IR_TAN] = tan,
-    [IR_ASIN] = asin,      [IR_ACOS] = acos,       [IR_ATAN] = atan,
-    [IR_SINH] = sinh,      [IR_COSH] = cosh,       [IR_TANH] = tanh,
-    [IR_EXP] = exp,        [IR_LOG] = log,         [IR_EXP2] = exp2,
-    [IR_LOG2] = log2,      [IR_SQRT] = sqrt,
+    [IR_FLOAT_ABS] = fabs, [IR_ROUND] = nearbyint, [IR_ROUND_EVEN] = nearbyint, [IR_TRUNC] = trunc,
+    [IR_FLOOR] = floor,    [IR_CEIL] = ceil,       [IR_SIN] = real_sin,         [IR_COS] = real_cos,
+    [IR_TAN] = real_tan,   [IR_ASIN] = real_asin,  [IR_ACOS] = real_acos,       [IR_ATAN] = real_atan,
+    [IR_SINH] = real_sinh, [IR_COSH] = real_cosh,  [IR_TANH] = real_tanh,       [IR_EXP] = real_exp,
+    [IR_LOG] = real_log,   [IR_EXP2] = real_exp2,  [IR_LOG2] = real_log2,       [IR_SQRT] = sqrt,
 };
 
 static bool is_defined(IrOp op, double left, double right, double third) {
@@ -79,17 +69,17 @@ static bool evaluate(IrModule *module, const IrType *type, IrOp op, double left,
     case IR_FLOAT_NEGATE: *result = -left; break;
     case IR_FLOAT_RESIZE: *result = left; break;
     case IR_FLOAT_MIN:
-    case IR_NUMBER_MIN: *result = smaller(left, right); break;
+    case IR_NUMBER_MIN: *result = real_min(left, right); break;
     case IR_FLOAT_MAX:
-    case IR_NUMBER_MAX: *result = larger(left, right); break;
+    case IR_NUMBER_MAX: *result = real_max(left, right); break;
     case IR_FLOAT_CLAMP:
-    case IR_NUMBER_CLAMP: *result = smaller(larger(left, right), third); break;
+    case IR_NUMBER_CLAMP: *result = real_min(real_max(left, right), third); break;
     case IR_FLOAT_SIGN: *result = (left > 0) - (left < 0); break;
     case IR_FRACT: *result = left - floor(left); break;
     case IR_RADIANS: *result = left / degrees_per_radian; break;
     case IR_DEGREES: *result = left * degrees_per_radian; break;
-    case IR_ATAN2: *result = atan2(left, right); break;
-    case IR_POW: *result = pow(left, right); break;
+    case IR_ATAN2: *result = real_atan2(left, right); break;
+    case IR_POW: *result = real_pow(left, right); break;
     case IR_INVERSE_SQRT: *result = 1 / sqrt(left); break;
     case IR_MIX: *result = mix(module, type, left, right, third); break;
     case IR_STEP: *result = right < left ? 0 : 1; break;
