@@ -1,11 +1,15 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
-load("//tools:build.bzl", "LINKOPTS", "hlslc_program", "stripped_in_release")
+load("//tools:build.bzl", "LINKOPTS", "by_system", "hlslc_program", "shared_libraries", "stripped_in_release")
 
 package(default_visibility = ["//visibility:public"])
 
 stripped_in_release(
     name = "hlslc",
     program = ":hlslc_with_symbols",
+    strips = by_system(
+        macos = False,  # its linker has signed the program as it is
+        others = True,
+    ),
 )
 
 hlslc_program(
@@ -15,17 +19,40 @@ hlslc_program(
 )
 
 # #include "hlslc.h"
-cc_library(
+alias(
     name = "libhlslc",
-    deps = [
-        "//driver:public_header",
-        "//tools:library",
-    ],
+    actual = ":library",
+)
+
+# Only GNU's tools can hide the other names of a static library, so elsewhere it is a shared one.
+cc_library(
+    name = "library",
+    srcs = by_system(
+        macos = [":libhlslc.dylib"],
+        others = [],
+        windows = [":hlslc.dll"],
+    ),
+    linkstatic = True,
+    deps = ["//driver:public_header"] + by_system(
+        macos = [],
+        others = ["//tools:library"],
+        windows = [],
+    ),
+)
+
+shared_libraries(
+    stem = "hlslc",
+    exports = "//tools:packaging/exports.lds",
+    deps = ["//driver"],
 )
 
 alias(
     name = "libdxcompiler",
-    actual = ":libdxcompiler.so",
+    actual = by_system(
+        macos = ":libdxcompiler.dylib",
+        others = ":libdxcompiler.so",
+        windows = ":dxcompiler.dll",
+    ),
 )
 
 # As a source, the room is only its own archive.
@@ -45,24 +72,19 @@ cc_binary(
         "-lm",
     ],
     linkshared = True,
+    target_compatible_with = ["@platforms//os:linux"],
     deps = [
         "//driver/dxcompiler:exports.lds",
         "//tools:validator",
     ],
 )
 
-cc_binary(
-    name = "dxcompiler.dll",
-    linkopts = [
-        "-Wl,--version-script=$(location //driver/dxcompiler:exports.lds)",
-        "-lole32",
-    ],
-    linkshared = True,
-    tags = ["manual"],
-    deps = [
-        "//driver/dxcompiler",
-        "//driver/dxcompiler:exports.lds",
-    ],
+shared_libraries(
+    macos_linkopts = ["-liconv"],
+    stem = "dxcompiler",
+    windows_linkopts = ["-lole32"],
+    exports = "//driver/dxcompiler:exports.lds",
+    deps = ["//driver/dxcompiler"],
 )
 
 filegroup(

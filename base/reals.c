@@ -6,6 +6,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#ifdef __x86_64__
+#include <emmintrin.h>
+#endif
+
 // The sum of both, where `high` is that sum rounded.
 typedef struct Pair {
     double high, low;
@@ -30,6 +34,15 @@ double real_max(double left, double right) {
 
 double with_plain_nan(double x) {
     return isnan(x) ? copysign(NAN, 1) : x;
+}
+
+// MinGW's library takes the root in a wider format, and so rounds twice.
+double real_sqrt(double x) {
+#ifdef __x86_64__
+    return _mm_cvtsd_f64(_mm_sqrt_sd(_mm_set_sd(x), _mm_set_sd(x)));
+#else
+    return sqrt(x);
+#endif
 }
 
 // ---- Pairs
@@ -81,7 +94,7 @@ static Pair divide(Pair left, Pair right) {
 }
 
 static Pair square_root(Pair x) {
-    double root = sqrt(x.high);
+    double root = real_sqrt(x.high);
     return root == 0 ? x : exact_sum(root, subtract(x, exact_product(root, root)).high / (2 * root));
 }
 

@@ -3,6 +3,7 @@
 // floor.
 #pragma once
 
+double real_sqrt(double x);
 double real_sin(double x);
 double real_cos(double x);
 double real_tan(double x);

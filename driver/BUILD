@@ -4,6 +4,7 @@ load("//tools:build.bzl", "hlslc_room")
 hlslc_room(
     name = "driver",
     users = [
+        "",
         "driver/dxcompiler",
         "driver/program",
         "tools",

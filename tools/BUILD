@@ -1,5 +1,7 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
-load(":build.bzl", "linked_archives")
+load(":build.bzl", "linked_archives", "validator_choice")
+
+exports_files(["packaging/exports.lds"])
 
 config_setting(
     name = "release",
@@ -10,6 +12,7 @@ config_setting(
 # Bazel 4 does not match this, since it knows no compiler by name. Nor does it ever choose lld.
 config_setting(
     name = "release_by_gcc",
+    constraint_values = ["@platforms//os:linux"],
     flag_values = {"@bazel_tools//tools/cpp:compiler": "gcc"},
     values = {"compilation_mode": "opt"},
     visibility = ["//:__subpackages__"],
@@ -21,20 +24,49 @@ config_setting(
     visibility = ["//:__subpackages__"],
 )
 
-# With --define=validator=off, the program and the library need only libc. They neither validate nor disassemble.
+config_setting(
+    name = "macos",
+    constraint_values = ["@platforms//os:osx"],
+    visibility = ["//:__subpackages__"],
+)
+
+config_setting(
+    name = "release_for_macos",
+    constraint_values = ["@platforms//os:osx"],
+    values = {"compilation_mode": "opt"},
+    visibility = ["//:__subpackages__"],
+)
+
+validator_choice(name = "validator_choice")
+
+# The program and the library then need only libc. They neither validate nor disassemble.
 config_setting(
     name = "without_validator",
-    define_values = {"validator": "off"},
+    flag_values = {":validator_choice": "none"},
     visibility = ["//emit/validate:__pkg__"],
+)
+
+config_setting(
+    name = "with_given_validator",
+    flag_values = {":validator_choice": "given"},
 )
 
 cc_library(
     name = "validator",
+    linkopts = select({
+        ":with_given_validator": [
+            "$(spirv_tools)",
+            "-lstdc++",
+            "-lm",
+        ],
+        "//conditions:default": [],
+    }),
     visibility = [
         "//:__pkg__",
         "//emit/validate:__pkg__",
     ],
     deps = select({
+        ":with_given_validator": ["@spirv//:tools_header"],  # its C interface is the same in every version
         ":without_validator": [],
         "//conditions:default": ["@spirv//:tools"],
     }),
@@ -55,7 +87,7 @@ genrule(
         "//conditions:default": "",
     }) + "-Wl,--whole-archive $(SRCS)",
     tags = ["manual"],
-    toolchains = ["@bazel_tools//tools/cpp:current_cc_toolchain"],
+    toolchains = ["//tools/toolchains:current"],
     visibility = ["//:__pkg__"],
 )
 
@@ -66,7 +98,7 @@ genrule(
     outs = ["hlslc.pic.o"],
     cmd = "$(OBJCOPY) --localize-hidden $< $@",
     tags = ["manual"],
-    toolchains = ["@bazel_tools//tools/cpp:current_cc_toolchain"],
+    toolchains = ["//tools/toolchains:current"],
 )
 
 genrule(
@@ -75,13 +107,14 @@ genrule(
     outs = ["libhlslc.a"],
     cmd = "$(AR) rcsD $@ $<",
     tags = ["manual"],
-    toolchains = ["@bazel_tools//tools/cpp:current_cc_toolchain"],
+    toolchains = ["//tools/toolchains:current"],
 )
 
 cc_library(
     name = "library",
     srcs = ["libhlslc.a"],
     linkopts = ["-lm"],
+    tags = ["manual"],
     visibility = ["//:__pkg__"],
     deps = [":validator"],
 )
@@ -100,16 +133,5 @@ cc_binary(
     deps = [
         "packaging/exports.lds",
         ":validator",
-    ],
-)
-
-cc_binary(
-    name = "hlslc.dll",
-    linkopts = ["-Wl,--version-script=$(location packaging/exports.lds)"],
-    linkshared = True,
-    tags = ["manual"],
-    deps = [
-        "packaging/exports.lds",
-        "//driver",
     ],
 )

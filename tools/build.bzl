@@ -5,6 +5,9 @@ load("@spirv//:linking.bzl", "HAS_STATIC_TOOLS")
 
 _RELEASE = str(Label("//tools:release"))
 
+# macOS has no static programs, and zig no link-time optimization for it.
+_RELEASE_FOR_MACOS = str(Label("//tools:release_for_macos"))
+
 def by_system(others, **systems):
     """A value for each of `windows` and `macos` that needs its own, and one for the others."""
     choices = {str(Label("//tools:" + system)): value for system, value in systems.items()}
@@ -22,6 +25,7 @@ COPTS = [
     "-fsigned-char",
 ] + select({
     _RELEASE: ["-flto=auto", "-fomit-frame-pointer"],
+    _RELEASE_FOR_MACOS: [],
     "//conditions:default": [],
 })
 
@@ -29,6 +33,7 @@ LINKOPTS = select({
     # Bazel prefers lld where that is installed, but lld cannot read gcc's link-time objects.
     str(Label("//tools:release_by_gcc")): ["-flto=auto", "-fuse-ld=bfd"],
     _RELEASE: ["-flto=auto"],
+    _RELEASE_FOR_MACOS: [],
     "//conditions:default": [],
 })
 
@@ -100,6 +105,15 @@ linked_archives = rule(
     attrs = {"library": attr.label(aspects = [_archives], mandatory = True)},
 )
 
+def _choose_validator(context):
+    is_left_out = context.var.get("validator") == "off"
+    return [config_common.FeatureFlagInfo(value = "given" if "spirv_tools" in context.var else "none" if is_left_out else "found")]
+
+validator_choice = rule(
+    doc = "Where SPIRV-Tools comes from: `given` by --define=spirv_tools=FILE, `found` by pkg-config, or `none`.",
+    implementation = _choose_validator,
+)
+
 def hlslc_program(name, srcs, deps):
     """A program. Its release build is static if SPIRV-Tools is: loading libraries takes longer than most compilations."""
     cc_binary(
@@ -108,14 +122,15 @@ def hlslc_program(name, srcs, deps):
         copts = COPTS,
         linkopts = LINKOPTS + select({
             _RELEASE: ["-static", "-fno-pic"] if HAS_STATIC_TOOLS else [],  # the code is generated when it is linked
+            _RELEASE_FOR_MACOS: [],
             "//conditions:default": [],
         }),
         deps = deps,
     )
 
 def _strip_release(context):
-    output = context.actions.declare_file(context.label.name)
-    if context.var["COMPILATION_MODE"] == "opt":
+    output = context.actions.declare_file(context.label.name + (".exe" if context.executable.program.extension == "exe" else ""))
+    if context.var["COMPILATION_MODE"] == "opt" and context.attr.strips:
         toolchain = context.attr._toolchain
         context.actions.run(
             executable = toolchain[platform_common.TemplateVariableInfo].variables["STRIP"],
@@ -133,10 +148,37 @@ stripped_in_release = rule(
     implementation = _strip_release,
     attrs = {
         "program": attr.label(executable = True, cfg = "target", mandatory = True),
-        "_toolchain": attr.label(default = "@bazel_tools//tools/cpp:current_cc_toolchain"),
+        "strips": attr.bool(mandatory = True),
+        "_toolchain": attr.label(default = "//tools/toolchains:current"),
     },
     executable = True,
 )
+
+# buildifier: disable=unnamed-macro
+def shared_libraries(stem, exports, deps, windows_linkopts = [], macos_linkopts = []):
+    """STEM.dll for Windows and libSTEM.dylib for macOS, from the rooms in `deps`.
+
+    Args:
+      stem: of their names.
+      exports: a version script that lists them. On macOS, they are the functions that are not hidden.
+      deps: the rooms.
+      windows_linkopts: the system's libraries that it needs there.
+      macos_linkopts: likewise.
+    """
+    cc_binary(
+        name = stem + ".dll",
+        linkopts = ["-Wl,--version-script=$(location %s)" % exports] + windows_linkopts,
+        linkshared = True,
+        tags = ["manual"],
+        deps = deps + [exports],
+    )
+    cc_binary(
+        name = "lib%s.dylib" % stem,
+        linkopts = ["-Wl,-install_name,@rpath/lib%s.dylib" % stem] + macos_linkopts,
+        linkshared = True,
+        tags = ["manual"],
+        deps = deps,
+    )
 
 def criterion_test(name, folder):
     """The tests in one folder. They find the program in $HLSLC, and their other files at their paths from the root."""
@@ -154,7 +196,7 @@ def criterion_test(name, folder):
         data = ["//:hlslc", "//:manual", "//bench:shaders", "//examples:shaders"] + native.glob([folder + "/**"]),
         env = {"HLSLC": "$(rootpath //:hlslc)"},
         # Nothing refers to the section that lists the tests, so the release build would drop it and pass with none.
-        linkopts = ["-Wl,--no-gc-sections"],
+        linkopts = by_system(["-Wl,--no-gc-sections"], macos = []),
         linkstatic = True,
         # Criterion names a socket in /tmp after its process id, which is the same in every sandbox.
         tags = ["no-sandbox"],

@@ -12,10 +12,15 @@ cc_library(
 )
 
 cc_library(
-    name = "tools",
+    name = "tools_header",
     hdrs = ["include/spirv-tools/libspirv.h"],
     includes = ["include"],
+)
+
+cc_library(
+    name = "tools",
     linkopts = {linkopts},
+    deps = [":tools_header"],
 )
 """
 

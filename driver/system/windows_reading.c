@@ -129,28 +129,32 @@ const char *windows_open(const char *path, DWORD access, DWORD disposition, DWOR
     return windows_problem(*descriptor != -1);
 }
 
+// On ReFS, as on a Dev Drive, only a number of 128 bits tells files apart. FAT has only the older one.
+static void number_file(HANDLE handle, FileIdentity *identity) {
+    FILE_ID_INFO id;
+    BY_HANDLE_FILE_INFORMATION older;
+    if (GetFileInformationByHandleEx(handle, FileIdInfo, &id, sizeof id)) {
+        uint64_t halves[2];
+        memcpy(halves, &id.FileId, sizeof halves);
+        identity->device = id.VolumeSerialNumber ^ halves[1];
+        identity->number = halves[0] ^ (halves[1] << 32 | halves[1] >> 32);
+    } else if (GetFileInformationByHandle(handle, &older)) {
+        identity->device = older.dwVolumeSerialNumber;
+        identity->number = (uint64_t)older.nFileIndexHigh << 32 | older.nFileIndexLow;
+    }
+}
+
 static const char *examine_handle(HANDLE handle, FileStatus *status) {
     DWORD type = GetFileType(handle);
     *status = (FileStatus){.identity.kind = type == FILE_TYPE_PIPE ? FILE_PIPE : FILE_DEVICE};
     if (type == FILE_TYPE_PIPE || type == FILE_TYPE_CHAR)
         return NULL;
-    BY_HANDLE_FILE_INFORMATION file;
-    if (!GetFileInformationByHandle(handle, &file))
+    FILE_STANDARD_INFO file;
+    if (!GetFileInformationByHandleEx(handle, FileStandardInfo, &file, sizeof file))
         return windows_problem(false);
-    *status = (FileStatus){
-        .identity = {.kind = file.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ? FILE_FOLDER : FILE_REGULAR,
-                     .device = file.dwVolumeSerialNumber,
-                     .number = (uint64_t)file.nFileIndexHigh << 32 | file.nFileIndexLow},
-        .size = (uint64_t)file.nFileSizeHigh << 32 | file.nFileSizeLow,
-    };
-    // On ReFS, as on a Dev Drive, only all 128 bits tell files apart. FAT has no such number.
-    FILE_ID_INFO id;
-    if (GetFileInformationByHandleEx(handle, FileIdInfo, &id, sizeof id)) {
-        uint64_t halves[2];
-        memcpy(halves, &id.FileId, sizeof halves);
-        status->identity.device |= halves[1] << 32;
-        status->identity.number = halves[0] ^ (halves[1] << 32 | halves[1] >> 32);
-    }
+    *status =
+        (FileStatus){.identity.kind = file.Directory ? FILE_FOLDER : FILE_REGULAR, .size = file.EndOfFile.QuadPart};
+    number_file(handle, &status->identity);
     return NULL;
 }
 

@@ -13,7 +13,7 @@ static const struct {
     IrOp op;
     double (*compute)(double);
 } unary_functions[] = {
-    {IR_SQRT, sqrt},      {IR_FLOAT_ABS, fabs}, {IR_FLOOR, floor},    {IR_CEIL, ceil},      {IR_TRUNC, trunc},
+    {IR_SQRT, real_sqrt}, {IR_FLOAT_ABS, fabs}, {IR_FLOOR, floor},    {IR_CEIL, ceil},      {IR_TRUNC, trunc},
     {IR_SIN, real_sin},   {IR_COS, real_cos},   {IR_TAN, real_tan},   {IR_ASIN, real_asin}, {IR_ACOS, real_acos},
     {IR_ATAN, real_atan}, {IR_SINH, real_sinh}, {IR_COSH, real_cosh}, {IR_TANH, real_tanh}, {IR_ROUND_EVEN, nearbyint},
     {IR_EXP, real_exp},   {IR_EXP2, real_exp2}, {IR_LOG, real_log},   {IR_LOG2, real_log2},
@@ -34,7 +34,7 @@ static double fold_real_instruction(IrOp op, double x, double y, double z) {
     case IR_FRACT: return x - floor(x);
     case IR_POW: return real_pow(x, y);
     case IR_ATAN2: return real_atan2(x, y);
-    case IR_INVERSE_SQRT: return 1 / sqrt(x);
+    case IR_INVERSE_SQRT: return 1 / real_sqrt(x);
     case IR_RADIANS: return x * (half_turn / 180);
     case IR_DEGREES: return x * (180 / half_turn);
     case IR_STEP: return y >= x;

@@ -14,6 +14,7 @@ def _flags(name, actions, flags, enabled = True):
 
 def _configure(context):
     row = context.attr
+    is_release = context.var["COMPILATION_MODE"] == "opt"
     return cc_common.create_cc_toolchain_config_info(
         ctx = context,
         toolchain_identifier = context.label.name,
@@ -21,7 +22,7 @@ def _configure(context):
         target_system_name = row.os,
         target_cpu = row.cpu,
         target_libc = row.os,
-        compiler = "gcc",
+        compiler = row.compiler,
         abi_version = row.os,
         abi_libc_version = row.os,
         tool_paths = [tool_path(name = tool, path = row.tool_prefix + tool) for tool in _TOOLS],
@@ -35,8 +36,8 @@ def _configure(context):
             _flags("default_compile_flags", _COMPILING, row.compile_flags),
             _flags("opt", _COMPILING, ["-O2", "-DNDEBUG"], enabled = False),
             _flags("dbg", _COMPILING, ["-g"], enabled = False),
-            _flags("system_libraries", _LINKING, row.link_flags),
-        ],
+            _flags("system_libraries", _LINKING, row.link_flags + (row.release_link_flags if is_release else [])),
+        ] + [feature(name = name, enabled = True) for name in row.toolchain_features],
     )
 
 _configuration = rule(
@@ -44,11 +45,14 @@ _configuration = rule(
     attrs = {
         "os": attr.string(doc = "As in @platforms//os."),
         "cpu": attr.string(doc = "As in @platforms//cpu."),
+        "compiler": attr.string(default = "gcc"),
+        "toolchain_features": attr.string_list(doc = "Of those that Bazel knows by name."),
         "tool_prefix": attr.string(doc = "What comes before gcc, ar and so on."),
         "include_folders": attr.string_list(doc = "Where the compiler finds its own headers."),
         "extensions": attr.string_dict(doc = "Of the kinds of file that are named otherwise than on Linux."),
         "compile_flags": attr.string_list(),
         "link_flags": attr.string_list(doc = "They follow the objects."),
+        "release_link_flags": attr.string_list(),
     },
     provides = [CcToolchainConfigInfo],
 )
@@ -57,10 +61,10 @@ def cross_toolchains(name, targets):
     """For each target, a platform of its name and the toolchain NAME_toolchain.
 
     Args:
-      name: of the group of the tools' files, which is empty since they are installed.
+      name: of the group of the tools' files, which holds only the scripts around zig.
       targets: by name, the attributes of _configuration.
     """
-    native.filegroup(name = name)
+    native.filegroup(name = name, srcs = native.glob(["zig/*"]))
     for target, row in targets.items():
         constraints = ["@platforms//os:" + row["os"], "@platforms//cpu:" + row["cpu"]]
         native.platform(name = target, constraint_values = constraints)

@@ -40,7 +40,7 @@ static double (*const functions[IR_OP_COUNT])(double) = {
     [IR_FLOOR] = floor,    [IR_CEIL] = ceil,       [IR_SIN] = real_sin,         [IR_COS] = real_cos,
     [IR_TAN] = real_tan,   [IR_ASIN] = real_asin,  [IR_ACOS] = real_acos,       [IR_ATAN] = real_atan,
     [IR_SINH] = real_sinh, [IR_COSH] = real_cosh,  [IR_TANH] = real_tanh,       [IR_EXP] = real_exp,
-    [IR_LOG] = real_log,   [IR_EXP2] = real_exp2,  [IR_LOG2] = real_log2,       [IR_SQRT] = sqrt,
+    [IR_LOG] = real_log,   [IR_EXP2] = real_exp2,  [IR_LOG2] = real_log2,       [IR_SQRT] = real_sqrt,
 };
 
 static bool is_defined(IrOp op, double left, double right, double third) {
@@ -80,7 +80,7 @@ static bool evaluate(IrModule *module, const IrType *type, IrOp op, double left,
     case IR_DEGREES: *result = left * degrees_per_radian; break;
     case IR_ATAN2: *result = real_atan2(left, right); break;
     case IR_POW: *result = real_pow(left, right); break;
-    case IR_INVERSE_SQRT: *result = 1 / sqrt(left); break;
+    case IR_INVERSE_SQRT: *result = 1 / real_sqrt(left); break;
     case IR_MIX: *result = mix(module, type, left, right, third); break;
     case IR_STEP: *result = right < left ? 0 : 1; break;
     case IR_SMOOTH_STEP: *result = smooth_step(module, type, left, right, third); break;

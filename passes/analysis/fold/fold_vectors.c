@@ -2,6 +2,7 @@
 // rounded, from left to right, as in the expression that the rules find it in.
 #include <math.h>
 
+#include "base/reals.h"
 #include "passes/analysis/fold/fold.h"
 
 // A scalar, a vector or a matrix, by column and lane.
@@ -88,7 +89,7 @@ static double dot(Grid left, Grid right) {
 }
 
 static double length(Grid vector) {
-    return rounded(&vector, sqrt(dot(vector, vector)));
+    return rounded(&vector, real_sqrt(dot(vector, vector)));
 }
 
 static Grid normalized(Grid vector) {
@@ -113,7 +114,7 @@ static Grid refracted(Grid incident, Grid normal, double ratio) {
     double radicand = 1 - ratio * ratio * (1 - cosine * cosine);
     if (radicand < 0)
         return (Grid){0};
-    return difference(scaled(incident, ratio), scaled(normal, ratio * cosine + sqrt(radicand)));
+    return difference(scaled(incident, ratio), scaled(normal, ratio * cosine + real_sqrt(radicand)));
 }
 
 // Of the columns from `column` on, and the lanes that `used_lanes` leaves.
