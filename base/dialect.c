@@ -9,6 +9,7 @@ const Dialect glslang_dialect = {
     .expands_before_pasting = true,
     .glslang_macros = true,
     .glslang_intrinsics = true,
+    .struct_texels = true,
     .only_pixels_derive = true,
     .eager_logic = true,
     .loose_constructors = true,

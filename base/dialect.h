@@ -14,6 +14,7 @@ typedef struct Dialect {
 
     // Built-ins
     bool glslang_intrinsics; // those of sema/builtins/glslang.def; a texture's index may be truncated
+    bool struct_texels;      // a texture that is only read may be of a small struct
     bool only_pixels_derive; // other stages sample level 0, and never group their threads into quads
 
     // Language
@@ -41,7 +42,8 @@ typedef struct Dialect {
 
     // Only on request
     bool direct3d9; // sampler2D and its kin hold their texture, for tex2D; POSITION, VPOS and COLOR are system values
-    bool clamps_nan_away; // clamp and saturate prefer a number to a NaN, as min and max do
+    bool combines_samplers; // every sampled texture holds its sampler, and sampler variables do not exist
+    bool clamps_nan_away;   // clamp and saturate prefer a number to a NaN, as min and max do
 } Dialect;
 
 extern const Dialect glslang_dialect;

@@ -49,7 +49,7 @@ typedef struct MacroOption {
 } MacroOption;
 
 typedef struct BindingShift {
-    char register_class; // b, t, s or u; see also `shifts_by_descriptor_type`
+    char register_class; // b, t, s or u; C for combined samplers; see also `shifts_by_descriptor_type`
     int32_t amount;
     int32_t space; // or ALL_SPACES
 } BindingShift;

@@ -31,7 +31,7 @@ static void read_standard_input(FlagReader *reader) {
     add_input_argument(reader, STANDARD_STREAM);
 }
 
-// Classes of shifts that no resource has in glslang's HLSL, but for the samplers of Direct3D 9.
+// Classes of shifts beside those of registers. glslang's HLSL has no acceleration structures.
 enum { ACCELERATION_STRUCTURES = 'A', COMBINED_SAMPLERS = 'C' };
 
 // glslang takes most of these under a singular, a plural and a short name.
@@ -101,6 +101,7 @@ static const Flag rows[] = {
     {ALONE("--hlsl-iomapper", NULL), CLEARS(options.shifts_by_descriptor_type)},
     {ALONE("--hlsl-iomapping", NULL), CLEARS(options.shifts_by_descriptor_type)},
     SHIFT_ROWS("sampler", "--ssb", 's', "Add N to the bindings of samplers"),
+    SHIFT_ROWS("combined-sampler", "--scsb", COMBINED_SAMPLERS, "Shift the textures of --auto-sampled-textures"),
     SHIFT_ROWS("texture", "--stb", 't', "Of textures"),
     SHIFT_ROWS("cbuffer", "--scb", 'b', "Of constant buffers"),
     SHIFT_ROWS("ubo", "--sub", 'b', "The same"),
@@ -120,6 +121,8 @@ static const Flag rows[] = {
     {ALONE("--invert-y", "Negate the y of an SV_Position output (also --iy)"), SETS(options.invert_y)},
     {ALONE("--iy", NULL), SETS(options.invert_y)},
     {ALONE("--hlsl-dx-position-w", "Give a pixel shader w, not 1/w, in SV_Position"), SETS(options.dx_position_w)},
+    {ALONE("--auto-sampled-textures", "Make each texture a combined image sampler, and drop the samplers"),
+     SETS(options.dialect.combines_samplers)},
     {ALONE("--no-storage-format", "Give storage images no format (also --nsf)"), SETS(options.unknown_image_format)},
     {ALONE("--nsf", NULL), SETS(options.unknown_image_format)},
     {ALONE("-fhlsl_functionality1", "Decorate with semantics and counters"), SETS(options.reflect_decorations)},
@@ -149,7 +152,6 @@ static const Flag rows[] = {
     {ALONE("-c", NULL), REFUSED("it shows the workings of glslang itself")},
     {ALONE("-m", NULL), REFUSED("it shows the workings of glslang itself")},
     {ALONE("--dump-builtin-symbols", NULL), REFUSED("it shows the workings of glslang itself")},
-    {ALONE("--auto-sampled-textures", NULL), REFUSED("declare [[vk::combinedImageSampler]] resources")},
 
     // These always hold for HLSL, or concern only how glslang itself works.
     {ALONE("--auto-map-locations", NULL), IGNORED},
@@ -179,9 +181,6 @@ static const Flag rows[] = {
     {APART("--shift-as-binding", "VALUE", NULL), CALLS_WITH(shift_glslang_bindings, ACCELERATION_STRUCTURES)},
     {APART("--shift-as-bindings", "VALUE", NULL), CALLS_WITH(shift_glslang_bindings, ACCELERATION_STRUCTURES)},
     {APART("--sab", "VALUE", NULL), CALLS_WITH(shift_glslang_bindings, ACCELERATION_STRUCTURES)},
-    {APART("--shift-combined-sampler-binding", "VALUE", NULL), CALLS_WITH(shift_glslang_bindings, COMBINED_SAMPLERS)},
-    {APART("--shift-combined-sampler-bindings", "VALUE", NULL), CALLS_WITH(shift_glslang_bindings, COMBINED_SAMPLERS)},
-    {APART("--scsb", "VALUE", NULL), CALLS_WITH(shift_glslang_bindings, COMBINED_SAMPLERS)},
     {ALONE("-C", NULL), IGNORED},
     {ALONE("-d", NULL), IGNORED},
     {ALONE("-l", NULL), IGNORED},
@@ -216,7 +215,8 @@ static void route_outputs(FlagReader *reader) {
 static void check_combinations(FlagReader *reader) {
     const Command *command = reader->command;
     FOR_EACH(staged, command->glslang.shifts) {
-        if (staged->shift.register_class == COMBINED_SAMPLERS && command->options.dialect.direct3d9)
+        if (staged->shift.register_class == COMBINED_SAMPLERS && command->options.dialect.direct3d9 &&
+            !command->options.dialect.combines_samplers)
             REJECT(reader, "the samplers of --hlsl-dx9-compatible cannot be shifted apart from other textures");
     }
     if (reader->inputs.count < 2 || !command->glslang.generates_code)

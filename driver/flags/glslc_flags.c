@@ -73,6 +73,8 @@ static const Flag rows[] = {
     {APART("-fresource-set-binding", "[STAGE] REGISTER SET BINDING...", "Place registers"),
      CALLS(bind_glslang_registers)},
     {ALONE("-fpreserve-bindings", "Keep unused resources"), SETS(options.keep_bindings)},
+    {ALONE("-fauto-combined-image-sampler", "Make each texture a combined image sampler, and drop the samplers"),
+     SETS(options.dialect.combines_samplers)},
     {ALONE("-finvert-y", "Negate the y of an SV_Position output"), SETS(options.invert_y)},
     {ALONE("-fhlsl-functionality1", "Decorate with semantics and counters"), SETS(options.reflect_decorations)},
     {ALONE("-fhlsl_functionality1", NULL), SETS(options.reflect_decorations)},
@@ -82,7 +84,6 @@ static const Flag rows[] = {
     {ALONE("-w", "Give no warnings"), SETS(options.suppress_warnings)},
     {ALONE("-h", NULL), SELECTS(action, ACTION_SHOW_HELP)},
 
-    {ALONE("-fauto-combined-image-sampler", NULL), REFUSED("declare [[vk::combinedImageSampler]] resources")},
     {ALONE("--show-limits", NULL), REFUSED("those limits concern GLSL")},
 
     // These always hold for HLSL, or concern only GLSL.

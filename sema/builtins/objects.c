@@ -65,7 +65,7 @@ const ObjectInfo object_infos[OBJECT_KIND_COUNT] = {
     [OBJECT_BUFFER_POINTER] = {.family = FAMILY_POINTER},
 };
 
-enum { MOST_CONTROL_POINTS = 32, MOST_TEXEL_BITS = 128 };
+enum { MOST_CONTROL_POINTS = 32, MOST_CHANNELS = 4, MOST_TEXEL_BITS = 128 };
 
 typedef struct BuiltinState {
     const Type *ray_description, *triangle_attributes;
@@ -149,19 +149,36 @@ static const char *read_arguments(Checker *checker, const TemplateArguments *arg
     return pattern[index] == 'T' || pattern[index] == 'N' ? "too few template arguments" : NULL;
 }
 
-static const char *texel_fault(const Type *texel) {
-    if (!is_numeric(texel) || texel->kind == TYPE_MATRIX)
+static const char *struct_texel_fault(const Record *record) {
+    FOR_EACH(field, record->fields) {
+        const Type *type = (*field)->type;
+        if ((type->kind != TYPE_SCALAR && type->kind != TYPE_VECTOR) || (*field)->is_bit_field ||
+            type->scalar != record->fields.items[0]->type->scalar)
+            return "the fields of a texel must be scalars or vectors of one scalar type";
+    }
+    return record->fields.count == 0 ? "a texel needs a field" : NULL;
+}
+
+static const char *texel_fault(const Checker *checker, const Type *image) {
+    const Type *texel = image->element;
+    if (texel->kind == TYPE_STRUCT && checker->options->dialect.struct_texels && !is_writable_object(image)) {
+        const char *fault = struct_texel_fault(texel->record);
+        if (fault != NULL)
+            return fault;
+    } else if (!is_numeric(texel) || texel->kind == TYPE_MATRIX) {
         return "the elements of typed buffers and textures must be scalars or vectors";
-    if (texel->leaf_count * scalar_infos[texel->scalar].width > MOST_TEXEL_BITS)
+    }
+    if (texel->leaf_count > MOST_CHANNELS ||
+        texel->leaf_count * scalar_infos[texel_scalar(image)].width > MOST_TEXEL_BITS)
         return "the elements of typed buffers and textures must fit in four 32-bit quantities";
     return NULL;
 }
 
-static const char *element_fault(const Type *description) {
+static const char *element_fault(const Checker *checker, const Type *description) {
     const Type *element = description->element;
     Family family = object_infos[description->object].family;
     if (family & FAMILIES_IMAGE)
-        return texel_fault(element);
+        return texel_fault(checker, description);
     if ((family & FAMILY_BLOCK) && element->kind != TYPE_STRUCT)
         return "its template argument must be a struct";
     // DXC lets these be declared. Their layout refuses a use.
@@ -209,7 +226,7 @@ const Type *check_object_type(Checker *checker, ObjectKind object, const Templat
         description.element = vector_type(SCALAR_FLOAT, 4);
     const char *fault = read_arguments(checker, arguments, &description);
     if (fault == NULL)
-        fault = object == OBJECT_SPIRV_TYPE ? extent_fault(arguments) : element_fault(&description);
+        fault = object == OBJECT_SPIRV_TYPE ? extent_fault(arguments) : element_fault(checker, &description);
     if (fault != NULL) {
         report_error(checker->context, location, "invalid '%s': %s", object_spelling(object), fault);
         return &error_type;

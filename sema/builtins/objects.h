@@ -62,6 +62,18 @@ static inline bool is_in_family(const Type *type, Family families) {
     return type->kind == TYPE_OBJECT && (object_infos[type->object].family & families) != 0;
 }
 
+static inline bool is_dropped_sampler(const Options *options, const Type *type) {
+    return options->dialect.combines_samplers && is_in_family(type, FAMILY_SAMPLER);
+}
+
+static inline bool takes_combined_sampler(const Options *options, const Type *type) {
+    return options->dialect.combines_samplers && is_in_family(type, FAMILIES_FILTERED | FAMILY_MULTISAMPLED);
+}
+
+static inline ScalarKind texel_scalar(const Type *image) {
+    return leaf_type(image->element, 0)->scalar;
+}
+
 static inline uint32_t coordinate_count(const Type *image) {
     return object_infos[image->object].axes + object_infos[image->object].is_arrayed;
 }

@@ -157,7 +157,7 @@ static const Type *factor_type(const Match *match, Slot slot) {
 static ScalarKind slot_scalar(const Checker *checker, const Match *match, Slot slot) {
     switch (slot_infos[slot].scalar) {
     case SCALAR_DEDUCED: return match->scalar;
-    case SCALAR_OF_ELEMENT: return match->object->element->scalar;
+    case SCALAR_OF_ELEMENT: return texel_scalar(match->object);
     default: return effective_scalar(checker, slot_infos[slot].scalar);
     }
 }

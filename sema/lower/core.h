@@ -42,7 +42,8 @@ struct Frame {
     uint32_t depth; // of expressions
 };
 
-typedef enum PartKind { PART_ELEMENT, PART_SWIZZLE, PART_BITS, PART_CONVERSION } PartKind;
+// A PART_ROW belongs to a matrix that is_stored_by_columns.
+typedef enum PartKind { PART_ELEMENT, PART_ROW, PART_SWIZZLE, PART_BITS, PART_CONVERSION } PartKind;
 
 struct Part {
     PartKind kind;
@@ -59,6 +60,12 @@ Place converted_place(Lowering *lowering, Place place, const Type *type);
 IrValue *mark_precise(Lowering *lowering, IrValue *value);
 IrValue *read_bits(Lowering *lowering, IrValue *word, const Variable *field);
 IrValue *write_bits(Lowering *lowering, IrValue *word, IrValue *value, const Variable *field);
+
+// column_matrices.c
+bool is_stored_by_columns(Place place);
+// Of a PLACE_POINTER.
+IrValue *load_memory(Lowering *lowering, Place place);
+void store_memory(Lowering *lowering, Place place, IrValue *value);
 
 typedef struct Piece {
     const Type *type;

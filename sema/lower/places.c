@@ -47,6 +47,19 @@ static IrValue *bounded_index(Lowering *lowering, const IrValue *pointer, IrValu
                                                                          : index;
 }
 
+static bool is_row_of_columns(Place place) {
+    return place.kind == PLACE_PART && place.part->kind == PART_ROW;
+}
+
+static Place lane_in_column(Lowering *lowering, Place row, IrValue *column) {
+    Place lane = row.part->whole;
+    IrValue *indices[] = {ir_constant_int32(lowering->module, 0), column, row.index};
+    for (size_t i = 0; i < COUNT_OF(indices); i++)
+        lane.value = ir_build_chain(&lowering->builder, lane.value, bounded_index(lowering, lane.value, indices[i]));
+    lane.type = scalar_type(row.type->scalar);
+    return lane;
+}
+
 static Place indexed_place(Lowering *lowering, Place place, const Type *type, IrValue *index) {
     if (place.kind == PLACE_VALUE)
         return value_place(type, extract_at(lowering, place.value, index));
@@ -55,6 +68,10 @@ static Place indexed_place(Lowering *lowering, Place place, const Type *type, Ir
         element.flags |= place.flags;
         return element;
     }
+    if (is_row_of_columns(place))
+        return lane_in_column(lowering, place, index);
+    if (is_stored_by_columns(place))
+        return part_place(lowering, type, (struct Part){.kind = PART_ROW, .whole = place}, index);
     if (place.kind != PLACE_POINTER)
         return part_place(lowering, type, (struct Part){.kind = PART_ELEMENT, .whole = place}, index);
     place.value = ir_build_chain(&lowering->builder, place.value, bounded_index(lowering, place.value, index));
@@ -180,10 +197,19 @@ static IrValue *load_swizzle(Lowering *lowering, Place place) {
                                 : ir_build_swizzle(&lowering->builder, whole.value, lanes, part->swizzle.count);
 }
 
+static IrValue *load_row(Lowering *lowering, Place row) {
+    IrValue *lanes[4];
+    for (uint32_t i = 0; i < row.type->columns; i++)
+        lanes[i] = load_place(lowering, leaf_place(lowering, row, i));
+    return join_leaves(lowering, row.type, lanes);
+}
+
 static IrValue *load_part(Lowering *lowering, Place place) {
     const struct Part *part = place.part;
     if (part->kind == PART_SWIZZLE)
         return load_swizzle(lowering, place);
+    if (part->kind == PART_ROW)
+        return load_row(lowering, place);
     IrValue *whole = load_place(lowering, part->whole);
     if (part->kind == PART_ELEMENT)
         return extract_at(lowering, whole, place.index);
@@ -193,7 +219,7 @@ static IrValue *load_part(Lowering *lowering, Place place) {
 
 IrValue *load_place(Lowering *lowering, Place place) {
     switch (place.kind) {
-    case PLACE_POINTER: return ir_build_load(&lowering->builder, place.value);
+    case PLACE_POINTER: return load_memory(lowering, place);
     case PLACE_TEXEL: return load_texel(lowering, place);
     case PLACE_STAGE: return load_stage_place(lowering, place);
     case PLACE_PART: return load_part(lowering, place);
@@ -205,16 +231,16 @@ IrValue *load_place(Lowering *lowering, Place place) {
 
 // Other invocations may write the other lanes meanwhile, so those must be left alone.
 static bool is_shared_memory(Place place) {
-    if (place.kind == PLACE_STAGE)
-        return has_stage_elements(place);
-    return place.kind == PLACE_POINTER && place.value->type->storage != SpvStorageClassFunction &&
+    if (place.kind != PLACE_POINTER)
+        return has_stage_elements(place) || is_row_of_columns(place);
+    return place.value->type->storage != SpvStorageClassFunction &&
            place.value->type->storage != SpvStorageClassPrivate;
 }
 
 // Writes the scalars of `value` to these leaves of `whole`.
 static void store_leaves(Lowering *lowering, Place whole, const uint32_t *targets, IrValue *value, const Type *type) {
     uint32_t count = type->leaf_count;
-    bool is_complete = count == whole.type->leaf_count;
+    bool is_complete = count == whole.type->leaf_count && !is_row_of_columns(whole);
     IrValue *given[MOST_NUMERIC_LEAVES], *leaves[MOST_NUMERIC_LEAVES];
     if (!is_complete && !is_shared_memory(whole) && value->type->kind == IR_TYPE_VECTOR && !has_rows(whole.type)) {
         uint32_t lanes[4] = {0, 1, 2, 3};
@@ -227,7 +253,7 @@ static void store_leaves(Lowering *lowering, Place whole, const uint32_t *target
         return;
     }
     split_into_leaves(lowering, value, type, given);
-    if (!is_complete && (whole.kind == PLACE_POINTER || has_stage_elements(whole))) {
+    if (!is_complete && (whole.kind == PLACE_POINTER || is_shared_memory(whole))) {
         for (uint32_t i = 0; i < count; i++)
             store_place(lowering, leaf_place(lowering, whole, targets[i]), given[i]);
         return;
@@ -244,6 +270,8 @@ static void store_part(Lowering *lowering, Place place, IrValue *value) {
     Place whole = part->whole;
     if (part->kind == PART_ELEMENT) {
         store_place(lowering, whole, insert_at(lowering, load_place(lowering, whole), place.index, value));
+    } else if (part->kind == PART_ROW) {
+        store_leaves(lowering, place, (const uint32_t[]){0, 1, 2, 3}, value, place.type);
     } else if (part->kind == PART_BITS) {
         store_place(lowering, whole, write_bits(lowering, load_place(lowering, whole), value, part->field));
     } else {
@@ -268,7 +296,7 @@ void store_place(Lowering *lowering, Place place, IrValue *value) {
     if (place.flags & IR_PRECISE)
         value = mark_precise(lowering, value);
     switch (place.kind) {
-    case PLACE_POINTER: ir_build_store(&lowering->builder, place.value, value); break;
+    case PLACE_POINTER: store_memory(lowering, place, value); break;
     case PLACE_TEXEL: store_texel(lowering, place, value); break;
     case PLACE_STAGE: store_stage_place(lowering, place, value); break;
     case PLACE_PART: store_part(lowering, place, value); break;

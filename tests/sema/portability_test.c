@@ -118,3 +118,79 @@ Test(portability, a_local_array_with_resources_takes_varying_indices) {
                        "for (uint i = 0; i <= two; i++) output[i] = entries[i].source[0] * entries[i].weights[one];"),
                    .bindings = {{.expect = UINTS(600, 14, 600)}, {.data = UINTS(1, 2)}, {.data = UINTS(100)}});
 }
+
+Test(portability, integer_matrices_are_read_by_columns) {
+    expect_compute("struct Cell { int first; int3x2 m; bool2x2 flags[2]; }; RWStructuredBuffer<int> output;"
+                   "StructuredBuffer<Cell> cells; cbuffer Constants { uint2x3 wide; uint one; };"
+                   "int sum(int3x2 m) { return m[0][1] + 10 * m._31; }" MAIN(
+                       "Cell cell = cells[0]; output[0] = sum(cell.m); output[1] = cells[0].m[one].y; output[2] = "
+                       "cells[0].m[2][one];"
+                       "output[3] = cell.flags[one][0].y; output[4] = cells[0].flags[1]._21; output[5] = dot(wide[1], "
+                       "uint3(1, 10, 100));"),
+                   .flags = "-fvk-use-dx-layout",
+                   .bindings = {{.expect = INTS(34, 5, 6, 1, 0, 642)},
+                                {.data = INTS(9, 1, 2, 3, 4, 5, 6, 0, 0, 0, 0, 0, 0, 7, 0)},
+                                {BIND_UNIFORM_BUFFER, .data = UINTS(1, 2, 0, 0, 3, 4, 0, 0, 5, 6, 1, 0)}});
+}
+
+Test(portability, integer_matrices_are_written_by_columns) {
+    expect_compute(
+        "RWStructuredBuffer<int2x2> cells; StructuredBuffer<int> one; void bump(inout int2x2 m) { m[1] += 100; }" MAIN(
+            "cells[0] = int2x2(1, 2, 3, 4); cells[1][one[0]] = int2(5, 6); cells[2][0].y = 7; cells[2]._21_22 = "
+            "int2(8, 9);"
+            "InterlockedAdd(cells[0][0][one[0]], 20); bump(cells[1]); cells[3][0].yx = int2(1, 2);"),
+        .bindings = {{.expect = INTS(1, 3, 22, 4, 0, 105, 0, 106, 0, 8, 7, 9, 2, 0, 1, 0)}, {.data = INTS(1)}});
+    expect_compute("AppendStructuredBuffer<int2x2> cells;" MAIN("cells.Append(int2x2(1, 2, 3, 4));"),
+                   .bindings = {{.expect = INTS(1, 3, 2, 4)}, {.expect = INTS(1)}});
+    expect_compiles("-fspv-target-env=vulkan1.2",
+                    "uint64_t at; struct S { int2x3 m[2]; }; [[vk::push_constant]] S pushed;" MAIN(
+                        "vk::RawBufferStore(at, vk::RawBufferLoad<int2x3>(at + 64) + pushed.m[1]); "
+                        "vk::BufferPointer<S>(at).Get() = pushed;"));
+}
+
+Test(portability, a_buffer_keeps_the_order_of_its_integer_matrices) {
+#define ORDERS \
+    "RWStructuredBuffer<int> output; StructuredBuffer<row_major int2x2> rows; StructuredBuffer<int2x2> columns;" \
+    "int second(StructuredBuffer<int2x2> buffer) { return buffer[0][0][1]; }"
+    expect_compute(ORDERS MAIN("output[0] = second(rows); output[1] = second(columns);"),
+                   .bindings = {{.expect = INTS(2, 3)}, {.data = INTS(1, 2, 3, 4)}, {.data = INTS(1, 2, 3, 4)}});
+    expect_error("", ORDERS MAIN("StructuredBuffer<int2x2> either = columns; either = rows;"), 1, "not copied");
+}
+
+Test(portability, a_global_struct_may_mix_resources_and_data) {
+    expect_compute(
+        "struct Inner { uint a : 4, b : 4; StructuredBuffer<uint> table; };"
+        "struct Input { uint scale; StructuredBuffer<uint> source; Inner inner[2]; uint bias; };"
+        "RWStructuredBuffer<uint> output; Input given; uint after;"
+        "uint weigh(Input whole) { return whole.source[0] * whole.scale + whole.bias; }" MAIN(
+            "output[0] = weigh(given); output[1] = given.inner[1].b + given.inner[1].table[0];"
+            "output[2] = given.inner[after].a + given.inner[after].table[0];"),
+        .bindings = {{.expect = UINTS(67, 304, 201)},
+                     {.data = UINTS(20)},
+                     {.data = UINTS(200)},
+                     {.data = UINTS(300)},
+                     {BIND_UNIFORM_BUFFER, .data = UINTS(3, 0, 0, 0, 0x21, 0, 0, 0, 0x43, 0, 0, 0, 7, 0, 0, 0, 0)}});
+    expect_interface("",
+                     "struct Input { Texture2D image; float4 size; }; cbuffer Pass : register(b4) { float first; Input "
+                     "given : register(t2); };"
+                     "Input loose : register(c3) : register(t7); RWBuffer<float4> o;" MAIN(
+                         "o[0] = given.image[given.size.xy] + loose.image[loose.size.xy];"),
+                     "given: Input, offset 16", "loose: Input, offset 48", "binding 2", "binding 7");
+    expect_error("", "struct Input { Texture2D image; float4 size; }; Input all[];" MAIN(""), 1, "needs a length");
+}
+
+Test(portability, glslang_takes_a_texture_of_a_small_struct) {
+#define TEXEL(fields) \
+    "struct Texel { " fields " }; RWStructuredBuffer<float> output; Texture2D<Texel> image; SamplerState s;"
+    expect_compute(TEXEL("float2 a; float b;")
+                       MAIN("output[0] = image.SampleLevel(s, 0, 0).b; output[1] = image[uint2(0, 0)].a.y;"
+                            "Texel t = image.Load(0); output[2] = t.a.x; output[3] = image.GatherBlue(s, 0).w;"),
+                   .flags = "--dialect=glslang",
+                   .bindings = {{.expect = FLOATS(3, 2, 1, 3)},
+                                {BIND_TEXTURE, .data = FLOATS(1, 2, 3, 4), .channels = 4},
+                                {.kind = BIND_SAMPLER}});
+    expect_error("--dialect=glslang", TEXEL("float a; int b;") MAIN(""), 1, "one scalar type");
+    expect_error("--dialect=glslang", TEXEL("float4 a; float b;") MAIN(""), 1, "must fit");
+    expect_error("--dialect=glslang", TEXEL("") MAIN(""), 1, "needs a field");
+    expect_error("", TEXEL("float a;") MAIN(""), 1, "must be scalars or vectors");
+}

@@ -59,10 +59,11 @@ static IrValue *follow_raw(Operation *operation, const Type *pointee) {
 }
 
 IrValue *expand_raw_load(Operation *operation) {
-    return ir_build_load(operation->builder, follow_raw(operation, operation->type));
+    return load_place(operation->lowering, pointer_place(operation->type, follow_raw(operation, operation->type)));
 }
 
 IrValue *expand_raw_store(Operation *operation) {
-    ir_build_store(operation->builder, follow_raw(operation, operation->operands[1].type), input(operation, 1));
+    const Type *type = operation->operands[1].type;
+    store_place(operation->lowering, pointer_place(type, follow_raw(operation, type)), input(operation, 1));
     return NULL;
 }

@@ -45,13 +45,13 @@ IrValue *expand_counter(Operation *operation) {
 
 IrValue *expand_append(Operation *operation) {
     IrValue *pointer = element_pointer(operation->lowering, operation->object, expand_counter(operation));
-    ir_build_store(operation->builder, pointer, input(operation, 0));
+    store_place(operation->lowering, pointer_place(operation->object_type->element, pointer), input(operation, 0));
     return NULL;
 }
 
 IrValue *expand_consume(Operation *operation) {
-    return ir_build_load(operation->builder,
-                         element_pointer(operation->lowering, operation->object, expand_counter(operation)));
+    IrValue *pointer = element_pointer(operation->lowering, operation->object, expand_counter(operation));
+    return load_place(operation->lowering, pointer_place(operation->type, pointer));
 }
 
 IrValue *expand_non_uniform(Operation *operation) {

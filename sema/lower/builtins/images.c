@@ -25,7 +25,7 @@ static const struct {
 
 // Vulkan's images deliver 32-bit floats, and integers of 32 or 64 bits.
 static ScalarKind channel_scalar(const Lowering *lowering, const Type *image) {
-    ScalarKind scalar = image->element->scalar;
+    ScalarKind scalar = texel_scalar(image);
     const ScalarInfo *info = &scalar_infos[scalar];
     if ((info->width == 64 && !info->is_float) || (info->width == 16 && lowering->options->universal_environment))
         return scalar;
@@ -65,7 +65,8 @@ const IrType *lower_image_type(Lowering *lowering, const Type *image) {
                   .is_multisampled = is_in_family(image, FAMILIES_MULTISAMPLED | FAMILY_SUBPASS_MULTISAMPLED),
                   .is_storage = is_storage(image)}};
     const IrType *type = ir_intern_type(module, &description);
-    return object_infos[image->object].has_sampler ? sampled_image_type(module, type) : type;
+    bool has_sampler = object_infos[image->object].has_sampler || takes_combined_sampler(lowering->options, image);
+    return has_sampler ? sampled_image_type(module, type) : type;
 }
 
 static IrValue *without_sampler(Lowering *lowering, IrValue *image) {
@@ -121,7 +122,7 @@ static IrValue *build_access(Lowering *lowering, IrOp op, const IrType *type, co
 }
 
 static void refuse_doubles(Lowering *lowering, const Type *image) {
-    if (image->element->scalar == SCALAR_DOUBLE)
+    if (texel_scalar(image) == SCALAR_DOUBLE)
         report_error(lowering->context, lowering->builder.location, "Vulkan has no images of 'double'");
 }
 
@@ -132,7 +133,8 @@ static IrValue *read_channels(Lowering *lowering, IrOp op, const Type *image, co
     refuse_doubles(lowering, image);
     const Type *texel = vector_type(channel, CHANNELS);
     IrValue *channels = build_access(lowering, op, lower_type(lowering, texel), access, status);
-    return convert_value(lowering, first_lanes(lowering, channels, type->leaf_count), with_scalar(type, channel), type);
+    return convert_value(lowering, first_lanes(lowering, channels, type->leaf_count),
+                         lanes_type(channel, type->leaf_count), type);
 }
 
 static Access begin_sampling(const Operation *operation) {

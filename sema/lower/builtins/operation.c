@@ -127,8 +127,12 @@ static IrValue *expand(Operation *operation) {
 static void lower_object(Operation *operation, const Expression *object) {
     Lowering *lowering = operation->lowering;
     operation->object_type = object->type;
-    bool is_query = is_object(object->type, OBJECT_RAY_QUERY);
-    operation->object = is_query ? lower_place(lowering, object).value : lower_value(lowering, object);
+    if (is_object(object->type, OBJECT_RAY_QUERY))
+        operation->object = lower_place(lowering, object).value;
+    else if (is_in_family(object->type, FAMILIES_STRUCTURED)) // which keeps the order that its declaration names
+        operation->object = load_place(lowering, lower_place(lowering, object));
+    else
+        operation->object = lower_value(lowering, object);
 }
 
 static void lower_operand(Operation *operation, Slot slot, const Expression *argument) {
@@ -229,6 +233,8 @@ const IrType *lower_object_type(Lowering *lowering, const Type *type) {
         return lower_image_type(lowering, type);
     if (is_in_family(type, FAMILIES_BUFFER))
         return buffer_pointer_type(lowering, type);
+    if (is_dropped_sampler(lowering->options, type))
+        return ir_int_type(module, 32);
     switch (type->object) {
     case OBJECT_SAMPLER:
     case OBJECT_COMPARISON_SAMPLER: return ir_intern_type(module, &(IrType){.kind = IR_TYPE_SAMPLER});

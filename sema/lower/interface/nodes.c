@@ -32,8 +32,15 @@ static IrValue *position_pointer(Lowering *lowering, Place place) {
     return place.value != NULL ? ir_build_chain(&lowering->builder, pointer, place.value) : pointer;
 }
 
+static IrValue *member_pointer(Lowering *lowering, const StageNode *node) {
+    IrValue *whole = node->whole != NULL ? member_pointer(lowering, node->whole) : node->global->value;
+    return ir_build_chain(&lowering->builder, whole, constant(lowering, node->first));
+}
+
 // A buffer's value is the pointer to its block. Any other resource is loaded.
 static Place descriptor_place(Lowering *lowering, Place place) {
+    if (place.stage->global == NULL)
+        return value_place(place.type, ir_constant_zero(lowering->module, lower_type(lowering, place.type)));
     IrValue *pointer = position_pointer(lowering, place);
     const IrType *held = pointer->type->element, *wanted = lower_type(lowering, place.type);
     if (wanted->kind == IR_TYPE_POINTER)
@@ -50,9 +57,7 @@ static Place simplify(Lowering *lowering, Place place) {
     Place simple = place;
     switch (node->kind) {
     case NODE_VARIABLE: simple = pointer_place(place.type, variable_pointer(lowering, place)); break;
-    case NODE_MEMBER:
-        place.value = constant(lowering, node->first);
-        return pointer_place(place.type, position_pointer(lowering, place));
+    case NODE_MEMBER: return pointer_place(place.type, member_pointer(lowering, node));
     case NODE_SLICE:
         if (is_numeric(place.type) && place.type->leaf_count == 1 && place.type->scalar == node->stored->scalar)
             simple = pointer_place(place.type, position_pointer(lowering, place));
@@ -262,7 +267,7 @@ IrValue *load_stage_place(Lowering *lowering, Place place) {
     case NODE_DESCRIPTORS: {
         const IrGlobal *global = node->kind == NODE_VERTICES ? node->children[0]->global : node->global;
         bool is_plain = node->kind == NODE_VERTICES ? node->children[0]->kind == NODE_VARIABLE : place.value == NULL;
-        if (is_plain && global->value->type->element->value == lower_type(lowering, place.type))
+        if (is_plain && global != NULL && global->value->type->element->value == lower_type(lowering, place.type))
             return ir_build_load(&lowering->builder, global->value);
         return load_parts(lowering, place);
     }

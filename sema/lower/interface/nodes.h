@@ -7,10 +7,10 @@ typedef enum NodeKind {
     NODE_GROUP,       // a struct or an array with a child for each part
     NODE_VERTICES,    // an array over vertices or primitives; every variable under its one child has that dimension
     NODE_VARIABLE,    // all of `global`
-    NODE_MEMBER,      // the member `first` of the block `global`
+    NODE_MEMBER,      // the part `first` of `whole`, or without that of the block `global`
     NODE_CONVERTED,   // all of `global`, which has the type `stored`
     NODE_SLICE,       // the scalars of the array `global` from `first` on; `stored` is its element
-    NODE_DESCRIPTORS, // a resource or an array of them, of any rank; `global` has at most one dimension
+    NODE_DESCRIPTORS, // a resource or an array of them; `global` has at most one dimension, or is NULL if none exists
     NODE_VALUE,       // the value of `global`, a specialization constant
 } NodeKind;
 
@@ -27,6 +27,7 @@ struct StageNode {
     NodeKind kind;
     const Type *type;
     StageNode **children;
+    const StageNode *whole;
     IrGlobal *global;
     const Type *stored;
     uint32_t first;

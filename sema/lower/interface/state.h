@@ -13,13 +13,13 @@ typedef struct Interface {
     Map layouts;       // by type, rule and matrix order
     Map buffer_blocks; // the pointer type of each buffer type
 
-    ResourceList resources; // in the order in which they take free binding numbers
-    ResourceList heaps;     // one for each type that is read from a heap
-    Resource *globals;      // the block of loose variables, or NULL
-    Map contents;           // whether each struct holds resources, data or both
-    Map owners;             // the resource that holds each external variable
-    Map externals;          // the node of each external variable that has been used
-    Map coherent_types;     // those of the variables that may hold a heap's entry, and are globallycoherent
+    ResourceList resources;   // in the order in which they take free binding numbers
+    ResourceList heaps;       // one for each type that is read from a heap
+    Resource *globals;        // the block of loose variables, or NULL
+    Map contents, data_types; // of the structs that hold objects
+    Map owners;               // the resource that holds each external variable
+    Map externals;            // the node of each external variable that has been used
+    Map coherent_types;       // those of the variables that may hold a heap's entry, and are globallycoherent
     bool arrays_take_many_bindings;
     bool uses_counters;
     uint32_t push_constant_count;

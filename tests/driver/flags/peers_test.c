@@ -189,3 +189,19 @@ Test(peers, what_cannot_be_honoured_is_refused) {
         expect_text(result.errors, cases[i][1]);
     }
 }
+
+// The numbers are those of glslang 16. Debian's has no shift for combined samplers.
+Test(peers, textures_can_be_made_combined_samplers) {
+    write_file("shader.frag.hlsl",
+               "struct Pair { Texture2D image; SamplerState filter; }; SamplerState reserved : register(s0, space0);\n"
+               "Texture2D first : register(t2); SamplerComparisonState compared[]; Texture2D shadows[3]; Pair pair;\n"
+               "float4 look(Texture2D t, SamplerState s) { return t.Sample(s, 0.5); }\n"
+               "float4 main(uint i : INDEX) : SV_Target { return look(first, reserved) + first.Load(0) +\n"
+               "    shadows[1].SampleCmp(compared[i], 0.5, 0) + look(pair.image, pair.filter); }\n");
+    expect_text(
+        must_run("\"$HLSLC\" --as=glslang -V -H -Od --amb --auto-sampled-textures --stb 10 --scsb 30 shader.frag.hlsl"),
+        "%first Binding 32", "%shadows Binding 30", "%pair_image Binding 31", "!OpTypeSampler", "!OpSampledImage");
+    expect_text(must_run("\"$HLSLC\" --as=glslc -S -fshader-stage=frag -fauto-bind-uniforms "
+                         "-fauto-combined-image-sampler shader.frag.hlsl -o -"),
+                "%first Binding 2", "%shadows Binding 0", "OpTypeSampledImage", "!OpTypeSampler");
+}

@@ -36,6 +36,10 @@ const Register *find_register(const Binder *binder, const Variable *variable) {
     if (variable == NULL)
         return NULL;
     FOR_EACH(candidate, variable->annotations->registers) {
+        // That of a struct places its data in $Globals.
+        if (candidate->register_class == 'c' && without_arrays(variable->type)->kind == TYPE_STRUCT &&
+            variable->storage == STORAGE_EXTERNAL)
+            continue;
         if (candidate->profile == NULL || !binder->options->dialect.binds_used_resources)
             general = general != NULL ? general : candidate;
         else if (to_lower_case(candidate->profile->text[0]) == stage_letters[binder->options->stage])

@@ -154,12 +154,19 @@ static Layout repeat(LayoutTask task, Layout element, uint32_t length, const IrT
                     .matrix_stride = element.matrix_stride};
 }
 
+// The struct tells it from an array of rows: see sema/lower/column_matrices.c.
+static Layout lay_out_columns(LayoutTask task, const Type *type) {
+    Layout layout = repeat(task, lay_out_vector(task, type->scalar, type->rows), type->columns, NULL);
+    IrMember columns = {.type = layout.type, .name = "columns", .has_offset = true};
+    IrType description = {.kind = IR_TYPE_STRUCT, .count = 1, .members = &columns};
+    description.name = arena_format(task.lowering->arena, "column_major.%s", type_name(task.lowering->arena, type));
+    layout.type = ir_intern_type(task.lowering->module, &description);
+    return layout;
+}
+
 static Layout lay_out_matrix(LayoutTask task, const Type *type) {
-    // A matrix of integers is an array of rows in SPIR-V, which has no way to say that it is stored by columns.
     if (has_rows(type) && !is_float_scalar(type->scalar) && !task.is_row_major)
-        report_error(task.lowering->context, task.location,
-                     "a '%s' in a buffer must be row_major, since only a matrix of floats can be stored by columns",
-                     type_name(task.lowering->arena, type));
+        return lay_out_columns(task, type);
     bool by_rows = task.is_row_major;
     uint32_t lanes = by_rows ? type->columns : type->rows, count = by_rows ? type->rows : type->columns;
     const IrType *value = lower_type(task.lowering, type);

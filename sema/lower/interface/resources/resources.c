@@ -10,35 +10,6 @@
 
 // ---- Declarations
 
-typedef struct Contents {
-    bool has_data, has_resources;
-} Contents;
-
-static Contents contents_of(Lowering *lowering, const Type *type) {
-    type = without_arrays(type);
-    if (type->kind != TYPE_STRUCT || !type->holds_objects)
-        return register_class_of(type) != 0 ? (Contents){.has_resources = true}
-                                            : (Contents){.has_data = type->leaf_count > 0};
-    Contents *contents = map_find(&lowering->interface->contents, pointer_key(type));
-    if (contents != NULL)
-        return *contents;
-    contents = ARENA_NEW(lowering->arena, Contents);
-    FOR_EACH(member, type->record->members) {
-        Contents inner = contents_of(lowering, (*member)->type);
-        contents->has_data |= inner.has_data;
-        contents->has_resources |= inner.has_resources;
-    }
-    *map_slot(&lowering->interface->contents, lowering->arena, pointer_key(type)) = contents;
-    return *contents;
-}
-
-// One for each object; an unbounded array counts as one element.
-static uint32_t count_objects(const Type *type) {
-    if (type->kind == TYPE_ARRAY && type->length == 0)
-        return count_objects(type->element);
-    return type->leaf_count;
-}
-
 static Resource *add_resource(Lowering *lowering, ResourceKind kind, const Variable *variable, const Type *type) {
     Resource *resource = ARENA_NEW(lowering->arena, Resource);
     *resource = (Resource){.kind = kind, .variable = variable, .type = type, .binding_count = 1};
@@ -50,7 +21,7 @@ static void set_owner(Lowering *lowering, const Variable *variable, Resource *ow
     *map_slot(&lowering->interface->owners, lowering->arena, pointer_key(variable)) = owner;
 }
 
-static void declare_objects(Lowering *lowering, const Variable *variable) {
+static Resource *declare_objects(Lowering *lowering, const Variable *variable) {
     const Type *object = without_arrays(variable->type);
     Resource *resource = add_resource(lowering, RESOURCE_OBJECTS, variable, variable->type);
     set_owner(lowering, variable, resource);
@@ -64,17 +35,24 @@ static void declare_objects(Lowering *lowering, const Variable *variable) {
     if (counter_binding != NULL && !has_counter(object))
         report_error(lowering->context, counter_binding->location, "'%s' has no counter to bind",
                      variable_name(variable));
+    return resource;
 }
 
-// Returns false if the variable is data, which belongs in a block.
-static bool declare_if_resource(Lowering *lowering, const Variable *variable) {
+// Returns what of the variable belongs in a block, or NULL.
+static Variable *declare_resources_in(Lowering *lowering, Variable *variable) {
     Contents contents = contents_of(lowering, variable->type);
-    if (contents.has_data && contents.has_resources)
-        report_error(lowering->context, variable->location,
-                     "the global '%s' holds both resources and data; declare them apart", variable_name(variable));
-    if (contents.has_resources)
-        declare_objects(lowering, variable);
-    return contents.has_resources;
+    if (contents.resource_count == 0)
+        return variable;
+    Resource *resource = declare_objects(lowering, variable);
+    if (!contents.has_data)
+        return NULL;
+    if (is_open_array(variable->type))
+        report_fatal(lowering->context, variable->location, "'%s' holds data, so it needs a length",
+                     variable_name(variable));
+    resource->data = arena_copy(lowering->arena, variable, sizeof *variable);
+    resource->data->type = data_type_of(lowering, variable->type);
+    resource->data->attributes = (Attributes){0};
+    return resource->data;
 }
 
 static void add_member(Lowering *lowering, Resource *block, Variable *member) {
@@ -90,8 +68,9 @@ static void declare_block(Lowering *lowering, const Variable *variable) {
     Resource *block = ARENA_NEW(lowering->arena, Resource);
     *block = (Resource){.kind = RESOURCE_BLOCK, .variable = variable, .binding_count = 1};
     FOR_EACH(member, variable->type->record->members) {
-        if (!declare_if_resource(lowering, *member))
-            add_member(lowering, block, *member);
+        Variable *data = declare_resources_in(lowering, *member);
+        if (data != NULL)
+            add_member(lowering, block, data);
     }
     set_owner(lowering, variable, block);
     if (!declare_if_unbound(lowering, variable) && block->members.count > 0)
@@ -117,9 +96,11 @@ static bool takes_memory(const Type *type) {
 }
 
 void declare_external(Lowering *lowering, Variable *variable) {
-    if (!declare_if_unbound(lowering, variable) && takes_memory(variable->type) &&
-        !declare_if_resource(lowering, variable))
-        declare_loose_data(lowering, variable);
+    if (declare_if_unbound(lowering, variable) || !takes_memory(variable->type))
+        return;
+    Variable *data = declare_resources_in(lowering, variable);
+    if (data != NULL)
+        declare_loose_data(lowering, data);
 }
 
 // Layouts, capabilities and validation each walk the type of each variable.
@@ -151,7 +132,7 @@ void declare_resources(Lowering *lowering) {
     }
     FOR_EACH(entry, interface->resources) {
         if (interface->arrays_take_many_bindings && (*entry)->type != NULL)
-            (*entry)->binding_count = count_objects((*entry)->type);
+            (*entry)->binding_count = contents_of(lowering, (*entry)->type).resource_count;
     }
 }
 
@@ -228,26 +209,48 @@ static bool is_split(const Lowering *lowering, const Type *type) {
     return type->kind == TYPE_ARRAY && type->length > 0 && lowering->options->flatten_resource_arrays;
 }
 
-static StageNode *create_object_node(Lowering *lowering, Resource *resource, const Variable *declaration,
-                                     const char *name, Descriptor descriptor) {
-    const Type *type = descriptor.type;
+// A part of a declared resource, on its way to becoming nodes.
+typedef struct Portion {
+    const Variable *declaration;
+    const char *name;
+    Descriptor descriptor;
+    StageNode *data; // what of it lies in a block, or NULL
+} Portion;
+
+static StageNode *data_node(Lowering *lowering, const StageNode *whole, uint32_t part, const Type *type) {
+    StageNode *node = create_node(lowering, NODE_MEMBER, data_type_of(lowering, type), 0);
+    node->whole = whole;
+    node->first = part;
+    return node;
+}
+
+static StageNode *create_object_node(Lowering *lowering, Resource *resource, Portion whole) {
+    const Type *type = whole.descriptor.type;
+    if (whole.data != NULL && contents_of(lowering, type).resource_count == 0)
+        return whole.data;
     if (!is_split(lowering, type)) {
         StageNode *node = create_node(lowering, NODE_DESCRIPTORS, type, 0);
-        node->global = create_objects(lowering, resource, declaration, name, descriptor);
+        if (!is_dropped_sampler(lowering->options, without_arrays(type)))
+            node->global = create_objects(lowering, resource, whole.declaration, whole.name, whole.descriptor);
         return node;
     }
     resource->part_count += part_count(type);
     if (resource->part_count > LIMIT_SPLIT_PARTS || (type->kind == TYPE_ARRAY && type->length == 0))
-        report_fatal(lowering->context, declaration->location, "'%s' has too many parts to give each a binding", name);
+        report_fatal(lowering->context, whole.declaration->location, "'%s' has too many parts to give each a binding",
+                     whole.name);
     StageNode *group = create_node(lowering, NODE_GROUP, type, part_count(type));
-    for (uint32_t part = 0; part < part_count(type); part++) {
-        const Variable *field = type->kind == TYPE_STRUCT ? type->record->members.items[part] : NULL;
-        const char *part_name = field != NULL ? arena_format(lowering->arena, "%s.%s", name, variable_name(field))
-                                              : arena_format(lowering->arena, "%s[%u]", name, part);
-        descriptor.type = field != NULL ? field->type : type->element;
-        group->children[part] =
-            create_object_node(lowering, resource, field != NULL ? field : declaration, part_name, descriptor);
-        descriptor.offset += count_objects(descriptor.type);
+    uint32_t offset = whole.descriptor.offset, data_count = 0;
+    for (uint32_t index = 0; index < part_count(type); index++) {
+        const Variable *field = type->kind == TYPE_STRUCT ? type->record->members.items[index] : NULL;
+        Portion part = {.declaration = field != NULL ? field : whole.declaration,
+                        .name = field != NULL ? arena_format(lowering->arena, "%s.%s", whole.name, variable_name(field))
+                                              : arena_format(lowering->arena, "%s[%u]", whole.name, index),
+                        .descriptor = {.type = field != NULL ? field->type : type->element, .offset = offset}};
+        Contents contents = contents_of(lowering, part.descriptor.type);
+        if (contents.has_data)
+            part.data = data_node(lowering, whole.data, data_count++, part.descriptor.type);
+        group->children[index] = create_object_node(lowering, resource, part);
+        offset += contents.resource_count;
     }
     return group;
 }
@@ -289,20 +292,24 @@ static void create_block(Lowering *lowering, Resource *block) {
     }
 }
 
+static StageNode *external_node(Lowering *lowering, const Variable *variable);
+
 static void create_variables(Lowering *lowering, Resource *resource) {
     const Variable *variable = resource->variable;
     if (resource->kind == RESOURCE_BLOCK) {
         create_block(lowering, resource);
         return;
     }
-    Descriptor whole = {.type = variable->type};
     const char *name = lowering->options->dialect.glslang_names && variable->storage == STORAGE_EXTERNAL
                            ? qualified_name(lowering->arena, variable->scope, variable->name)
                            : variable_name(variable);
-    set_node(lowering, variable, create_object_node(lowering, resource, variable, name, whole));
+    Portion whole = {.declaration = variable, .name = name, .descriptor.type = variable->type};
+    if (resource->data != NULL)
+        whole.data = external_node(lowering, resource->data);
+    set_node(lowering, variable, create_object_node(lowering, resource, whole));
 }
 
-Place external_place(Lowering *lowering, const Variable *variable) {
+static StageNode *external_node(Lowering *lowering, const Variable *variable) {
     Interface *interface = lowering->interface;
     if (map_find(&interface->externals, pointer_key(variable)) == NULL) {
         Resource *owner = map_find(&interface->owners, pointer_key(variable));
@@ -314,7 +321,11 @@ Place external_place(Lowering *lowering, const Variable *variable) {
             set_node(lowering, variable, create_unbound_node(lowering, variable));
         apply_inline_requirements(lowering, &variable->attributes);
     }
-    return node_place(lowering, map_find(&interface->externals, pointer_key(variable)), NULL);
+    return map_find(&interface->externals, pointer_key(variable));
+}
+
+Place external_place(Lowering *lowering, const Variable *variable) {
+    return node_place(lowering, external_node(lowering, variable), NULL);
 }
 
 // ---- Heaps
@@ -334,6 +345,8 @@ static Resource *heap_view(Lowering *lowering, const Type *type) {
 }
 
 IrValue *heap_resource(Lowering *lowering, const Type *type, IrValue *index) {
+    if (is_dropped_sampler(lowering->options, type))
+        return ir_constant_zero(lowering->module, lower_type(lowering, type));
     IrGlobal *view = heap_view(lowering, type)->descriptors.items[0].global;
     IrValue *pointer = ir_build_chain(&lowering->builder, view->value, index);
     return pointer->type == lower_type(lowering, type) ? pointer : ir_build_load(&lowering->builder, pointer);
@@ -367,7 +380,7 @@ static void create_unused_unbound_variables(Lowering *lowering) {
 static bool can_exist(Lowering *lowering, const Resource *resource) {
     const Type *type = resource->type != NULL ? without_arrays(resource->type) : &void_type;
     return resource->kind != RESOURCE_COUNTER && !(is_in_family(type, FAMILIES_BUFFER) && type->element != NULL &&
-                                                   contents_of(lowering, type->element).has_resources);
+                                                   contents_of(lowering, type->element).resource_count > 0);
 }
 
 void complete_resources(Lowering *lowering) {

@@ -25,6 +25,7 @@ struct Resource {
     uint32_t part_count;  // of all structs and arrays that were split
     VariableList members; // of a block
     Resource *counter;
+    Variable *data; // the member of a block that holds what in a struct of resources is none, or NULL
     LIST(Descriptor) descriptors;
     bool is_bound;
     uint32_t set, binding;
@@ -43,6 +44,16 @@ IrGlobal *add_descriptor(Lowering *lowering, Resource *resource, const char *nam
                          Descriptor descriptor);
 // A pointer to as many descriptors as `type` has elements. Vulkan's arrays of them have one dimension.
 const IrType *with_dimensions_of(Lowering *lowering, const IrType *pointer, const Type *type);
+
+// mixed_structs.c. A struct may hold resources and data side by side.
+typedef struct Contents {
+    bool has_data;
+    uint32_t resource_count; // an unbounded array counts as one element
+} Contents;
+
+Contents contents_of(Lowering *lowering, const Type *type);
+// The type without its resources. It must have data.
+const Type *data_type_of(Lowering *lowering, const Type *type);
 
 // ---- Kinds of object
 

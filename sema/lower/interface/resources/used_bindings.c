@@ -56,6 +56,10 @@ static char shift_class(const Binder *binder, const Resource *resource, const Ty
         return !is_texture ? 'b' : by_descriptor ? 'r' : 't';
     }
     type = without_arrays(type);
+    // glslang counts a Buffer among the combined samplers.
+    if (binder->options->dialect.combines_samplers &&
+        is_in_family(type, FAMILIES_FILTERED | FAMILY_MULTISAMPLED | FAMILY_TEXEL_BUFFER))
+        return 'C';
     char register_class = register_class_of(type);
     if (!by_descriptor || register_class == 0 || register_class == 'b')
         return register_class;
@@ -75,7 +79,8 @@ static uint64_t first_number(const Binder *binder, char register_class, uint32_t
 }
 
 static void bind_requested(Binder *binder, const Resource *resource, Request request) {
-    if (resource->descriptors.count == 0)
+    bool is_dropped = resource->type != NULL && is_dropped_sampler(binder->options, without_arrays(resource->type));
+    if (resource->descriptors.count == 0 && !is_dropped)
         take(binder, NULL,
              first_number(binder, shift_class(binder, resource, resource->type), request.set) + request.number);
     FOR_EACH(descriptor, resource->descriptors) {

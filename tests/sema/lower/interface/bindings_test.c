@@ -116,7 +116,6 @@ Test(bindings, push_and_specialization_constants_take_none) {
 
 Test(bindings, wrong_declarations_are_refused) {
     expect_error(PIXEL, "[[vk::binding(1)]] float4 loose;" MAIN("0"), 1, "$Globals");
-    expect_error(PIXEL, "struct S { Buffer b; float f; }; S s;" MAIN("0"), 1, "both resources and data");
     expect_error(PIXEL, "struct S { float f; }; [[vk::push_constant, vk::binding(1)]] S s;" MAIN("0"), 1,
                  "vk::binding");
     expect_error(PIXEL, "[[vk::counter_binding(1)]] Buffer b;" MAIN("0"), 1, "counter");

@@ -132,9 +132,9 @@ Test(layout, the_order_of_a_matrix_element_belongs_to_the_declaration) {
         .bindings = {{.expect = FLOATS(2, 3, 2)}, {.data = FLOATS(1, 2, 3, 4)}, {.data = FLOATS(1, 2, 3, 4)}});
 }
 
-Test(layout, a_matrix_of_integers_must_be_row_major) {
+Test(layout, a_matrix_of_integers_is_an_array_of_rows_or_of_columns) {
     expect_interface("", "cbuffer C { row_major int2x3 m; };" USE_DATA("m._11"), "m: [2] (stride 16) int32x3");
-    expect_error("", "cbuffer C { int2x3 m; };" USE_DATA("m._11"), 1, "must be row_major");
+    expect_interface("", "cbuffer C { int2x3 m; };" USE_DATA("m._11"), "columns: [3] (stride 16) int32x2");
 }
 
 Test(layout, bit_fields_of_different_types_share_nothing) {
