@@ -77,6 +77,7 @@ static const Feature features[] = {
     FEATURE(MeshShadingNV, "SPV_NV_mesh_shader", 0, 0, 0),
     FEATURE(RayTracingKHR, "SPV_KHR_ray_tracing", 0, 4, 0),
     FEATURE(RayTracingOpacityMicromapEXT, "SPV_EXT_opacity_micromap", 0, 0, 0),
+    FEATURE(CooperativeMatrixKHR, "SPV_KHR_cooperative_matrix", 0, 3, 0),
     FEATURE(RayQueryKHR, "SPV_KHR_ray_query", 0, 0, 0),
 };
 

@@ -126,6 +126,8 @@ static bool is_integer(const IrType *type) {
 }
 
 static bool has_sign(const IrType *form) {
+    if (ir_is_cooperative_matrix(form) && form->count > 0 && form->foreign_operands[0].type != NULL)
+        form = form->foreign_operands[0].type;
     return ir_scalar_type(form)->is_signed;
 }
 
@@ -226,14 +228,22 @@ static const IrType *texel_form(const IrValue *access) {
     return (image->kind == IR_TYPE_SAMPLED_IMAGE ? image->element : image)->element;
 }
 
-// Inline SPIR-V mostly wants all its integers alike, and like the memory that it works on.
+// Inline SPIR-V mostly wants all its integers alike, and like the memory or the matrix that it works on.
 static bool is_foreign_signed(Emitter *emitter, const IrValue *instruction) {
     for (uint32_t index = 0; index < instruction->operand_count; index++) {
         const IrValue *operand = ir_operand(instruction, index);
         if (operand->type->kind == IR_TYPE_POINTER || operand->type->kind == IR_TYPE_IMAGE)
             return has_sign(form_of(emitter, operand)->element);
     }
-    return false;
+    return ir_is_cooperative_matrix(instruction->type) && has_sign(instruction->type);
+}
+
+static const IrType *foreign_form(Emitter *emitter, const IrValue *instruction) {
+    const IrType *type = instruction->type;
+    bool is_signed = is_foreign_signed(emitter, instruction);
+    if (type->kind != IR_TYPE_POINTER || type->storage != SpvStorageClassFunction)
+        return with_spirv_sign(emitter, type, is_signed);
+    return ir_pointer_type(emitter->module, type->storage, with_spirv_sign(emitter, type->element, is_signed));
 }
 
 // How a block is written depends on the pointer to it.
@@ -299,7 +309,7 @@ static const IrType *fixed_form(Emitter *emitter, const IrValue *value) {
     case IR_LOAD: return loaded_form(emitter, value);
     case IR_IMAGE_OF: return form_of(emitter, first)->element;
     case IR_TEXEL_POINTER: return ir_pointer_type(emitter->module, SpvStorageClassImage, texel_form(value));
-    case IR_FOREIGN: return with_spirv_sign(emitter, type, is_foreign_signed(emitter, value));
+    case IR_FOREIGN: return foreign_form(emitter, value);
     case IR_SAMPLED_IMAGE:
         return ir_intern_type(emitter->module,
                               &(IrType){.kind = IR_TYPE_SAMPLED_IMAGE, .element = form_of(emitter, first)});

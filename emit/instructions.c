@@ -57,9 +57,19 @@ static void write_call(Emitter *emitter, const IrValue *call) {
     put_ids(section, arguments, call->operand_count);
 }
 
+// Inline SPIR-V cannot name a type as an operand, so a value of that type stands for it.
+static const Id *foreign_operand_ids(Emitter *emitter, const IrValue *instruction) {
+    const IrForeign *foreign = instruction->foreign;
+    if (foreign->opcode != SpvOpCooperativeMatrixLengthKHR || foreign->instruction_set != NULL ||
+        instruction->operand_count != 1)
+        return operand_ids(emitter, instruction);
+    Id type = type_id(emitter, ir_operand(instruction, 0)->type);
+    return arena_copy(emitter->arena, &type, sizeof type);
+}
+
 static void write_foreign(Emitter *emitter, const IrValue *instruction) {
     const IrForeign *foreign = instruction->foreign;
-    const Id *operands = operand_ids(emitter, instruction);
+    const Id *operands = foreign_operand_ids(emitter, instruction);
     const uint32_t *literals = instruction->literals;
     require_for_foreign(emitter, foreign);
     check_inline_instruction(emitter, instruction);

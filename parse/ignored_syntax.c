@@ -31,9 +31,12 @@ static const char *const work_graph_types[] = {
     "ThreadNodeOutputRecords",
 };
 
-static const char *const cooperative_matrix_types[] = {
-    "CooperativeMatrix", "CooperativeMatrixA", "CooperativeMatrixB",    "CooperativeMatrixAccumulator",
-    "WaveMatrixLeft",    "WaveMatrixRight",    "WaveMatrixAccumulator", "__builtin_LinAlgMatrix",
+static const char *const wave_matrix_types[] = {
+
+    "WaveMatrixLeft",
+    "WaveMatrixRight",
+    "WaveMatrixAccumulator",
+    "__builtin_LinAlgMatrix",
 };
 
 #define IS_AMONG(name, table) is_among(name, table, COUNT_OF(table))
@@ -125,7 +128,7 @@ void refuse_unsupported_type(Parser *parser, const SyntaxName *name) {
     if (IS_AMONG(name->name, work_graph_types))
         report_fatal(parser->context, name->location, "'%s' belongs to work graphs, which are not supported",
                      name->name->text);
-    if (IS_AMONG(name->name, cooperative_matrix_types))
-        report_fatal(parser->context, name->location, "'%s' belongs to cooperative matrices, which are not supported",
-                     name->name->text);
+    if (IS_AMONG(name->name, wave_matrix_types))
+        report_fatal(parser->context, name->location,
+                     "'%s' is Direct3D's; Vulkan's matrices are in vk/khr/cooperative_matrix.h", name->name->text);
 }

@@ -10,3 +10,8 @@
 #define SpvCapabilityQuadControlKHR ((SpvCapability)5087)
 #define SpvOpGroupNonUniformQuadAllKHR ((SpvOp)5110)
 #define SpvOpGroupNonUniformQuadAnyKHR ((SpvOp)5111)
+#define SpvCapabilityCooperativeMatrixKHR ((SpvCapability)6022)
+#define SpvOpTypeCooperativeMatrixKHR ((SpvOp)4456)
+#define SpvOpCooperativeMatrixLoadKHR ((SpvOp)4457)
+#define SpvOpCooperativeMatrixStoreKHR ((SpvOp)4458)
+#define SpvOpCooperativeMatrixLengthKHR ((SpvOp)4460)

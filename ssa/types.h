@@ -150,5 +150,9 @@ static inline const IrType *ir_without_arrays(const IrType *type) {
     return type;
 }
 
+static inline bool ir_is_cooperative_matrix(const IrType *type) {
+    return type->kind == IR_TYPE_FOREIGN && type->foreign_opcode == SpvOpTypeCooperativeMatrixKHR;
+}
+
 // Whether a value of the type is, or holds, something of that kind.
 bool type_holds(const IrType *type, IrTypeKind kind);

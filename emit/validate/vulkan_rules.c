@@ -22,6 +22,15 @@ static bool is_built_in(const IrValue *global, SpvBuiltIn built_in) {
     return decoration != NULL && decoration->literals.count > 0 && decoration->literals.items[0] == built_in;
 }
 
+static bool holds_cooperative_matrix(const IrType *type) {
+    type = ir_without_arrays(type);
+    for (uint32_t index = 0; type->kind == IR_TYPE_STRUCT && index < type->count; index++) {
+        if (holds_cooperative_matrix(type->members[index].type))
+            return true;
+    }
+    return ir_is_cooperative_matrix(type);
+}
+
 static const char *find_variable_fault(const IrEntryPoint *entry, const IrValue *global) {
     const IrType *type = global->type->element;
     SpvStorageClass storage = global->type->storage;
@@ -29,6 +38,8 @@ static const char *find_variable_fault(const IrEntryPoint *entry, const IrValue 
         entry->model >= SpvExecutionModelRayGenerationKHR && entry->model <= SpvExecutionModelCallableKHR;
     if (storage == SpvStorageClassWorkgroup && type->is_opaque && !type_holds(type, IR_TYPE_FOREIGN))
         return "a resource cannot live in groupshared memory; keep its index there";
+    if (storage != SpvStorageClassPrivate && holds_cooperative_matrix(type))
+        return "a cooperative matrix can only be a local or a static; share its values through Load and Store";
     if (storage == SpvStorageClassShaderRecordBufferKHR && !traces_rays)
         return "only ray-tracing shaders have a shader record";
     if (is_built_in(global, SpvBuiltInLocalInvocationIndex) &&
@@ -100,6 +111,13 @@ void check_inline_instruction(Emitter *emitter, const IrValue *instruction) {
     if (foreign->instruction_set != NULL || emitter->options->universal_environment ||
         emitter->options->skip_validation)
         return;
+    // Before that a storage buffer is written as a BufferBlock, which these do not take.
+    bool accesses_matrix =
+        foreign->opcode == SpvOpCooperativeMatrixLoadKHR || foreign->opcode == SpvOpCooperativeMatrixStoreKHR;
+    if (accesses_matrix && instruction->operand_count > 0 && !targets_at_least(emitter, 4) &&
+        ir_operand(instruction, 0)->type->storage == SpvStorageClassStorageBuffer)
+        report_error(emitter->context, emitter->location,
+                     "a cooperative matrix in a buffer needs -fspv-target-env=vulkan1.1spirv1.4 or later");
     for (size_t row = 0; row < COUNT_OF(semantics_operands); row++) {
         uint32_t index = semantics_operands[row].operand;
         if (foreign->opcode < semantics_operands[row].first || foreign->opcode > semantics_operands[row].last ||

@@ -1,4 +1,6 @@
-// Headers that shaders expect the compiler to bring along. A file of the same path takes precedence.
+// Headers that shaders expect the compiler to bring along. A file of the same path takes precedence, but for one.
+#include "base/paths.h"
+#include "parse/preprocess/cooperative_headers.h"
 #include "parse/preprocess/preprocessor.h"
 
 // The numbers are those of the SPIR-V specification.
@@ -7,13 +9,32 @@ static const char spirv_header[] =
     "namespace vk {\n"
     "enum Scope {\n"
     "    ScopeCrossDevice, ScopeDevice, ScopeWorkgroup, ScopeSubgroup, ScopeInvocation, ScopeQueueFamily,\n"
-    "    ScopeQueueFamilyKHR = ScopeQueueFamily, ScopeShaderCallKHR,\n"
+    "    ScopeQueueFamilyKHR = ScopeQueueFamily, ScopeShaderCallKHR, ScopeMax = 0x7FFFFFFF,\n"
     "};\n"
     "enum StorageClass { StorageClassWorkgroup = 4 };\n"
     "enum MemoryAccessMask {\n"
     "    MemoryAccessMaskNone = 0, MemoryAccessVolatileMask = 1, MemoryAccessAlignedMask = 2,\n"
     "    MemoryAccessNontemporalMask = 4, MemoryAccessMakePointerAvailableMask = 8,\n"
     "    MemoryAccessMakePointerVisibleMask = 16, MemoryAccessNonPrivatePointerMask = 32,\n"
+    "    MemoryAccessMakePointerAvailableKHRMask = 8, MemoryAccessMakePointerVisibleKHRMask = 16,\n"
+    "    MemoryAccessNonPrivatePointerKHRMask = 32, MemoryAccessAliasScopeINTELMaskMask = 0x10000,\n"
+    "    MemoryAccessNoAliasINTELMaskMask = 0x20000,\n"
+    "};\n"
+    "enum CooperativeMatrixUse {\n"
+    "    CooperativeMatrixUseMatrixAKHR, CooperativeMatrixUseMatrixBKHR, CooperativeMatrixUseMatrixAccumulatorKHR,\n"
+    "    CooperativeMatrixUseMax = 0x7FFFFFFF,\n"
+    "};\n"
+    "enum CooperativeMatrixLayout {\n"
+    "    CooperativeMatrixLayoutRowMajorKHR, CooperativeMatrixLayoutColumnMajorKHR,\n"
+    "    CooperativeMatrixLayoutRowBlockedInterleavedARM = 4202, CooperativeMatrixLayoutColumnBlockedInterleavedARM,\n"
+    "    CooperativeMatrixLayoutMax = 0x7FFFFFFF,\n"
+    "};\n"
+    "enum CooperativeMatrixOperandsMask {\n"
+    "    CooperativeMatrixOperandsMaskNone = 0, CooperativeMatrixOperandsMatrixASignedComponentsKHRMask = 1,\n"
+    "    CooperativeMatrixOperandsMatrixBSignedComponentsKHRMask = 2,\n"
+    "    CooperativeMatrixOperandsMatrixCSignedComponentsKHRMask = 4,\n"
+    "    CooperativeMatrixOperandsMatrixResultSignedComponentsKHRMask = 8,\n"
+    "    CooperativeMatrixOperandsSaturatingAccumulationKHRMask = 16,\n"
     "};\n"
     "template <typename Pointee>\n"
     "using WorkgroupSpirvPointer =\n"
@@ -23,11 +44,31 @@ static const char spirv_header[] =
     "WorkgroupSpirvPointer<Pointee> GetGroupSharedAddress([[vk::ext_reference]] Pointee variable);\n"
     "}\n";
 
-bool read_builtin_header(const char *path, FileContents *contents) {
-    if (strcmp(path, "vk/spirv.h") != 0)
-        return false;
-    *contents = (FileContents){.bytes = spirv_header, .size = sizeof spirv_header - 1};
-    return true;
+static const struct {
+    const char *path, *text;
+    bool replaces_files;
+} headers[] = {
+    {"vk/spirv.h", spirv_header, false},
+    {"vk/opcode_selector.h", opcode_selector_header, false},
+    // A build for DXC names the folder of its copy, which needs a built-in that only DXC has.
+    {"vk/khr/cooperative_matrix.h", cooperative_matrix_header, true},
+};
+
+static bool ends_in(const char *path, const char *ending) {
+    size_t length = strlen(path), tail = strlen(ending);
+    return length >= tail && strcmp(path + length - tail, ending) == 0 &&
+           (length == tail || is_path_separator(path[length - tail - 1]));
+}
+
+bool read_builtin_header(const char *path, bool is_file, FileContents *contents) {
+    for (size_t index = 0; index < COUNT_OF(headers); index++) {
+        if (is_file ? headers[index].replaces_files && ends_in(path, headers[index].path)
+                    : strcmp(path, headers[index].path) == 0) {
+            *contents = (FileContents){.bytes = headers[index].text, .size = strlen(headers[index].text)};
+            return true;
+        }
+    }
+    return false;
 }
 
 #define SAMPLING_FUNCTIONS(shape, Location, lanes) \

@@ -4,15 +4,6 @@
 #include "base/limits.h"
 #include "base/paths.h"
 
-// Headers that come with DXC, for features that this compiler lacks.
-static const struct {
-    const char *path, *feature;
-} unsupported_headers[] = {
-    {"vk/khr/cooperative_matrix.h", "cooperative matrices"},
-    {"vk/opcode_selector.h", "cooperative matrices and their helpers"},
-    {"dx/linalg.h", "cooperative vectors and matrices"},
-};
-
 // Drops `.`, `folder/..` and doubled slashes, and ends in a slash. Where a folder is a link, the result may be another
 // file.
 static const Name *normalize_path(Preprocessor *preprocessor, const char *path) {
@@ -50,7 +41,7 @@ static KnownFile *read_file(Preprocessor *preprocessor, const char *path, Source
     // To search on could find another header of the same name.
     if (contents.problem != NULL)
         report_fatal(preprocessor->context, use, "cannot read '%s': %s", path, contents.problem);
-    if (!is_read && !read_builtin_header(path, &contents))
+    if (!read_builtin_header(path, is_read, &contents) && !is_read)
         return NULL;
     KnownFile *file = ARENA_NEW(preprocessor->arena, KnownFile);
     file->path = arena_copy_text(preprocessor->arena, path, strlen(path));
@@ -164,9 +155,8 @@ KnownFile *find_header(Preprocessor *preprocessor, HeaderName header) {
 
 void report_missing_header(Preprocessor *preprocessor, HeaderName header) {
     Context *context = preprocessor->context;
-    for (size_t index = 0; index < COUNT_OF(unsupported_headers); index++) {
-        if (strcmp(unsupported_headers[index].path, header.path) == 0)
-            report_fatal(context, header.location, "%s are not supported", unsupported_headers[index].feature);
-    }
+    if (strcmp(header.path, "dx/linalg.h") == 0)
+        report_fatal(context, header.location,
+                     "Direct3D's linear algebra is not supported; see vk/khr/cooperative_matrix.h");
     report_fatal(context, header.location, "'%s' file not found", header.path);
 }

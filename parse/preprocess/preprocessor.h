@@ -187,7 +187,7 @@ bool leave_file(Preprocessor *preprocessor);
 
 // ---- builtin_headers.c
 
-bool read_builtin_header(const char *path, FileContents *contents);
+bool read_builtin_header(const char *path, bool is_file, FileContents *contents);
 // tex2D and its kin.
 FileContents direct3d9_prelude(void);
 

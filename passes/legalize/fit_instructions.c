@@ -85,7 +85,10 @@ static void branch_instead_of_select(Fitter *fitter, IrValue *select) {
     ir_replace(select, ir_add_phi(module, &branch->control->results, select->type));
 }
 
+// No version selects a type of inline SPIR-V, such as a cooperative matrix.
 static bool needs_newer_select(const Fitter *fitter, const IrValue *instruction) {
+    if (instruction->op == IR_SELECT && type_holds(instruction->type, IR_TYPE_FOREIGN))
+        return true;
     return instruction->op == IR_SELECT && ir_is_composite(instruction->type) &&
            ir_operand(instruction, 0)->type->kind == IR_TYPE_BOOL &&
            fitter->optimizer->options->spirv_version < SPIRV_VERSION(1, 4);

@@ -19,6 +19,8 @@ CRASH_ONLY_SUITES = ["frontier"]
 # The kinds of the suite `faults` that pass, at each of these levels. Its other kinds must not crash.
 FAULT_KINDS = ["uniformity", "floats", "memory", "validity", "templates", "bitfields", "drop-in", "diagnostics"]
 FAULT_LEVELS = "03s"
+# Shaders of our own that need a newer lavapipe or validator than Debian's, which `check` brings along.
+OWN_SUITE = Path(__file__).resolve().with_name("own") / "own.jsonl"
 CONSUMER_LEVELS = "3s"
 
 
@@ -66,6 +68,14 @@ def run_faults(folder: Path, compiler: Path) -> list[Outcome]:
     ]
 
 
+def run_own(folder: Path, compiler: Path) -> list[Outcome]:
+    return [
+        Outcome(f"own {result['id']}", result["failed"], f"at -O{level}: {result['detail']}")
+        for level in FAULT_LEVELS
+        for result in run_tool(folder / "check", compiler, [str(OWN_SUITE)], level)["own"]
+    ]
+
+
 def run_consumers(folder: Path, compiler: Path) -> list[Outcome]:
     return [
         Outcome(f"{consumer} {case}", "refused" if reason else "", f"at -O{level}: {reason}")
@@ -84,9 +94,8 @@ def main() -> int:
 
     lines = KNOWN_FAILURES.read_text().splitlines()
     known = {case_of(line) for line in lines}
-    outcomes = [
-        outcome for run in (run_suites, run_faults, run_consumers) for outcome in run(options.folder, options.compiler)
-    ]
+    runs = (run_suites, run_faults, run_own, run_consumers)
+    outcomes = [outcome for run in runs for outcome in run(options.folder, options.compiler)]
     failures = [outcome for outcome in outcomes if outcome.step]
     new = [
         failure for failure in failures if failure.step == "crash" or (failure.must_pass and failure.case not in known)

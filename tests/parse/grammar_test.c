@@ -120,7 +120,7 @@ Test(declarations, effects_and_subobjects_are_skipped) {
     expect_tree(source, "`SamplerState`s; `SamplerState`t; `float`f=1; `int`last");
     expect_diagnostics(source, "warning: effect state block ignored", "warning: effect technique ignored");
     expect_diagnostics("void f(NodeOutput<int> o) {}", "work graphs");
-    expect_diagnostics("#include <vk/khr/cooperative_matrix.h>", "cooperative matrices are not supported");
+    expect_diagnostics("#include <dx/linalg.h>", "linear algebra is not supported");
 }
 
 Test(dialect, glslang_takes_looser_syntax) {

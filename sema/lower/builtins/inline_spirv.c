@@ -83,6 +83,9 @@ const IrType *lower_spirv_type(Lowering *lowering, const Type *type) {
     if (type->length == SpvOpTypePointer && count == 2 && operands[1].type != NULL && is_laid_out(operands[0].literal))
         operands[1].type =
             lower_memory_type(lowering, type->arguments->items[first + 1].type, MEMORY_STORAGE_BUFFER, 0);
+    // Drivers take the sign of a conversion from the matrix's type.
+    if (type->length == SpvOpTypeCooperativeMatrixKHR && count > 0 && operands[0].type != NULL)
+        operands[0].type = lower_signed_type(lowering, type->arguments->items[first].type);
     return spelled_type(lowering, type->length, operands, count);
 }
 
@@ -176,7 +179,8 @@ static IrValue *build_known(Lowering *lowering, IrForeign foreign, const IrType 
         pointee->value == spelling->operands.items[1]->type)
         return ir_build_with_literals(&lowering->builder, IR_STORE, NULL, spelling->operands.items, 2,
                                       spelling->literals.items, spelling->literals.count);
-    if (foreign.opcode == SpvOpCopyObject && spelling->operands.count == 1 && spelling->operands.items[0]->type == type)
+    bool copies = foreign.opcode == SpvOpCopyObject || foreign.opcode == SpvOpBitcast;
+    if (copies && spelling->operands.count == 1 && spelling->operands.items[0]->type == type)
         return spelling->operands.items[0];
     return NULL;
 }

@@ -24,6 +24,8 @@ typedef enum MemoryKind {
 
 // The laid-out type whose value type is `lower_type(type)`. `modifiers` give a matrix's order.
 const IrType *lower_memory_type(Lowering *lowering, const Type *type, MemoryKind memory, Modifiers modifiers);
+// A numeric type or an array of them, with signs and with bools as integers, but without a layout.
+const IrType *lower_signed_type(Lowering *lowering, const Type *type);
 // The block that a structured, byte, constant or texture buffer of this type points at, with its storage class.
 // Structured and byte buffers have one member, a runtime array of elements or of 32-bit words.
 const IrType *buffer_pointer_type(Lowering *lowering, const Type *buffer);

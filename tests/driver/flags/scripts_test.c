@@ -199,3 +199,11 @@ Test(scripts, utf16_keeps_every_character) {
     write_file("plain", "\"a \xC3\xA9 \xE2\x82\xAC \xF0\x9F\x99\x82\"\n");
     must_run("iconv -f UTF-8 -t UTF-16 plain >wide && hlslc -P wide | tail -n 1 | cmp - plain");
 }
+
+Test(scripts, the_header_of_cooperative_matrices_replaces_that_of_dxc) {
+    write_file("c.hlsl", "#include <vk/khr/cooperative_matrix.h>\n#include <vk/spirv.h>\n#include \"a.frag.hlsl\"\n");
+    write_file("dxc/vk/khr/cooperative_matrix.h", "#error needs DXC\n");
+    must_run(COMPILE "c.hlsl -I dxc -fspv-target-env=vulkan1.3");
+    write_file("dxc/vk/spirv.h", "#error is read\n");
+    expect_failure(1, "is read", COMPILE "c.hlsl -I dxc -fspv-target-env=vulkan1.3");
+}

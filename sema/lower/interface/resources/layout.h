@@ -14,7 +14,5 @@ typedef struct BlockDescription {
 const IrType *lay_out_block(Lowering *lowering, BlockDescription block, const VariableList *members);
 // A block whose one member is a runtime array of `element`.
 const IrType *lay_out_element_block(Lowering *lowering, BlockDescription block, const Type *element);
-// A numeric type or an array of them, with signs and with bools as integers, but without a layout.
-const IrType *lower_signed_type(Lowering *lowering, const Type *type);
 // As DXC names it in a module.
 const char *record_name(Lowering *lowering, const Record *record);
