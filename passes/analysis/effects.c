@@ -170,6 +170,11 @@ bool has_lasting_effect(const IrValue *instruction) {
            (instruction->op != IR_CALL || (effects_of(instruction) & IR_WRITES) != 0);
 }
 
+bool fences_loads(const IrValue *instruction) {
+    return has_lasting_effect(instruction) &&
+           !(instruction->op == IR_STORE && is_own_memory(ir_operand(instruction, 0)));
+}
+
 static bool is_in_loop(const IrValue *instruction) {
     const IrValue *parent = instruction->region->parent;
     while (parent != NULL && parent->op != IR_LOOP)

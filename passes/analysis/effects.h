@@ -62,6 +62,14 @@ static inline bool can_sink(Effects effects) {
     return !is_ordered(effects) && (effects & IR_CONVERGENT) == 0;
 }
 
+// Whether a load of read-only memory must stay before it, since another resource may be bound to that memory.
+bool fences_loads(const IrValue *instruction);
+
+// Whether invocations run what follows one after another, so that no code should move there.
+static inline bool starts_critical_section(const IrValue *instruction) {
+    return instruction->op == IR_BEGIN_INTERLOCK;
+}
+
 // Whether it may run where the source would not have run it.
 bool can_speculate(const IrValue *instruction);
 

@@ -50,8 +50,7 @@ static void divide(Sinker *sinker, IrRegion *region, Stretch *stretch) {
         value_cell(&sinker->stretches, instruction)->pointer = stretch;
         LIST_PUSH(sinker->scratch, sinker->order, instruction);
         value_cell(&sinker->writes_before, instruction)->number = sinker->write_count;
-        sinker->write_count += has_lasting_effect(instruction) &&
-                               !(instruction->op == IR_STORE && is_own_memory(ir_operand(instruction, 0)));
+        sinker->write_count += fences_loads(instruction);
         for (uint32_t i = 0; ir_has_trait(instruction, IR_HAS_REGIONS) && i < instruction->control->regions.count;
              i++) {
             IrRegion *inner = ir_region(instruction, i);
@@ -62,8 +61,7 @@ static void divide(Sinker *sinker, IrRegion *region, Stretch *stretch) {
                        sinker, stretch,
                        (Stretch){.region = inner, .takes_code = takes_code, .is_closed = instruction->op == IR_LOOP}));
         }
-        // Overlapping pixels run the critical section one after another.
-        if (instruction->op == IR_BEGIN_INTERLOCK)
+        if (starts_critical_section(instruction))
             stretch =
                 add_stretch(sinker, stretch, (Stretch){.region = region, .after = instruction, .is_closed = true});
         if (leaves_early(instruction))
@@ -89,7 +87,6 @@ static Stretch *find_target(const Sinker *sinker, const IrValue *instruction) {
         Stretch *used = value_lookup(&sinker->stretches, use->user).pointer;
         common = common != NULL ? common_stretch(common, used) : used;
     }
-    // A read-only resource may be bound to memory that another one writes, so an access passes no write or barrier.
     uint32_t most_writes =
         effects_of(instruction) != 0 ? value_lookup(&sinker->writes_before, instruction).number : UINT32_MAX;
     for (; common != NULL && common != own; common = common->parent) {

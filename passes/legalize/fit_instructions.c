@@ -15,13 +15,11 @@ typedef struct Fitter {
 // too.
 static IrValue *shared_table(const Fitter *fitter, IrValue *table) {
     IrModule *module = fitter->optimizer->module;
-    bool is_needed = false;
     IR_FOR_EACH_USE(use, table) {
         if (use->user->op == IR_GLOBAL && use->user->global->is_read_only)
             return use->user;
-        is_needed |= use->user->op == IR_EXTRACT_DYNAMIC && !is_entry_point(module, fitter->function);
     }
-    if (!is_needed)
+    if (is_entry_point(module, fitter->function))
         return NULL;
     IrGlobal *global = ir_create_global(module, NULL, SpvStorageClassPrivate, table->type, table);
     global->is_read_only = true;
