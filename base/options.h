@@ -123,6 +123,7 @@ typedef struct Options {
     bool inline_always;
     StringList passes; // --passes; empty means the level's own pipeline
     StringList disabled_passes, disabled_rules;
+    struct Decisions *decisions; // under --search, or NULL
     bool verify_ir;
     const char *dump_ir_after; // a pass's name, "" for the final IR, or NULL
 

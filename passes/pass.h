@@ -9,7 +9,6 @@ typedef struct Tuning {
     uint32_t words_per_operation; // how many words are worth one scalar operation more
 
     uint32_t most_speculated; // instructions that may run needlessly for the sake of one branch less
-    bool adds_switches;       // around `if`s, where that is shorter
     bool initializes_outputs; // in place of storing a constant
 } Tuning;
 

@@ -6,6 +6,32 @@
 
 typedef enum StatisticsFormat { STATISTICS_NONE, STATISTICS_TEXT, STATISTICS_JSON } StatisticsFormat;
 
+// In the order in which a search tries them.
+typedef enum DecisionKind {
+    DECIDE_INLINING,
+    DECIDE_UNROLLING,
+    DECIDE_SPECIALIZING,
+    DECIDE_PASS,
+    DECIDE_OUTLINING,
+    DECISION_KIND_COUNT
+} DecisionKind;
+
+// A choice that the optimizer would make by an estimate.
+typedef struct Decision {
+    DecisionKind kind;
+    uint32_t subject;
+    bool answer;   // unless it is fixed, whether an estimate has ever said yes
+    bool is_fixed; // by a search
+} Decision;
+
+enum { MOST_DECISIONS = 1024 };
+
+// The optimizer adds those that it meets.
+typedef struct Decisions {
+    Decision items[MOST_DECISIONS];
+    uint32_t count;
+} Decisions;
+
 // Runs the pipeline that the options ask for, and leaves the module fit for the emitter. What cannot be made legal
 // is reported as an error. IR that `dump_ir_after` asks for is appended to `dump`, and what each pass did to
 // `statistics`.

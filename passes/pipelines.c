@@ -41,7 +41,7 @@ const Step polishing_steps[] = {
     {1, {PASS_COMBINE, PASS_CLEAN_UP}},
     // Last, since a clean-up would narrow the loads again.
     {1, {PASS_NARROW_INTERLOCK, PASS_GATHER_ACCESSES, PASS_INITIALIZERS, PASS_UNUSED_INTERFACE}},
-    {1, {PASS_FUSE, PASS_NUMBER_VALUES, PASS_DCE}},
+    {1, {PASS_FUSE, PASS_NUMBER_VALUES, PASS_DCE, PASS_REROLL}},
     // A table has fewer lookups once they are outlined.
     {2, {PASS_OUTLINE_REGIONS, PASS_PACK_TABLES, PASS_DCE}},
     {2, {PASS_OUTLINE, PASS_DCE, PASS_INLINE_SINGLE, PASS_SIMPLIFY_FLOW}},
@@ -61,11 +61,15 @@ const Level levels[] = {
     [LEVEL_NONE] = {.tuning = {.most_speculated = 12}},
     [LEVEL_DEFAULT] = {.optimizes = true,
                        .tuning = {.words_per_operation = 64, .most_speculated = 12},
-                       .left_out = {PASS_FLATTEN_EXITS, PASS_PACK_TABLES, PASS_SPLIT_TABLES, PASS_OUTLINE_REGIONS,
-                                    PASS_OUTLINE, PASS_OUTLINE_SEQUENCES, PASS_IFS_AS_SWITCHES, PASS_DEMOTE_PHIS}},
+                       .left_out = {PASS_FLATTEN_EXITS, PASS_PACK_TABLES, PASS_SPLIT_TABLES, PASS_REROLL,
+                                    PASS_OUTLINE_REGIONS, PASS_OUTLINE, PASS_OUTLINE_SEQUENCES, PASS_IFS_AS_SWITCHES,
+                                    PASS_DEMOTE_PHIS}},
     [LEVEL_SIZE] = {.optimizes = true,
                     .tuning = {.words_per_operation = 2,
                                .most_speculated = 32,
-                               .adds_switches = true,
+
                                .initializes_outputs = true}},
 };
+
+// Each takes apart what a later pass may fail to put together again.
+const PassId doubtful_passes[] = {PASS_SIMPLIFY, PASS_POINTER_PARAMETERS, PASS_NARROW_LOADS, PASS_NONE};

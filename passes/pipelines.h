@@ -44,3 +44,5 @@ const char *find_broken_order(const Step *const *stages);
 
 // For `clean-up`: some rounds of the cleaning step on one function.
 bool clean_up_rounds(Optimizer *optimizer, IrFunction *function, uint8_t rounds);
+// Those that `--search` tries to leave out, up to PASS_NONE.
+extern const PassId doubtful_passes[];

@@ -1,6 +1,7 @@
 // Runs passes: skips those with nothing new to look at, and verifies, dumps and measures after the others.
 #include <string.h>
 
+#include "passes/analysis/decisions.h"
 #include "passes/edit/functions.h"
 #include "passes/pipelines.h"
 #include "passes/promises.h"
@@ -253,7 +254,9 @@ void run_only_passes(IrModule *module, StringList names) {
         run_pass(&optimizer, require_pass(module->context, *name));
 }
 
-static void apply_options(Runner *runner, Context *context) {
+static void apply_options(const Optimizer *optimizer) {
+    Runner *runner = optimizer->runner;
+    Context *context = optimizer->context;
     const Options *options = context->options;
     FOR_EACH(name, options->disabled_passes) {
         if (is_required_pass(*name))
@@ -262,6 +265,8 @@ static void apply_options(Runner *runner, Context *context) {
     }
     for (const PassId *id = levels[options->level].left_out; *id != PASS_NONE; id++)
         runner->is_disabled[*id] = true;
+    for (const PassId *id = doubtful_passes; *id != PASS_NONE; id++)
+        runner->is_disabled[*id] |= !decide(optimizer, DECIDE_PASS, *id, true);
     if (options->dump_ir_after != NULL && options->dump_ir_after[0] != '\0')
         runner->dumped = require_pass(context, options->dump_ir_after);
 }
@@ -289,7 +294,7 @@ void optimize_module(IrModule *module, Text *dump, StatisticsFormat format, Text
     Statistics measured = {0};
     Runner runner = {.dump = dump, .statistics = format != STATISTICS_NONE ? &measured : NULL};
     Optimizer optimizer = create_optimizer(module, &runner);
-    apply_options(&runner, module->context);
+    apply_options(&optimizer);
     const char *dump_after = optimizer.options->dump_ir_after;
     size_t dump_start = dump_after != NULL ? dump->length : 0;
 

@@ -1,7 +1,10 @@
 // Judges whether the copies of a function, with their arguments folded in, are smaller than the function and its calls.
 #include "passes/functions/inlining.h"
 #include "passes/analysis/cost.h"
+#include "passes/analysis/decisions.h"
 #include "passes/analysis/estimate.h"
+
+enum { CLOSE_FACTOR = 2 }; // a search tries nothing that the estimate finds worse by more
 
 static uint32_t cost_of_copy(Estimate *estimate, const CallGraph *graph, const IrValue *call) {
     const IrFunction *callee = call->callee;
@@ -60,11 +63,11 @@ static bool is_smaller_inlined(Optimizer *optimizer, const CallGraph *graph, con
     Optimizer trial = *optimizer;
     trial.scratch = optimizer->function_scratch;
     Estimate estimate = start_estimate(&trial);
-    uint32_t inlined = 0;
-    for (uint32_t i = 0; i < node->callers.count && inlined <= kept; i++)
+    uint32_t inlined = 0, limit = is_searching(optimizer) ? CLOSE_FACTOR * kept : kept;
+    for (uint32_t i = 0; i < node->callers.count && inlined <= limit; i++)
         inlined += cost_of_copy(&estimate, graph, node->callers.items[i]);
     arena_reset(trial.scratch);
-    return inlined <= kept;
+    return inlined <= limit && decide(optimizer, DECIDE_INLINING, node->function->location, inlined <= kept);
 }
 
 // Cleaning up a function can remove calls from it, but only those of functions that have had their turn.

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "passes/analysis/cost.h"
+#include "passes/analysis/decisions.h"
 #include "passes/analysis/likeness.h"
 #include "passes/analysis/operands.h"
 #include "passes/edit/chains.h"
@@ -244,6 +245,8 @@ static IrValue *find_replacement(Rewriter *rewriter, Passed passed, const bool *
         return available;
     Plan plan = plan_column(rewriter, passed.column, rewriter->node->callers.items, all_true, 0);
     bool is_computed = plan.operands != NULL && rewriter->passed.count < MOST_PARAMETERS;
+    if (is_computed && !passed.parameter->type->is_opaque)
+        is_computed = decide(rewriter->optimizer, DECIDE_SPECIALIZING, rewriter->node->function->location, true);
     if (is_computed && passed.column[0]->op == IR_LOAD)
         return provide(rewriter, &plan);
     IrValue *rebuilt = rewriter->is_final ? NULL : split_parameter(rewriter, passed);

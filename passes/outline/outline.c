@@ -3,8 +3,9 @@
 #include <stdlib.h>
 
 #include "passes/analysis/calls.h"
-#include "passes/analysis/effects.h"
+#include "passes/analysis/decisions.h"
 #include "passes/analysis/likeness.h"
+#include "passes/outline/outlined.h"
 #include "passes/outline/patterns.h"
 
 // A function that saves less is not worth the driver's time.
@@ -81,7 +82,7 @@ static IrFunction *build_function(IrModule *module, const Pattern *pattern, Occu
     IrValue *result = build_slot(&builder, pattern, model, built, 0);
     builder.flags = 0;
     ir_build(&builder, IR_RETURN, NULL, &result, result->type->kind != IR_TYPE_VOID);
-    set_summary(function, visible_effects(function));
+    finish_outlined(function);
     return function;
 }
 
@@ -120,6 +121,8 @@ static bool outline_pattern(Outliner *outliner, Pattern *pattern) {
         else if (!is_still_worthwhile(pattern, count + pattern->occurrence_count - 1 - at))
             return false;
     }
+    if (!decide(outliner->optimizer, DECIDE_OUTLINING, model[0]->location, true))
+        return false;
     IrFunction *function = build_function(outliner->optimizer->module, pattern, model);
     for (uint32_t at = 0; at < count; at++)
         turn_into_call(outliner, pattern, pattern->roots[at], function);

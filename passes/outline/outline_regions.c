@@ -58,7 +58,7 @@ static int compare_sizes(const void *left, const void *right) {
     return (one->first->id > other->first->id) - (one->first->id < other->first->id);
 }
 
-bool outline_regions_pass(Optimizer *optimizer) {
+bool outline_regions_pass(Optimizer *optimizer, CallGraph *graph) {
     if (optimizer->options->inline_always)
         return false;
     Search search = {.scratch = optimizer->scratch};
@@ -70,6 +70,6 @@ bool outline_regions_pass(Optimizer *optimizer) {
         qsort((void *)search.firsts.items, search.firsts.count, sizeof(Run *), compare_sizes);
     bool has_changed = false;
     FOR_EACH(first, search.firsts)
-        has_changed |= (*first)->twin != NULL && outline_twins(optimizer, *first);
+        has_changed |= (*first)->twin != NULL && outline_twins(optimizer, graph, *first);
     return has_changed;
 }

@@ -1,20 +1,15 @@
-// Outlining of straight code, at -Os: a sequence of instructions that recurs with other inputs becomes a function.
-// Unlike an expression it may have several results or none. This catches the turns of a loop that were written out, and
-// the common parts of functions that are nearly twins.
-#include "passes/analysis/cost.h"
-#include "passes/analysis/effects.h"
-#include "passes/analysis/operands.h"
-#include "passes/outline/runs.h"
-
+// Outlining of sequences, at -Os: a run of instructions, branches and loops that recurs with other inputs becomes a
+// function. Unlike an expression it may have several results or none. This catches the turns of a loop that were
+// written out, and the common parts of functions that are nearly twins.
 #include <stdlib.h>
-enum { SHORTEST = 2, LONGEST = 96, MOST_OCCURRENCES = 24, LEAST_GAIN = 4 };
 
-typedef struct Step {
-    IrValue *instruction; // NULL between stretches of straight code
-    IrFunction *function;
-    uint32_t next_alike; // the next place where a sequence starts alike, or zero
-    uint32_t last_use;   // the last place that uses it; UINT32_MAX for a use that has no place
-} Step;
+#include "passes/analysis/cost.h"
+#include "passes/analysis/operands.h"
+#include "passes/outline/outlined.h"
+#include "passes/outline/runs.h"
+#include "passes/outline/steps.h"
+
+enum { SHORTEST = 2, LONGEST = 128, MOST_OCCURRENCES = 24, LEAST_GAIN = 4, MOST_INPUTS = 32 };
 
 typedef struct Candidate {
     int32_t gain;
@@ -22,51 +17,14 @@ typedef struct Candidate {
     uint32_t starts[MOST_OCCURRENCES];
 } Candidate;
 
-typedef struct Search {
-    Arena *scratch;
-    LIST(Step) steps;
-    ValueTable places; // zero is none
-    LIST(Candidate) candidates;
-} Search;
-
-static uint32_t place_of(const Search *search, const IrValue *value) {
-    return value_lookup(&search->places, value).number;
-}
-
-static void list_steps(Search *search, IrFunction *function) {
-    IR_FOR_EACH_INSTRUCTION(instruction, function->body) {
-        bool is_straight = !ir_has_trait(instruction, IR_EXITS | IR_HAS_REGIONS) && can_be_outlined(instruction);
-        uint32_t place = is_straight ? search->steps.count : UINT32_MAX;
-        for (uint32_t i = 0; i < instruction->operand_count; i++) {
-            Step *source = &search->steps.items[place_of(search, ir_operand(instruction, i))];
-            source->last_use = place > source->last_use ? place : source->last_use;
-        }
-        if (is_straight)
-            value_cell(&search->places, instruction)->number = place;
-        LIST_PUSH(search->scratch, search->steps,
-                  (Step){.instruction = is_straight ? instruction : NULL, .function = function});
-    }
-}
-
-static void link_alike_starts(Search *search) {
-    Map later = {0};
-    for (uint32_t place = search->steps.count - 1; place-- > 0;) {
-        Step *step = &search->steps.items[place];
-        if (step[0].instruction == NULL || step[1].instruction == NULL)
-            continue;
-        void **next = map_slot(&later, search->scratch,
-                               hash_combine(hash_form(step[0].instruction) * 3, hash_form(step[1].instruction)));
-        step->next_alike = *next != NULL ? (uint32_t)((Step *)*next - search->steps.items) : 0;
-        *next = step;
-    }
-}
+typedef LIST(Candidate) Candidates;
 
 // Whether the operands are made at the same place in their sequences, or can both come from outside.
-static bool operands_agree(const Search *search, const IrUse *one, uint32_t start, const IrUse *other,
+static bool operands_agree(const Listing *listing, const IrUse *one, uint32_t start, const IrUse *other,
                            uint32_t other_start) {
-    uint32_t place = place_of(search, one->value), other_place = place_of(search, other->value);
+    uint32_t place = place_of(listing, one->value), other_place = place_of(listing, other->value);
     if (place >= start || other_place >= other_start)
-        return place >= start && place - start == other_place - other_start;
+        return place >= start && place - start == other_place - other_start && is_same_result(one->value, other->value);
     if (one->value == other->value)
         return true;
     return one->value->type == other->value->type && one->value->op != IR_GLOBAL &&
@@ -74,14 +32,14 @@ static bool operands_agree(const Search *search, const IrUse *one, uint32_t star
              must_stay_constant(one->user, ir_use_index(one)));
 }
 
-static uint32_t common_length(const Search *search, uint32_t start, uint32_t other_start) {
+static uint32_t common_length(const Listing *listing, uint32_t start, uint32_t other_start) {
     for (uint32_t length = 0;; length++) {
-        const IrValue *one = search->steps.items[start + length].instruction,
-                      *other = search->steps.items[other_start + length].instruction;
-        bool agrees =
-            length < LONGEST && start + length < other_start && one != NULL && other != NULL && is_alike(one, other);
+        const IrValue *one = listing->steps.items[start + length].instruction,
+                      *other = listing->steps.items[other_start + length].instruction;
+        bool agrees = length < LONGEST && start + length < other_start && other != NULL &&
+                      can_hold(listing, start, start + length) && is_alike(one, other);
         for (uint32_t i = 0; agrees && i < one->operand_count; i++)
-            agrees = operands_agree(search, &one->operands[i], start, &other->operands[i], other_start);
+            agrees = operands_agree(listing, &one->operands[i], start, &other->operands[i], other_start);
         if (!agrees)
             return length;
     }
@@ -90,29 +48,35 @@ static uint32_t common_length(const Search *search, uint32_t start, uint32_t oth
 // What a sequence takes and gives, as it grows.
 typedef struct Tally {
     uint32_t words, input_count;
-    const IrValue *inputs[LONGEST];
+    int32_t refund;
+    const IrValue *inputs[MOST_INPUTS];
 } Tally;
 
 // `twin` is the same step of another occurrence, which tells the constants that vary.
-static void add_step(const Search *search, Tally *tally, uint32_t start, const IrValue *instruction,
+static void add_step(const Listing *listing, Tally *tally, uint32_t start, const IrValue *instruction,
                      const IrValue *twin) {
     tally->words += cost_of_instruction(instruction);
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         const IrValue *operand = ir_operand(instruction, i);
-        bool is_known = place_of(search, operand) >= start ||
+        bool is_known = place_of(listing, operand) >= start ||
                         (ir_is_among(operand->op, IR_MODULE_VALUES) && operand == ir_operand(twin, i));
         for (uint32_t input = 0; input < tally->input_count && !is_known; input++)
             is_known = tally->inputs[input] == operand;
-        if (!is_known && tally->input_count < LONGEST)
+        if (!is_known && tally->input_count < MOST_INPUTS)
             tally->inputs[tally->input_count++] = operand;
     }
 }
 
 // A resource or a pointer cannot be returned.
-static uint32_t count_results(const Search *search, uint32_t start, uint32_t length) {
+static uint32_t count_results(const Listing *listing, uint32_t start, uint32_t length) {
     uint32_t count = 0;
-    for (const Step *step = &search->steps.items[start]; step < &search->steps.items[start + length]; step++)
-        count += step->last_use < start + length ? 0 : step->instruction->type->is_opaque ? LONGEST : 1;
+    for (uint32_t place = start; place < start + length; place = listing->steps.items[place].end) {
+        const IrValue *instruction = listing->steps.items[place].instruction;
+        if (listing->steps.items[place].last_use >= start + length)
+            count += ir_has_trait(instruction, IR_HAS_REGIONS) ? instruction->control->results.phis.count
+                     : instruction->type->is_opaque            ? LONGEST
+                                                               : 1;
+    }
     return count;
 }
 
@@ -121,64 +85,72 @@ static int32_t gain_of(const Tally *tally, uint32_t results, uint32_t count) {
     uint32_t function = COST_FUNCTION + 2 + tally->words + tally->input_count * COST_PARAMETER +
                         (members > 0 ? 2 * cost_of_operation(IR_CONSTRUCT, members) : 0);
     uint32_t call = COST_CALL + tally->input_count + members * cost_of_operation(IR_EXTRACT, 2);
-    return (int32_t)(count * tally->words) - (int32_t)(function + count * call);
+    return tally->refund + (int32_t)(count * tally->words) - (int32_t)(function + count * call);
 }
 
 // Keeps the length that gains most for the sequence at `start` and those after it. Returns that length, or zero.
-static uint32_t weigh_start(Search *search, uint32_t start) {
+static uint32_t weigh_start(const Listing *listing, const CallGraph *graph, uint32_t start, Candidates *candidates) {
     uint32_t others[MOST_OCCURRENCES], lengths[MOST_OCCURRENCES], count = 0, longest = 0, tries = 0;
-    for (uint32_t other = search->steps.items[start].next_alike;
+    for (uint32_t other = listing->steps.items[start].next_alike;
          other != 0 && count + 1 < MOST_OCCURRENCES && tries++ < 4 * MOST_OCCURRENCES;
-         other = search->steps.items[other].next_alike) {
+         other = listing->steps.items[other].next_alike) {
         others[count] = other;
-        lengths[count] = common_length(search, start, other);
+        lengths[count] = common_length(listing, start, other);
         longest = lengths[count] > lengths[longest] ? count : longest;
         count += lengths[count] >= SHORTEST;
     }
     Tally tally = {0};
     Candidate best = {.gain = LEAST_GAIN};
-    for (uint32_t length = 1; count > 0 && length <= lengths[longest]; length++) {
-        add_step(search, &tally, start, search->steps.items[start + length - 1].instruction,
-                 search->steps.items[others[longest] + length - 1].instruction);
-        uint32_t results = count_results(search, start, length);
+    for (uint32_t length = 1, end = listing->steps.items[start].end; count > 0 && length <= lengths[longest];
+         length++) {
+        add_step(listing, &tally, start, listing->steps.items[start + length - 1].instruction,
+                 listing->steps.items[others[longest] + length - 1].instruction);
+        tally.refund +=
+            refund_for(listing->arena, graph, listing->steps.items[start + length - 1].instruction, count + 1);
+        if (start + length < end)
+            continue;
+        end = listing->steps.items[end].end;
+        uint32_t results = count_results(listing, start, length);
         if (gain_of(&tally, results, count + 1) <= best.gain)
             continue;
         Candidate candidate = {.length = length, .count = 1, .starts = {start}};
         for (uint32_t i = 0; i < count; i++) {
             if (lengths[i] >= length && others[i] >= candidate.starts[candidate.count - 1] + length &&
-                count_results(search, others[i], length) == results)
+                count_results(listing, others[i], length) == results)
                 candidate.starts[candidate.count++] = others[i];
         }
         candidate.gain = gain_of(&tally, results, candidate.count);
         best = candidate.gain > best.gain ? candidate : best;
     }
     if (best.count > 0)
-        LIST_PUSH(search->scratch, search->candidates, best);
+        LIST_PUSH(listing->arena, *candidates, best);
     return best.length;
 }
 
 // NULL if a better candidate has taken a part of it.
-static Run *make_run(const Search *search, uint32_t start, uint32_t length) {
-    const Step *steps = &search->steps.items[start];
-    Run run = {.function = steps->function, .first = steps->instruction, .last = steps[length - 1].instruction};
+static Run *make_run(const Listing *listing, uint32_t start, uint32_t length) {
+    const ListedStep *steps = &listing->steps.items[start];
+    Run run = {.function = steps->function, .first = steps->instruction};
     for (uint32_t i = 0; i < length; i++) {
         if (steps[i].instruction->region == NULL)
             return NULL;
+        run.last = steps[i].instruction->region == run.first->region ? steps[i].instruction : run.last;
         run.words += cost_of_instruction(steps[i].instruction);
     }
-    return arena_copy(search->scratch, &run, sizeof run);
+    return arena_copy(listing->arena, &run, sizeof run);
 }
 
-static bool outline_candidate(Optimizer *optimizer, const Search *search, const Candidate *candidate) {
+static bool outline_candidate(Optimizer *optimizer, const CallGraph *graph, const Listing *listing,
+                              const Candidate *candidate) {
     Run *first = NULL;
     for (uint32_t i = candidate->count; i-- > 0;) {
-        Run *run = make_run(search, candidate->starts[i], candidate->length);
+        Run *run = make_run(listing, candidate->starts[i], candidate->length);
         if (run != NULL) {
             run->twin = first;
             first = run;
         }
     }
-    return first != NULL && first->twin != NULL && outline_twins(optimizer, first);
+    return first != NULL && first->twin != NULL && outline_twins(optimizer, graph, first);
 }
 
 static int compare_gains(const void *left, const void *right) {
@@ -186,21 +158,19 @@ static int compare_gains(const void *left, const void *right) {
     return one->gain != other->gain ? other->gain - one->gain : (int32_t)one->starts[0] - (int32_t)other->starts[0];
 }
 
-bool outline_sequences_pass(Optimizer *optimizer) {
+bool outline_sequences_pass(Optimizer *optimizer, CallGraph *graph) {
     if (optimizer->options->inline_always)
         return false;
-    Search search = {.scratch = optimizer->scratch, .places = {.arena = optimizer->scratch}};
-    LIST_PUSH(search.scratch, search.steps, (Step){0});
-    FOR_EACH(function, optimizer->module->functions)
-        list_steps(&search, *function);
-    link_alike_starts(&search);
+    Listing listing = list_steps(optimizer->scratch, optimizer->module);
+    Candidates candidates = {0};
     // Most of a long sequence recurs as well, and is not worth weighing again.
-    for (uint32_t start = 1; start < search.steps.count;)
-        start += 1 + weigh_start(&search, start) / 4;
-    if (search.candidates.count > 1)
-        qsort(search.candidates.items, search.candidates.count, sizeof(Candidate), compare_gains);
+    for (uint32_t start = 1; start < listing.steps.count;)
+        start +=
+            1 + (listing.steps.items[start].next_alike != 0 ? weigh_start(&listing, graph, start, &candidates) / 4 : 0);
+    if (candidates.count > 1)
+        qsort(candidates.items, candidates.count, sizeof(Candidate), compare_gains);
     bool has_changed = false;
-    FOR_EACH(candidate, search.candidates)
-        has_changed |= outline_candidate(optimizer, &search, candidate);
+    FOR_EACH(candidate, candidates)
+        has_changed |= outline_candidate(optimizer, graph, &listing, candidate);
     return has_changed;
 }

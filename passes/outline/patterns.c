@@ -5,6 +5,7 @@
 #include "passes/analysis/cost.h"
 #include "passes/analysis/operands.h"
 #include "passes/outline/expression_graph.h"
+#include "passes/outline/outlined.h"
 
 enum { STEPS_FOR_EACH_ROOT = 160, BUCKET_COUNT = 64 };
 
@@ -136,17 +137,6 @@ static bool is_used_outside(const Search *search, const Pattern *pattern, uint32
     return false;
 }
 
-static int32_t refund_for(const Search *search, const Pattern *pattern, const IrValue *call) {
-    const CallNode *callee = node_of(search->calls, call->callee);
-    if (callee->callers.count != pattern->occurrence_count || !is_internal(callee) || call->callee->never_inline)
-        return 0;
-    // Early returns would need phis once the function is inlined.
-    IrEdges returns = {0};
-    ir_collect_exits(search->scratch, &returns, call->callee->body, IR_RETURN);
-    uint32_t words = COST_FUNCTION + COST_PARAMETER * call->operand_count + cost_of_instruction(call) + 2;
-    return returns.count == 1 ? (int32_t)words : 0;
-}
-
 static void note_signature(Search *search, IrFunction *function) {
     uint64_t hash = hash_combine(1, function->result_type->id);
     FOR_EACH(parameter, function->parameters)
@@ -176,7 +166,7 @@ static bool price(const Search *search, Pattern *pattern) {
             int32_t words = is_lookup(value) ? COST_CHAIN_AND_LOAD : (int32_t)cost_of_instruction(value);
             pattern->overhead += words + (is_lookup(value) ? COST_TABLE_VARIABLE : 0);
             pattern->saving += is_shared[slot] ? 0 : words;
-            pattern->refund += value->op == IR_CALL ? refund_for(search, pattern, value) : 0;
+            pattern->refund += refund_for(search->scratch, search->calls, value, pattern->occurrence_count);
         }
     }
     pattern->saving -= parameter_count;

@@ -1,9 +1,11 @@
 // Compares runs, finds the signature of a function that can stand for them, and builds it.
 #include "passes/outline/runs.h"
 #include "passes/analysis/cost.h"
+#include "passes/analysis/decisions.h"
 #include "passes/analysis/effects.h"
 #include "passes/analysis/operands.h"
 #include "passes/analysis/regions.h"
+#include "passes/outline/outlined.h"
 
 enum { LEAST_GAIN = 4, MOST_PARAMETERS = 24 };
 
@@ -13,14 +15,15 @@ static IrValue *end_of(const Run *run) {
     return run->last->next;
 }
 
-// Chains and resources cannot be passed. A comparison that only the run uses is cheaper to make there.
-static bool is_remade(const IrValue *value) {
+// Chains and resources cannot be passed. A comparison that only the run uses is cheaper to make there, unless the run
+// is a sequence: the twin before it may end in that comparison.
+static bool is_remade(const Run *run, const IrValue *value) {
     if (value->region == NULL || value->op == IR_VARIABLE)
         return false;
     if (value->type->is_opaque)
         return value->op == IR_CHAIN || value->op == IR_LOAD || value->op == IR_SAMPLED_IMAGE;
-    return value->use_count == 1 && value->type->kind == IR_TYPE_BOOL && ir_has_trait(value, IR_LANEWISE) &&
-           value->uses->user->op == IR_IF;
+    return run->first == run->last && value->use_count == 1 && value->type->kind == IR_TYPE_BOOL &&
+           ir_has_trait(value, IR_LANEWISE) && value->uses->user->op == IR_IF;
 }
 
 static void describe_outsider(Shape *shape, IrUse *use) {
@@ -28,7 +31,7 @@ static void describe_outsider(Shape *shape, IrUse *use) {
     IrValue *value = use->value;
     bool can_pass = is_legal_argument(value) && value->op != IR_GLOBAL &&
                     (!ir_is_composite(value->type) || value->type->kind == IR_TYPE_VECTOR);
-    if (is_remade(value)) {
+    if (is_remade(run, value)) {
         add_word(shape, SHAPE_INSIDER);
         describe_instruction(shape, value);
         LIST_PUSH(shape->arena, run->prelude, value);
@@ -131,11 +134,13 @@ static bool find_signature(Arena *scratch, const Runs *runs, Signature *signatur
     return true;
 }
 
-static bool pays(const Runs *runs, const Signature *signature) {
+static bool pays(Arena *scratch, const CallGraph *graph, const Runs *runs, const Signature *signature) {
     const Run *model = runs->items[0];
     uint32_t now = 0, then = COST_FUNCTION + 2 + signature->count * COST_PARAMETER;
-    for (const IrValue *instruction = model->first; instruction != end_of(model); instruction = instruction->next)
+    for (const IrValue *instruction = model->first; instruction != end_of(model); instruction = instruction->next) {
         then += cost_of_tree(instruction);
+        now += (uint32_t)refund_for(scratch, graph, instruction, runs->count);
+    }
     FOR_EACH(value, model->prelude)
         then += cost_of_instruction(*value);
     // Several results travel in a struct, which has a type, is constructed, and is taken apart after each call.
@@ -182,7 +187,7 @@ static IrFunction *build_function(Optimizer *optimizer, const Run *model, const 
     if (count > 1)
         results[0] = ir_build_construct(&builder, function->result_type, results, count);
     ir_build(&builder, IR_RETURN, NULL, results, count > 0);
-    set_summary(function, visible_effects(function));
+    finish_outlined(function);
     return function;
 }
 
@@ -203,9 +208,11 @@ static void replace_by_call(Optimizer *optimizer, const Run *run, const Signatur
     note_change(run->function);
 }
 
-static bool outline_alike(Optimizer *optimizer, const Runs *runs) {
+static bool outline_alike(Optimizer *optimizer, const CallGraph *graph, const Runs *runs) {
     Signature signature;
-    if (runs->count < 2 || !find_signature(optimizer->scratch, runs, &signature) || !pays(runs, &signature))
+    if (runs->count < 2 || !find_signature(optimizer->scratch, runs, &signature) ||
+        !pays(optimizer->scratch, graph, runs, &signature) ||
+        !decide(optimizer, DECIDE_OUTLINING, runs->items[0]->first->location, true))
         return false;
     IrFunction *function = build_function(optimizer, runs->items[0], &signature);
     FOR_EACH(run, *runs)
@@ -213,7 +220,7 @@ static bool outline_alike(Optimizer *optimizer, const Runs *runs) {
     return true;
 }
 
-bool outline_twins(Optimizer *optimizer, Run *first) {
+bool outline_twins(Optimizer *optimizer, const CallGraph *graph, Run *first) {
     enum { MOST_SHAPES = 8 };
     Runs groups[MOST_SHAPES] = {0};
     for (Run *run = first; run != NULL; run = run->twin) {
@@ -230,6 +237,6 @@ bool outline_twins(Optimizer *optimizer, Run *first) {
     }
     bool has_changed = false;
     for (uint32_t i = 0; i < MOST_SHAPES; i++)
-        has_changed |= outline_alike(optimizer, &groups[i]);
+        has_changed |= outline_alike(optimizer, graph, &groups[i]);
     return has_changed;
 }

@@ -1,6 +1,7 @@
 // Turns runs of code that differ only in their inputs into calls of one function.
 #pragma once
 
+#include "passes/analysis/calls.h"
 #include "passes/analysis/likeness.h"
 
 // Consecutive instructions of one region, with all that they own.
@@ -17,4 +18,4 @@ typedef struct Run {
 } Run;
 
 // Outlines those of the run and its twins that are still there and have the same shape, where that is shorter.
-bool outline_twins(Optimizer *optimizer, Run *first);
+bool outline_twins(Optimizer *optimizer, const CallGraph *graph, Run *first);

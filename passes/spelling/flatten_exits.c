@@ -1,5 +1,5 @@
-// Chooses the shortest spelling of nested `if`s, after everything else. An `if` that is followed by an exit takes it
-// into its arms, where a bare `break` or `continue` needs no merge block and no phi. At -Os, a nest of `if`s that end
+// Chooses the shortest spelling of nested `if`s, at -Os and after everything else. An `if` that is followed by an exit
+// takes it into its arms, where a bare `break` or `continue` needs no merge block and no phi. A nest of `if`s that end
 // together is put in a wrapper for the same gain, and a ladder of comparisons with one value becomes a switch.
 #include "passes/analysis/cost.h"
 #include "passes/analysis/effects.h"
@@ -27,6 +27,10 @@ static int32_t saving_of(const IrValue *branch, IrOp exit) {
     bool has_empty_arm = is_empty_region(ir_region(branch, IR_THEN)) || is_empty_region(ir_region(branch, IR_ELSE));
     bool is_hinted = (branch->flags & (IR_HINT_BRANCH | IR_HINT_FLATTEN)) != 0;
     int32_t blocks = !has_empty_arm ? COST_BLOCK : exit == IR_RETURN || is_hinted ? 0 : COST_IF - COST_LABEL;
+    // Only while both arms yield can `ifs-as-switches` save the comparison.
+    const IrValue *condition = ir_operand(branch, 0);
+    if (exit == IR_RETURN && !is_hinted && condition->use_count == 1 && rung_of(condition).selector != NULL)
+        blocks -= 1;
     return blocks + (int32_t)(branch->control->results.phis.count * cost_of_phi(2));
 }
 
@@ -173,14 +177,14 @@ static void regroup(Flattener *flattener, IrValue *branch) {
 }
 
 static void flatten_region(Flattener *flattener, IrRegion *region) {
-    bool adds_switches = flattener->optimizer->tuning->adds_switches;
+
     do {
         IrValue *last = region->last->previous;
-        if (adds_switches && is_open_if(last) && !yields(region))
+        if (is_open_if(last) && !yields(region))
             regroup(flattener, last);
     } while (push_exit(flattener, region));
     IR_FOR_EACH(branch, region) {
-        if (adds_switches && is_open_if(branch))
+        if (is_open_if(branch))
             regroup(flattener, branch);
     }
     IR_FOR_EACH(control, region) {
@@ -230,7 +234,6 @@ static void share_returns(Flattener *flattener) {
 bool flatten_exits_pass(Optimizer *optimizer, IrFunction *function) {
     Flattener flattener = {optimizer, function, can_split_invocations(visible_effects(function)), false};
     flatten_region(&flattener, function->body);
-    if (optimizer->tuning->adds_switches)
-        share_returns(&flattener);
+    share_returns(&flattener);
     return flattener.has_changed;
 }
