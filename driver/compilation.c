@@ -6,6 +6,7 @@
 #include "driver/flags/glslang_family.h"
 #include "driver/formats.h"
 #include "driver/render.h"
+#include "driver/search.h"
 #include "driver/system/system.h"
 #include "emit/emit.h"
 #include "emit/reflect/reflection.h"
@@ -127,6 +128,8 @@ static void run_back_end(Compilation *compilation, IrModule *module) {
     Context *context = compilation->context;
     const Command *command = &compilation->command;
     const Reflection *reflection = wants(compilation, PRODUCT_REFLECTION) ? record_interface(module) : NULL;
+    if (command->search_trials > 0)
+        compilation->command.options.decisions = search_decisions(compilation);
     optimize_module(module, start_product(compilation, PRODUCT_DUMP), command->statistics_format,
                     start_product(compilation, PRODUCT_STATISTICS));
     if (has_errors(context))

@@ -84,7 +84,8 @@ typedef struct Command {
     bool checks_header; // which has no stage and no entry point
     bool dump_ast, reports_size;
     StatisticsFormat statistics_format;
-    uint32_t max_size; // in bytes
+    uint32_t max_size;      // in bytes
+    uint32_t search_trials; // zero without --search
 
     // What it writes
     const char *paths[PRODUCT_COUNT]; // NULL for what is not wanted

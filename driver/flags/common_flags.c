@@ -1,6 +1,8 @@
 // The flags that are hlslc's own. Every spelling of the command line takes them.
 #include "driver/flags/flags.h"
 
+enum { DEFAULT_SEARCH_TRIALS = 200 };
+
 static const Choice diagnostics_formats[] = {
     {"text", DIAGNOSTICS_TEXT}, {"msvc", DIAGNOSTICS_MSVC}, {"sarif", DIAGNOSTICS_SARIF}, {0}};
 static const Choice statistics_formats[] = {{"text", STATISTICS_TEXT}, {"json", STATISTICS_JSON}, {0}};
@@ -62,6 +64,10 @@ static const Flag rows[] = {
     {ALONE("--keep-members", "Keep unused buffer members at -Os"), SETS(options.keep_members)},
     {ALONE("--inline=always", "Leave no function calls in the module"), SETS(options.inline_always)},
     {ALONE("--inline=auto", "Inline only where that is likely to be smaller (default)"), CLEARS(options.inline_always)},
+    {ALONE("--search", "Settle close choices by compiling both ways: smaller, and many times slower"),
+     SELECTS(search_trials, DEFAULT_SEARCH_TRIALS)},
+    {JOINED("--search=", "TRIALS", "The same, with at most so many compilations more (default 200)"),
+     STORES_NUMBER(search_trials)},
     {JOINED("--max-size=", "BYTES", "Fail if the module is larger"), STORES_NUMBER(max_size)},
     {JOINED("--reflect=", "FILE", "Write the interface and the buffer layouts as JSON"),
      STORES(paths[PRODUCT_REFLECTION])},

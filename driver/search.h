@@ -1,0 +1,7 @@
+// `--search`: settles the optimizer's close decisions by compiling both ways.
+#pragma once
+
+#include "driver/compilation.h"
+
+// Once the source is read. The result is for `Options.decisions`.
+struct Decisions *search_decisions(const Compilation *compilation);
