@@ -20,6 +20,7 @@ enum {
     LIMIT_TYPE_SCALARS = 1 << 28,        // in one array or struct
     LIMIT_CONSTRUCTED_SCALARS = 1 << 20, // in a value that a cast or an initializer list builds piece by piece
     LIMIT_GLOBAL_MEMBERS = 1 << 19,      // of the structs of all global variables together
+    LIMIT_VECTOR_LANES = 1024,           // HLSL's own
     LIMIT_PARAMETERS = 1024,
     LIMIT_ENTRY_POINTS = 4096,
     LIMIT_STAGE_VARIABLES = 4096,  // and the structs and arrays around them

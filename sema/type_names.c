@@ -50,7 +50,7 @@ static void append_type(Text *text, const Type *type) {
     case TYPE_VOID: text_append(text, "void"); break;
     case TYPE_STRING: text_append(text, "string"); break;
     case TYPE_SCALAR: text_append(text, scalar); break;
-    case TYPE_VECTOR: text_format(text, "%s%u", scalar, type->columns); break;
+    case TYPE_VECTOR: text_format(text, is_long_vector(type) ? "vector<%s, %u>" : "%s%u", scalar, type->columns); break;
     case TYPE_MATRIX: text_format(text, "%s%ux%u", scalar, type->rows, type->columns); break;
     case TYPE_TEMPLATE: text_append(text, "template"); break;
     case TYPE_OBJECT: append_object(text, type); break;

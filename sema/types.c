@@ -84,6 +84,18 @@ const Type *vector_type(ScalarKind scalar, uint32_t lanes) {
     return &numeric_types[scalar][lanes];
 }
 
+// Those of one length are neighbours, so that with_scalar needs no table.
+const Type *long_vector_type(TypeTable *table, ScalarKind scalar, uint32_t lanes) {
+    Type *family = map_find(&table->long_vectors, lanes);
+    if (family == NULL) {
+        family = *map_slot(&table->long_vectors, table->arena, lanes) =
+            ARENA_ARRAY(table->arena, Type, SCALAR_KIND_COUNT);
+        for (ScalarKind each = 0; each < SCALAR_KIND_COUNT; each++)
+            family[each] = (Type)SHAPE(TYPE_VECTOR, each, 1, (uint16_t)lanes);
+    }
+    return &family[scalar];
+}
+
 const Type *lanes_type(ScalarKind scalar, uint32_t lanes) {
     return lanes > 1 ? vector_type(scalar, lanes) : scalar_type(scalar);
 }
@@ -94,6 +106,8 @@ const Type *matrix_type(ScalarKind scalar, uint32_t rows, uint32_t columns) {
 }
 
 const Type *with_scalar(const Type *numeric, ScalarKind scalar) {
+    if (is_long_vector(numeric))
+        return numeric - numeric->scalar + scalar;
     if (numeric->kind == TYPE_MATRIX)
         return matrix_type(scalar, numeric->rows, numeric->columns);
     return numeric->kind == TYPE_VECTOR ? vector_type(scalar, numeric->columns) : scalar_type(scalar);

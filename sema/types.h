@@ -42,11 +42,11 @@ struct Type {
     TypeKind kind : 8;
     ScalarKind scalar : 8; // of a scalar, vector, matrix or enum
     ObjectKind object : 8;
-    bool holds_objects;    // is an object, or has one among its elements or fields
-    uint8_t rows, columns; // a scalar or an enum is 1 by 1, a vector 1 by N
-    uint32_t length;       // of an array, 0 if unbounded; an object's number: control points, samples, alignment
-    uint32_t leaf_count;   // scalars and objects, when flattened as for an initializer list
-    const Type *element;   // of an array; an object's type argument
+    bool holds_objects;     // is an object, or has one among its elements or fields
+    uint16_t rows, columns; // a scalar or an enum is 1 by 1, a vector 1 by N
+    uint32_t length;        // of an array, 0 if unbounded; an object's number: control points, samples, alignment
+    uint32_t leaf_count;    // scalars and objects, when flattened as for an initializer list
+    const Type *element;    // of an array; an object's type argument
     union {
         struct Template *template;
         Record *record;                     // of a struct or an enum
@@ -56,13 +56,15 @@ struct Type {
 
 typedef struct TypeTable {
     Arena *arena;
-    Map interned;
+    Map interned, long_vectors;
 } TypeTable;
 
 extern const Type error_type, void_type, string_type;
 
 const Type *scalar_type(ScalarKind scalar);
 const Type *vector_type(ScalarKind scalar, uint32_t lanes);
+// Of more than four lanes.
+const Type *long_vector_type(TypeTable *table, ScalarKind scalar, uint32_t lanes);
 // A scalar for one lane.
 const Type *lanes_type(ScalarKind scalar, uint32_t lanes);
 const Type *matrix_type(ScalarKind scalar, uint32_t rows, uint32_t columns);
@@ -86,6 +88,10 @@ extern const ScalarInfo scalar_infos[SCALAR_KIND_COUNT];
 static inline bool is_numeric(const Type *type) {
     return type->kind == TYPE_SCALAR || type->kind == TYPE_VECTOR || type->kind == TYPE_MATRIX ||
            type->kind == TYPE_ENUM;
+}
+
+static inline bool is_long_vector(const Type *type) {
+    return type->kind == TYPE_VECTOR && type->columns > 4;
 }
 
 static inline bool is_float_scalar(ScalarKind scalar) {

@@ -19,9 +19,9 @@ FINISHER(finish_add_uint64) {
 FINISHER(finish_print) {
     for (uint32_t index = 1; index < call->operand_count; index++) {
         const Type *type = call->operands[index]->type;
-        if (!is_numeric(type) || type->kind == TYPE_MATRIX)
+        if (!is_numeric(type) || type->kind == TYPE_MATRIX || is_long_vector(type))
             return fail_expression(checker, call->operands[index]->location,
-                                   "'%s' can format scalars and vectors, not '%s'", source->name->text,
+                                   "'%s' can format scalars and short vectors, not '%s'", source->name->text,
                                    describe(checker, type));
     }
     return call;

@@ -44,7 +44,7 @@ static const char *wanted_type(Checker *checker, const Match *match, const Expre
     switch (match->mismatch) {
     case MISMATCH_NOT_NUMERIC: return "a scalar, a vector or a matrix";
     case MISMATCH_NOT_DATA: return "a type without resources";
-    case MISMATCH_SHAPE: return wanted_shape(slot);
+    case MISMATCH_SHAPE: return is_long_vector(argument->type) ? "at most four lanes" : wanted_shape(slot);
     case MISMATCH_SCALAR: return domain_names[match->builtin->domain];
     default: return arena_format(checker->arena, "'%s'", describe(checker, slot_type(checker, match, slot, argument)));
     }

@@ -86,6 +86,14 @@ static const Type *value_type(const Type *type) {
     return is_in_family(type, FAMILY_BLOCK) ? type->element : concrete_type(type);
 }
 
+// What works lane by lane does, and so do the reductions.
+static bool takes_long_vectors(const Builtin *builtin, Slot slot) {
+    if (builtin->expansion == EXPAND_DOT)
+        return true;
+    return slot_infos[slot].shape == SHAPE_SHARED && !slot_has(slot, SLOT_NO_MATRIX | SLOT_MATRIX) &&
+           builtin->expansion != EXPAND_ADD_UINT64;
+}
+
 static bool deduce_from(Match *match, uint32_t index) {
     Slot slot = slot_at(&match->parameters, index);
     const SlotInfo *info = &slot_infos[slot];
@@ -99,6 +107,8 @@ static bool deduce_from(Match *match, uint32_t index) {
     if (!is_numeric(type))
         return refuse(match, MISMATCH_NOT_NUMERIC, index);
     if (slot == TARGET && type->leaf_count != 1)
+        return refuse(match, MISMATCH_SHAPE, index);
+    if (is_long_vector(type) && !takes_long_vectors(match->builtin, slot))
         return refuse(match, MISMATCH_SHAPE, index);
     if (info->scalar == SCALAR_DEDUCED) {
         bool is_first = match->scalar == NO_SCALAR;

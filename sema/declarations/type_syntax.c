@@ -140,6 +140,7 @@ static const Type *resolve_shape(Checker *checker, const SyntaxType *syntax, con
     const char *name = is_matrix ? "matrix" : "vector";
     const Type *element = arguments->count > 0 ? arguments->items[0].type : scalar_type(SCALAR_FLOAT);
     uint32_t sizes[2] = {4, 4};
+    int most = !is_matrix && checker->options->shader_model >= 69 ? LIMIT_VECTOR_LANES : 4;
     if (arguments->count > (is_matrix ? 3u : 2u) || element == NULL ||
         (element->kind != TYPE_SCALAR && element->kind != TYPE_ENUM)) {
         report_error(checker->context, syntax->location, "%s takes a scalar type and %s", name,
@@ -148,13 +149,15 @@ static const Type *resolve_shape(Checker *checker, const SyntaxType *syntax, con
     }
     for (uint32_t i = 1; i < arguments->count; i++) {
         const TemplateArgument *size = &arguments->items[i];
-        if (size->type != NULL || size->value < 1 || size->value > 4) {
-            report_error(checker->context, syntax->location, "a %s's size must be from 1 to 4%s", name,
-                         !is_matrix && size->value > 4 ? "; long vectors are not supported" : "");
+        if (size->type != NULL || size->value < 1 || size->value > most) {
+            report_error(checker->context, syntax->location, "a %s's size must be from 1 to %d%s", name, most,
+                         !is_matrix && most == 4 && size->value > 4 ? "; long vectors need Shader Model 6.9" : "");
             return &error_type;
         }
         sizes[i - 1] = (uint32_t)size->value;
     }
+    if (sizes[0] > 4)
+        return long_vector_type(&checker->program->types, element->scalar, sizes[0]);
     return is_matrix ? matrix_type(element->scalar, sizes[0], sizes[1]) : vector_type(element->scalar, sizes[0]);
 }
 

@@ -328,7 +328,8 @@ Expression *convert_explicitly(Checker *checker, Expression *value, const Type *
     Expression *converted = value->type == type ? value : convert(checker, value, type);
     // A cast that only truncates or reshapes can be written to, as in `(float3x3)m = r`.
     if (converted->kind == EXPRESSION_CONVERT && converted->operands[0] == value)
-        converted->is_writable = value->is_writable && type->leaf_count <= value->type->leaf_count;
+        converted->is_writable = value->is_writable && type->leaf_count <= value->type->leaf_count &&
+                                 !is_long_vector(value->type) && !is_long_vector(type);
     return converted;
 }
 

@@ -20,6 +20,8 @@ Expression *without_buffer(Checker *checker, Expression *value) {
 
 // Both parsers give NULL, or what is wrong.
 static const char *parse_vector_swizzle(const char *text, const Type *type, Swizzle *swizzle) {
+    if (is_long_vector(type))
+        return "a long vector has no swizzles, and is indexed instead";
     const char *letters = strchr("rgba", text[0]) != NULL ? "rgba" : "xyzw";
     for (; *text != '\0'; text++) {
         const char *letter = strchr(letters, *text);

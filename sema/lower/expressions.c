@@ -63,7 +63,8 @@ IrValue *lower_binary(Lowering *lowering, Operator operation, const Type *type, 
 // The scalar that a conversion spreads over a float vector or matrix, or NULL.
 static const Expression *spread_scalar(const Expression *expression) {
     bool spreads = expression->kind == EXPRESSION_CONVERT && expression->type->leaf_count > 1 &&
-                   expression->operands[0]->type->leaf_count == 1 && is_float_scalar(expression->type->scalar);
+                   !is_long_vector(expression->type) && expression->operands[0]->type->leaf_count == 1 &&
+                   is_float_scalar(expression->type->scalar);
     return spreads ? expression->operands[0] : NULL;
 }
 

@@ -28,13 +28,19 @@ typedef struct Lowering {
 // ---- Types
 //
 // An HLSL row is a SPIR-V column. A float matrix is an IR matrix of its rows, and any other matrix an array of them;
-// but one with a single row or column is a vector, and what has a single scalar is that scalar. A struct has one
+// but one with a single row or column is a vector, and what has a single scalar is that scalar. A long vector is an
+// array of scalars, which every device has. A struct has one
 // member for each of `Record.members`. A patch is an array, and an enum its integer.
 
 const IrType *lower_type(Lowering *lowering, const Type *type);
 // Whether the IR keeps this as a matrix or an array of rows, rather than as a vector or a scalar.
 static inline bool has_rows(const Type *type) {
     return type->kind == TYPE_MATRIX && type->rows > 1 && type->columns > 1;
+}
+
+// Whether arithmetic on it is done part by part: on each row, or on each lane.
+static inline bool has_parts(const Type *type) {
+    return has_rows(type) || is_long_vector(type);
 }
 
 // ---- Places: what an expression designates, before it is read or written
@@ -87,7 +93,7 @@ IrValue *lower_constant(Lowering *lowering, const Type *type, Scalar value);
 IrValue *convert_value(Lowering *lowering, IrValue *value, const Type *from, const Type *to);
 // Both operands have the numeric type `type`, matrices included.
 IrValue *lower_binary(Lowering *lowering, Operator operation, const Type *type, IrValue *left, IrValue *right);
-// Builds a lanewise instruction whose result has the numeric type `type`; on matrices, one for each row.
+// Builds a lanewise instruction whose result has the numeric type `type`; one for each part, if it has_parts.
 IrValue *build_lanewise(Lowering *lowering, IrOp op, const Type *type, IrValue *const *operands, uint32_t count);
 // The scalars and objects of a value in initializer order, and the reverse. There are `type->leaf_count`.
 void split_into_leaves(Lowering *lowering, IrValue *value, const Type *type, IrValue **leaves);

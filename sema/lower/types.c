@@ -7,6 +7,8 @@ static const IrType *lower_numeric(IrModule *module, const Type *type) {
     const IrType *scalar = type->scalar == SCALAR_BOOL ? ir_bool_type(module)
                            : info->is_float            ? ir_float_type(module, info->width)
                                                        : ir_int_type(module, info->width);
+    if (is_long_vector(type))
+        return ir_array_type(module, scalar, type->columns);
     if (!has_rows(type))
         return ir_vector_type(module, scalar, type->leaf_count);
     const IrType *row = ir_vector_type(module, scalar, type->columns);

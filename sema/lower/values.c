@@ -17,15 +17,15 @@ IrValue *build_lanewise(Lowering *lowering, IrOp op, const Type *type, IrValue *
     enum { MOST_OPERANDS = 4 };
     IrBuilder *builder = &lowering->builder;
     const IrType *lowered = lower_type(lowering, type);
-    if (!has_rows(type))
+    if (!has_parts(type))
         return ir_build(builder, op, lowered, operands, count);
-    IrValue *rows[4], *parts[MOST_OPERANDS];
-    for (uint32_t row = 0; row < type->rows; row++) {
+    IrValue **results = ARENA_ARRAY(lowering->arena, IrValue *, lowered->count), *parts[MOST_OPERANDS];
+    for (uint32_t part = 0; part < lowered->count; part++) {
         for (uint32_t i = 0; i < count; i++)
-            parts[i] = ir_is_composite(operands[i]->type) ? ir_build_extract(builder, operands[i], row) : operands[i];
-        rows[row] = ir_build(builder, op, lowered->element, parts, count);
+            parts[i] = ir_is_composite(operands[i]->type) ? ir_build_extract(builder, operands[i], part) : operands[i];
+        results[part] = ir_build(builder, op, lowered->element, parts, count);
     }
-    return ir_build_construct(builder, lowered, rows, type->rows);
+    return ir_build_construct(builder, lowered, results, lowered->count);
 }
 
 // ---- Conversions between numeric types
@@ -68,11 +68,13 @@ static IrValue *reshape(Lowering *lowering, IrValue *value, const Type *from, co
     if (lowered == value->type)
         return value;
     if (from->leaf_count == 1)
-        return has_rows(to) ? repeat(lowering, lowered, ir_build_splat(builder, value, to->columns))
-                            : ir_build_splat(builder, value, to->leaf_count);
-    if (!has_rows(from) && !has_rows(to))
+        return has_parts(to)
+                   ? repeat(lowering, lowered, ir_build_splat(builder, value, ir_lane_count(lowered->element)))
+                   : ir_build_splat(builder, value, to->leaf_count);
+    if (!has_parts(from) && !has_parts(to))
         return ir_build_swizzle(builder, value, first_lanes, to->leaf_count);
-    IrValue *given[16], *parts[16];
+    IrValue **given = ARENA_ARRAY(lowering->arena, IrValue *, from->leaf_count + to->leaf_count),
+            **parts = given + from->leaf_count;
     if (has_rows(from) && has_rows(to)) {
         for (uint32_t row = 0; row < to->rows; row++)
             parts[row] = ir_build_swizzle(builder, ir_build_extract(builder, value, row), first_lanes, to->columns);
@@ -203,7 +205,7 @@ static IrValue *take(Lowering *lowering, Supply *supply, const Type *type) {
         open_next(lowering, supply);
     if (LIST_LAST(*supply).type == type)
         return supply->items[--supply->count].value;
-    if (is_leaf(type) || (is_numeric(type) && !has_rows(type)))
+    if (is_leaf(type) || (is_numeric(type) && !has_parts(type)))
         return take_vector(lowering, supply, type);
     IrValue **parts = ARENA_ARRAY(lowering->arena, IrValue *, part_count(type));
     for (uint32_t i = 0; i < part_count(type); i++)

@@ -25,7 +25,18 @@ static IrValue *build_dot(Lowering *lowering, IrValue *left, IrValue *right) {
     return IR_BUILD(&lowering->builder, left->type == scalar ? IR_FLOAT_MUL : IR_DOT, scalar, left, right);
 }
 
+static IrValue *build_long_dot(Lowering *lowering, const Type *type, IrValue *left, IrValue *right) {
+    IrValue *products = lower_binary(lowering, OPERATOR_MULTIPLY, type, left, right);
+    IrValue *sum = lane_of(lowering, products, 0);
+    for (uint32_t lane = 1; lane < type->columns; lane++)
+        sum = lower_binary(lowering, OPERATOR_ADD, indexed_type(type), sum, lane_of(lowering, products, lane));
+    return sum;
+}
+
 IrValue *expand_dot(Operation *operation) {
+    if (is_long_vector(operation->operands[0].type))
+        return build_long_dot(operation->lowering, operation->operands[0].type, input(operation, 0),
+                              input(operation, 1));
     return build_dot(operation->lowering, input(operation, 0), input(operation, 1));
 }
 

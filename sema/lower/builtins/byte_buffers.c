@@ -5,7 +5,7 @@
 #include "base/numbers.h"
 #include "sema/lower/builtins/operation.h"
 
-enum { WORD_BYTES = 4, MOST_SCALARS = 1 << 16, MOST_MATRIX_SCALARS = 16 };
+enum { WORD_BYTES = 4, MOST_SCALARS = 1 << 16 };
 
 typedef struct Transfer {
     Lowering *lowering;
@@ -129,7 +129,8 @@ static void transfer_pair(Transfer *transfer, const Type *scalar, IrValue **firs
 
 static IrValue *transfer_numbers(Transfer *transfer, const Type *type, IrValue *value) {
     Lowering *lowering = transfer->lowering;
-    IrValue *leaves[MOST_MATRIX_SCALARS] = {0}, **in_order[MOST_MATRIX_SCALARS];
+    IrValue **leaves = ARENA_ARRAY(lowering->arena, IrValue *, type->leaf_count);
+    IrValue ***in_order = ARENA_ARRAY(lowering->arena, IrValue **, type->leaf_count);
     if (transfer->is_store)
         split_into_leaves(lowering, value, type, leaves);
     bool is_by_rows = lowering->options->legacy_buffer_matrix_order;

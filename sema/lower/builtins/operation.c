@@ -3,8 +3,6 @@
 
 #include "sema/lower/interface/interface.h"
 
-enum { MOST_PARTS = 4 };
-
 static IrValue *(*const expansions[])(Operation *) = {
 #define EXPANSION(enumerator, function) function,
 #include "sema/builtins/expansions.def"
@@ -70,7 +68,7 @@ static bool must_split(const Operation *operation) {
     if (operation->count == 0 || !has_shared_shape(operation->operands[0].slot) || (operation->builtin->traits & WHOLE))
         return false;
     const Type *shape = operation->operands[0].type;
-    return has_rows(shape) || ((operation->builtin->traits & BY_LANE) && shape->leaf_count > 1);
+    return has_parts(shape) || ((operation->builtin->traits & BY_LANE) && shape->leaf_count > 1);
 }
 
 // A row of a matrix, or a lane of a vector.
@@ -81,7 +79,7 @@ static const Type *part_type(const Type *whole) {
 static IrValue *expand(Operation *operation);
 
 // Gives the part of the result, and leaves the parts of the outputs in `outputs`.
-static IrValue *expand_part(const Operation *whole, uint32_t index, IrValue *outputs[][MOST_PARTS]) {
+static IrValue *expand_part(const Operation *whole, uint32_t index, IrValue **const *outputs) {
     Operand operands[MOST_SLOTS];
     Operation part = *whole;
     part.operands = operands;
@@ -106,7 +104,9 @@ static IrValue *expand_part(const Operation *whole, uint32_t index, IrValue *out
 
 static IrValue *expand_in_parts(Operation *operation) {
     uint32_t count = input(operation, 0)->type->count;
-    IrValue *results[MOST_PARTS], *outputs[MOST_SLOTS][MOST_PARTS];
+    IrValue **results = ARENA_ARRAY(operation->lowering->arena, IrValue *, count), **outputs[MOST_SLOTS];
+    for (uint32_t place = 0; place < operation->count; place++)
+        outputs[place] = ARENA_ARRAY(operation->lowering->arena, IrValue *, count);
     for (uint32_t index = 0; index < count; index++)
         results[index] = expand_part(operation, index, outputs);
     for (uint32_t place = 0; place < operation->count; place++) {

@@ -61,9 +61,9 @@ IrValue *expand_wave_move(Operation *operation) {
 IrValue *expand_wave_match(Operation *operation) {
     Lowering *lowering = operation->lowering;
     IrValue *value = input(operation, 0), *matches = NULL;
-    bool is_matrix = has_rows(operation->operands[0].type);
-    for (uint32_t row = 0; row < (is_matrix ? value->type->count : 1); row++) {
-        IrValue *part = is_matrix ? lane_of(lowering, value, row) : value;
+    bool is_split = has_parts(operation->operands[0].type);
+    for (uint32_t row = 0; row < (is_split ? value->type->count : 1); row++) {
+        IrValue *part = is_split ? lane_of(lowering, value, row) : value;
         IrValue *mask = IR_BUILD(operation->builder, IR_WAVE_PARTITION, operation->result_type, part);
         matches = matches != NULL ? combine(lowering, IR_BIT_AND, matches, mask) : mask;
     }

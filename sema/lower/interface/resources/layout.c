@@ -123,6 +123,8 @@ const IrType *lower_signed_type(Lowering *lowering, const Type *type) {
     if (!is_numeric(type) || is_float_scalar(type->scalar))
         return lower_type(lowering, type);
     const IrType *scalar = signed_scalar(lowering, type->scalar);
+    if (is_long_vector(type))
+        return ir_array_type(module, scalar, type->columns);
     if (has_rows(type))
         return ir_array_type(module, ir_vector_type(module, scalar, type->columns), type->rows);
     return ir_vector_type(module, scalar, (uint32_t)type->rows * type->columns);
@@ -152,6 +154,13 @@ static Layout repeat(LayoutTask task, Layout element, uint32_t length, const IrT
                     .size = size,
                     .alignment = alignment,
                     .matrix_stride = element.matrix_stride};
+}
+
+static Layout lay_out_long_vector(LayoutTask task, const Type *type) {
+    if (task.rule->aligns_to_register)
+        report_error(task.lowering->context, task.location, "a constant buffer cannot hold the long vector '%s'",
+                     type_name(task.lowering->arena, type));
+    return repeat(task, lay_out_vector(task, type->scalar, 1), type->columns, NULL);
 }
 
 // The struct tells it from an array of rows: see sema/lower/column_matrices.c.
@@ -415,7 +424,9 @@ static Layout compute_layout(LayoutTask task, const Type *type) {
     switch (type->kind) {
     case TYPE_SCALAR:
     case TYPE_ENUM:
-    case TYPE_VECTOR: return lay_out_vector(task, type->scalar, type->columns);
+    case TYPE_VECTOR:
+        return is_long_vector(type) ? lay_out_long_vector(task, type)
+                                    : lay_out_vector(task, type->scalar, type->columns);
     case TYPE_MATRIX: return lay_out_matrix(task, type);
     case TYPE_ARRAY: return repeat(task, lay_out(task, type->element), type->length, NULL);
     case TYPE_STRUCT:

@@ -246,7 +246,7 @@ static StageNode *stand_in_for(Lowering *lowering, const StageVariable *variable
 
 static StageNode *declare_leaf(Lowering *lowering, const Variable *declaration, const Type *type, Heritage heritage) {
     Signature *signature = lowering->interface->signature;
-    if (!is_numeric(without_arrays(type)) || type->leaf_count == 0)
+    if (!is_numeric(without_arrays(type)) || is_long_vector(without_arrays(type)) || type->leaf_count == 0)
         report_fatal(lowering->context, declaration->location, "%s cannot have the type '%s'",
                      describe_point(heritage.port.point), type_name(lowering->arena, type));
     StageVariable variable = {.port = heritage.port,
