@@ -72,7 +72,7 @@ typedef struct Emitter {
     Map function_index;
     EmittedValue *values; // by id; constants have no entry, since emitting creates more of them
     LIST(EmittedType) types;
-    Map constants, strings;
+    Map constants, strings, formulas;
     IrValueList unsettled_constants; // integers that any sign will do for
     LIST(Import) imports;
     IrWords capabilities;
@@ -180,6 +180,7 @@ void put_number(Section *section, const IrType *form, uint64_t bits);
 // variables.c
 
 Id global_id(Emitter *emitter, const IrValue *global);
+Id formula_id(Emitter *emitter, const IrFormula *formula);
 void write_variable(Emitter *emitter, SectionId section, const IrValue *variable, const char *name);
 
 // values.c

@@ -100,9 +100,15 @@ static void write_struct(Emitter *emitter, const IrType *type, Id id) {
                          type->storage == SpvStorageClassStorageBuffer ? SpvDecorationBufferBlock : SpvDecorationBlock);
 }
 
+static Id length_id(Emitter *emitter, const IrType *array) {
+    if (array->length != NULL)
+        return formula_id(emitter, array->length->formula);
+    const IrValue *count = ir_constant_int32(emitter->module, array->count);
+    return constant_id(emitter, count, form_of(emitter, count));
+}
+
 static void write_array(Emitter *emitter, const IrType *type, Id id, Id element) {
-    const IrValue *count = ir_constant_int32(emitter->module, type->count);
-    Id length = type->count > 0 ? constant_id(emitter, count, form_of(emitter, count)) : 0;
+    Id length = type->count > 0 ? length_id(emitter, type) : 0;
     Section *section = begin_type(emitter, length != 0 ? SpvOpTypeArray : SpvOpTypeRuntimeArray, id);
     put_id(section, element);
     put_ids(section, &length, length != 0);

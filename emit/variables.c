@@ -55,3 +55,37 @@ Id global_id(Emitter *emitter, const IrValue *global) {
         put_id(begin_decoration(emitter, emitted->id, SpvDecorationCounterBuffer), counter);
     return emitted->id;
 }
+
+static Id write_operation(Emitter *emitter, SpvOp opcode, const IrType *type, const Id *operands, uint32_t count) {
+    Id id = writer_new_id(&emitter->writer);
+    Section *section = begin_declaration(emitter, SpvOpSpecConstantOp, type, id);
+    put_literal(section, opcode);
+    put_ids(section, operands, count);
+    return id;
+}
+
+// All operands are unsigned. Shaders have no cast among these operations, so a sum with zero serves as one.
+static Id formula_operand_id(Emitter *emitter, const IrFormula *operand) {
+    Id id = formula_id(emitter, operand);
+    const IrValue *leaf = operand->leaf;
+    if (leaf == NULL || ir_is_constant(leaf) || !form_of(emitter, leaf)->is_signed)
+        return id;
+    Id zero = constant_id(emitter, ir_constant_int32(emitter->module, 0), leaf->type);
+    return write_operation(emitter, SpvOpIAdd, leaf->type, (Id[]){id, zero}, 2);
+}
+
+Id formula_id(Emitter *emitter, const IrFormula *formula) {
+    const IrValue *leaf = formula->leaf;
+    if (leaf != NULL)
+        return ir_is_constant(leaf) ? constant_id(emitter, leaf, leaf->type) : global_id(emitter, leaf);
+    const Id *known = map_find(&emitter->formulas, pointer_key(formula));
+    if (known != NULL)
+        return *known;
+    Id operands[COUNT_OF(formula->operands)];
+    uint32_t count = 0;
+    for (; count < COUNT_OF(operands) && formula->operands[count] != NULL; count++)
+        operands[count] = formula_operand_id(emitter, formula->operands[count]);
+    Id id = write_operation(emitter, formula->opcode, formula->type, operands, count);
+    *map_slot(&emitter->formulas, emitter->arena, pointer_key(formula)) = arena_copy(emitter->arena, &id, sizeof id);
+    return id;
+}

@@ -37,6 +37,7 @@ typedef struct Checker {
     uint32_t depth; // of expressions, statements and types, through all bodies and instances in progress
     uint32_t declaration_count, scope_count, search_count;
     Map symbols;               // of all scopes
+    Map specialized_lengths;   // by a hash of their parts
     Map empty_arrays;          // by their element
     Map attributes;            // belongs to sema/declarations/attributes.c
     LIST(Nominee) nominees;    // of the search in progress

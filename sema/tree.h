@@ -238,6 +238,15 @@ struct Expression {
     Expression *operands[];
 };
 
+// The length of an array as a formula of specialization constants, or a part of one. Equal ones are one pointer.
+typedef struct SpecializedLength {
+    const Variable *constant; // a specialization constant, or NULL
+    Operator operation;       // if there are operands; none for a choice, which has three
+    ScalarKind scalar;        // of the operands, or of a leaf
+    const struct SpecializedLength *operands[3];
+    int64_t by_default;
+} SpecializedLength;
+
 static inline bool is_part(const Expression *expression) {
     return expression->kind == EXPRESSION_FIELD || expression->kind == EXPRESSION_INDEX ||
            expression->kind == EXPRESSION_SWIZZLE;

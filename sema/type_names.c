@@ -59,7 +59,11 @@ static void append_type(Text *text, const Type *type) {
     case TYPE_ARRAY:
         append_type(text, without_arrays(type));
         for (; type->kind == TYPE_ARRAY; type = type->element)
-            text_format(text, type->length > 0 ? "[%u]" : "[]", type->length);
+            text_format(text,
+                        type->specialized != NULL ? "[specialized %u]"
+                        : type->length > 0        ? "[%u]"
+                                                  : "[]",
+                        type->length);
         break;
     }
 }

@@ -133,18 +133,21 @@ bool same_template_arguments(const TemplateArguments *left, const TemplateArgume
 
 static bool same_description(const Type *left, const Type *right) {
     return left->kind == right->kind && left->object == right->object && left->element == right->element &&
-           left->length == right->length && same_template_arguments(left->arguments, right->arguments);
+           left->length == right->length &&
+           (left->kind == TYPE_ARRAY ? left->specialized == right->specialized
+                                     : same_template_arguments(left->arguments, right->arguments));
 }
 
 static const Type *intern_type(TypeTable *table, Type description) {
     uint64_t hash = hash_combine(pointer_key(description.element), description.length);
     hash = hash_combine(hash, (uint64_t)description.kind << 8 | description.object);
-    if (description.arguments != NULL)
+    bool has_arguments = description.kind == TYPE_OBJECT && description.arguments != NULL;
+    if (has_arguments)
         hash = hash_template_arguments(hash, description.arguments);
     for (;; hash++) {
         void **slot = map_slot(&table->interned, table->arena, hash);
         if (*slot == NULL) {
-            if (description.arguments != NULL)
+            if (has_arguments)
                 description.arguments = arena_copy(table->arena, description.arguments, sizeof(TemplateArguments));
             return *slot = arena_copy(table->arena, &description, sizeof description);
         }
@@ -153,12 +156,19 @@ static const Type *intern_type(TypeTable *table, Type description) {
     }
 }
 
-const Type *array_type(TypeTable *table, const Type *element, uint32_t length) {
+const Type *specialized_array_type(TypeTable *table, const Type *element, uint32_t length,
+                                   const struct SpecializedLength *specialized) {
     return intern_type(table, (Type){.kind = TYPE_ARRAY,
                                      .element = element,
                                      .length = length,
                                      .leaf_count = element->leaf_count * length,
+                                     .specialized = specialized,
+                                     .holds_specialized = specialized != NULL || element->holds_specialized,
                                      .holds_objects = element->holds_objects});
+}
+
+const Type *array_type(TypeTable *table, const Type *element, uint32_t length) {
+    return specialized_array_type(table, element, length, NULL);
 }
 
 const Type *object_type(TypeTable *table, const Type *description) {

@@ -43,13 +43,15 @@ struct Type {
     ScalarKind scalar : 8; // of a scalar, vector, matrix or enum
     ObjectKind object : 8;
     bool holds_objects;     // is an object, or has one among its elements or fields
+    bool holds_specialized; // is or has an array whose length specialization constants give
     uint16_t rows, columns; // a scalar or an enum is 1 by 1, a vector 1 by N
     uint32_t length;        // of an array, 0 if unbounded; an object's number: control points, samples, alignment
     uint32_t leaf_count;    // scalars and objects, when flattened as for an initializer list
     const Type *element;    // of an array; an object's type argument
     union {
         struct Template *template;
-        Record *record;                     // of a struct or an enum
+        Record *record;                              // of a struct or an enum
+        const struct SpecializedLength *specialized; // of an array, or NULL. Its `length` is then the default.
         const TemplateArguments *arguments; // of an object that needs more than `element` and `length`; or NULL
     };
 };
@@ -71,6 +73,8 @@ const Type *matrix_type(ScalarKind scalar, uint32_t rows, uint32_t columns);
 // The same shape with other scalars. An enum's shape is a scalar's.
 const Type *with_scalar(const Type *numeric, ScalarKind scalar);
 const Type *array_type(TypeTable *table, const Type *element, uint32_t length);
+const Type *specialized_array_type(TypeTable *table, const Type *element, uint32_t length,
+                                   const struct SpecializedLength *specialized);
 // Reads `object`, `element`, `length` and `arguments` of the description.
 const Type *object_type(TypeTable *table, const Type *description);
 

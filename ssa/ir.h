@@ -158,6 +158,7 @@ struct IrModule {
     LIST(IrEntryPoint *) entry_points;
     LIST(IrFunction *) functions;
     LIST(IrGlobal *) globals;
+    LIST(const IrLength *) specialized_lengths;
     // What inline SPIR-V asks for. The emitter derives all others from use.
     IrWords capabilities;
     StringList extensions;

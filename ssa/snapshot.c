@@ -195,6 +195,15 @@ static void put_entry_point(Writer *writer, const IrEntryPoint *entry) {
         put(writer, global_number(*global));
 }
 
+static void put_formula(Writer *writer, const IrFormula *formula) {
+    put(writer, formula != NULL);
+    if (formula == NULL)
+        return;
+    PUT_FIELDS(writer, value_number(formula->leaf), formula->opcode, type_number(formula->type));
+    for (size_t index = 0; index < COUNT_OF(formula->operands); index++)
+        put_formula(writer, formula->operands[index]);
+}
+
 void ir_take_snapshot(const IrModule *module, Text *snapshot) {
     Writer writer = {.snapshot = snapshot, .module = module};
     FOR_EACH(function, module->functions)
@@ -205,6 +214,9 @@ void ir_take_snapshot(const IrModule *module, Text *snapshot) {
     put_numbers(&writer, module->capabilities.items, module->capabilities.count);
     FOR_EACH(extension, module->extensions)
         put_text(&writer, *extension);
+    put(&writer, module->specialized_lengths.count);
+    FOR_EACH(length, module->specialized_lengths)
+        put_formula(&writer, (*length)->formula);
     FOR_EACH(type, module->all_types)
         put_type(&writer, *type);
     put_values(&writer, module->all_constants);

@@ -1,5 +1,8 @@
 // Interns types, and derives the value type of each memory type.
+#include "base/limits.h"
 #include "ssa/ir.h"
+
+enum { FIRST_SPECIALIZED_COUNT = LIMIT_TYPE_SCALARS + 1 };
 
 void ir_decorate(IrModule *module, IrDecorations *decorations, SpvDecoration kind) {
     if (ir_find_decoration(decorations, kind) == NULL)
@@ -175,6 +178,10 @@ static IrType *create_type(IrModule *module, const IrType *description, const Ir
     }
     if (type->kind == IR_TYPE_FOREIGN && type->count > 0)
         type->foreign_operands = arena_copy(arena, type->foreign_operands, type->count * sizeof(IrForeignOperand));
+    if (type->kind == IR_TYPE_ARRAY) {
+        uint32_t index = type->count - FIRST_SPECIALIZED_COUNT;
+        type->length = index < module->specialized_lengths.count ? module->specialized_lengths.items[index] : NULL;
+    }
     type->is_opaque = is_opaque(type);
     return type;
 }
@@ -242,6 +249,11 @@ const IrType *ir_array_type(IrModule *module, const IrType *element, uint32_t co
     return simple_type(module, IR_TYPE_ARRAY, element, count);
 }
 
+uint32_t ir_add_specialized_length(IrModule *module, IrLength length) {
+    LIST_PUSH(module->arena, module->specialized_lengths, arena_copy(module->arena, &length, sizeof length));
+    return FIRST_SPECIALIZED_COUNT + module->specialized_lengths.count - 1;
+}
+
 const IrType *ir_pointer_type(IrModule *module, SpvStorageClass storage, const IrType *pointee) {
     return simple_type(module, IR_TYPE_POINTER, pointee, storage);
 }
@@ -262,4 +274,14 @@ bool type_holds(const IrType *type, IrTypeKind kind) {
             return true;
     }
     return type->kind == kind;
+}
+
+bool ir_holds_specialized_array(const IrType *type) {
+    while (type->kind == IR_TYPE_ARRAY && type->length == NULL)
+        type = type->element;
+    for (uint32_t i = 0; type->kind == IR_TYPE_STRUCT && i < type->count; i++) {
+        if (ir_holds_specialized_array(type->members[i].type))
+            return true;
+    }
+    return type->kind == IR_TYPE_ARRAY;
 }

@@ -37,7 +37,7 @@ typedef enum IrTypeKind {
     IR_TYPE_FLOAT,
     IR_TYPE_VECTOR,
     IR_TYPE_MATRIX, // `count` float vectors: SPIR-V's columns, HLSL's rows
-    IR_TYPE_ARRAY,  // `count` is 0 for a runtime array
+    IR_TYPE_ARRAY,  // `count` is 0 for a runtime array; see also IrLength
     IR_TYPE_STRUCT,
     IR_TYPE_POINTER,
     IR_TYPE_IMAGE, // `element` is the texel's scalar, with its sign even in a value type
@@ -73,6 +73,21 @@ typedef struct IrImage {
     SpvImageFormat format; // in memory types only
 } IrImage;
 
+// A 32-bit integer or a bool that is computed when the pipeline is created.
+typedef struct IrFormula {
+    const struct IrValue *leaf; // a constant or a specialization constant; or NULL, and then the rest applies
+    SpvOp opcode;
+    const IrType *type;
+    const struct IrFormula *operands[3];
+} IrFormula;
+
+// The length of an array that specialization constants give. Its `count` only tells it from others, and lies above that
+// of any other array: so passes take it for too long to be taken apart, and every index for possibly in range.
+typedef struct IrLength {
+    const IrFormula *formula;
+    uint32_t by_default;
+} IrLength;
+
 struct IrType {
     IrTypeKind kind;
     uint32_t id;           // dense, in order of creation
@@ -84,7 +99,10 @@ struct IrType {
     uint32_t alignment;      // that the source states for a physical pointer, or 0; a chain's type has none
     IrImage image;
     uint32_t foreign_opcode;
-    const IrForeignOperand *foreign_operands;
+    union {
+        const IrForeignOperand *foreign_operands;
+        const IrLength *length; // of an array, or NULL; derived from `count`
+    };
 
     // In memory types only
     bool is_signed;
@@ -110,6 +128,8 @@ const IrType *ir_float_type(IrModule *module, uint32_t width);
 const IrType *ir_vector_type(IrModule *module, const IrType *scalar, uint32_t lanes);
 const IrType *ir_matrix_type(IrModule *module, const IrType *column, uint32_t columns);
 const IrType *ir_array_type(IrModule *module, const IrType *element, uint32_t count);
+// The `count` for arrays of a new length.
+uint32_t ir_add_specialized_length(IrModule *module, IrLength length);
 const IrType *ir_struct_type(IrModule *module, const IrType *const *members, uint32_t count);
 const IrType *ir_pointer_type(IrModule *module, SpvStorageClass storage, const IrType *pointee);
 
@@ -149,6 +169,17 @@ static inline const IrType *ir_without_arrays(const IrType *type) {
         type = type->element;
     return type;
 }
+
+static inline bool ir_is_specialized_array(const IrType *type) {
+    return type->kind == IR_TYPE_ARRAY && type->length != NULL;
+}
+
+// The `count`, or what it stands for unless the application specializes it.
+static inline uint32_t ir_default_count(const IrType *type) {
+    return ir_is_specialized_array(type) ? type->length->by_default : type->count;
+}
+
+bool ir_holds_specialized_array(const IrType *type);
 
 static inline bool ir_is_cooperative_matrix(const IrType *type) {
     return type->kind == IR_TYPE_FOREIGN && type->foreign_opcode == SpvOpTypeCooperativeMatrixKHR;

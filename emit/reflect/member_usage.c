@@ -4,7 +4,7 @@
 
 uint32_t extent_of(const IrType *type, const IrMember *member) {
     if (type->kind == IR_TYPE_ARRAY)
-        return type->count == 0 ? 0 : (type->count - 1) * type->stride + extent_of(type->element, member);
+        return type->count == 0 ? 0 : (ir_default_count(type) - 1) * type->stride + extent_of(type->element, member);
     uint32_t lane_size = type->kind == IR_TYPE_POINTER ? sizeof(uint64_t) : ir_scalar_type(type)->width / 8;
     if (type->kind == IR_TYPE_MATRIX) {
         uint32_t vectors = member->is_row_major ? type->element->count : type->count;
@@ -64,8 +64,8 @@ static uint64_t offset_of_part(const IrType *type, uint32_t index) {
 static uint32_t count_distinct_parts(const MemberUsage *usage, const IrType *type, uint64_t offset) {
     if (type->kind == IR_TYPE_STRUCT)
         return type->count;
-    uint64_t last = offset + (type->count > 0 ? offset_of_part(type, type->count - 1) : 0);
-    return find_members(usage, offset, NULL) == find_members(usage, last, NULL) ? 1 : type->count;
+    uint64_t last = offset + (type->count > 0 ? offset_of_part(type, ir_default_count(type) - 1) : 0);
+    return find_members(usage, offset, NULL) == find_members(usage, last, NULL) ? 1 : ir_default_count(type);
 }
 
 static void mark_whole(MemberUsage *usage, const IrType *type, uint64_t offset) {

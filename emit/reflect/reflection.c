@@ -68,6 +68,11 @@ static void write_type_name(Json *json, const IrType *type) {
     }
 }
 
+static void write_specialization(Json *json, const IrType *type) {
+    if (ir_is_specialized_array(type))
+        json_bool(json, "specialized", true);
+}
+
 static void write_type(Json *json, const IrType *type) {
     write_type_name(json, ir_without_arrays(type));
     if (type->kind != IR_TYPE_ARRAY)
@@ -75,7 +80,8 @@ static void write_type(Json *json, const IrType *type) {
     json_open(json, "array", '[');
     for (; type->kind == IR_TYPE_ARRAY; type = type->element) {
         json_open(json, NULL, '{');
-        json_number(json, "length", type->count);
+        json_number(json, "length", ir_default_count(type));
+        write_specialization(json, type);
         if (type->stride != 0)
             json_number(json, "stride", type->stride);
         json_close(json, '}');
@@ -159,7 +165,8 @@ static void write_binding(Json *json, const Declared *resource) {
     write_decoration(json, "set", global, SpvDecorationDescriptorSet);
     write_decoration(json, "binding", global, SpvDecorationBinding);
     json_string(json, "kind", descriptor_kind(resource->type));
-    json_number(json, "count", whole->kind == IR_TYPE_ARRAY ? whole->count : 1);
+    json_number(json, "count", whole->kind == IR_TYPE_ARRAY ? ir_default_count(whole) : 1);
+    write_specialization(json, whole);
     write_decoration(json, "input_attachment_index", global, SpvDecorationInputAttachmentIndex);
     json_string(json, "counter", global->counter != NULL ? global->counter->name : NULL);
     if (type->kind == IR_TYPE_IMAGE || type->kind == IR_TYPE_SAMPLED_IMAGE)
@@ -184,6 +191,22 @@ static void write_unbound_blocks(Json *json, const char *key, const Reflection *
     json_close(json, ']');
 }
 
+static bool is_in_formula(const IrFormula *formula, const IrValue *constant) {
+    for (size_t index = 0; index < COUNT_OF(formula->operands) && formula->operands[index] != NULL; index++) {
+        if (is_in_formula(formula->operands[index], constant))
+            return true;
+    }
+    return formula->leaf == constant;
+}
+
+static bool sizes_array(const IrModule *module, const IrValue *constant) {
+    FOR_EACH(length, module->specialized_lengths) {
+        if (is_in_formula((*length)->formula, constant))
+            return true;
+    }
+    return false;
+}
+
 static bool is_named_by_mode(const IrModule *module, const IrValue *constant) {
     bool is_named = false;
     FOR_EACH(entry, module->entry_points) {
@@ -199,7 +222,8 @@ static void write_specialization_constant(Json *json, const IrModule *module, co
     const IrValue *value = ir_operand(global->value, 0);
     json_open(json, NULL, '{');
     json_string(json, "name", global->name);
-    json_bool(json, "used", is_used(global) || is_named_by_mode(module, global->value));
+    json_bool(json, "used",
+              is_used(global) || is_named_by_mode(module, global->value) || sizes_array(module, global->value));
     write_decoration(json, "id", global, SpvDecorationSpecId);
     json_string(json, "type", scalar_name(global->declared_type != NULL ? global->declared_type : value->type));
     json_number(json, "default_bits", value->bits);

@@ -77,7 +77,7 @@ static Extent measure_matrix(const Inspector *inspector, const IrType *type, con
 static Extent measure_array(const Inspector *inspector, const IrType *type, const IrMember *holder) {
     Extent element = measure(inspector, type->element, holder), extent = element;
     extent.alignment = aggregate_alignment(inspector, element.alignment);
-    extent.size = type->count > 0 ? (uint64_t)(type->count - 1) * type->stride + element.size : 0;
+    extent.size = type->count > 0 ? (uint64_t)(ir_default_count(type) - 1) * type->stride + element.size : 0;
     if (type->element->kind == IR_TYPE_VECTOR)
         element.straddles = extent.straddles = 0; // each is aligned in full
     for (uint32_t index = 1; index < type->count && index < REGISTER_SIZE; index++)

@@ -437,7 +437,7 @@ bool trim_buffers_pass(Optimizer *optimizer) {
         if (block != NULL && is_descriptor_array(global) && global->value->type->storage == SpvStorageClassUniform)
             continue;
         if (block == NULL || (global->value->use_count == 0 && !global->is_kept) ||
-            !is_only_accessed_in_parts(global->value))
+            !is_only_accessed_in_parts(global->value) || ir_holds_specialized_array(block))
             continue;
         block = shared_block(&trimmer, global, block);
         const IrType *key = ir_pointer_type(optimizer->module, global->value->type->storage, block);

@@ -42,7 +42,19 @@ static IrValue *home_of(Fitter *fitter, IrValue *aggregate) {
     return cell->value;
 }
 
+// A literal index could lie past its end once it is specialized.
+static bool extracts_from_specialized_array(const IrValue *extract) {
+    const IrType *type = ir_operand(extract, 0)->type;
+    for (uint32_t step = 0; step < extract->literal_count; type = ir_part_type(type, extract->literals[step++])) {
+        if (ir_is_specialized_array(type))
+            return true;
+    }
+    return false;
+}
+
 static bool needs_memory(const IrValue *instruction) {
+    if (instruction->op == IR_EXTRACT)
+        return extracts_from_specialized_array(instruction);
     return instruction->op == IR_EXTRACT_DYNAMIC && ir_operand(instruction, 0)->type->kind != IR_TYPE_VECTOR;
 }
 
@@ -112,7 +124,7 @@ bool fit_instructions_pass(Optimizer *optimizer, IrFunction *function) {
             continue;
         if (misfit->op == IR_STORE)
             ir_remove(misfit);
-        else if (misfit->op == IR_EXTRACT_DYNAMIC)
+        else if (needs_memory(misfit))
             read_from_memory(&fitter, misfit, home_of(&fitter, ir_operand(misfit, 0)));
         else if (misfit->type->kind == IR_TYPE_VECTOR)
             ir_set_operand(misfit, 0, splat_of(&fitter, ir_operand(misfit, 0), misfit->type->count));

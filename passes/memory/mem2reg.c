@@ -71,6 +71,9 @@ static bool can_promote(Promoter *promoter, const IrValue *variable) {
     const IrType *type = variable->type->element;
     if (!ir_is_composite(type) || type->kind == IR_TYPE_VECTOR)
         return true;
+    // A literal index could lie past the end of an array that is specialized, which would make the module invalid.
+    if (promoter->optimizer->module->specialized_lengths.count > 0 && ir_holds_specialized_array(type))
+        return false;
     uint32_t accesses = accesses_through(variable);
     if ((accesses & ACCESS_DYNAMIC_STORE) != 0)
         return false;

@@ -181,6 +181,8 @@ static const char *element_fault(const Checker *checker, const Type *description
         return texel_fault(checker, description);
     if ((family & FAMILY_BLOCK) && element->kind != TYPE_STRUCT)
         return "its template argument must be a struct";
+    if (element != NULL && element->holds_specialized)
+        return family & FAMILY_BLOCK ? NULL : "the size of its element cannot depend on specialization constants";
     // DXC lets these be declared. Their layout refuses a use.
     if ((family & FAMILY_BLOCK) ? element->holds_objects
                                 : (family & FAMILIES_STRUCTURED) && element->kind == TYPE_OBJECT)

@@ -10,6 +10,8 @@ static bool refuse(Match *match, Mismatch mismatch, uint32_t culprit) {
 }
 
 bool is_plain_data(const Type *type) {
+    if (type->holds_specialized)
+        return false;
     if (type->kind == TYPE_ARRAY)
         return !is_open_array(type) && is_plain_data(type->element);
     if (type->kind == TYPE_OBJECT)

@@ -67,6 +67,7 @@ void complete_record(Context *context, Record *record) {
         member_total += 1 + (element->kind == TYPE_STRUCT ? element->record->member_total : 0);
         record->holds_bit_fields |=
             field->is_bit_field || (element->kind == TYPE_STRUCT && element->record->holds_bit_fields);
+        record->own_type.holds_specialized |= field->type->holds_specialized;
         record->own_type.holds_objects |= field->type->holds_objects;
         if (type_depth(field->type) >= record->depth)
             record->depth = type_depth(field->type) + 1;

@@ -5,6 +5,7 @@
 #include "sema/builtins/builtins.h"
 #include "sema/constants.h"
 #include "sema/declarations/records.h"
+#include "sema/declarations/specialized_lengths.h"
 #include "sema/expressions/expressions.h"
 #include "sema/templates/templates.h"
 
@@ -304,30 +305,42 @@ static const Type *empty_array_type(Checker *checker, const Type *element, Sourc
     return record->type;
 }
 
-static bool evaluate_dimension(Checker *checker, const SyntaxExpression *syntax, bool may_be_empty, int64_t *length) {
+static const Type *apply_dimension(Checker *checker, const Type *element, const SyntaxExpression *syntax,
+                                   SourceLocation location) {
     Expression *size = check_expression(checker, syntax);
     if (is_error(size))
-        return false;
-    if (!evaluate_integer(size, length))
-        report_error(checker->context, size->location, "array size is not a constant integer");
-    else if (*length < 0 || (*length == 0 && !may_be_empty))
+        return &error_type;
+    int64_t length = 0;
+    const SpecializedLength *specialized = NULL;
+    if (!evaluate_integer(size, &length)) {
+        specialized = specialized_length(checker, size);
+        if (specialized == NULL) {
+            report_error(checker->context, size->location,
+                         "array size is not a constant integer, nor one that operators compute from 32-bit "
+                         "specialization constants");
+            return &error_type;
+        }
+        length = specialized->by_default;
+    }
+    // As in C++, a length of zero makes a substitution fail.
+    if (length == 0 && specialized == NULL && !is_in_trial(checker) && !element->holds_objects)
+        return empty_array_type(checker, element, location);
+    if (length <= 0) {
         report_error(checker->context, size->location, "array size must be positive");
-    else
-        return true;
-    return false;
+        return &error_type;
+    }
+    const Type *type = checked_array_type(checker, element, (uint64_t)length, location);
+    if (specialized == NULL || type->kind == TYPE_ERROR)
+        return type;
+    return specialized_array_type(&checker->program->types, element, type->length, specialized);
 }
 
 static const Type *apply_dimensions(Checker *checker, const Type *element, const SyntaxExpressionList *dimensions,
                                     SourceLocation location) {
     for (uint32_t i = dimensions->count; i-- > 0;) {
-        int64_t length = 0;
         const SyntaxExpression *size = dimensions->items[i];
-        // As in C++, a length of zero makes a substitution fail.
-        bool may_be_empty = !is_in_trial(checker) && !element->holds_objects;
-        if (size != NULL && !evaluate_dimension(checker, size, may_be_empty, &length))
-            return &error_type;
-        element = size != NULL && length == 0 ? empty_array_type(checker, element, location)
-                                              : checked_array_type(checker, element, (uint64_t)length, location);
+        element = size != NULL ? apply_dimension(checker, element, size, location)
+                               : checked_array_type(checker, element, 0, location);
     }
     return element;
 }

@@ -218,6 +218,9 @@ static Expression *check_sizeof(Checker *checker, const SyntaxExpression *syntax
     bool is_resource = without_arrays(type)->kind == TYPE_OBJECT && !is_object(type, OBJECT_BUFFER_POINTER);
     if (is_resource || type->kind == TYPE_STRING || is_open_array(type))
         return fail_expression(checker, syntax->location, "'%s' has no size", describe(checker, type));
+    if (type->holds_specialized)
+        return fail_expression(checker, syntax->location, "the size of '%s' depends on specialization constants",
+                               describe(checker, type));
     Scalar size = {.integer = (uint32_t)packed_extent(type).size};
     return constant_expression(checker, scalar_type(SCALAR_UINT), size, syntax->location);
 }

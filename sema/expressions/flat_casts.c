@@ -71,7 +71,8 @@ Expression *cast_flatly(Checker *checker, Expression *value, const Type *type) {
     ExpressionKind kind = fills ? EXPRESSION_FILL : EXPRESSION_CONSTRUCT;
     // Resources must meet their own kind, which was checked field by field.
     bool moves_objects = !fills && type->holds_objects;
-    if (!(holds_bit_fields(from) || holds_bit_fields(type)) || moves_objects || have_same_fields(from, type))
+    if (!(holds_bit_fields(from) || holds_bit_fields(type)) || moves_objects || from->holds_specialized ||
+        type->holds_specialized || have_same_fields(from, type))
         return wrap(checker, kind, value, type);
     if (from->kind == TYPE_ARRAY && !from->holds_objects)
         return cast_array(checker, value, type);

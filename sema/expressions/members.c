@@ -97,7 +97,7 @@ Expression *check_member(Checker *checker, Expression *object, const SyntaxName 
     const Type *type = object->type;
     if (is_numeric(type))
         return check_swizzle(checker, object, name);
-    bool has_length = (type->kind == TYPE_ARRAY && type->length > 0) || is_patch(type);
+    bool has_length = (type->kind == TYPE_ARRAY && type->length > 0 && type->specialized == NULL) || is_patch(type);
     if (has_length && name_is(name->name, "Length") && (is_patch(type) || checker->options->language_version == 2016))
         return constant_expression(checker, scalar_type(SCALAR_UINT), (Scalar){.integer = type->length},
                                    name->location);
@@ -122,6 +122,7 @@ static Expression *convert_index(Checker *checker, Expression *index) {
 
 static bool is_in_range(Checker *checker, const Type *type, const Expression *index) {
     int64_t length = type->kind == TYPE_MATRIX ? type->rows : type->kind == TYPE_VECTOR ? type->columns : type->length;
+    length = type->kind == TYPE_ARRAY && type->specialized != NULL ? 0 : length;
     int64_t value = index->constant.integer;
     if (index->kind != EXPRESSION_CONSTANT || (value >= 0 && (value < length || length == 0)))
         return true;

@@ -55,6 +55,9 @@ static IrValue *rearrange(Lowering *lowering, IrValue *value, const IrType *want
 
 static bool needs_rearranging(Lowering *lowering, Place place) {
     const IrType *stored = place.value->type->element;
+    // What has a layout may be converted element by element.
+    if (stored->value != stored)
+        require_known_length(lowering, place.type, lowering->builder.location);
     return ir_is_aggregate(stored) && stored->value != stored && stored->value != lower_type(lowering, place.type) &&
            holds_columns(place.type, stored);
 }

@@ -34,7 +34,7 @@ static const OperatorOps operator_ops[OPERATOR_COUNT] = {
     [OPERATOR_BIT_NOT] = {.on_signed = IR_BIT_NOT, IR_BIT_NOT},
 };
 
-static IrOp op_for(Operator operation, ScalarKind scalar) {
+IrOp op_for(Operator operation, ScalarKind scalar) {
     const OperatorOps *ops = &operator_ops[operation];
     if (scalar == SCALAR_BOOL)
         return ops->on_bools;

@@ -22,7 +22,7 @@ typedef struct Lowering {
     struct BuiltinLowering *builtins; // belongs to sema/lower/builtins
     struct Frame *frame;              // the function being lowered
     struct Reach *reach;              // the functions and statics that the entry point has reached
-    Map types, statics, constants;
+    Map types, statics, constants, lengths;
 } Lowering;
 
 // ---- Types
@@ -33,6 +33,10 @@ typedef struct Lowering {
 // member for each of `Record.members`. A patch is an array, and an enum its integer.
 
 const IrType *lower_type(Lowering *lowering, const Type *type);
+// The `count` of an array's IR type.
+uint32_t lower_length(Lowering *lowering, const Type *array);
+// For what has to visit each element. Ends the compilation if specialization constants decide how many there are.
+void require_known_length(Lowering *lowering, const Type *type, SourceLocation location);
 // Whether the IR keeps this as a matrix or an array of rows, rather than as a vector or a scalar.
 static inline bool has_rows(const Type *type) {
     return type->kind == TYPE_MATRIX && type->rows > 1 && type->columns > 1;
@@ -91,6 +95,7 @@ IrValue *lower_value(Lowering *lowering, const Expression *expression);
 IrValue *lower_constant(Lowering *lowering, const Type *type, Scalar value);
 // Any conversion that a cast can do without objects: between scalars, shapes, and aggregates leaf by leaf.
 IrValue *convert_value(Lowering *lowering, IrValue *value, const Type *from, const Type *to);
+IrOp op_for(Operator operation, ScalarKind scalar);
 // Both operands have the numeric type `type`, matrices included.
 IrValue *lower_binary(Lowering *lowering, Operator operation, const Type *type, IrValue *left, IrValue *right);
 // Builds a lanewise instruction whose result has the numeric type `type`; one for each part, if it has_parts.

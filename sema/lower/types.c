@@ -24,11 +24,60 @@ static const IrType *lower_struct(Lowering *lowering, const Record *record) {
     return ir_struct_type(lowering->module, members, record->members.count);
 }
 
+static const IrFormula *new_formula(Lowering *lowering, IrFormula formula) {
+    return arena_copy(lowering->module->arena, &formula, sizeof formula);
+}
+
+static const IrFormula *lower_formula(Lowering *lowering, const SpecializedLength *length) {
+    const Type *type = scalar_type(length->scalar);
+    if (length->constant != NULL)
+        return new_formula(lowering, (IrFormula){.leaf = external_place(lowering, length->constant).value});
+    if (length->operands[0] == NULL)
+        return new_formula(
+            lowering, (IrFormula){.leaf = lower_constant(lowering, type, (Scalar){.integer = length->by_default})});
+    IrFormula formula = {.opcode = SpvOpSelect, .type = lower_type(lowering, type)};
+    for (size_t i = 0; i < COUNT_OF(length->operands) && length->operands[i] != NULL; i++)
+        formula.operands[i] = lower_formula(lowering, length->operands[i]);
+    if (length->operands[2] != NULL)
+        return new_formula(lowering, formula);
+    if (length->operation == OPERATOR_SHIFT_LEFT || length->operation == OPERATOR_SHIFT_RIGHT) {
+        const IrFormula *mask = new_formula(lowering, (IrFormula){.leaf = ir_constant_int32(lowering->module, 31)});
+        formula.operands[1] = new_formula(
+            lowering,
+            (IrFormula){.opcode = SpvOpBitwiseAnd, .type = formula.type, .operands = {formula.operands[1], mask}});
+    }
+    formula.opcode = (SpvOp)ir_opcodes[op_for(length->operation, length->scalar)].spirv;
+    if (operator_class(length->operation) == OPERATORS_COMPARISON)
+        formula.type = ir_bool_type(lowering->module);
+    return new_formula(lowering, formula);
+}
+
+uint32_t lower_length(Lowering *lowering, const Type *array) {
+    if (array->kind != TYPE_ARRAY || array->specialized == NULL)
+        return array->length;
+    const uint32_t *known = map_find(&lowering->lengths, pointer_key(array->specialized));
+    if (known != NULL)
+        return *known;
+    uint32_t count = ir_add_specialized_length(lowering->module,
+                                               (IrLength){lower_formula(lowering, array->specialized), array->length});
+    *map_slot(&lowering->lengths, lowering->arena, pointer_key(array->specialized)) =
+        arena_copy(lowering->arena, &count, sizeof count);
+    return count;
+}
+
+void require_known_length(Lowering *lowering, const Type *type, SourceLocation location) {
+    if (type->holds_specialized)
+        report_fatal(
+            lowering->context, location,
+            "this needs each element of '%s', but specialization constants decide how many there are; use a loop",
+            type_name(lowering->arena, type));
+}
+
 static const IrType *lower_new_type(Lowering *lowering, const Type *type) {
     if (is_numeric(type))
         return lower_numeric(lowering->module, type);
     if (type->kind == TYPE_ARRAY || is_patch(type))
-        return ir_array_type(lowering->module, lower_type(lowering, type->element), type->length);
+        return ir_array_type(lowering->module, lower_type(lowering, type->element), lower_length(lowering, type));
     if (type->kind == TYPE_STRUCT)
         return lower_struct(lowering, type->record);
     return type->kind == TYPE_OBJECT ? lower_object_type(lowering, type) : ir_void_type(lowering->module);

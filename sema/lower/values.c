@@ -142,6 +142,7 @@ static IrValue *join_parts(Lowering *lowering, const Type *type, IrValue **parts
 }
 
 void split_into_leaves(Lowering *lowering, IrValue *value, const Type *type, IrValue **leaves) {
+    require_known_length(lowering, type, lowering->builder.location);
     if (is_leaf(type)) {
         *leaves = value;
         return;
@@ -169,6 +170,7 @@ typedef LIST(Piece) Supply;
 
 static void open_next(Lowering *lowering, Supply *supply) {
     Piece next = supply->items[--supply->count];
+    require_known_length(lowering, next.type, lowering->builder.location);
     for (uint32_t i = part_count(next.type); i-- > 0;)
         LIST_PUSH(lowering->arena, *supply, part_of(lowering, next, i));
 }
@@ -214,6 +216,7 @@ static IrValue *take(Lowering *lowering, Supply *supply, const Type *type) {
 }
 
 static bool is_too_large(Lowering *lowering, const Type *type) {
+    require_known_length(lowering, type, lowering->builder.location);
     if (type->leaf_count <= LIMIT_CONSTRUCTED_SCALARS)
         return false;
     report_error(lowering->context, lowering->builder.location,

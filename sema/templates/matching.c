@@ -59,6 +59,9 @@ static TemplateArgument part_of_type(const Type *type, uint32_t index) {
     }
     if (type->kind == TYPE_OBJECT && type->arguments != NULL)
         return type->arguments->items[index];
+    // No value is the length of such an array, so a type stands there, which no parameter for a length takes.
+    if (index == 1 && type->kind == TYPE_ARRAY && type->specialized != NULL)
+        return (TemplateArgument){.type = type};
     return index == 0 && type->element != NULL ? (TemplateArgument){.type = type->element}
                                                : (TemplateArgument){.value = type->length, .scalar = SCALAR_UINT};
 }

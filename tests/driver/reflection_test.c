@@ -41,3 +41,12 @@ Test(reflection, agrees_with_spirv_cross_on_every_kind_of_resource_in_every_layo
                "-T ps_6_2 all.hlsl -fvk-use-scalar-layout -enable-16bit-types -fspv-target-env=vulkan1.3\n");
     expect_text(must_run(COMPARE "manifest"), "4 shaders, 0 differences");
 }
+
+Test(reflection, a_specialized_length_is_given_by_its_default) {
+    write_file("a.hlsl", "[[vk::constant_id(0)]] const uint N = 3; Buffer<float> sources[N + 1]; cbuffer C { float4 "
+                         "lights[N]; float after; };\n"
+                         "float4 main(uint i : I) : SV_Target { return sources[0][i] + lights[i]; }\n");
+    expect_text(must_run("\"$HLSLC\" -T ps_6_0 a.hlsl -Fo a.spv --reflect=a.json && tr -d ' \\n' <a.json"),
+                "\"count\":4,\"specialized\":true", "\"length\":3,\"specialized\":true", "\"size\":52",
+                "\"name\":\"N\",\"used\":true");
+}

@@ -240,6 +240,7 @@ static void store_slice(Lowering *lowering, Place place, IrValue *value) {
 // ---- Whole values
 
 static IrValue *load_parts(Lowering *lowering, Place place) {
+    require_known_length(lowering, place.type, lowering->builder.location);
     uint32_t count = part_count(place.type);
     const IrType *type = lower_type(lowering, place.type);
     if (count == 0 && place.type->kind == TYPE_ARRAY)

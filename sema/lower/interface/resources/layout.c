@@ -420,6 +420,20 @@ static Layout lay_out_object(LayoutTask task, const Type *type) {
     return (Layout){.type = pointer, .size = POINTER_SIZE, .alignment = POINTER_SIZE};
 }
 
+// What follows a specialized array stays where its default length puts it.
+static Layout lay_out_array(LayoutTask task, const Type *type) {
+    require_known_length(task.lowering, type->element, task.location);
+    Layout layout = repeat(task, lay_out(task, type->element), type->length, NULL);
+    if (type->specialized != NULL) {
+        IrType description = {.kind = IR_TYPE_ARRAY,
+                              .element = layout.type->element,
+                              .count = lower_length(task.lowering, type),
+                              .stride = layout.type->stride};
+        layout.type = ir_intern_type(task.lowering->module, &description);
+    }
+    return layout;
+}
+
 static Layout compute_layout(LayoutTask task, const Type *type) {
     switch (type->kind) {
     case TYPE_SCALAR:
@@ -428,7 +442,7 @@ static Layout compute_layout(LayoutTask task, const Type *type) {
         return is_long_vector(type) ? lay_out_long_vector(task, type)
                                     : lay_out_vector(task, type->scalar, type->columns);
     case TYPE_MATRIX: return lay_out_matrix(task, type);
-    case TYPE_ARRAY: return repeat(task, lay_out(task, type->element), type->length, NULL);
+    case TYPE_ARRAY: return lay_out_array(task, type);
     case TYPE_STRUCT:
         if (task.rule->struct_members != RULE_NONE)
             return lay_out(under_rule(task, task.rule->struct_members), type);

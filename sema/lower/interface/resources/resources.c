@@ -151,7 +151,8 @@ IrGlobal *add_descriptor(Lowering *lowering, Resource *resource, const char *nam
 const IrType *with_dimensions_of(Lowering *lowering, const IrType *pointer, const Type *type) {
     if (type->kind != TYPE_ARRAY)
         return pointer;
-    const IrType *array = ir_array_type(lowering->module, pointer->element, type->length > 0 ? type->leaf_count : 0);
+    uint32_t count = type->specialized != NULL ? lower_length(lowering, type) : type->length > 0 ? type->leaf_count : 0;
+    const IrType *array = ir_array_type(lowering->module, pointer->element, count);
     return ir_pointer_type(lowering->module, pointer->storage, array);
 }
 
@@ -228,6 +229,8 @@ static StageNode *create_object_node(Lowering *lowering, Resource *resource, Por
     const Type *type = whole.descriptor.type;
     if (whole.data != NULL && contents_of(lowering, type).resource_count == 0)
         return whole.data;
+    if (is_split(lowering, type) || (type->kind == TYPE_ARRAY && type->element->kind == TYPE_ARRAY))
+        require_known_length(lowering, type, whole.declaration->location);
     if (!is_split(lowering, type)) {
         StageNode *node = create_node(lowering, NODE_DESCRIPTORS, type, 0);
         if (!is_dropped_sampler(lowering->options, without_arrays(type)))

@@ -324,6 +324,7 @@ static StageNode *declare(Lowering *lowering, const Variable *declaration, const
 }
 
 StageNode *declare_stage_variables(Lowering *lowering, const Variable *declaration, const Type *type, Port port) {
+    require_known_length(lowering, declaration->type, declaration->location);
     Heritage heritage = {.port = port};
     if (lowering->options->dialect.glslang_names)
         heritage.path = declaration->storage == STORAGE_RESULT ? "@entryPointOutput" : variable_name(declaration);
