@@ -131,6 +131,8 @@ typedef struct Options {
     bool skip_validation;
     bool reflects; // so unused resources are declared in the IR too
     DebugLevel debug;
+    bool describes_variables; // NonSemantic.Shader.DebugInfo.100; `debug` says whether it embeds the sources
+    const char *compiler_name, *recorded_flags; // for that; the flags name no input or output
 
     // Diagnostics
     bool warnings_are_errors, suppress_warnings;

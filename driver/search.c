@@ -15,6 +15,7 @@ static uint32_t count_words(const Compilation *compilation, Decisions *decisions
     command->max_size = UINT32_MAX;
     command->options.decisions = decisions;
     command->options.debug = DEBUG_NONE;
+    command->options.describes_variables = false;
     command->options.skip_validation = true;
     run_compilation(&trial, compile, NULL);
     uint32_t count = trial.status == HLSLC_SUCCESS ? trial.words.count : UINT32_MAX;

@@ -22,7 +22,9 @@ struct Block {
     SourceLocation location; // of the construct that it was made for
     const IrJoin *join;      // NULL if it has no phis
     LIST(Arrival) arrivals;
-    uint32_t start, end; // of its instructions in SECTION_BLOCKS
+    uint32_t start, end;             // of its instructions in SECTION_BLOCKS
+    uint32_t first_point, end_point; // among the emitter's `block_points`
+    uint32_t written_points;         // the count of its `points` once the block is written
     bool is_merge, is_continue_target;
     Block *stand_in; // itself, or where it led if it was bypassed
 
@@ -100,7 +102,7 @@ static void alias_trivial_phis(Flow *flow, const Block *block) {
             is_trivial &= value == id || source == 0 || value == source;
             source = value == id ? source : value;
         }
-        if (source == 0 && phi->use_count > 0)
+        if (source == 0 && writes_phi(flow->emitter, phi))
             source =
                 constant_id(flow->emitter, ir_undefined(flow->emitter->module, phi->type), form_of(flow->emitter, phi));
         if (is_trivial && source != 0)
@@ -111,12 +113,12 @@ static void alias_trivial_phis(Flow *flow, const Block *block) {
 static void resume_block(Flow *flow, Block *block) {
     flow->current = block;
     flow->emitter->block = block->label;
-    flow->emitter->line = (SourcePosition){0};
 }
 
 static void begin_block(Flow *flow, Block *block) {
     LIST_PUSH(flow->emitter->arena, flow->blocks, block);
     block->start = position(flow);
+    block->first_point = flow->emitter->block_points.count;
     resume_block(flow, block);
     if (!is_loop_header(block))
         alias_trivial_phis(flow, block);
@@ -125,16 +127,17 @@ static void begin_block(Flow *flow, Block *block) {
 static Block *end_block(Flow *flow) {
     Block *block = flow->current;
     block->end = position(flow);
+    block->end_point = flow->emitter->block_points.count;
     flow->current = NULL;
     return block;
 }
 
-// What `source` passes to the phis of `target`, from its operand `first` on. Zero stands for a phi without a use.
+// What `source` passes to the phis of `target`, from its operand `first` on. Zero stands for a phi that is not written.
 static const Id *passed_values(Flow *flow, const IrValue *source, uint32_t first, const Block *target) {
     Id *values = ARENA_ARRAY(flow->emitter->arena, Id, phi_count(target));
     for (uint32_t index = 0; index < phi_count(target); index++) {
         const IrValue *phi = target->join->phis.items[index];
-        if (phi->use_count > 0)
+        if (writes_phi(flow->emitter, phi))
             values[index] = value_id(flow->emitter, ir_operand(source, first + index), form_of(flow->emitter, phi));
     }
     return values;
@@ -223,7 +226,7 @@ static void leave_loop_header(Flow *flow) {
 }
 
 static Block *end_with_selector(Flow *flow, const IrValue *instruction) {
-    write_line(flow->emitter, instruction->location);
+    note_point(flow->emitter, instruction);
     Id selector =
         value_id(flow->emitter, ir_operand(instruction, 0), form_of(flow->emitter, ir_operand(instruction, 0)));
     flow->current->selector = selector;
@@ -369,6 +372,7 @@ static void write_loop(Flow *flow, const IrValue *loop, const Targets *outer) {
     header->merge = create_merge(flow, &loop->control->results);
     header->continue_target = create_block(flow, &ir_region(loop, IR_CONTINUING)->entry);
     header->continue_target->is_continue_target = true;
+    note_point(flow->emitter, loop);
     jump(flow, header, passed_values(flow, loop, 0, header));
 
     Targets targets = {.break_to = header->merge, .continue_to = header->continue_target, .loop_header = header};
@@ -391,7 +395,7 @@ static void bind_results(Flow *flow, const IrValue *yield) {
     const IrValueList *phis = &yield->region->parent->control->results.phis;
     for (uint32_t index = 0; index < phis->count; index++) {
         const IrValue *phi = phis->items[index];
-        if (phi->use_count > 0)
+        if (writes_phi(flow->emitter, phi))
             flow->emitter->values[phi->id].id =
                 value_id(flow->emitter, ir_operand(yield, index), form_of(flow->emitter, phi));
     }
@@ -416,6 +420,7 @@ static void write_exit(Flow *flow, const IrValue *exit, const Targets *targets) 
         }
         return;
     }
+    note_point(flow->emitter, exit);
     if (target != NULL)
         jump(flow, target, passed_values(flow, exit, 0, target));
     else
@@ -460,7 +465,7 @@ static void write_phis(const Flow *flow, const Block *block) {
     for (uint32_t index = 0; index < phi_count(block); index++) {
         const IrValue *phi = block->join->phis.items[index];
         Id id = phi_id(flow, block, index);
-        if (phi->use_count == 0 || writer_resolve(&emitter->writer, id) != id)
+        if (!writes_phi(emitter, phi) || writer_resolve(&emitter->writer, id) != id)
             continue;
         if (phi->type->is_opaque)
             report_error(emitter->context, phi->location, "cannot tell which resource is used after this");
@@ -500,12 +505,32 @@ static void write_branch(Emitter *emitter, const Block *block) {
     }
 }
 
-static void write_block(const Flow *flow, const Block *block) {
+// For a block whose instructions are about to be copied to the function.
+static void place_points(Emitter *emitter, Block *block) {
+    uint32_t start = writer_size(&emitter->writer, SECTION_FUNCTIONS);
+    Point entry = {start, .function = emitter->function, .earliest_way_in = emitter->points.count,
+                   .is_loop_header = is_loop_header(block)};
+    FOR_EACH(arrival, block->arrivals) {
+        if (arrival->from->written_points != 0 && arrival->from->written_points < entry.earliest_way_in)
+            entry.earliest_way_in = arrival->from->written_points;
+    }
+    LIST_PUSH(emitter->arena, emitter->points, entry);
+    for (uint32_t index = block->first_point; index < block->end_point; index++) {
+        Point point = emitter->block_points.items[index];
+        point.position += start - block->start;
+        LIST_PUSH(emitter->arena, emitter->points, point);
+    }
+    block->written_points = emitter->points.count;
+}
+
+static void write_block(const Flow *flow, Block *block) {
     Emitter *emitter = flow->emitter;
     uint32_t start = writer_size(&emitter->writer, SECTION_FUNCTIONS);
     Section *section = begin_code(emitter, SpvOpLabel);
     put_result(section, block->label);
     write_phis(flow, block);
+    if (emitter->notes_points)
+        place_points(emitter, block);
     put_instructions(section, &emitter->writer.sections[SECTION_BLOCKS], block->start, block->end);
     if (block->construct != NULL)
         write_merge_instruction(emitter, block);
@@ -547,5 +572,5 @@ void write_function(Emitter *emitter, EmittedFunction *function) {
         write_block(&flow, *block);
     begin_code(emitter, SpvOpFunctionEnd);
     function->words = writer_size(&emitter->writer, SECTION_FUNCTIONS) - start;
-    emitter->writer.sections[SECTION_BLOCKS].words.count = 0;
+    emitter->writer.sections[SECTION_BLOCKS].words.count = emitter->block_points.count = 0;
 }

@@ -1,16 +1,41 @@
-// Debug information: the source files, and the line of each instruction.
-#include "emit/emitter.h"
+// Debug information in SPIR-V's own instructions: the source files, and the line of each instruction.
+#include "emit/debug.h"
 
 enum { MOST_TEXT_BYTES = 65534 }; // SPIR-V's limit for a string is 65,535 characters, and a zero ends it
 
-// The start of the text that fits one instruction, without splitting a UTF-8 sequence.
-static size_t piece_length(const char *text, size_t length) {
+// It splits no UTF-8 sequence.
+size_t piece_length(const char *text, size_t length) {
     if (length <= MOST_TEXT_BYTES)
         return length;
     size_t piece = MOST_TEXT_BYTES;
     while (((uint8_t)text[piece] & 0xC0) == 0x80)
         piece--;
     return piece;
+}
+
+const char *fitting_text(Emitter *emitter, const char *text) {
+    if (strlen(text) <= MOST_TEXT_BYTES / 2)
+        return text;
+    text = as_utf8(emitter->arena, text);
+    return arena_copy_text(emitter->arena, text, piece_length(text, strlen(text)));
+}
+
+const char *source_text(Emitter *emitter, const SourceFile *file) {
+    return as_utf8(emitter->arena, arena_copy_text(emitter->arena, file->text, file->size));
+}
+
+SourceFiles list_source_files(Emitter *emitter) {
+    SourceFiles files = {0};
+    Map listed = {0};
+    FOR_EACH(file, emitter->context->sources->files) {
+        void **slot = map_slot(&listed, emitter->arena, intern(emitter->context, (*file)->path)->id);
+        // The predefined macros and those of the command line stand in files with names such as <built-in>.
+        bool is_real = (*file)->path[0] != '<' || (*file)->path == emitter->options->input_path;
+        if (*slot == NULL && is_real)
+            LIST_PUSH(emitter->arena, files, *file);
+        *slot = *file;
+    }
+    return files;
 }
 
 static Section *begin_source(Emitter *emitter) {
@@ -26,7 +51,7 @@ static void write_source(Emitter *emitter, const SourceFile *file) {
     put_id(section, path);
     if (emitter->options->debug < DEBUG_SOURCE)
         return;
-    const char *text = as_utf8(emitter->arena, arena_copy_text(emitter->arena, file->text, file->size));
+    const char *text = source_text(emitter, file);
     size_t size = strlen(text);
     for (size_t at = 0; at < size;) {
         if (at > 0)
@@ -38,32 +63,59 @@ static void write_source(Emitter *emitter, const SourceFile *file) {
 }
 
 void write_sources(Emitter *emitter) {
-    if (emitter->options->debug == DEBUG_NONE) {
+    // Source-level debug information lists the files itself, and RenderDoc would count them twice.
+    if (emitter->options->debug == DEBUG_NONE || emitter->module->debug != NULL) {
         if (emitter->writes_names)
             begin_source(emitter); // reflection tools read names by the language's conventions
         return;
     }
-    Map written = {0};
-    FOR_EACH(file, emitter->context->sources->files) {
-        void **slot = map_slot(&written, emitter->arena, intern(emitter->context, (*file)->path)->id);
-        // The predefined macros and those of the command line stand in files with names such as <built-in>.
-        bool is_real = (*file)->path[0] != '<' || (*file)->path == emitter->options->input_path;
-        if (*slot == NULL && is_real)
-            write_source(emitter, *file);
-        *slot = *file;
-    }
+    SourceFiles files = list_source_files(emitter);
+    FOR_EACH(file, files)
+        write_source(emitter, *file);
 }
 
-void write_line(Emitter *emitter, SourceLocation location) {
-    if (!emitter->writes_lines || location == 0)
+void note_point(Emitter *emitter, const IrValue *instruction) {
+    if (emitter->notes_points)
+        LIST_PUSH(emitter->arena, emitter->block_points,
+                  (Point){writer_size(&emitter->writer, SECTION_BLOCKS), .instruction = instruction});
+}
+
+// A plain branch gets no line, and neither does an instruction that takes no words.
+static bool needs_line(const Points *points, const Point *point) {
+    const IrValue *instruction = point->instruction;
+    bool is_branch =
+        instruction->op == IR_LOOP ||
+        (ir_has_trait(instruction, IR_EXITS) && instruction->op != IR_REPEAT_IF && ir_exit_target(instruction) != NULL);
+    return instruction->location != 0 && !is_branch &&
+           (point == &LIST_LAST(*points) || point[1].position != point->position || point[1].instruction == NULL);
+}
+
+static void write_functions_with_lines(Emitter *emitter, const Section *code) {
+    Section *section = &emitter->writer.sections[SECTION_FUNCTIONS];
+    SourcePosition line = {0};
+    uint32_t copied = 0;
+    FOR_EACH(point, emitter->points) {
+        if (point->instruction == NULL)
+            line = (SourcePosition){0};
+        if (point->instruction == NULL || !needs_line(&emitter->points, point))
+            continue;
+        SourcePosition position = source_position(emitter->context->sources, point->instruction->location);
+        if (position.line == line.line && position.path == line.path)
+            continue;
+        line = position;
+        put_instructions(section, code, copied, point->position);
+        copied = point->position;
+        Id path = string_id(emitter, fitting_text(emitter, position.path));
+        put_id(writer_begin(&emitter->writer, SECTION_FUNCTIONS, SpvOpLine), path);
+        put_literals(section, (uint32_t[]){position.line, position.column}, 2);
+    }
+    put_instructions(section, code, copied, code->words.count);
+}
+
+void write_debug_information(Emitter *emitter) {
+    Section *section = &emitter->writer.sections[SECTION_FUNCTIONS], code = *section;
+    if (!emitter->notes_points || code.has_overlong_instruction || has_errors(emitter->context))
         return;
-    SourcePosition position = source_position(emitter->context->sources, location);
-    if (position.line == emitter->line.line && position.path == emitter->line.path)
-        return;
-    emitter->line = position;
-    Id path = string_id(emitter, position.path);
-    Section *section = writer_begin(&emitter->writer, SECTION_BLOCKS, SpvOpLine);
-    put_id(section, path);
-    put_literal(section, position.line);
-    put_literal(section, position.column);
+    *section = (Section){.arena = code.arena};
+    (emitter->module->debug != NULL ? write_described_functions : write_functions_with_lines)(emitter, &code);
 }

@@ -6,7 +6,16 @@ void write_name(Emitter *emitter, Id target, const char *name) {
         return;
     Section *section = writer_begin(&emitter->writer, SECTION_NAMES, SpvOpName);
     put_id(section, target);
-    put_string(section, name);
+    put_string(section, fitting_text(emitter, name));
+}
+
+void write_member_name(Emitter *emitter, Id target, uint32_t member, const char *name) {
+    if (name == NULL)
+        return;
+    Section *section = writer_begin(&emitter->writer, SECTION_NAMES, SpvOpMemberName);
+    put_id(section, target);
+    put_literal(section, member);
+    put_string(section, fitting_text(emitter, name));
 }
 
 // SPIRV-Cross calls the entry point `main`, whatever else has that name. The prefix is DXC's.

@@ -192,6 +192,7 @@ static IrWords write_module(Emitter *emitter) {
             global_id(emitter, (*global)->value);
     }
     settle_constants(emitter);
+    write_debug_information(emitter);
     write_features(emitter);
     IrWords words = writer_finish(&emitter->writer, module->arena, emitter->options->spirv_version);
     const char *limit = passed_spirv_limit(words);
@@ -206,8 +207,8 @@ IrWords emit_module(IrModule *module, Text *size_report) {
                        .context = module->context,
                        .options = options,
                        .arena = context_create_arena(module->context),
-                       .writes_names = options->keep_names,
-                       .writes_lines = options->debug == DEBUG_LINES,
+                       .writes_names = options->keep_names || options->debug != DEBUG_NONE,
+                       .notes_points = options->debug == DEBUG_LINES || module->debug != NULL,
                        .counts_words = size_report != NULL};
     IrWords words = write_module(&emitter);
     if (size_report != NULL)

@@ -57,6 +57,18 @@ typedef struct LineWords {
     uint32_t words;
 } LineWords;
 
+// A place in the code where debug information may go: the start of a block, or else before an instruction.
+typedef struct Point {
+    uint32_t position;
+    const IrValue *instruction;
+
+    const EmittedFunction *function;
+    uint32_t earliest_way_in; // the number of points up to the end of the first block that leads here
+    bool is_loop_header;
+} Point;
+
+typedef LIST(Point) Points;
+
 typedef struct Emitter {
     IrModule *module;
     Context *context;
@@ -64,7 +76,7 @@ typedef struct Emitter {
     Arena *arena;
     Writer writer;
     SourceLocation location; // of what is being written, for errors
-    bool writes_names, writes_lines, counts_words;
+    bool writes_names, notes_points, counts_words;
     bool has_memory_model; // Vulkan's
     bool prefers_signed;   // wherever the choice is free
 
@@ -78,18 +90,24 @@ typedef struct Emitter {
     IrWords capabilities;
     StringList extensions;
     LIST(LineWords) line_words;
+    Points points;                    // in SECTION_FUNCTIONS
     SourceLocation last_layout_fault; // several pointers may lead to one
 
     // Within a function
     EmittedFunction *function;
     Id block;
-    SourcePosition line;
+    Points block_points; // in SECTION_BLOCKS
     Map conversions;
     LIST(uint64_t) conversion_keys; // in order, so that leaving a region can forget its own
 } Emitter;
 
 static inline bool targets_at_least(const Emitter *emitter, uint32_t minor) {
     return emitter->options->spirv_version >= SPIRV_VERSION(1, minor);
+}
+
+// Without optimization, one that nothing uses may still be a variable that a debugger is to show.
+static inline bool writes_phi(const Emitter *emitter, const IrValue *phi) {
+    return phi->use_count > 0 || (emitter->options->level == LEVEL_NONE && !phi->type->is_opaque);
 }
 
 static inline EmittedFunction *emitted_function(const Emitter *emitter, const IrFunction *function) {
@@ -148,6 +166,7 @@ bool needs_size_constant(const Emitter *emitter, const IrExecutionMode *mode);
 // decorations.c
 
 void write_name(Emitter *emitter, Id target, const char *name);
+void write_member_name(Emitter *emitter, Id target, uint32_t member, const char *name);
 void write_function_name(Emitter *emitter, const EmittedFunction *function);
 // Writes the constants of a decoration that takes ids, unless they are written already.
 const Id *decoration_ids(Emitter *emitter, const IrDecoration *decoration);
@@ -237,7 +256,12 @@ void write_function(Emitter *emitter, EmittedFunction *function);
 // debug.c
 
 void write_sources(Emitter *emitter);
-void write_line(Emitter *emitter, SourceLocation location);
+// As much of it as one instruction can hold.
+const char *fitting_text(Emitter *emitter, const char *text);
+// Before the instruction is written.
+void note_point(Emitter *emitter, const IrValue *instruction);
+// Once all else but the features is written, so that nothing here can change the code.
+void write_debug_information(Emitter *emitter);
 
 // size_report.c
 

@@ -147,7 +147,7 @@ void write_instruction(Emitter *emitter, const IrValue *instruction) {
     uint32_t start = writer_size(&emitter->writer, SECTION_BLOCKS);
     note_stage_limit(emitter, instruction);
     if (instruction->op != IR_VARIABLE)
-        write_line(emitter, instruction->location);
+        note_point(emitter, instruction);
     switch (instruction->op) {
     case IR_SAMPLED_IMAGE: break; // made where it is used
     case IR_MARK: emitted->id = instruction->type->is_opaque ? 0 : operand_ids(emitter, instruction)[0]; break;

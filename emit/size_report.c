@@ -50,7 +50,7 @@ static void write_sections(const Emitter *emitter, uint32_t module_words, Text *
     } parts[] = {
         {"names and sources", SECTION_STRINGS, SECTION_NAMES},
         {"decorations", SECTION_DECORATIONS, SECTION_DECORATIONS},
-        {"types, constants and variables", SECTION_DECLARATIONS, SECTION_DECLARATIONS},
+        {"types, constants and variables", SECTION_DECLARATIONS, SECTION_DEBUG},
         {"functions", SECTION_FUNCTIONS, SECTION_FUNCTIONS},
     };
     uint32_t rest = module_words;

@@ -24,7 +24,7 @@ static const IrType *make_canonical(Emitter *emitter, const IrType *type) {
     IrType description = *type;
     description.value = NULL;
     description.alignment = 0;
-    if (!emitter->writes_names || type->kind != IR_TYPE_STRUCT)
+    if (!emitter->options->keep_names || type->kind != IR_TYPE_STRUCT)
         description.name = NULL;
     if (type->element != NULL)
         description.element = canonical_type(emitter, type->element);
@@ -33,7 +33,7 @@ static const IrType *make_canonical(Emitter *emitter, const IrType *type) {
         for (uint32_t index = 0; index < type->count; index++) {
             members[index] = type->members[index];
             members[index].type = canonical_type(emitter, members[index].type);
-            members[index].name = emitter->writes_names ? members[index].name : NULL;
+            members[index].name = emitter->options->keep_names ? members[index].name : NULL;
         }
         description.members = members;
     }
@@ -73,12 +73,7 @@ static Section *begin_member_decoration(Emitter *emitter, Id target, uint32_t in
 }
 
 static void describe_member(Emitter *emitter, Id id, uint32_t index, const IrMember *member) {
-    if (member->name != NULL) {
-        Section *section = writer_begin(&emitter->writer, SECTION_NAMES, SpvOpMemberName);
-        put_id(section, id);
-        put_literal(section, index);
-        put_string(section, member->name);
-    }
+    write_member_name(emitter, id, index, member->name);
     if (member->has_offset)
         put_literal(begin_member_decoration(emitter, id, index, SpvDecorationOffset), member->offset);
     if (member->matrix_stride != 0) {

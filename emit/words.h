@@ -19,6 +19,7 @@ typedef enum SectionId {
     SECTION_NAMES,
     SECTION_DECORATIONS,
     SECTION_DECLARATIONS,
+    SECTION_DEBUG, // the declarations of source-level debug information
     SECTION_FUNCTIONS,
     SECTION_BLOCKS, // no part of the module: what the blocks of the current function hold
     SECTION_COUNT,

@@ -1,6 +1,8 @@
 // Creates instructions. The typed helpers fold what is trivial, so that later passes have less to walk.
 #include "ssa/builder.h"
 
+#include "ssa/debug.h"
+
 enum { MOST_LANES = 4, MOST_STEPS_BACK = 16 };
 
 IrBuilder ir_builder_at_end(IrModule *module, IrFunction *function, IrRegion *region) {
@@ -13,7 +15,8 @@ IrBuilder ir_builder_before(IrModule *module, IrFunction *function, IrValue *ins
                        .region = instruction->region,
                        .before = instruction,
                        .location = instruction->location,
-                       .flags = instruction->flags};
+                       .flags = instruction->flags,
+                       .site = module->debug != NULL ? ir_find_note(module->debug, instruction).site : NULL};
 }
 
 IrValue *ir_build(IrBuilder *builder, IrOp op, const IrType *type, IrValue *const *operands, uint32_t count) {
@@ -23,6 +26,8 @@ IrValue *ir_build(IrBuilder *builder, IrOp op, const IrType *type, IrValue *cons
     IrValue *instruction = ir_create_value(module, op, type != NULL ? type : module->void_type, operands, count);
     instruction->location = builder->location;
     instruction->flags = builder->flags;
+    if (builder->site != NULL)
+        ir_note(module->debug, instruction)->site = builder->site;
     instruction->region = region;
     instruction->next = builder->before;
     instruction->previous = builder->before != NULL ? builder->before->previous : region->last;
@@ -48,6 +53,7 @@ IrValue *ir_build_variable(IrBuilder *builder, const IrType *type, const char *n
     IrBuilder at_start = *builder;
     at_start.region = builder->function->body;
     at_start.before = at_start.region->first;
+    at_start.site = NULL;
     const IrType *pointer = ir_pointer_type(builder->module, SpvStorageClassFunction, type);
     IrValue *variable = ir_build(&at_start, IR_VARIABLE, pointer, NULL, 0);
     variable->text = name;

@@ -8,18 +8,20 @@ typedef struct IrBuilder {
     IrFunction *function;
     IrRegion *region;
     IrValue *before; // NULL appends to the region
-    // Each new instruction gets these two.
+    // Each new instruction gets these three.
     SourceLocation location;
     uint16_t flags;
+    const IrSite *site; // which is true only where the cursor started
 } IrBuilder;
 
 IrBuilder ir_builder_at_end(IrModule *module, IrFunction *function, IrRegion *region);
-// Takes the location and the flags of `instruction` as well.
+// Takes the location, the site and the flags of `instruction` as well.
 IrBuilder ir_builder_before(IrModule *module, IrFunction *function, IrValue *instruction);
 
 static inline void ir_move_to_end(IrBuilder *builder, IrRegion *region) {
     builder->region = region;
     builder->before = NULL;
+    builder->site = NULL;
 }
 
 static inline bool ir_is_closed(const IrRegion *region) {

@@ -1,8 +1,10 @@
 // Copies of instructions, regions and functions.
-#include "ssa/edit.h"
+#include "ssa/debug.h"
 
 void ir_map_value(IrCloner *cloner, const IrValue *original, IrValue *copy) {
     *map_slot(&cloner->copies, cloner->scratch, pointer_key(original)) = copy;
+    if (ir_debug_of(original) != NULL)
+        ir_debug_map(cloner, original, copy, false);
 }
 
 IrValue *ir_mapped_value(const IrCloner *cloner, IrValue *original) {
@@ -21,7 +23,9 @@ static IrValue *clone_bare_value(IrCloner *cloner, const IrValue *original) {
     copy->region = NULL;
     copy->previous = copy->next = NULL;
     if (original->use_count > 0 || cloner->maps_unused)
-        ir_map_value(cloner, original, copy);
+        *map_slot(&cloner->copies, cloner->scratch, pointer_key(original)) = copy;
+    if (module->debug != NULL)
+        ir_debug_map(cloner, original, copy, true);
     return copy;
 }
 
@@ -32,6 +36,8 @@ static void clone_phis(IrCloner *cloner, IrJoin *copy, const IrJoin *original) {
         LIST_PUSH(cloner->builder->module->arena, copy->phis, phi_copy);
     }
 }
+
+static void clone_range(IrCloner *cloner, const IrValue *first, const IrValue *end);
 
 static IrRegion *clone_region(IrCloner *cloner, const IrRegion *original, IrValue *parent) {
     IrBuilder *builder = cloner->builder;
@@ -46,13 +52,13 @@ static IrRegion *clone_region(IrCloner *cloner, const IrRegion *original, IrValu
     IrRegion *outer = builder->region;
     IrValue *before = builder->before;
     ir_move_to_end(builder, copy);
-    ir_clone_range(cloner, original->first, NULL);
+    clone_range(cloner, original->first, NULL);
     builder->region = outer;
     builder->before = before;
     return copy;
 }
 
-IrValue *ir_clone(IrCloner *cloner, const IrValue *instruction) {
+static IrValue *clone_instruction(IrCloner *cloner, const IrValue *instruction) {
     IrBuilder *builder = cloner->builder;
     IrModule *module = builder->module;
     IrValue *copy = clone_bare_value(cloner, instruction);
@@ -75,14 +81,28 @@ IrValue *ir_clone(IrCloner *cloner, const IrValue *instruction) {
     return copy;
 }
 
-void ir_clone_range(IrCloner *cloner, const IrValue *first, const IrValue *end) {
+static void clone_range(IrCloner *cloner, const IrValue *first, const IrValue *end) {
     for (const IrValue *instruction = first; instruction != end; instruction = ir_following(instruction))
-        ir_clone(cloner, instruction);
+        clone_instruction(cloner, instruction);
+}
+
+IrValue *ir_clone(IrCloner *cloner, const IrValue *instruction) {
+    IrValue *copy = clone_instruction(cloner, instruction);
+    if (cloner->debug != NULL)
+        ir_debug_finish_copies(cloner);
+    return copy;
+}
+
+void ir_clone_range(IrCloner *cloner, const IrValue *first, const IrValue *end) {
+    clone_range(cloner, first, end);
+    if (cloner->debug != NULL)
+        ir_debug_finish_copies(cloner);
 }
 
 IrFunction *ir_clone_function(IrModule *module, Arena *scratch, const IrFunction *function) {
     IrFunction *copy = ir_create_function(module, function->name, function->result_type);
     copy->location = function->location;
+    copy->scope = function->scope;
     copy->never_inline = function->never_inline;
     copy->absent_effects = function->absent_effects;
 

@@ -1,6 +1,8 @@
 // Changes to operands, and to the places of instructions.
 #include "ssa/edit.h"
 
+#include "ssa/debug.h"
+
 void ir_set_use(IrUse *use, IrValue *value) {
     if (use->value != NULL) {
         *use->link = use->next;
@@ -95,6 +97,8 @@ void ir_set_literals(IrModule *module, IrValue *instruction, const uint32_t *lit
 
 void ir_replace_uses(IrValue *old, IrValue *replacement) {
     assert(old != replacement || old->uses == NULL);
+    if (ir_debug_of(old) != NULL)
+        ir_debug_replace(ir_debug_of(old), old, replacement);
     while (old != replacement && old->uses != NULL)
         ir_set_use(old->uses, replacement);
 }
@@ -109,7 +113,7 @@ static void detach(IrValue *instruction) {
     instruction->previous = instruction->next = NULL;
 }
 
-void ir_move(IrValue *instruction, IrRegion *region, IrValue *before) {
+static void place(IrValue *instruction, IrRegion *region, IrValue *before) {
     assert(before == NULL || before->region == region);
     if (instruction == before)
         return;
@@ -121,15 +125,24 @@ void ir_move(IrValue *instruction, IrRegion *region, IrValue *before) {
     *(before != NULL ? &before->previous : &region->last) = instruction;
 }
 
+void ir_move(IrValue *instruction, IrRegion *region, IrValue *before) {
+    if (instruction->region != NULL && instruction != before && ir_debug_of(instruction) != NULL)
+        ir_debug_move(ir_debug_of(instruction), instruction, region, before);
+    place(instruction, region, before);
+}
+
 void ir_move_range(IrValue *first, const IrValue *end, IrRegion *region, IrValue *before) {
+    // An exit that stays behind may now come before the code that led to it.
+    if (first != end && end != NULL && ir_has_trait(end, IR_EXITS))
+        ir_forget_sites(end, NULL);
     while (first != end) {
         IrValue *next = ir_following(first);
-        ir_move(first, region, before);
+        place(first, region, before);
         first = next;
     }
 }
 
-void ir_remove(IrValue *instruction) {
+void ir_remove_redundant(IrValue *instruction) {
     if (ir_has_trait(instruction, IR_HAS_REGIONS)) {
         FOR_EACH(region, instruction->control->regions)
             ir_remove_from((*region)->first);
@@ -138,10 +151,16 @@ void ir_remove(IrValue *instruction) {
     detach(instruction);
 }
 
+void ir_remove(IrValue *instruction) {
+    if ((instruction->op == IR_STORE || instruction->op == IR_VARIABLE) && ir_debug_of(instruction) != NULL)
+        ir_debug_remove(ir_debug_of(instruction), instruction);
+    ir_remove_redundant(instruction);
+}
+
 void ir_remove_from(IrValue *first) {
     while (first != NULL) {
         IrValue *next = first->next;
-        ir_remove(first);
+        ir_remove_redundant(first);
         first = next;
     }
 }
@@ -173,5 +192,6 @@ IrBuilder ir_builder_after(IrModule *module, IrFunction *function, const IrValue
         before = before->next;
     IrBuilder builder = ir_builder_before(module, function, before);
     builder.flags = 0;
+    builder.site = NULL;
     return builder;
 }

@@ -1,4 +1,4 @@
-// Changes to existing IR. Every function here keeps the lists of uses right.
+// Changes to existing IR. Every function here keeps the lists of uses right, and the debug information (debug.h).
 #pragma once
 
 #include "ssa/builder.h"
@@ -43,11 +43,14 @@ static inline void ir_move_before(IrValue *instruction, IrValue *before) {
     ir_move(instruction, before->region, before);
 }
 
-// Moves `first` and what follows it, up to but without `end`; a NULL `end` means the rest of the region.
+// Moves `first` and what follows it, up to but without `end`; a NULL `end` means the rest of the region. The code
+// keeps its sites, so it must run when it did before.
 void ir_move_range(IrValue *first, const IrValue *end, IrRegion *region, IrValue *before);
 // Takes the instruction out of its region and drops its operands, and likewise for all that it owns. The caller sees
 // to it that what uses them goes too.
 void ir_remove(IrValue *instruction);
+// The same for a store without which memory holds what it did, so that a debugger may still show that memory.
+void ir_remove_redundant(IrValue *instruction);
 // Removes `first`, which may be NULL, and the rest of its region.
 void ir_remove_from(IrValue *first);
 // Replaces the uses, then removes the instruction.
@@ -73,6 +76,7 @@ typedef struct IrCloner {
     Arena *scratch;
     Map copies;
     bool maps_unused; // so that the copy of a store or an exit can be found too
+    struct IrDebugCopies *debug;
 } IrCloner;
 
 void ir_map_value(IrCloner *cloner, const IrValue *original, IrValue *copy);

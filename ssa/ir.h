@@ -29,6 +29,8 @@ typedef struct IrValue IrValue;
 typedef struct IrRegion IrRegion;
 typedef struct IrFunction IrFunction;
 typedef struct IrGlobal IrGlobal;
+typedef struct IrScope IrScope; // this and the next: see debug.h
+typedef struct IrSite IrSite;
 
 typedef LIST(IrValue *) IrValueList;
 
@@ -115,6 +117,7 @@ enum { IR_THEN = 0, IR_ELSE = 1, IR_BODY = 0, IR_CONTINUING = 1 };
 struct IrFunction {
     const char *name;
     SourceLocation location;
+    IrScope *scope; // NULL without debug information
     const IrType *result_type;
     IrValueList parameters;
     IrRegion *body; // its IR_VARIABLE instructions come first
@@ -169,6 +172,7 @@ struct IrModule {
     LIST(const IrType *) all_types; // what those maps hold, in order of creation
     IrValueList all_constants;
     const IrType *void_type, *bool_type;
+    struct IrDebug *debug; // NULL without source-level debug information
 };
 
 IrModule *ir_create_module(Context *context);

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "ssa/ir.h"
 
-// Appends all that passes and the emitter can see of a module that no pass has run on, but for its source locations.
-// That includes the ids, the order of uses, and the types and constants that nothing uses: each can sway a choice.
+// Appends all that passes and the emitter can see of a module that no pass has run on, but for its source locations
+// and its debug information. That includes the ids, the order of uses, and the types and constants that nothing uses:
+// each can sway a choice.
 void ir_take_snapshot(const IrModule *module, Text *snapshot);

@@ -163,6 +163,7 @@ static IrDecorations copy_decorations(Arena *arena, IrDecorations decorations) {
 static IrType *create_type(IrModule *module, const IrType *description, const IrType *value) {
     Arena *arena = module->arena;
     IrType *type = arena_copy(arena, description, sizeof *description);
+    type->module = module;
     type->id = module->type_count++;
     LIST_PUSH(arena, module->all_types, type);
     type->name = copy_name(arena, type->name);

@@ -115,6 +115,7 @@ struct IrType {
     const IrType *value;
     // Holds an image, a sampler, a pointer other than a physical one, or the like, which no variable may.
     bool is_opaque;
+    IrModule *module;
 };
 
 // Copies the description and what it points at.

@@ -37,15 +37,17 @@ static const Choice target_environments[] = {
     {0},
 };
 
+enum { DESCRIBES_VARIABLES = 1 << 8 };
+
 static const Choice debug_categories[] = {
     {"file", DEBUG_FILES},
     {"source", DEBUG_SOURCE},
     {"line", DEBUG_LINES},
     {"tool", DEBUG_NONE},
-    {"vulkan", DEBUG_LINES},
-    {"vulkan-with-source", DEBUG_LINES},
-    {"rich-with-source", DEBUG_LINES},
-    {"rich", DEBUG_LINES},
+    {"vulkan", DEBUG_FILES | DESCRIBES_VARIABLES},
+    {"vulkan-with-source", DEBUG_SOURCE | DESCRIBES_VARIABLES},
+    {"rich-with-source", DEBUG_SOURCE | DESCRIBES_VARIABLES},
+    {"rich", DEBUG_FILES | DESCRIBES_VARIABLES},
     {0},
 };
 
@@ -76,9 +78,9 @@ static void select_dialect(FlagReader *reader) {
 }
 
 static void add_debug_information(FlagReader *reader) {
-    DebugLevel level = reader->operand == NULL ? DEBUG_LINES : read_choice(reader, debug_categories, reader->operand);
-    if (level > reader->options->debug)
-        reader->options->debug = level;
+    uint32_t category = reader->operand == NULL ? DEBUG_LINES : read_choice(reader, debug_categories, reader->operand);
+    raise_debug_level(reader->options, (DebugLevel)(category & ~(uint32_t)DESCRIBES_VARIABLES));
+    reader->options->describes_variables |= (category & DESCRIBES_VARIABLES) != 0;
 }
 
 // Given several, DXC takes the strongest, in whatever order they come.
@@ -186,8 +188,9 @@ static const Flag rows[] = {
     {ALONE("-fspv-preserve-bindings", "Keep unused resources"), SETS(options.keep_bindings)},
     {ALONE("-fspv-preserve-interface", "Keep unused stage inputs and outputs"), SETS(options.keep_interface)},
     {ALONE("-Vd", "Do not validate the module"), SETS(options.skip_validation)},
-    {ALONE("-Zi", "Add debug information"), CALLS(add_debug_information)},
-    {JOINED("-fspv-debug=", "PART", "Add a part of it: file, source or line"), CALLS(add_debug_information)},
+    {ALONE("-Zi", "Add the sources and line numbers"), CALLS(add_debug_information)},
+    {JOINED("-fspv-debug=", "PART", "file, source or line; vulkan or vulkan-with-source, for RenderDoc"),
+     CALLS(add_debug_information)},
 
     // The target
     {JOINED("-fspv-target-env=", "NAME", "vulkan1.0 (default) to vulkan1.3, vulkan1.1spirv1.4, universal1.5"),
@@ -344,7 +347,7 @@ static const Flag rows[] = {
 };
 
 static void derive_what_is_kept(Options *options) {
-    options->keep_names |= options->level != LEVEL_SIZE || options->debug != DEBUG_NONE;
+    options->keep_names |= options->level != LEVEL_SIZE;
     options->keep_members |= options->level != LEVEL_SIZE;
     options->keep_bindings |= options->level == LEVEL_NONE;
     options->keep_interface |= options->level == LEVEL_NONE;

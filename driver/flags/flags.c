@@ -6,6 +6,7 @@
 
 #include "base/paths.h"
 #include "base/suggestion.h"
+#include "driver/hlslc.h"
 #include "driver/system/system.h"
 
 static const char blanks[] = " \t";
@@ -101,6 +102,10 @@ void add_macro_definition(FlagReader *reader) {
 void undefine_macro(FlagReader *reader) {
     LIST_PUSH(reader->context->arena, reader->options->macros,
               (MacroOption){.text = reader->operand, .undefines = true});
+}
+
+void raise_debug_level(Options *options, DebugLevel level) {
+    options->debug = level > options->debug ? level : options->debug;
 }
 
 // The first character is not compared, because it may be a slash.
@@ -214,6 +219,23 @@ static void note_setting(FlagReader *reader, const Flag *flag, uint32_t first) {
         LIST_PUSH(reader->context->arena, command->settings, flag != NULL ? command->arguments.items[index] : "");
 }
 
+static void record_argument(Text *recorded, const char *prefix, const char *argument) {
+    const char *quote = argument[strcspn(argument, blanks)] != '\0' ? "\"" : "";
+    if (argument[0] != '\0')
+        text_format(recorded, "%s%s%s%s%s", recorded->length > 0 ? " " : "", quote, prefix, argument, quote);
+}
+
+// RenderDoc compiles an edited shader with the flags that its module names. It chooses the files itself.
+static void record_flags(FlagReader *reader) {
+    Text recorded = {.arena = reader->context->arena};
+    FOR_EACH(setting, reader->command->settings)
+        record_argument(&recorded, "", *setting);
+    FOR_EACH(macro, reader->options->macros)
+        record_argument(&recorded, macro->undefines ? "-U" : "-D", macro->text);
+    reader->options->compiler_name = "hlslc " HLSLC_VERSION;
+    reader->options->recorded_flags = text_string(&recorded);
+}
+
 void read_flags(FlagReader *reader) {
     bool flags_have_ended = false;
     while (reader->next < reader->command->arguments.count) {
@@ -234,6 +256,8 @@ void read_flags(FlagReader *reader) {
             add_input_argument(reader, argument);
         note_setting(reader, flag, first);
     }
+    if (reader->options->describes_variables)
+        record_flags(reader);
 }
 
 StringList list_possible_inputs(Arena *arena, const Command *command) {

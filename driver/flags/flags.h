@@ -94,6 +94,7 @@ void append_text(FlagReader *reader);
 void refuse_flag(FlagReader *reader);
 void add_macro_definition(FlagReader *reader);
 void undefine_macro(FlagReader *reader);
+void raise_debug_level(Options *options, DebugLevel level);
 
 // For the functions of irregular rows
 #define REJECT(reader, ...) report_fatal((reader)->context, 0, __VA_ARGS__)

@@ -42,6 +42,11 @@ enum { ACCELERATION_STRUCTURES = 'A', COMBINED_SAMPLERS = 'C' };
         APART(short_name, "N", NULL), CALLS_WITH(shift_glslang_bindings, class) \
     }
 
+static void describe_variables(FlagReader *reader) {
+    raise_debug_level(reader->options, (DebugLevel)reader->flag->value);
+    reader->options->describes_variables = true;
+}
+
 static const Flag rows[] = {
     // The source
     {ALONE("-D", "The input is HLSL (implied by .hlsl)"), SETS(glslang.is_hlsl)},
@@ -88,9 +93,9 @@ static const Flag rows[] = {
     {ALONE("-O", NULL), SELECTS(options.level, LEVEL_DEFAULT)},
     {ALONE("-Od", "Only make the module legal"), SELECTS(options.level, LEVEL_NONE)},
     {ALONE("-g0", "Leave out names"), SETS(glslang.strips_names)},
-    {ALONE("-g", "Add debug information"), CALLS(keep_debug_information)},
-    {ALONE("-gV", NULL), CALLS(keep_debug_information)},
-    {ALONE("-gVS", NULL), CALLS(keep_debug_information)},
+    {ALONE("-g", "Add the sources and line numbers"), CALLS(keep_debug_information)},
+    {ALONE("-gV", "Add source-level debug information, for RenderDoc"), CALLS_WITH(describe_variables, DEBUG_FILES)},
+    {ALONE("-gVS", "The same, with the sources"), CALLS_WITH(describe_variables, DEBUG_SOURCE)},
 
     // The interface
     {ALONE("--auto-map-bindings", "Give resources without a register free bindings (also --amb)"),

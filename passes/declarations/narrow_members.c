@@ -1,6 +1,7 @@
 // Finds the lanes that the users of a load need, and loads only those.
 #include "passes/declarations/narrow_members.h"
 #include "passes/analysis/exactness.h"
+#include "ssa/debug.h"
 
 enum { MOST_LANES = 4 };
 
@@ -69,6 +70,7 @@ bool narrow_vector_member(IrModule *module, IrMember *member, IrValueList loads,
     FOR_EACH(load, loads) {
         IrBuilder builder = ir_builder_before(module, NULL, *load);
         IrValue *narrow = IR_BUILD(&builder, IR_LOAD, member->type->value, ir_operand(*load, 0));
+        ir_forget_value(*load);
         ir_replace(*load, resize(&builder, narrow, first, (*load)->type->count));
     }
     return true;
@@ -111,6 +113,8 @@ static void redirect_user(IrModule *module, IrValue *user, IrValue *matrix) {
         result = IR_BUILD(&builder, user->op, row, resize(&builder, ir_operand(user, 0), 0, column->count), matrix);
     else
         result = ir_build_extract(&builder, matrix, user->literals[0]);
+    if (user->type->kind == IR_TYPE_VECTOR && user->type != result->type)
+        ir_forget_value(user);
     ir_replace(user, user->literal_count > 1 ? ir_build_extract(&builder, result, user->literals[1])
                                              : resize(&builder, result, 0, user->type->count));
 }

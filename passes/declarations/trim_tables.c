@@ -1,5 +1,6 @@
 // Drops from a constant table of structs or vectors the columns that nothing reads, and those that hold one value.
 #include "passes/declarations/tables.h"
+#include "ssa/debug.h"
 
 // Putting a row together again takes about this much.
 enum { WORDS_OF_CONSTRUCT = 7 };
@@ -49,6 +50,7 @@ static void redirect_lookup(IrModule *module, IrValue *lookup, IrValue *trimmed,
         else
             cells[column] = __builtin_popcount(kept) == 1 ? row : ir_build_extract(&builder, row, taken++);
     }
+    ir_forget_value(lookup);
     ir_replace(lookup, ir_build_construct(&builder, lookup->type, cells, lookup->type->count));
 }
 

@@ -1,5 +1,6 @@
 // Merges and retypes chains, and translates between chains and extracts.
 #include "passes/edit/chains.h"
+#include "ssa/debug.h"
 
 bool merge_chain(Optimizer *optimizer, IrValue *chain) {
     IrValue *base = ir_operand(chain, 0);
@@ -33,6 +34,7 @@ void redirect_pointer(Optimizer *optimizer, IrValue *old, IrValue *pointer) {
             retype_chain(optimizer->module, user);
         merge_chain(optimizer, user);
     }
+    ir_replace_uses(old, pointer); // for the debug information, which alone still names it
 }
 
 void remove_with_users(IrValue *instruction) {
@@ -80,6 +82,7 @@ IrValue *load_instead_of_extract(IrBuilder *builder, IrValue *extract, IrValue *
     for (uint32_t i = 0; i < extract->literal_count; i++)
         pointer = ir_build_chain(builder, pointer, ir_constant_int32(builder->module, extract->literals[i]));
     IrValue *load = ir_build_load(builder, pointer);
+    ir_debug_narrow(extract, load);
     ir_replace(extract, load);
     return load;
 }

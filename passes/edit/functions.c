@@ -4,6 +4,7 @@
 #include "passes/analysis/cost.h"
 #include "passes/edit/chains.h"
 #include "passes/edit/control.h"
+#include "ssa/debug.h"
 
 bool remove_uncalled_functions(IrModule *module, const CallGraph *graph) {
     uint32_t count = module->functions.count;
@@ -102,6 +103,7 @@ void inline_call(Optimizer *optimizer, IrFunction *caller, IrValue *call, bool c
     IrRegion *region = ir_region(wrapper, 0);
     ir_move_to_end(&builder, region);
     (consumes_callee ? move_body : copy_body)(optimizer, &builder, call);
+    ir_debug_inline(caller, call, region);
 
     lift_exits(optimizer, caller, region, IR_RETURN);
     IrEdges returns = {0};

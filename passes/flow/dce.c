@@ -3,6 +3,7 @@
 // shader which only needs an alpha does not compute the colour.
 #include "passes/analysis/effects.h"
 #include "passes/edit/control.h"
+#include "ssa/debug.h"
 
 // A live phi's way to its sources. A control instruction's joins get these when it becomes live.
 typedef struct PhiSources {
@@ -19,7 +20,7 @@ typedef struct Liveness {
     IrValueList pending;
     IrValueList reads;   // in control flow, where a loop may be waiting for them
     uint32_t dead_count; // of the phis and the instructions other than exits, once marking is over
-    bool has_changed;
+    bool has_changed, has_dropped_lanes;
 } Liveness;
 
 enum { ALL_LANES = 0xF };
@@ -181,11 +182,13 @@ static void sweep_join(Liveness *liveness, IrJoin *join) {
     }
 }
 
-static void drop_dead_operands(const Liveness *liveness, IrValue *instruction) {
+static void drop_dead_operands(Liveness *liveness, IrValue *instruction) {
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         const IrValue *operand = ir_operand(instruction, i);
-        if (!is_live(liveness, operand) && ir_is_among(operand->op, IR_CODE_VALUES))
+        if (!is_live(liveness, operand) && ir_is_among(operand->op, IR_CODE_VALUES)) {
             ir_set_operand(instruction, i, ir_undefined(liveness->module, operand->type));
+            liveness->has_dropped_lanes = true;
+        }
     }
 }
 
@@ -215,6 +218,28 @@ static void sweep(Liveness *liveness, IrRegion *region) {
                 sweep_join(liveness, &(*nested)->entry);
                 sweep(liveness, *nested);
             }
+        }
+    }
+}
+
+static void forget_if_partly_dead(const Liveness *liveness, IrValue *value) {
+    bool passes_lanes_on = value->op == IR_PHI || moves_lanes(value) || lanes_of_operands(liveness, value) != ALL_LANES;
+    if (value->type->kind == IR_TYPE_VECTOR && passes_lanes_on &&
+        (~live_lanes(liveness, value) & ((1u << value->type->count) - 1)) != 0)
+        ir_forget_value(value);
+}
+
+// What has been dropped may reach any lane that is dead.
+static void forget_partly_dead_vectors(const Liveness *liveness) {
+    IR_FOR_EACH_INSTRUCTION(instruction, liveness->function->body) {
+        forget_if_partly_dead(liveness, instruction);
+        if (!ir_has_trait(instruction, IR_HAS_REGIONS))
+            continue;
+        FOR_EACH(phi, instruction->control->results.phis)
+            forget_if_partly_dead(liveness, *phi);
+        FOR_EACH(region, instruction->control->regions) {
+            FOR_EACH(phi, (*region)->entry.phis)
+                forget_if_partly_dead(liveness, *phi);
         }
     }
 }
@@ -249,5 +274,7 @@ bool dce_pass(Optimizer *optimizer, IrFunction *function) {
     }
     if (liveness.dead_count > 0)
         sweep(&liveness, function->body);
+    if (liveness.has_dropped_lanes && optimizer->module->debug != NULL)
+        forget_partly_dead_vectors(&liveness);
     return liveness.has_changed;
 }

@@ -4,6 +4,7 @@
 #include "passes/analysis/likeness.h"
 #include "passes/edit/chains.h"
 #include "passes/edit/control.h"
+#include "ssa/debug.h"
 
 typedef struct Converter {
     Optimizer *optimizer;
@@ -52,6 +53,8 @@ static bool convert_to_selects(Converter *converter, IrValue *branch) {
     if (cost_of_selects(converter, results) > branching)
         return false;
 
+    ir_forget_sites(then->first, NULL);
+    ir_forget_sites(otherwise->first, NULL);
     ir_move_range(then->first, then->last, branch->region, branch);
     ir_move_range(otherwise->first, otherwise->last, branch->region, branch);
     IrBuilder builder = ir_builder_before(converter->optimizer->module, converter->function, branch);
@@ -107,6 +110,7 @@ static bool merge_nested(Converter *converter, IrValue *outer, uint32_t skip) {
     for (uint32_t inner_skip = IR_THEN; inner_skip <= IR_ELSE; inner_skip++) {
         if (skips_alike(inner, ir_region(inner, inner_skip), ir_region(outer, skip))) {
             join_conditions(converter, outer, skip, inner, inner_skip);
+            ir_forget_sites(arm->first, NULL);
             splice_region(outer, arm);
             return true;
         }
@@ -138,6 +142,9 @@ static bool merge_exits(Converter *converter, IrValue *first) {
         (is_bare_jump && first_arm != second_arm && exit->operand_count < 2))
         return false;
     join_conditions(converter, first, first_arm, second, second_arm);
+    ir_forget_sites(first->next, second->next);
+    FOR_EACH(arm, second->control->regions)
+        ir_forget_sites((*arm)->first, NULL);
     ir_remove(first);
     return true;
 }

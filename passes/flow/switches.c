@@ -2,6 +2,7 @@
 #include "passes/flow/switches.h"
 #include "passes/analysis/likeness.h"
 #include "passes/edit/control.h"
+#include "ssa/debug.h"
 
 // Each break can add a level of nesting, which must stay within SPIR-V's limit.
 enum { MOST_BREAKS_UNWRAPPED = 16, MOST_DEPTH_UNWRAPPED = 24 };
@@ -67,6 +68,8 @@ static bool merge_cases(IrModule *module, IrValue *switch_instruction) {
         }
         FOR_EACH(value, region->case_values)
             LIST_PUSH(module->arena, heir->case_values, *value);
+        if (region->last->op != IR_FALLTHROUGH)
+            ir_forget_sites(heir->first, NULL);
         heir->is_default |= region->is_default;
         default_case = region->is_default ? heir : default_case;
         ir_remove(region->last);

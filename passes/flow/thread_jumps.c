@@ -2,6 +2,7 @@
 // after it: so `a && b` with a guarded `b` becomes two nested `if`s, and the flag of a return from a loop goes.
 #include "passes/analysis/effects.h"
 #include "passes/edit/control.h"
+#include "ssa/debug.h"
 
 enum { MOST_STEPS = 16, MOST_NESTED_RESULTS = 3, MOST_DEPTH = 64 };
 
@@ -76,6 +77,8 @@ static void nest(Optimizer *optimizer, IrValue *first, IrValue *second, const Ir
     IrValue **values = ir_operand_values(optimizer->scratch, skipped->last);
     for (uint32_t i = 0; i < inner->phis.count; i++)
         values[i] = is_result_of(values[i], first) ? ir_operand(decided->last, ir_phi_index(values[i])) : values[i];
+    ir_forget_sites(first->next, second);
+    ir_forget_outcome(first);
     ir_move_range(first->next, second, first->region, first);
     ir_move_before(second, open->last);
     resolve_phis(outer, open->last, 0);

@@ -4,6 +4,7 @@
 #include "passes/analysis/calls.h"
 #include "passes/analysis/effects.h"
 #include "passes/edit/control.h"
+#include "ssa/debug.h"
 
 enum { MOST_PARTS = 31 };
 
@@ -20,7 +21,7 @@ typedef struct Parameter {
 typedef struct Search {
     Arena *scratch;
     Map functions, edges;
-    ValueTable is_needed, parameters;
+    ValueTable is_needed, is_forgotten, parameters;
     IrValueList pending;
 } Search;
 
@@ -92,13 +93,52 @@ static void note_function(Search *search, CallNode *node) {
         need_result(search, node->function, UINT32_MAX);
 }
 
-static bool drop_arguments(IrModule *module, const CallGraph *graph, const Search *search, const CallNode *node) {
+static void list_values(Search *search, IrValueList values) {
+    FOR_EACH(value, values)
+        LIST_PUSH(search->scratch, search->pending, *value);
+}
+
+// Those that may get the operand's value, and some more.
+static void list_receivers(Search *search, const CallGraph *graph, const IrUse *use) {
+    IrValue *user = use->user;
+    IrValue *control = feeds_phis(user) ? ir_exit_target(user)->owner : user;
+    if (user->op == IR_CALL) {
+        LIST_PUSH(search->scratch, search->pending, user->callee->parameters.items[ir_use_index(use)]);
+    } else if (user->op == IR_RETURN) {
+        list_values(search, node_around(graph, user)->callers);
+    } else if (ir_has_trait(control, IR_HAS_REGIONS)) {
+        list_values(search, control->control->results.phis);
+        FOR_EACH(region, control->control->regions)
+            list_values(search, (*region)->entry.phis);
+    } else {
+        LIST_PUSH(search->scratch, search->pending, user);
+    }
+}
+
+// All that is computed from a dropped argument comes out wrong, in its function and after its calls. Nothing needs it,
+// but a debugger would show it.
+static void forget_dependents(Search *search, const CallGraph *graph, IrValue *parameter) {
+    LIST_PUSH(search->scratch, search->pending, parameter);
+    while (search->pending.count > 0) {
+        IrValue *value = search->pending.items[--search->pending.count];
+        if (value_lookup(&search->is_needed, value).is_set || value_lookup(&search->is_forgotten, value).is_set)
+            continue;
+        value_cell(&search->is_forgotten, value)->is_set = true;
+        ir_forget_value(value);
+        IR_FOR_EACH_USE(use, value)
+            list_receivers(search, graph, use);
+    }
+}
+
+static bool drop_arguments(IrModule *module, const CallGraph *graph, Search *search, const CallNode *node) {
     bool has_changed = false;
     for (uint32_t index = 0; index < node->function->parameters.count; index++) {
         IrValue *parameter = node->function->parameters.items[index];
         if (parameter->use_count == 0 || parameter->type->is_opaque ||
             value_lookup(&search->is_needed, parameter).is_set)
             continue;
+        if (module->debug != NULL)
+            forget_dependents(search, graph, parameter);
         ir_replace_uses(parameter, ir_undefined(module, parameter->type));
         note_change(node->function);
         FOR_EACH(call, node->callers) {
@@ -114,7 +154,10 @@ bool dead_arguments_pass(Optimizer *optimizer, CallGraph *graph) {
     Arena *scratch = optimizer->scratch;
     if (graph->nodes.count < 2)
         return false;
-    Search search = {.scratch = scratch, .is_needed = {.arena = scratch}, .parameters = {.arena = scratch}};
+    Search search = {.scratch = scratch,
+                     .is_needed = {.arena = scratch},
+                     .is_forgotten = {.arena = scratch},
+                     .parameters = {.arena = scratch}};
     FOR_EACH(node, graph->nodes)
         note_function(&search, *node);
     while (search.pending.count > 0)

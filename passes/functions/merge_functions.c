@@ -2,6 +2,7 @@
 // template, and copies made for different resources often come out the same.
 #include "passes/analysis/likeness.h"
 #include "passes/edit/functions.h"
+#include "ssa/debug.h"
 
 static Shape shape_of(Arena *scratch, const IrFunction *function) {
     Shape shape = {.arena = scratch};
@@ -46,6 +47,7 @@ bool merge_functions_pass(Optimizer *optimizer, CallGraph *graph) {
             note_change(node_around(graph, *call)->function);
         }
         node->callers.count = 0;
+        ir_debug_merge(optimizer->module, twin, node->function);
     }
     return remove_uncalled_functions(optimizer->module, graph);
 }

@@ -135,13 +135,13 @@ static void expand_access(Expander *expander, IrValue *access) {
     IrValue *store = access->op == IR_LOAD ? copying_store(access) : NULL;
     if (store != NULL && access->type->kind == IR_TYPE_ARRAY) {
         copy_array(expander, ir_operand(store, 0), pointer);
-        ir_remove(store);
+        ir_remove_redundant(store);
     } else if (access->op == IR_LOAD) {
         ir_replace_uses(access, load_in_parts(expander, pointer));
     } else {
         store_in_parts(expander, pointer, ir_operand(access, 1));
     }
-    ir_remove(access);
+    ir_remove_redundant(access);
 }
 
 // Scalars, vectors and matrices come out of a loaded aggregate without any conversion of it.

@@ -142,7 +142,7 @@ static void forward_store(Forwarder *forwarder, Facts *facts, IrValue *store) {
         if (!covers(pointer, fact->pointer))
             continue;
         if (fact->value == value && covers(fact->pointer, pointer)) {
-            ir_remove(store);
+            ir_remove_redundant(store);
             forwarder->has_changed = true;
             return;
         }

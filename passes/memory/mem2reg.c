@@ -1,6 +1,7 @@
 // mem2reg: replaces variables by the values that they hold. One walk in program order carries each variable's current
 // value; a control instruction gets phis only for the variables that are stored inside it and live outside.
 #include "passes/edit/chains.h"
+#include "ssa/debug.h"
 
 typedef struct Slot {
     IrValue *variable;
@@ -120,6 +121,7 @@ static void add_slot(Promoter *promoter, IrValue *variable) {
                         : ir_undefined(promoter->optimizer->module, variable->type->element->value);
     value_cell(&promoter->slots, variable)->pointer = slot;
     const IrRegion *scope = find_scope(promoter, variable);
+    ir_debug_promote(variable, &slot->current, scope);
     FOR_EACH(access, promoter->accesses) {
         if ((*access)->op == IR_STORE)
             note_store(promoter, slot, (*access)->region, scope);
@@ -257,7 +259,10 @@ static void walk_control(Promoter *promoter, IrValue *instruction) {
 }
 
 static void walk_region(Promoter *promoter, IrRegion *region) {
+    IrDebug *debug = promoter->optimizer->module->debug;
     IR_FOR_EACH(instruction, region) {
+        if (debug != NULL)
+            ir_debug_visit(debug, instruction);
         if (instruction->op == IR_LOAD || instruction->op == IR_STORE)
             rewrite_access(promoter, instruction);
         else if (ir_has_trait(instruction, IR_HAS_REGIONS))

@@ -1,6 +1,7 @@
 // Splits struct and array variables that are written in parts into one variable for each part, so that each can be
 // promoted, or stay in memory, by itself.
 #include "passes/edit/chains.h"
+#include "ssa/debug.h"
 
 // Every access to the whole becomes one access for each part.
 enum { MOST_ELEMENTS = 1024, MOST_ELEMENTS_COPIED_WHOLE = 16 };
@@ -55,6 +56,7 @@ static void split_variable(Optimizer *optimizer, IrFunction *function, IrValue *
             ir_append_operand(module, parts[i], ir_constant_part(module, ir_operand(variable, 0), i));
         LIST_PUSH(optimizer->scratch, *pending, parts[i]);
     }
+    ir_debug_split(variable, parts);
     while (variable->uses != NULL) {
         IrValue *user = variable->uses->user;
         builder = ir_builder_before(module, function, user);

@@ -4,6 +4,7 @@
 #include "passes/analysis/decisions.h"
 #include "passes/analysis/regions.h"
 #include "passes/outline/turns.h"
+#include "ssa/debug.h"
 
 enum { LEAST_TURNS = 3, MOST_TURNS = 64, LONGEST_TURN = 256, MOST_PERIODS_TRIED = 8, LEAST_GAIN = 4 };
 enum { MOST_DEPTH = 32 }; // with all that a turn can hold, far below the limit of nesting
@@ -118,6 +119,7 @@ static void roll(const Turns *turns, const Origin *counter) {
     ir_move_to_end(&builder, ir_region(loop, IR_BODY));
     add_lookups(&builder, turns, counter);
     ir_move_range(first, second, builder.region, NULL);
+    ir_forget_sites_within(turns->module, builder.region);
     FOR_EACH(varying, turns->varyings)
         ir_set_use(varying->use, varying->origin->in_loop);
     close_loop(&builder, turns, loop, counter);

@@ -6,6 +6,7 @@
 #include "passes/analysis/likeness.h"
 #include "passes/edit/control.h"
 #include "passes/spelling/ladders.h"
+#include "ssa/debug.h"
 
 enum { COST_WRAPPER = COST_SWITCH + COST_LABEL + COST_BRANCH, COST_BLOCK = COST_LABEL + COST_BRANCH };
 enum { LEAST_WRAPPER_GAIN = 1, MOST_TAIL_STEPS = 4, MOST_SPECULATED = 8, LEAST_SHARED_RETURNS = 3 };
@@ -137,6 +138,7 @@ static void climb_ladder(Flattener *flattener, IrValue *branch) {
     for (; add_rung(&ladder, rung_at(branch)); branch = only_statement(rest)) {
         bool outcome = rung_at(branch).outcome;
         choice->flags |= branch->flags;
+        ir_forget_sites(rest->first, branch);
         ir_move_range(rest->first, branch, choice->region, choice);
         IrRegion *arm = arm_for(branch, outcome), *added = ir_add_case(module, choice);
         LIST_PUSH(module->arena, added->case_values, LIST_LAST(ladder.keys));

@@ -27,7 +27,7 @@ static bool initialize_variables(Optimizer *optimizer, IrFunction *function, boo
                                ir_find_decoration(&variable->global->decorations, SpvDecorationBuiltIn) == NULL;
         if (is_first_local || is_plain_output) {
             ir_append_operand(optimizer->module, variable, ir_operand(instruction, 1));
-            ir_remove(instruction);
+            ir_remove_redundant(instruction);
             if (is_plain_output)
                 variable->global->is_kept = true;
             has_changed = true;

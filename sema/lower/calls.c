@@ -2,6 +2,7 @@
 // passed by reference only where that cannot be told apart, or where the callee needs the caller's very memory.
 #include "sema/lower/builtins/builtins.h"
 #include "sema/lower/core.h"
+#include "sema/lower/debug.h"
 #include "sema/lower/interface/interface.h"
 
 static uint32_t parameter_count(const Function *function) {
@@ -273,6 +274,7 @@ static void bind_parameters(Lowering *lowering, const Instance *instance) {
             bind_value(lowering, parameter, load_place(lowering, passing->bound));
         else
             bind_variable(lowering, parameter, passing->bound);
+        describe_local(lowering, parameter, i + 1);
     }
 }
 
@@ -288,10 +290,12 @@ void lower_instance(Lowering *lowering, Instance *instance) {
         FOR_EACH(parameter, instance->function->parameters)
             warn_of_decorations(lowering, &(*parameter)->attributes);
     }
+    begin_function_description(lowering, lowered->name, instance->function);
     bind_parameters(lowering, instance);
     lower_statement(lowering, instance->function->body);
     if (lowered->result_type->kind == IR_TYPE_VOID)
         close_region(lowering, IR_RETURN);
     else if (!ir_is_closed(lowered->body))
         IR_BUILD(&lowering->builder, IR_RETURN, NULL, ir_undefined(lowering->module, lowered->result_type));
+    finish_function_description(lowering);
 }

@@ -5,6 +5,7 @@
 
 #include "base/limits.h"
 #include "sema/lower/core.h"
+#include "sema/lower/debug.h"
 #include "sema/lower/interface/interface.h"
 #include "ssa/edit.h"
 
@@ -24,6 +25,7 @@ void begin_entry_point(Lowering *lowering, const Function *function, Stage stage
     lowering->entry = ir_add_entry_point(module, name, model, wrapper);
     lowering->builder = ir_builder_at_end(module, wrapper, wrapper->body);
     lowering->builder.location = wrapper->location = function->location;
+    begin_function_description(lowering, function->name->text, NULL);
 }
 
 void initialize_statics(Lowering *lowering) {
@@ -84,6 +86,7 @@ static int compare_declaration_order(const void *left, const void *right) {
 void finish_entry_point(Lowering *lowering) {
     struct Reach *reach = lowering->reach;
     close_region(lowering, IR_RETURN);
+    finish_function_description(lowering);
     lower_reached(lowering);
     if (reach->anchor == NULL)
         return;
@@ -116,6 +119,7 @@ IrModule *lower_program(Context *context, Program *program) {
                          .module = ir_create_module(context)};
     lowering.builder.module = lowering.module;
     lowering.module->inline_spirv = program->inline_spirv;
+    start_describing(&lowering);
     lower_interface(&lowering);
     return lowering.module;
 }

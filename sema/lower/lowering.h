@@ -22,6 +22,7 @@ typedef struct Lowering {
     struct BuiltinLowering *builtins; // belongs to sema/lower/builtins
     struct Frame *frame;              // the function being lowered
     struct Reach *reach;              // the functions and statics that the entry point has reached
+    struct Describer *describer;      // belongs to debug.c; NULL without source-level debug information
     Map types, statics, constants, lengths;
 } Lowering;
 

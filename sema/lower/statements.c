@@ -1,5 +1,6 @@
 // Lowers statements to structured regions.
 #include "sema/lower/core.h"
+#include "sema/lower/debug.h"
 
 static const uint16_t hint_flags[] = {
     [HINT_UNROLL] = IR_HINT_UNROLL,
@@ -190,6 +191,8 @@ void lower_statement(Lowering *lowering, const Statement *statement) {
     if (ir_is_closed(lowering->builder.region))
         return;
     lowering->builder.location = statement->location;
+    if (lowering->describer != NULL)
+        enter_statement(lowering, statement);
     switch (statement->kind) {
     case STATEMENT_BLOCK:
         FOR_EACH(item, statement->statements)
@@ -207,4 +210,6 @@ void lower_statement(Lowering *lowering, const Statement *statement) {
     case STATEMENT_RETURN: lower_return(lowering, statement); break;
     case STATEMENT_CASE: break; // lower_switch takes these
     }
+    if (lowering->describer != NULL)
+        leave_statement(lowering, statement);
 }

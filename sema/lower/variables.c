@@ -1,5 +1,6 @@
 // The places of variables: locals, statics and groupshared memory.
 #include "sema/lower/core.h"
+#include "sema/lower/debug.h"
 #include "sema/lower/interface/interface.h"
 #include "sema/scopes.h"
 #include "ssa/edit.h"
@@ -46,10 +47,21 @@ static bool has_precise_field(const Type *type) {
     return false;
 }
 
+// Of a loaded struct, array or matrix, every level reads only the parts that are used. Without optimization a variable
+// is to be there whole, for a debugger.
+static bool must_be_copied(const Lowering *lowering, const Variable *variable, const IrValue *value) {
+    enum { MOST_SCALARS = 1024 };
+    bool is_loaded = value->op == IR_LOAD || value->op == IR_EXTRACT || value->op == IR_EXTRACT_DYNAMIC;
+    return lowering->options->level == LEVEL_NONE && variable->storage == STORAGE_LOCAL && is_loaded &&
+           !ir_has_lanes(value->type) && !variable->type->holds_objects && !variable->type->holds_specialized &&
+           variable->type->leaf_count <= MOST_SCALARS;
+}
+
 void bind_value(Lowering *lowering, const Variable *variable, IrValue *value) {
+    bool is_in_memory = variable->is_assigned || must_be_copied(lowering, variable, value);
     if ((variable->modifiers & MODIFIER_PRECISE) || has_precise_field(variable->type))
         value = mark_precise(lowering, value);
-    if (variable->is_assigned)
+    if (is_in_memory)
         ir_build_store(&lowering->builder, bind_new_variable(lowering, variable, value->type).value, value);
     else
         bind_variable(lowering, variable, value_place(variable->type, value));
@@ -71,6 +83,7 @@ static IrGlobal *global_for(Lowering *lowering, const Variable *variable) {
     global = ir_create_global(lowering->module, name_of(variable), storage, type,
                               starts_as_zero ? ir_constant_zero(lowering->module, type) : NULL);
     global->value->location = variable->location;
+    describe_static(lowering, variable, global->value);
     if (is_shared && (variable->modifiers & MODIFIER_VOLATILE))
         ir_decorate(lowering->module, &global->decorations, SpvDecorationVolatile);
     return *map_slot(&lowering->statics, lowering->arena, pointer_key(variable)) = global;
@@ -104,6 +117,7 @@ IrFunction *lower_initializer(Lowering *lowering, const Variable *variable) {
     lowering->builder = ir_builder_at_end(module, function, function->body);
     lowering->builder.location = function->location = variable->location;
     lowering->frame = ARENA_NEW(lowering->arena, struct Frame);
+    begin_function_description(lowering, name_of(variable), NULL);
     IrValue *global = global_for(lowering, variable)->value;
     IrValue *value = lower_value(lowering, variable->initializer);
     bool is_constant = ir_is_constant(value) && function->body->first == NULL && !value->type->is_opaque;
@@ -112,6 +126,7 @@ IrFunction *lower_initializer(Lowering *lowering, const Variable *variable) {
     else
         store_place(lowering, with_qualifiers(pointer_place(variable->type, global), variable), value);
     close_region(lowering, IR_RETURN);
+    finish_function_description(lowering);
     return is_constant ? NULL : function;
 }
 
@@ -129,6 +144,7 @@ static Place recompute(Lowering *lowering, const Variable *variable) {
     if (value == NULL) {
         // Computed in the function's outermost region, where every later use sees it.
         IrBuilder outer = lowering->builder;
+        uint32_t first_id = lowering->module->value_count;
         for (IrBuilder *builder = &lowering->builder; builder->region->parent != NULL;
              builder->region = builder->before->region)
             builder->before = builder->region->parent;
@@ -136,6 +152,7 @@ static Place recompute(Lowering *lowering, const Variable *variable) {
         if (variable->modifiers & MODIFIER_PRECISE)
             value = mark_precise(lowering, value);
         lowering->builder = outer;
+        describe_hoisting(lowering, first_id);
         if (ir_is_constant(value))
             *map_slot(&lowering->constants, lowering->arena, pointer_key(variable)) = value;
     }
@@ -143,17 +160,24 @@ static Place recompute(Lowering *lowering, const Variable *variable) {
     return value_place(variable->type, value);
 }
 
+// A debugger is shown a recomputed static as a variable of each function that uses it.
+static Place use_bound(Lowering *lowering, const Variable *variable, Place place) {
+    if (variable->storage == STORAGE_STATIC)
+        describe_local(lowering, variable, 0);
+    return place;
+}
+
 Place variable_place(Lowering *lowering, const Variable *variable) {
     const Place *bound = map_find(&lowering->frame->places, pointer_key(variable));
     if (bound != NULL)
-        return *bound;
+        return use_bound(lowering, variable, *bound);
     if (variable->storage == STORAGE_EXTERNAL)
         return external_place(lowering, variable);
     // The declaration was skipped: it stands after an exit, or this is its own initializer.
     if (variable->storage == STORAGE_LOCAL || variable->storage == STORAGE_PARAMETER)
         return bind_new_variable(lowering, variable, lower_type(lowering, variable->type));
     if (is_recomputed(lowering, variable))
-        return recompute(lowering, variable);
+        return use_bound(lowering, variable, recompute(lowering, variable));
     start_static(lowering, variable);
     return with_qualifiers(pointer_place(variable->type, global_for(lowering, variable)->value), variable);
 }

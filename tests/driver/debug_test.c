@@ -1,5 +1,9 @@
-// -Zi and -fspv-debug.
+// -Zi and -fspv-debug. What source-level debug information says of variables is held by tests/random/debugging_test.c.
+#include <stdio.h>
+#include <stdlib.h>
+
 #include "tests/support/shell.h"
+#include "tests/support/stripped.h"
 
 TestSuite(debug, IN_SCRATCH_FOLDER);
 
@@ -42,4 +46,143 @@ Test(debug, a_source_larger_than_one_instruction_is_kept_whole) {
         "{ yes '// \xC3\xA9\xC3\xA9\xC3\xA9' | head -n 70000; echo '[numthreads(1, 1, 1)] void main() {}'; } >a.hlsl");
     must_run("hlslc -T cs_6_0 a.hlsl -Zi -Fo a.spv && spirv-val a.spv && spirv-dis a.spv | grep OpSourceContinued");
     cr_expect_str_eq(must_run("grep -ao '\xC3\xA9' a.spv | wc -l"), "210000\n");
+}
+
+// ---- Source-level debug information
+
+#define RICH "-fspv-debug=vulkan-with-source"
+
+static ModuleWords read_module(const char *stem, unsigned number, uint32_t *room, size_t room_count) {
+    char path[64];
+    (void)snprintf(path, sizeof path, "%s%u.spv", stem, number);
+    FILE *file = fopen(path, "rb");
+    cr_assert(file != NULL, "%s is missing", path);
+    size_t count = fread(room, sizeof *room, room_count, file);
+    cr_assert(fclose(file) == 0 && count > 0 && count < room_count);
+    return (ModuleWords){room, count};
+}
+
+static size_t find_change(const char *stem, unsigned number) {
+    static uint32_t rooms[2][1 << 20];
+    ModuleWords plain = read_module("plain", number, rooms[0], sizeof rooms[0] / sizeof(uint32_t));
+    return find_change_by_debug_information(plain,
+                                            read_module(stem, number, rooms[1], sizeof rooms[1] / sizeof(uint32_t)));
+}
+
+// Validates the module with debug information, and returns it as text.
+static const char *describe_unchanged(const char *arguments) {
+    must_run("hlslc %s -Fo plain1.spv && hlslc %s " RICH " -Fo rich1.spv", arguments, arguments);
+    cr_expect_eq(find_change("rich", 1), 0, "%s", arguments);
+    return must_run("spirv-dis rich1.spv");
+}
+
+Test(debug, real_shaders_strip_to_the_plain_module) {
+    must_run("cp \"$SOURCE_ROOT\"/bench/shaders/* .");
+    for (size_t i = 0; i < sizeof levels / sizeof levels[0]; i++) {
+        must_run("grep -v '^#' manifest.txt | grep . | awk '{ print $0, \"%s -Fo plain\" NR \".spv\";"
+                 " print $0, \"%s -Zi -Fo lines\" NR \".spv\"; print $0, \"%s " RICH " -Fo rich\" NR \".spv\" }' >jobs"
+                 " && hlslc --batch jobs -j1",
+                 levels[i], levels[i], levels[i]);
+        unsigned count = (unsigned)strtoul(must_run("grep -c plain jobs"), NULL, 10);
+        cr_assert(count > 30);
+        for (unsigned number = 1; number <= count; number++) {
+            cr_expect_eq(find_change("lines", number), 0, "shader %u with %s -Zi", number, levels[i]);
+            cr_expect_eq(find_change("rich", number), 0, "shader %u with %s " RICH, number, levels[i]);
+        }
+    }
+}
+
+Test(debug, the_comparison_of_stripped_modules_sees_a_changed_operand) {
+    write_file("a.hlsl", "float main(float x : X, float y : Y) : SV_Target { return x * y + Z; }\n");
+    must_run("hlslc -T ps_6_0 a.hlsl -DZ=x -Fo plain1.spv && hlslc -T ps_6_0 a.hlsl -DZ=y " RICH " -Fo rich1.spv");
+    cr_expect_neq(find_change("rich", 1), 0);
+}
+
+Test(debug, each_spelling_describes_variables_and_only_some_embed_the_source) {
+    write_file("a.hlsl",
+               "// a remark\nfloat4 main(float x : X) : SV_Target {\n    float y = x * x;\n    return y;\n}\n");
+    static const struct {
+        const char *arguments;
+        bool embeds;
+    } spellings[] = {
+        {"-T ps_6_0 -fspv-debug=vulkan -Fo a.spv", false},
+        {"-T ps_6_0 -fspv-debug=rich -Fo a.spv", false},
+        {"-T ps_6_0 -fspv-debug=vulkan-with-source -Fo a.spv", true},
+        {"-T ps_6_0 -fspv-debug=rich-with-source -Fo a.spv", true},
+        {"-T ps_6_0 -fspv-debug=vulkan -Zi -Fo a.spv", true},
+        {"--as=glslang -D -V -S frag -e main -gV -o a.spv", false},
+        {"--as=glslang -D -V -S frag -e main -gVS -o a.spv", true},
+    };
+    for (size_t i = 0; i < sizeof spellings / sizeof spellings[0]; i++)
+        expect_text(must_run("hlslc %s a.hlsl && spirv-dis a.spv", spellings[i].arguments),
+                    "\"NonSemantic.Shader.DebugInfo.100\"", "DebugEntryPoint", "DebugFunctionDefinition",
+                    "DebugLexicalBlock", "DebugLocalVariable", "OpString \"y\"", "DebugValue", "DebugLine", "!OpLine",
+                    spellings[i].embeds ? "a remark" : "!a remark");
+}
+
+Test(debug, the_module_names_the_flags_to_compile_it_again_but_no_output) {
+    write_file("a.hlsl", "float4 shade() : SV_Target { return X; }\n");
+    must_run("hlslc -T ps_6_0 -E shade '-DX=1 + 2' " RICH " a.hlsl -Fo one.spv");
+    must_run("hlslc -T ps_6_0 -E shade '-DX=1 + 2' " RICH " a.hlsl -Fo two.spv -Fe log && cmp one.spv two.spv");
+    expect_text(must_run("spirv-dis one.spv"), "\"-T ps_6_0 -E shade " RICH " \\\"-DX=1 + 2\\\"\"");
+}
+
+// Prints the line of each Sin, and those of the calls that it is inlined at.
+static const char call_chain_script[] = "$3 == \"OpConstant\" { number[$1] = $5 }\n"
+                                        "$6 == \"DebugInlinedAt\" { chain[$1] = \" \" number[$7] chain[$9] }\n"
+                                        "$6 == \"DebugScope\" { calls = chain[$8] }\n"
+                                        "$6 == \"DebugLine\" { line = number[$8] }\n"
+                                        "$6 == \"Sin\" { print line calls }\n";
+
+Test(debug, inlined_code_names_its_chain_of_calls) {
+    write_file("chain.awk", call_chain_script);
+    write_file("a.hlsl", "float inner(float x) {\n    return sin(x);\n}\n"
+                         "float outer(float x) {\n    return inner(x + 1);\n}\n"
+                         "float main(float x : X, float y : Y) : SV_Target {\n"
+                         "    float first = outer(x);\n"
+                         "    return first + inner(y);\n}\n");
+    cr_expect_str_eq(must_run("hlslc -T ps_6_0 a.hlsl --inline=always -fspv-debug=vulkan | awk -f chain.awk"),
+                     "2 5 8 7\n2 9 7\n");
+}
+
+Test(debug, the_members_of_a_local_struct_are_named_unless_another_has_its_layout) {
+    write_file("a.hlsl", "struct Ray { float3 origin; float reach; };\n"
+                         "struct Pair { int first, second; };\nstruct Span { int from, to; };\n"
+                         "float main(int i : I) : SV_Target {\n"
+                         "    Ray ray; ray.reach = i; Pair pair; pair.first = i; Span span; span.to = i;\n"
+                         "    return ray.reach + pair.first + span.to;\n}\n");
+    expect_text(describe_unchanged("-T ps_6_0 -O0 a.hlsl"), "OpMemberName %Ray 1 \"reach\"", "!OpName %Pair",
+                "!OpName %Span", "OpString \"second\"");
+}
+
+Test(debug, what_only_a_debugger_needs_asks_for_no_capability) {
+    write_file("a.hlsl", "struct Wide { double d; int64_t i; half h; float f; };\n"
+                         "float main(float x : X) : SV_Target {\n"
+                         "    Wide wide = {1, 2, 3, x};\n"
+                         "    for (int i = 0; i < x; i++) { double unused = i; wide.f = sin(wide.f); }\n"
+                         "    return wide.f;\n}\n");
+    expect_text(describe_unchanged("-T ps_6_2 -enable-16bit-types a.hlsl"), "OpString \"double\"", "!Float64", "!Int64",
+                "!Float16");
+}
+
+Test(debug, it_is_taken_wherever_the_plain_module_is) {
+    write_file("lines.hlsl", "float4 main(float x : X) : SV_Target {\n#line 2000000000\n    float y = x * x;\n"
+                             "#line 0 \"elsewhere.h\"\n    float z = y * y;\n    return z;\n}\n");
+    write_file("library.hlsl",
+               "RWStructuredBuffer<float> b;\nfloat f(float x) { float y = x * x; return y + sin(y); }\n"
+               "[shader(\"compute\")] [numthreads(1, 1, 1)] void one() { b[0] = f(b[1]) + f(b[2]); }\n"
+               "[shader(\"compute\")] [numthreads(1, 1, 1)] void two() { b[3] = f(b[4]) + f(b[5]); }\n"
+               "export float three(float x) { return f(x); }\n");
+    must_run("{ yes '// \xC3\xA9\xC3\xA9\xC3\xA9' | head -n 20000; name=$(head -c 70000 /dev/zero | tr '\\0' n);"
+             " echo \"float main(float $name : X) : SV_Target { return $name; }\"; } >long.hlsl");
+    static const char *const cases[] = {"-T ps_6_0 lines.hlsl",
+                                        "-T ps_6_0 lines.hlsl -fspv-extension=SPV_KHR_multiview",
+                                        "-T lib_6_3 library.hlsl -fspv-target-env=universal1.5", "-T ps_6_0 long.hlsl"};
+    for (size_t level = 0; level < sizeof levels / sizeof levels[0]; level++) {
+        for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
+            char arguments[128];
+            (void)snprintf(arguments, sizeof arguments, "%s %s", cases[i], levels[level]);
+            describe_unchanged(arguments);
+        }
+    }
 }

@@ -1,8 +1,6 @@
 // The programs of program.h must compute what the evaluator does, on the interpreter and on lavapipe.
 #define _DEFAULT_SOURCE
-#include "tests/random/interpreter/interpreter.h"
-#include "tests/random/program.h"
-#include "tests/random/trials.h"
+#include "tests/random/program_trials.h"
 #include "tests/support/gpu.h"
 
 static Values values_of(Words words) {
@@ -18,12 +16,6 @@ static bool same_words(Words expected, const uint32_t *found) {
     return true;
 }
 
-static void pack_buffers(const RandomProgram *program, Outcome state, Words buffers[BINDING_COUNT]) {
-    buffers[0] = (Words){arena_copy(program->arena, &state.checksum, sizeof state.checksum), 1, 1};
-    for (uint32_t binding = 1; binding < BINDING_COUNT; binding++)
-        buffers[binding] = pack_buffer(program, program->buffers[binding], state.memory);
-}
-
 static void run_on_driver(GpuShader shader, const Words *buffers) {
     GpuBinding bindings[GPU_BINDINGS] = {[UNIFORM_BINDING].kind = BIND_UNIFORM_BUFFER};
     for (uint32_t binding = 0; binding < BINDING_COUNT; binding++)
@@ -35,13 +27,7 @@ static void run_on_driver(GpuShader shader, const Words *buffers) {
 }
 
 static const char *run_on_interpreter(const RandomProgram *program, GpuShader shader, const Words *buffers) {
-    Run run = {.first_thread = program->thread, .thread_count = 1};
-    for (uint32_t binding = 0; binding < BINDING_COUNT; binding++) {
-        Words words = buffers[binding];
-        run.resources[binding] = (Resource){ARENA_ARRAY(program->arena, Lane, words.count), .word_count = words.count};
-        for (uint32_t i = 0; i < words.count; i++)
-            run.resources[binding].words[i] = lane_of(words.items[i]);
-    }
+    Run run = run_for(program, buffers);
     const char *problem = interpret_module(program->arena, shader.words, shader.word_count, &run);
     for (uint32_t binding = 0; binding < BINDING_COUNT; binding++) {
         for (uint32_t i = 0; i < buffers[binding].count; i++)
@@ -79,37 +65,17 @@ static const char *find_difference(Trial trial, const char *source, const hlslc_
     return problem == NULL && trial.uses_driver ? compare_with_evaluator(trial.program, result, true) : problem;
 }
 
-static void *generate(Arena *arena, uint64_t seed) {
-    return generate_program(arena, seed);
-}
-
-static const char *print(const void *program) {
-    return print_program(program);
-}
-
 static const char *choose_flags(const void *subject, uint64_t *random) {
-    static const char *const packings[] = {"", "-fvk-use-gl-layout", "-fvk-use-dx-layout", "-fvk-use-scalar-layout"};
     static const char *const extras[] = {"", "", "", "", "--inline=always", "--keep-members", "-Gis", "-Zi"};
     const RandomProgram *program = subject;
-    uint32_t version = random_below(random, 4), extra = random_below(random, COUNT_OF(extras));
-    return arena_format(program->arena, "-fspv-target-env=vulkan1.%u %s %s", version, packings[program->packing],
-                        extras[extra]);
-}
-
-// Outer statements come first, and take what they hold with them.
-static Drops list_drops(void *subject) {
-    const RandomProgram *program = subject;
-    Drops drops = {0};
-    FOR_EACH(step, program->steps)
-        LIST_PUSH(program->arena, drops, &(*step)->is_removed);
-    for (uint32_t i = program->terms.count; i-- > 0;)
-        LIST_PUSH(program->arena, drops, &program->terms.items[i]->is_zeroed);
-    return drops;
+    const char *target = choose_target_flags(program, random);
+    return arena_format(program->arena, "%s %s", target, extras[random_below(random, COUNT_OF(extras))]);
 }
 
 Test(differential, random_programs_compute_what_the_evaluator_does) {
     // Lavapipe spends a third less on each module this way.
     setenv("GALLIVM_PERF", "nopt", false);
     setenv("MESA_SHADER_CACHE_DISABLE", "true", false);
-    expect_right_modules(&(Family){generate, print, choose_flags, list_drops, find_difference});
+    expect_right_modules(
+        &(Family){generate_subject, print_subject, choose_flags, list_drops_of_subject, find_difference});
 }

@@ -16,12 +16,31 @@ typedef struct Machine {
     const Cut *cuts;
     uint32_t checksum, steps;
     Leaves result;
+    const RandomProgram *program;
+    Trace *trace; // or NULL
+    Visit *visit;
 } Machine;
 
 typedef enum Flow { FLOW_ON, FLOW_BREAK, FLOW_CONTINUE, FLOW_RETURN } Flow;
 
 static Leaves evaluate(Machine *machine, const Term *term);
 static Flow run_block(Machine *machine, const Block *block);
+
+static void note_moment(Machine *machine) {
+    const RandomProgram *program = machine->program;
+    if (machine->visit != NULL)
+        LIST_PUSH(program->arena, machine->visit->moments,
+                  (Moment){machine->checksum,
+                           arena_copy(program->arena, machine->memory, program->memory.count * sizeof(uint32_t))});
+}
+
+static void begin_visit(Machine *machine, const Step *step) {
+    if (machine->trace == NULL)
+        return;
+    machine->visit = arena_copy(machine->program->arena, &(Visit){.step = step}, sizeof(Visit));
+    LIST_PUSH(machine->program->arena, *machine->trace, machine->visit);
+    note_moment(machine);
+}
 
 uint32_t convert_leaf(uint32_t value, Kind to) {
     return to == KIND_BOOL ? value != 0 : value;
@@ -69,7 +88,9 @@ static Leaves load(const Machine *machine, Leaves place, const Shape *shape) {
 
 static void store(Machine *machine, Leaves place, const Shape *shape, Leaves value) {
     for (uint32_t leaf = 0; leaf < shape->leaves; leaf++)
-        machine->memory[place.at[leaf]] = cut_value(machine->cuts[place.at[leaf]], value.at[leaf]);
+        machine->memory[place.at[leaf]] = machine->trace != NULL && value.at[leaf] == NOT_YET_ASSIGNED
+                                              ? NOT_YET_ASSIGNED
+                                              : cut_value(machine->cuts[place.at[leaf]], value.at[leaf]);
 }
 
 // Arguments are copied in, and afterwards out, from left to right. An object is not copied.
@@ -80,16 +101,23 @@ static Leaves call(Machine *machine, const Term *term) {
         if (parameters[i]->transfer & TRANSFER_OUT)
             places[i] = locate(machine, term->operands[i]);
         Leaves value = (parameters[i]->home == HOME_OBJECT ? locate : evaluate)(machine, term->operands[i]);
+        for (uint32_t leaf = 0; machine->trace != NULL && parameters[i]->transfer == TRANSFER_OUT && leaf < MOST_LEAVES;
+             leaf++)
+            value.at[leaf] = NOT_YET_ASSIGNED;
         if (parameters[i]->home != HOME_LOCAL)
             machine->memory[parameters[i]->first] = value.at[0];
         else
             store(machine, cells_of(machine, parameters[i]), parameters[i]->shape, value);
     }
+    Visit *visit = machine->visit;
     run_block(machine, &term->callee->body);
+    machine->visit = visit;
+    note_moment(machine);
     for (uint32_t i = 0; i < term->operand_count; i++) {
         if (parameters[i]->transfer & TRANSFER_OUT)
             store(machine, places[i], parameters[i]->shape,
                   load(machine, cells_of(machine, parameters[i]), parameters[i]->shape));
+        note_moment(machine);
     }
     return machine->result;
 }
@@ -169,14 +197,23 @@ static Leaves evaluate(Machine *machine, const Term *term) {
     }
 }
 
+static void set_counter(Machine *machine, const Step *loop, uint32_t count) {
+    machine->memory[loop->cells->first] = count;
+    note_moment(machine);
+}
+
 static Flow run_loop(Machine *machine, const Step *step, uint32_t end) {
-    for (uint32_t turn = 0; turn < end || (turn == 0 && step->kind == STEP_DO); turn++) {
-        machine->memory[step->cells->first] = turn + (step->kind == STEP_WHILE);
+    for (uint32_t turn = 0;; turn++) {
+        set_counter(machine, step, never_repeats(step) ? 0 : turn);
+        if (step->kind == STEP_WHILE)
+            set_counter(machine, step, turn + 1);
+        if (turn >= end && (turn > 0 || step->kind != STEP_DO))
+            return FLOW_ON;
         Flow flow = run_block(machine, &step->blocks[0]);
         if (flow == FLOW_BREAK || flow == FLOW_RETURN)
             return flow == FLOW_BREAK ? FLOW_ON : flow;
+        begin_visit(machine, step);
     }
-    return FLOW_ON;
 }
 
 static Flow run_switch(Machine *machine, const Step *step, uint32_t selector) {
@@ -195,6 +232,7 @@ static uint32_t run_update(Machine *machine, const Step *step, uint32_t operand)
 }
 
 static Flow run_step(Machine *machine, const Step *step) {
+    begin_visit(machine, step);
     Leaves value = step->value != NULL ? evaluate(machine, step->value) : (Leaves){0};
     switch (step->kind) {
     case STEP_DECLARE: store(machine, cells_of(machine, step->cells), step->cells->shape, value); return FLOW_ON;
@@ -223,16 +261,24 @@ static Flow run_block(Machine *machine, const Block *block) {
         Flow flow = ++machine->steps > MOST_STEPS ? FLOW_RETURN
                     : (*step)->is_removed         ? FLOW_ON
                                                   : run_step(machine, *step);
+        if ((*step)->block_count == 0 && !(*step)->is_removed)
+            note_moment(machine);
         if (flow != FLOW_ON)
             return flow;
     }
     return FLOW_ON;
 }
 
-Outcome evaluate_program(const RandomProgram *program) {
-    Machine machine = {.cuts = program->cuts.items,
+Outcome trace_program(const RandomProgram *program, Trace *trace) {
+    Machine machine = {.program = program,
+                       .trace = trace,
+                       .cuts = program->cuts.items,
                        .memory =
                            arena_copy(program->arena, program->memory.items, program->memory.count * sizeof(uint32_t))};
     run_block(&machine, &LIST_LAST(program->routines)->body);
     return (Outcome){machine.steps <= MOST_STEPS, machine.checksum, machine.memory};
+}
+
+Outcome evaluate_program(const RandomProgram *program) {
+    return trace_program(program, NULL);
 }

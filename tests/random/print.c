@@ -154,7 +154,7 @@ static void print_loop(Text *text, const Step *step, int depth) {
     else
         text_format(text, ", %s = 0; %sdo ", counter, step->hint);
     print_braced(text, &step->blocks[0], depth);
-    if (step->kind == STEP_DO && step->value->kind == TERM_CONSTANT && step->value->values[0] <= 1)
+    if (never_repeats(step))
         text_append(text, " while (false);");
     else if (step->kind == STEP_DO)
         text_format(text, " while (++%s < %s_end);", counter, counter);
@@ -203,6 +203,7 @@ static void print_block(Text *text, const Block *block, int depth) {
         const Step *step = *each;
         if (step->is_removed)
             continue;
+        (*each)->printed_at = text->length;
         text_format(text, "%*s", 4 * depth, "");
         if (step->kind == STEP_IF || step->kind == STEP_SWITCH)
             print_branches(text, step, depth);

@@ -130,7 +130,9 @@ struct Step {
     Term *target, *value;
     uint32_t block_count, default_block;
     Block blocks[4];
-    bool is_removed; // by the reducer
+    bool is_removed;   // by the reducer
+    size_t printed_at; // in the text that was printed last
+    uint32_t line;     // for whoever counts the lines of that
 };
 
 typedef struct Routine {
@@ -184,6 +186,25 @@ typedef struct Outcome {
 
 Outcome evaluate_program(const RandomProgram *program);
 
+// In a trace, what an `out` parameter holds at first.
+#define NOT_YET_ASSIGNED 0xDEADC0DEu
+
+typedef struct Moment {
+    uint32_t checksum;
+    const uint32_t *memory;
+} Moment;
+
+// One time that the code on the first line of a step runs, with all the states that it goes through. The blocks of the
+// step are no part of that, and a loop has a visit between each two turns.
+typedef struct Visit {
+    const Step *step;
+    LIST(Moment) moments;
+} Visit;
+
+typedef LIST(Visit *) Trace;
+
+Outcome trace_program(const RandomProgram *program, Trace *trace);
+
 typedef LIST(uint32_t) Words;
 
 // A buffer's bytes, laid out by the program's packing. Padding is zero.
@@ -198,6 +219,11 @@ static inline const Shape *part_of(const Shape *shape, uint32_t index) {
 
 static inline bool is_bit_field(const Term *term) {
     return term->kind == TERM_FIELD && term->operands[0]->shape->widths[term->values[0]] != 0;
+}
+
+// It is written `do { } while (false)`, and so does not count.
+static inline bool never_repeats(const Step *loop) {
+    return loop->kind == STEP_DO && loop->value->kind == TERM_CONSTANT && loop->value->values[0] <= 1;
 }
 
 // Of any leaf.

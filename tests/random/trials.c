@@ -149,9 +149,9 @@ static void abort_on_exhaustion(void *owner) {
     abort();
 }
 
-void expect_right_modules(const Family *family) {
+void expect_right_modules_for(const Family *family, uint32_t seed_count) {
     uint64_t first = number_from_environment("HLSLC_FIRST_SEED", 1);
-    uint64_t end = first + number_from_environment("HLSLC_SEEDS", 200);
+    uint64_t end = first + number_from_environment("HLSLC_SEEDS", seed_count);
     Arena arena = {.on_exhausted = abort_on_exhaustion};
     uint64_t seed = run_until_failure(&arena, family, first, end);
     if (seed != end)

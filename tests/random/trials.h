@@ -31,4 +31,9 @@ typedef struct Family {
     const char *(*find_difference)(Trial trial, const char *source, const hlslc_result *result);
 } Family;
 
-void expect_right_modules(const Family *family);
+// Of that many programs, unless the environment asks for another number.
+void expect_right_modules_for(const Family *family, uint32_t seed_count);
+
+static inline void expect_right_modules(const Family *family) {
+    expect_right_modules_for(family, 200);
+}

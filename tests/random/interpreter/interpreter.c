@@ -2,8 +2,6 @@
 #define SPV_ENABLE_UTILITY_CODE
 #include "tests/random/interpreter/interpreter_parts.h"
 
-extern inline void SpvHasResultAndType(SpvOp opcode, bool *hasResult, bool *hasResultType);
-
 enum { HEADER_WORDS = 5, BOUND_WORD = 3 };
 
 static void decorate_member(Interpreter *interpreter, Instruction instruction) {
@@ -92,6 +90,8 @@ static void define_value(Interpreter *interpreter, Instruction instruction, Enti
 static void declare(Interpreter *interpreter, Instruction instruction) {
     bool has_result, has_type;
     SpvHasResultAndType(opcode_of(instruction), &has_result, &has_type);
+    if (opcode_of(instruction) == SpvOpExtInstImport && strstr((const char *)(instruction + 2), "DebugInfo") != NULL)
+        interpreter->debug_set = instruction[1];
     if (has_result) {
         Entity *entity = operand(interpreter, instruction, has_type ? 2 : 1);
         entity->definition = instruction;

@@ -61,12 +61,16 @@ typedef uint32_t Invocations; // a bit for each
 // read of it finds a zero.
 enum { CLOSED_GATE = 0x6A7E0003 };
 
+struct Interpreter;
+
 // The threads of one wave, in a workgroup that is one row.
 typedef struct Run {
     uint32_t first_thread, thread_count;
     Resource resources[RESOURCE_COUNT];
     bool checks_constant_indices;
     bool marks_freedoms; // EITHER_ZERO, MAY_VANISH and MAY_DIFFER
+    void (*observe)(struct Interpreter *interpreter, const uint32_t *instruction); // before each in a block, or NULL
+    void *observer;
 
     Invocations astray;               // those that have branched on an unspecified value
     uint32_t gates_passed[WAVE_SIZE]; // how many each has seen open

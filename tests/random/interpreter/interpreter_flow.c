@@ -62,6 +62,10 @@ static void call(Interpreter *interpreter, uint32_t function, const uint32_t *ar
 static Ending run_block(Interpreter *interpreter, Group group) {
     Ending ending = {0};
     for (Instruction next = after(entity_of(interpreter, group.label)->definition);; next = after(next)) {
+        if (interpreter->run->observe != NULL && opcode_of(next) != SpvOpPhi)
+            interpreter->run->observe(interpreter, next);
+        if (is_debug_instruction(interpreter, next))
+            continue;
         require(interpreter, ++interpreter->instruction_count < MOST_INSTRUCTIONS, "the run does not end");
         switch (opcode_of(next)) {
         case SpvOpLine:

@@ -81,6 +81,10 @@ static void transfer(Interpreter *interpreter, Place place, Lane *lanes, Access 
         transfer_scalar(interpreter, place, lanes, access);
 }
 
+void read_place(Interpreter *interpreter, Place place, Lane *lanes) {
+    transfer(interpreter, place, lanes, (Access){0});
+}
+
 void start_variable(Interpreter *interpreter, Entity *variable) {
     Instruction instruction = variable->definition;
     for (uint32_t i = 0; i < variable->size; i++) {

@@ -42,7 +42,7 @@ typedef struct Interpreter {
     Run *run;
     Entity *tables[WAVE_SIZE];
     uint32_t invocation; // the current one
-    uint32_t entry_point, instruction_count;
+    uint32_t entry_point, debug_set, instruction_count;
     const char *problem;
     jmp_buf escape;
 } Interpreter;
@@ -61,6 +61,10 @@ static inline Entity *entity_of(const Interpreter *interpreter, uint32_t id) {
 
 static inline Entity *operand(const Interpreter *interpreter, Instruction instruction, uint32_t word) {
     return entity_of(interpreter, instruction[word]);
+}
+
+static inline bool is_debug_instruction(const Interpreter *interpreter, Instruction instruction) {
+    return opcode_of(instruction) == SpvOpExtInst && instruction[3] == interpreter->debug_set;
 }
 
 static inline void require(Interpreter *interpreter, bool holds, const char *problem) {
@@ -104,6 +108,7 @@ void run_entry_point(Interpreter *interpreter, Invocations invocations);
 
 void start_variable(Interpreter *interpreter, Entity *variable);
 Place part_of_place(Interpreter *interpreter, Place place, uint32_t index);
+void read_place(Interpreter *interpreter, Place place, Lane *lanes);
 // Returns false if the instruction is none that works on pointers or images.
 bool access_memory(Interpreter *interpreter, Instruction instruction, Invocations invocations);
 void check_constant_indices(Interpreter *interpreter, Instruction chain);
