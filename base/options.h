@@ -101,6 +101,7 @@ typedef struct Options {
     LIST(RegisterBinding) register_bindings;
     FixedBinding globals_binding, resource_heap, sampler_heap, counter_heap;
     uint32_t default_space; // -auto-binding-space
+    bool native_heaps;      // -fspv-use-descriptor-heap
     bool auto_shift_bindings;
     bool invert_y;
     bool dx_position_w;

@@ -58,7 +58,9 @@ typedef struct Interface {
 
 // Before SPIR-V 1.4 the list holds stage variables alone.
 static void list_variable(Emitter *emitter, Interface *interface, const IrValue *global) {
-    void **slot = map_slot(&interface->listed, emitter->arena, pointer_key(global));
+    // The views of a heap share a variable.
+    void **slot =
+        map_slot(&interface->listed, emitter->arena, is_heap_view(global) ? global->global->heap : pointer_key(global));
     if (*slot != NULL || global->op != IR_GLOBAL)
         return;
     *slot = interface;

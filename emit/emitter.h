@@ -47,6 +47,10 @@ typedef struct EmittedFunction {
     const IrValue *limited[STAGE_LIMIT_COUNT]; // its first instruction under each limit
 } EmittedFunction;
 
+typedef struct EmittedHeap {
+    Id variable, stride;
+} EmittedHeap;
+
 typedef struct Import {
     const char *name;
     Id id;
@@ -86,6 +90,8 @@ typedef struct Emitter {
     LIST(EmittedType) types;
     Map constants, strings, formulas;
     IrValueList unsettled_constants; // integers that any sign will do for
+    EmittedHeap heaps[2];            // of resources and of samplers
+    Map heap_arrays;                 // by the id of their element
     LIST(Import) imports;
     IrWords capabilities;
     StringList extensions;
@@ -199,8 +205,17 @@ void put_number(Section *section, const IrType *form, uint64_t bits);
 // variables.c
 
 Id global_id(Emitter *emitter, const IrValue *global);
+Id write_specialized_operation(Emitter *emitter, SpvOp opcode, const IrType *type, const Id *operands, uint32_t count);
 Id formula_id(Emitter *emitter, const IrFormula *formula);
 void write_variable(Emitter *emitter, SectionId section, const IrValue *variable, const char *name);
+
+// heaps.c
+
+bool is_heap_view(const IrValue *value);
+Id heap_id(Emitter *emitter, const IrValue *view);
+void write_heap_chain(Emitter *emitter, const IrValue *chain);
+void write_heap_texel_pointer(Emitter *emitter, const IrValue *instruction, const IrValue *image_pointer,
+                              const Id *operands);
 
 // values.c
 

@@ -78,6 +78,8 @@ static const Feature features[] = {
     FEATURE(RayTracingKHR, "SPV_KHR_ray_tracing", 0, 4, 0),
     FEATURE(RayTracingOpacityMicromapEXT, "SPV_EXT_opacity_micromap", 0, 0, 0),
     FEATURE(CooperativeMatrixKHR, "SPV_KHR_cooperative_matrix", 0, 3, 0),
+    FEATURE(UntypedPointersKHR, "SPV_KHR_untyped_pointers", 0, 0, 0),
+    FEATURE(DescriptorHeapEXT, "SPV_EXT_descriptor_heap", 0, 4, 0),
     FEATURE(RayQueryKHR, "SPV_KHR_ray_query", 0, 0, 0),
 };
 

@@ -22,7 +22,10 @@ void write_texel_pointer(Emitter *emitter, const IrValue *instruction) {
                      "an atomic operation needs the image format r32i, r32ui, r32f, r64i or r64ui");
     Id *operands = operand_ids(emitter, instruction);
     operands[0] = value_id(emitter, ir_operand(image, 0), NULL);
-    put_ids(begin_instruction(emitter, instruction, SpvOpImageTexelPointer), operands, instruction->operand_count);
+    if (is_heap_view(root_of(image)))
+        write_heap_texel_pointer(emitter, instruction, ir_operand(image, 0), operands);
+    else
+        put_ids(begin_instruction(emitter, instruction, SpvOpImageTexelPointer), operands, instruction->operand_count);
 }
 
 static bool is_gather(const IrValue *access) {

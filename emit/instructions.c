@@ -126,6 +126,8 @@ static bool only_changes_alignment(Emitter *emitter, const IrValue *instruction)
 static void write_regular(Emitter *emitter, const IrValue *instruction) {
     if (ir_has_trait(instruction, IR_ABSTRACT)) {
         report_error(emitter->context, emitter->location, "cannot tell which variable this refers to");
+    } else if (instruction->op == IR_CHAIN && is_heap_view(ir_operand(instruction, 0))) {
+        write_heap_chain(emitter, instruction);
     } else if (only_changes_alignment(emitter, instruction)) {
         emitter->values[instruction->id].id = operand_ids(emitter, instruction)[0];
     } else if (must_shuffle(emitter, instruction)) {

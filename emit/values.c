@@ -168,8 +168,9 @@ static bool picks_descriptor(Emitter *emitter, const IrValue *value) {
             require_capability(emitter, SpvCapabilityShaderNonUniform);
         return is_passed_in;
     }
-    bool is_array = root->type->element->kind == IR_TYPE_ARRAY &&
-                    ir_find_decoration(&root->global->decorations, SpvDecorationBinding) != NULL;
+    bool is_array =
+        root->type->element->kind == IR_TYPE_ARRAY &&
+        (is_heap_view(root) || ir_find_decoration(&root->global->decorations, SpvDecorationBinding) != NULL);
     if (is_array)
         require_for_non_uniform_index(emitter, root->type);
     return is_array || (value->op == IR_SAMPLED_IMAGE && picks_descriptor(emitter, ir_operand(value, 1)));

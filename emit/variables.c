@@ -33,6 +33,8 @@ Id global_id(Emitter *emitter, const IrValue *global) {
     const EmittedValue *emitted = &emitter->values[global->id];
     if (emitted->id != 0)
         return emitted->id;
+    if (is_heap_view(global))
+        return emitter->values[global->id].id = heap_id(emitter, global);
     // A decoration may name only what is declared before its target.
     bool names_counter = emitter->options->reflect_decorations && global->global->counter != NULL;
     Id counter = names_counter ? global_id(emitter, global->global->counter->value) : 0;
@@ -56,7 +58,7 @@ Id global_id(Emitter *emitter, const IrValue *global) {
     return emitted->id;
 }
 
-static Id write_operation(Emitter *emitter, SpvOp opcode, const IrType *type, const Id *operands, uint32_t count) {
+Id write_specialized_operation(Emitter *emitter, SpvOp opcode, const IrType *type, const Id *operands, uint32_t count) {
     Id id = writer_new_id(&emitter->writer);
     Section *section = begin_declaration(emitter, SpvOpSpecConstantOp, type, id);
     put_literal(section, opcode);
@@ -71,7 +73,7 @@ static Id formula_operand_id(Emitter *emitter, const IrFormula *operand) {
     if (leaf == NULL || ir_is_constant(leaf) || !form_of(emitter, leaf)->is_signed)
         return id;
     Id zero = constant_id(emitter, ir_constant_int32(emitter->module, 0), leaf->type);
-    return write_operation(emitter, SpvOpIAdd, leaf->type, (Id[]){id, zero}, 2);
+    return write_specialized_operation(emitter, SpvOpIAdd, leaf->type, (Id[]){id, zero}, 2);
 }
 
 Id formula_id(Emitter *emitter, const IrFormula *formula) {
@@ -85,7 +87,7 @@ Id formula_id(Emitter *emitter, const IrFormula *formula) {
     uint32_t count = 0;
     for (; count < COUNT_OF(operands) && formula->operands[count] != NULL; count++)
         operands[count] = formula_operand_id(emitter, formula->operands[count]);
-    Id id = write_operation(emitter, formula->opcode, formula->type, operands, count);
+    Id id = write_specialized_operation(emitter, formula->opcode, formula->type, operands, count);
     *map_slot(&emitter->formulas, emitter->arena, pointer_key(formula)) = arena_copy(emitter->arena, &id, sizeof id);
     return id;
 }

@@ -127,6 +127,8 @@ struct IrFunction {
     uint32_t revision;       // whoever changes the function counts this up, which outdates all that is known of it
 };
 
+typedef enum __attribute__((packed)) IrHeap { IR_NO_HEAP, IR_HEAP_OF_RESOURCES, IR_HEAP_OF_SAMPLERS } IrHeap;
+
 // A module-scope variable or a specialization constant.
 struct IrGlobal {
     IrValue *value; // a variable's is its address; operand 0, if any, is the constant initializer or default
@@ -136,6 +138,7 @@ struct IrGlobal {
     IrDecorations decorations;   // bindings, locations, built-ins, interpolation, Coherent, SpecId
     IrGlobal *counter;           // a structured buffer's, which IR_COUNTER_OF resolves to
     IrGlobal *wide_view;         // a second variable at a byte address buffer's binding, for IR_WIDE_VIEW_OF
+    IrHeap heap;                 // the native one that this array of descriptors is a view of; it then has no binding
     bool is_kept;                // stays, and stays in the interface, even if nothing uses it
     bool is_read_only;           // nothing writes it while the shader runs, so loads may move and merge
 };

@@ -170,7 +170,7 @@ static void put_global(Writer *writer, const IrGlobal *global) {
     put_text(writer, global->semantic);
     put_decorations(writer, global->decorations);
     PUT_FIELDS(writer, type_number(global->declared_type), global_number(global->counter),
-               global_number(global->wide_view), global->is_kept, global->is_read_only);
+               global_number(global->wide_view), global->heap, global->is_kept, global->is_read_only);
 }
 
 static void put_function(Writer *writer, const IrFunction *function) {

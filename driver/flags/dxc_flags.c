@@ -219,6 +219,7 @@ static const Flag rows[] = {
      CALLS(bind_register)},
     {APART("-vkbr", "REGISTER SPACE BINDING SET", NULL), CALLS(bind_register)},
     {APART("-fvk-bind-globals", "BINDING SET", "Place $Globals"), FIXES(options.globals_binding)},
+    {ALONE("-fspv-use-descriptor-heap", "Read the heaps through SPV_EXT_descriptor_heap"), SETS(options.native_heaps)},
     {APART("-fvk-bind-resource-heap", "BINDING SET", "Place ResourceDescriptorHeap"), FIXES(options.resource_heap)},
     {APART("-fvk-bind-sampler-heap", "BINDING SET", "Place SamplerDescriptorHeap"), FIXES(options.sampler_heap)},
     {APART("-fvk-bind-counter-heap", "BINDING SET", "Place the heap's counters"), FIXES(options.counter_heap)},
@@ -253,7 +254,6 @@ static const Flag rows[] = {
 
     // These would change the result, and we cannot honour them.
     {JOINED("-Oconfig=", "PASSES", NULL), REFUSED("it names passes of spirv-opt; see --passes")},
-    {ALONE("-fspv-use-descriptor-heap", NULL), REFUSED("heaps are emulated with descriptor arrays")},
     {ALONE("-pack-optimized", NULL), REFUSED("each stage variable has locations of its own")},
     {ALONE("-pack_optimized", NULL), REFUSED("each stage variable has locations of its own")},
     {ALONE("-metal", NULL), REFUSED("the only target is SPIR-V")},

@@ -162,8 +162,10 @@ static void write_binding(Json *json, const Declared *resource) {
     const IrGlobal *global = resource->global;
     const IrType *whole = resource->type->element, *type = ir_without_arrays(whole);
     open_variable(json, global);
-    write_decoration(json, "set", global, SpvDecorationDescriptorSet);
-    write_decoration(json, "binding", global, SpvDecorationBinding);
+    if (global->heap == IR_NO_HEAP) {
+        write_decoration(json, "set", global, SpvDecorationDescriptorSet);
+        write_decoration(json, "binding", global, SpvDecorationBinding);
+    }
     json_string(json, "kind", descriptor_kind(resource->type));
     json_number(json, "count", whole->kind == IR_TYPE_ARRAY ? ir_default_count(whole) : 1);
     write_specialization(json, whole);
@@ -300,6 +302,15 @@ static void write_entry_point(Json *json, const IrEntryPoint *entry, const Decla
     json_close(json, '}');
 }
 
+static void write_heap_views(Json *json, const Reflection *reflection) {
+    json_open(json, "heap_views", '[');
+    FOR_EACH(declared, reflection->globals) {
+        if (declared->global->heap != IR_NO_HEAP)
+            write_binding(json, declared);
+    }
+    json_close(json, ']');
+}
+
 void write_reflection(const Reflection *reflection, Text *text) {
     Json *json = &(Json){.text = text};
     json_open(json, NULL, '{');
@@ -314,6 +325,8 @@ void write_reflection(const Reflection *reflection, Text *text) {
             write_binding(json, declared);
     }
     json_close(json, ']');
+    if (reflection->module->context->options->native_heaps)
+        write_heap_views(json, reflection);
     write_unbound_blocks(json, "push_constants", reflection, SpvStorageClassPushConstant);
     write_unbound_blocks(json, "shader_records", reflection, SpvStorageClassShaderRecordBufferKHR);
     json_open(json, "specialization_constants", '[');

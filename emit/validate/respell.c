@@ -3,6 +3,7 @@
 //   a capability, an execution mode or a decoration    is left out
 //   a built-in                                         becomes one that has no rules
 //   a storage class                                    becomes Private
+//   an untyped variable                                loses its decorations and its place among the interface
 //   a type                                             becomes an empty struct
 //   an instruction, or one that works on such a type   becomes an undefined value
 #include "emit/validate/respell.h"
@@ -57,8 +58,9 @@ typedef struct Copier {
     uint32_t built_in_count;
     bool has_extensions, is_in_functions;
     const StringList *unknown_extensions;
-    LIST(Widening) widenings; // that apply
-    IdFacts *facts;           // by id
+    LIST(Widening) widenings;  // that apply
+    IdFacts *facts;            // by id
+    bool *is_untyped_variable; // likewise
     uint32_t bound;
 } Copier;
 
@@ -135,9 +137,24 @@ static bool is_widened(const Copier *copier, SpvOp opcode) {
     return false;
 }
 
+static bool is_untyped_variable(const Copier *copier, uint32_t id) {
+    return id < copier->bound && copier->is_untyped_variable[id];
+}
+
+static void respell_entry_point(Copier *copier, const uint32_t *instruction, const WordRole *roles) {
+    uint32_t start = copier->copy.count;
+    for (uint32_t index = 0; index < length_of(instruction); index++) {
+        if (roles[index] != WORD_ID || !is_untyped_variable(copier, instruction[index]))
+            append_words(copier->arena, &copier->copy, &instruction[index], 1);
+    }
+    copier->copy.items[start] = first_word(SpvOpEntryPoint, copier->copy.count - start);
+}
+
 static void respell_annotation(Copier *copier, const uint32_t *instruction, bool is_unknown) {
     if (opcode_of(instruction) == SpvOpCapability)
         note_widenings(copier, instruction[1]);
+    if (opcode_of(instruction) == SpvOpDecorate && is_untyped_variable(copier, instruction[1]))
+        return;
     if (is_unknown && is_decoration(instruction, SpvDecorationBuiltIn))
         copy_as_plain_built_in(copier, instruction);
     // That decoration was for kernels alone.
@@ -231,11 +248,19 @@ IrWords without_unknown_features(Context *context, IrWords words, const StringLi
     Copier copier = start_copy(context, words);
     copier.unknown_extensions = unknown_extensions;
     copier.facts = ARENA_ARRAY(copier.arena, IdFacts, copier.bound);
+    copier.is_untyped_variable = ARENA_ARRAY(copier.arena, bool, copier.bound);
     Reading reading = read_module(context, words);
+    FOR_EACH_IN_MODULE(instruction, words) {
+        if (opcode_of(instruction) == SpvOpUntypedVariableKHR && reading.is_unknown[instruction - words.items] &&
+            length_of(instruction) > 2 && instruction[2] < copier.bound)
+            copier.is_untyped_variable[instruction[2]] = true;
+    }
     FOR_EACH_IN_MODULE(instruction, words) {
         size_t at = (size_t)(instruction - words.items);
         if (is_annotation(instruction))
             respell_annotation(&copier, instruction, reading.is_unknown[at]);
+        else if (opcode_of(instruction) == SpvOpEntryPoint && !reading.is_unknown[at])
+            respell_entry_point(&copier, instruction, &reading.roles[at]);
         else if (opcode_of(instruction) == SpvOpExtension)
             respell_extension(&copier, instruction);
         else

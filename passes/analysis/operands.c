@@ -40,7 +40,7 @@ bool is_legal_argument(const IrValue *argument) {
         return false;
     // Naga tells a depth texture and a comparison sampler by the uses of the variable itself.
     if (argument->op == IR_GLOBAL)
-        return !is_compared(argument, &(uint32_t){MOST_STEPS_TO_COMPARISON});
+        return argument->global->heap == IR_NO_HEAP && !is_compared(argument, &(uint32_t){MOST_STEPS_TO_COMPARISON});
     return !argument->type->is_opaque || argument->op == IR_VARIABLE || argument->op == IR_PARAMETER;
 }
 

@@ -12,6 +12,7 @@ static IrGlobal *wide_view_of(IrModule *module, IrGlobal *buffer, const IrType *
     if (buffer->wide_view == NULL) {
         const IrType *type = with_innermost_element(module, buffer->value->type->element, pointer->element);
         buffer->wide_view = ir_create_global(module, buffer->name, pointer->storage, type, NULL);
+        buffer->wide_view->heap = buffer->heap;
         ir_decorate(module, &buffer->decorations, SpvDecorationAliased);
         FOR_EACH(decoration, buffer->decorations)
             LIST_PUSH(module->arena, buffer->wide_view->decorations, *decoration);

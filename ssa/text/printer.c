@@ -432,6 +432,8 @@ static void print_global(Printer *printer, const IrGlobal *global) {
     print_decorations(printer, &global->decorations);
     put_if(printer, global->is_kept, " kept");
     put_if(printer, global->is_read_only, " read_only");
+    put_if(printer, global->heap == IR_HEAP_OF_RESOURCES, " resource_heap");
+    put_if(printer, global->heap == IR_HEAP_OF_SAMPLERS, " sampler_heap");
     if (global->counter != NULL && map_find(&printer->symbols, pointer_key(global->counter)) != NULL) {
         put(printer, " counter ");
         print_symbol(printer, global->counter);

@@ -286,6 +286,9 @@ static void read_global(ModuleReader *module_reader, bool is_variable) {
     global->decorations = ir_read_decorations(reader);
     global->is_kept = scan_accept(reader, "kept");
     global->is_read_only = scan_accept(reader, "read_only");
+    global->heap = scan_accept(reader, "resource_heap")  ? IR_HEAP_OF_RESOURCES
+                   : scan_accept(reader, "sampler_heap") ? IR_HEAP_OF_SAMPLERS
+                                                         : IR_NO_HEAP;
     if (scan_accept(reader, "counter"))
         LIST_PUSH(reader->module->arena, module_reader->counters, (CounterLink){global, read_symbol(reader)});
     *map_slot(&reader->globals, reader->module->arena, symbol.key) = global;

@@ -50,3 +50,12 @@ Test(reflection, a_specialized_length_is_given_by_its_default) {
                 "\"count\":4,\"specialized\":true", "\"length\":3,\"specialized\":true", "\"size\":52",
                 "\"name\":\"N\",\"used\":true");
 }
+
+Test(reflection, a_native_heap_is_listed_by_its_views) {
+    write_file("a.hlsl",
+               "float4 main() : SV_Target { StructuredBuffer<float> b = ResourceDescriptorHeap[1]; return b[0]; }\n");
+    expect_text(must_run("\"$HLSLC\" -T ps_6_6 -fspv-use-descriptor-heap -fspv-target-env=vulkan1.3 a.hlsl -Fo a.spv "
+                         "--reflect=a.json && tr -d ' \\n' <a.json"),
+                "\"bindings\":[]",
+                "\"heap_views\":[{\"name\":\"ResourceDescriptorHeap\",\"used\":true,\"kind\":\"storage_buffer\"");
+}

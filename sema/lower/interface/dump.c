@@ -129,7 +129,7 @@ static void write_entry_point(Text *output, const IrEntryPoint *entry) {
 static bool is_set_by_application(const IrGlobal *global) {
     const IrType *type = global->value->type;
     return type->kind != IR_TYPE_POINTER || type->storage == SpvStorageClassPushConstant ||
-           type->storage == SpvStorageClassShaderRecordBufferKHR ||
+           type->storage == SpvStorageClassShaderRecordBufferKHR || global->heap != IR_NO_HEAP ||
            ir_find_decoration(&global->decorations, SpvDecorationBinding) != NULL;
 }
 

@@ -208,7 +208,9 @@ void assign_bindings(Lowering *lowering) {
         bind_used_resources(&binder);
     else
         bind_declared_resources(&binder);
-    bind_heap(&binder, HEAP_OF_RESOURCES, options->resource_heap);
-    bind_heap(&binder, HEAP_OF_SAMPLERS, options->sampler_heap);
+    if (!options->native_heaps) {
+        bind_heap(&binder, HEAP_OF_RESOURCES, options->resource_heap);
+        bind_heap(&binder, HEAP_OF_SAMPLERS, options->sampler_heap);
+    }
     bind_heap(&binder, HEAP_OF_COUNTERS, options->counter_heap);
 }

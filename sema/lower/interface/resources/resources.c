@@ -333,6 +333,22 @@ Place external_place(Lowering *lowering, const Variable *variable) {
 
 // ---- Heaps
 
+static void make_native(Lowering *lowering, IrGlobal *view, const Type *type) {
+    view->heap = register_class_of(type) == 's' ? IR_HEAP_OF_SAMPLERS : IR_HEAP_OF_RESOURCES;
+    view->is_kept = false;
+    if (lower_type(lowering, type)->kind == IR_TYPE_SAMPLED_IMAGE)
+        report_error(lowering->context, lowering->builder.location,
+                     "a native heap holds no combined samplers; take the texture and the sampler from their own heaps");
+}
+
+// The views of a native heap share one variable, so only the accesses of Vulkan's memory model can say that one is
+// coherent.
+static void make_coherent(Lowering *lowering, IrGlobal *view) {
+    ir_decorate(lowering->module, &view->decorations, SpvDecorationCoherent);
+    if (view->heap != IR_NO_HEAP)
+        LIST_PUSH(lowering->module->arena, lowering->module->capabilities, SpvCapabilityVulkanMemoryModel);
+}
+
 static Resource *heap_view(Lowering *lowering, const Type *type) {
     FOR_EACH(heap, lowering->interface->heaps) {
         if ((*heap)->type->element == type)
@@ -342,7 +358,9 @@ static Resource *heap_view(Lowering *lowering, const Type *type) {
     *heap =
         (Resource){.kind = RESOURCE_HEAP, .type = array_type(&lowering->program->types, type, 0), .binding_count = 1};
     const char *name = register_class_of(type) == 's' ? "SamplerDescriptorHeap" : "ResourceDescriptorHeap";
-    create_objects(lowering, heap, NULL, name, (Descriptor){.type = heap->type});
+    IrGlobal *view = create_objects(lowering, heap, NULL, name, (Descriptor){.type = heap->type});
+    if (lowering->options->native_heaps)
+        make_native(lowering, view, type);
     LIST_PUSH(lowering->arena, lowering->interface->heaps, heap);
     return heap;
 }
@@ -397,7 +415,7 @@ void complete_resources(Lowering *lowering) {
     }
     FOR_EACH(heap, interface->heaps) {
         if (map_find(&interface->coherent_types, pointer_key((*heap)->type->element)) != NULL)
-            ir_decorate(lowering->module, &(*heap)->descriptors.items[0].global->decorations, SpvDecorationCoherent);
+            make_coherent(lowering, (*heap)->descriptors.items[0].global);
     }
     add_needed_counters(lowering);
 }

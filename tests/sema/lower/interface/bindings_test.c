@@ -166,3 +166,17 @@ Test(bindings, a_reflected_counter_is_declared_before_its_buffer) {
     expect_text(text, "CounterBuffer %counter_var_b");
     cr_expect_lt(strstr(text, "%counter_var_b = "), strstr(text, "%b = "));
 }
+
+// tests/conformance/own has the current validator judge every kind of resource.
+Test(bindings, a_native_heap_takes_no_binding) {
+#define NATIVE "-T ps_6_6 -fspv-use-descriptor-heap -fspv-target-env=vulkan1.3"
+#define FROM_HEAP(type, use) \
+    "float4 main(uint i : I) : SV_Target { " type " r = ResourceDescriptorHeap[i];" \
+    "SamplerState s = SamplerDescriptorHeap[0]; return " use "; }"
+    expect_compiles(NATIVE, FROM_HEAP("Texture2D", "r.Sample(s, 0)"));
+    expect_spirv(NATIVE, FROM_HEAP("StructuredBuffer<float>", "r[i]"), "SPV_EXT_descriptor_heap",
+                 "SPV_KHR_untyped_pointers", "!Binding");
+    expect_spirv(NATIVE, FROM_HEAP("RWStructuredBuffer<float>", "r.IncrementCounter()"), "Binding 0", "!Binding 1");
+    expect_error(NATIVE, FROM_HEAP("vk::SampledTexture2D<float4>", "r.Sample(0)"), 1, "no combined samplers");
+    expect_error(NATIVE " -fspv-target-env=vulkan1.1", FROM_HEAP("Texture2D", "r.Load(0)"), 1, "needs SPIR-V 1.4");
+}
