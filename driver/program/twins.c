@@ -164,8 +164,9 @@ static uint32_t count_reports(const Context *context) {
     return context->diagnostics.list.count + context->diagnostics.dropped_count;
 }
 
+// --search tells its decisions apart by their locations, which a snapshot lacks.
 bool recall_twin_by_module(TwinSearch *search, Compilation *compilation) {
-    if (!can_have_twins(&compilation->command))
+    if (!can_have_twins(&compilation->command) || compilation->command.search_trials > 0)
         return false;
     Text key = start_key(search->arena, "module", &compilation->command);
     ir_take_snapshot(compilation->module, &key);

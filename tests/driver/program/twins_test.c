@@ -76,6 +76,7 @@ Test(twins, share_what_their_differences_cannot_reach) {
         {"a.hlsl -DLEVEL=INNER", "a.hlsl -DLEVEL=INNER -DINNER=6", NOTHING},
         {"a.hlsl", "a.hlsl -Os", NOTHING},
         {"a.hlsl", "a.hlsl --reflect=a.json", NOTHING},
+        {"a.hlsl --search", "b.hlsl --search", NOTHING},
         {"a.hlsl -Zi", "a.hlsl -Zi", NOTHING},
         {"a.hlsl -DLATE", "a.hlsl -DLATE -DIDLE", ALL},
         {"a.hlsl -DLATE -w", "b.hlsl -DLATE -w", NOTHING},
