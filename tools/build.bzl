@@ -114,11 +114,15 @@ validator_choice = rule(
     implementation = _choose_validator,
 )
 
-def hlslc_program(name, srcs, deps):
+def hlslc_program(name, srcs, deps, static_srcs = []):
     """A program. Its release build is static if SPIRV-Tools is: loading libraries takes longer than most compilations."""
     cc_binary(
         name = name,
-        srcs = srcs,
+        srcs = srcs + select({
+            _RELEASE: static_srcs if HAS_STATIC_TOOLS else [],
+            _RELEASE_FOR_MACOS: [],
+            "//conditions:default": [],
+        }),
         copts = COPTS,
         linkopts = LINKOPTS + select({
             _RELEASE: ["-static", "-fno-pic"] if HAS_STATIC_TOOLS else [],  # the code is generated when it is linked
