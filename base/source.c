@@ -6,6 +6,8 @@
 
 #define FIRST_EXPANSION_LOCATION 0x80000000u
 
+enum { EXPANSIONS_IN_PAGE = 128 };
+
 // Counts the leading items of a sorted list whose `key`, an expression of `item`, is at most `limit`.
 #define COUNT_UP_TO(count_so_far, list, key, limit) \
     for (uint32_t beyond = (list).count; (count_so_far) < beyond;) { \
@@ -38,7 +40,11 @@ SourceLocation source_add_expansion(SourceMap *sources, const char *macro_name, 
         return 0;
     SourceLocation start = FIRST_EXPANSION_LOCATION + sources->expansion_bytes;
     sources->expansion_bytes += size;
-    LIST_PUSH(sources->arena, sources->expansions,
+    if (sources->expansion_pages.count == 0 || LIST_LAST(sources->expansion_pages).count == EXPANSIONS_IN_PAGE)
+        LIST_PUSH(sources->arena, sources->expansion_pages,
+                  (SourceExpansions){.items = ARENA_ARRAY(sources->arena, SourceExpansion, EXPANSIONS_IN_PAGE),
+                                     .capacity = EXPANSIONS_IN_PAGE});
+    LIST_PUSH(sources->arena, LIST_LAST(sources->expansion_pages),
               (SourceExpansion){.start = start, .definition = definition, .use = use, .macro_name = macro_name});
     return start;
 }
@@ -50,10 +56,12 @@ void source_add_mark(SourceMap *sources, SourceFile *file, SourceMark mark) {
 const SourceExpansion *source_expansion(const SourceMap *sources, SourceLocation location) {
     if (location < FIRST_EXPANSION_LOCATION)
         return NULL;
-    uint32_t count = 0;
-    COUNT_UP_TO(count, sources->expansions, item.start, location)
-    assert(count > 0);
-    return &sources->expansions.items[count - 1];
+    uint32_t page_count = 0, count = 0;
+    COUNT_UP_TO(page_count, sources->expansion_pages, item.items[0].start, location)
+    assert(page_count > 0);
+    SourceExpansions page = sources->expansion_pages.items[page_count - 1];
+    COUNT_UP_TO(count, page, item.start, location)
+    return &page.items[count - 1];
 }
 
 static SourceLocation outermost_use(const SourceMap *sources, SourceLocation location) {

@@ -41,11 +41,13 @@ typedef struct SourceExpansion {
     const char *macro_name;
 } SourceExpansion;
 
+typedef LIST(SourceExpansion) SourceExpansions;
+
 // A zeroed map with an arena is empty.
 typedef struct SourceMap {
     Arena *arena;
-    LIST(SourceFile *) files; // in order of inclusion
-    LIST(SourceExpansion) expansions;
+    LIST(SourceFile *) files;               // in order of inclusion
+    LIST(SourceExpansions) expansion_pages; // a source may have millions, and one list would be copied again and again
     uint32_t file_bytes, expansion_bytes;
 } SourceMap;
 

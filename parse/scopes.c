@@ -103,8 +103,10 @@ Symbol find_symbol(Parser *parser, const Word *word) {
         return (Symbol){.kind = word->type.exists ? SYMBOL_BUILTIN_TYPE : SYMBOL_UNKNOWN};
     parser->search_count++;
     Symbol symbol = {.kind = SYMBOL_UNKNOWN};
-    for (uint32_t level = parser->open_scopes.count; symbol.kind == SYMBOL_UNKNOWN && level-- > 0;)
-        symbol = search(parser, parser->open_scopes.items[level], word, false, 0);
+    for (uint32_t level = parser->open_scopes.count; symbol.kind == SYMBOL_UNKNOWN && level-- > 0;) {
+        if (parser->open_scopes.items[level] != NULL)
+            symbol = search(parser, parser->open_scopes.items[level], word, false, 0);
+    }
     parser->parameter_uses += symbol.is_parameter;
     return symbol;
 }

@@ -46,7 +46,9 @@ static_assert(offsetof(Worker, job.compilation) == 0, "a compilation leads back 
 
 static bool read_for_worker(void *user, const char *path, FileContents *contents) {
     Worker *worker = user;
-    return read_through_cache(&worker->batch->cache, &worker->arena, path, contents);
+    const char *input_path = worker->job.compilation.command.options.input_path;
+    bool is_main = input_path == NULL || strcmp(path, input_path) == 0;
+    return read_through_cache(&worker->batch->cache, &worker->arena, path, is_main, contents);
 }
 
 static bool recall_all_for_worker(Compilation *compilation) {

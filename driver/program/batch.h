@@ -52,7 +52,7 @@ typedef struct BatchCache {
 } BatchCache;
 
 // A file that is not worth keeping is read into `arena`.
-bool read_through_cache(BatchCache *cache, Arena *arena, const char *path, FileContents *contents);
+bool read_through_cache(BatchCache *cache, Arena *arena, const char *path, bool is_main, FileContents *contents);
 bool validate_through_cache(BatchCache *cache, const struct IrModule *module, IrWords words);
 
 // ---- batch_outputs.c

@@ -62,8 +62,8 @@ static void settle_file(BatchCache *cache, CachedFile *file, const FileContents 
     pthread_mutex_unlock(&cache->lock);
 }
 
-// Most main files are read once, so a file is kept only when it is asked for the second time.
-bool read_through_cache(BatchCache *cache, Arena *arena, const char *path, FileContents *contents) {
+// Most main files are read once, so one is kept only when it is asked for the second time.
+bool read_through_cache(BatchCache *cache, Arena *arena, const char *path, bool is_main, FileContents *contents) {
     CachedFile state;
     CachedFile *file = request_file(cache, path, &state);
     if (state.is_settled) {
@@ -71,7 +71,8 @@ bool read_through_cache(BatchCache *cache, Arena *arena, const char *path, FileC
         return state.exists;
     }
     bool exists = system_read_file(arena, path, contents) == NULL;
-    if (state.request_count < 2 || contents->problem != NULL || (exists && contents->size > LARGEST_SCANNED_FILE))
+    if (state.request_count < 1u + is_main || contents->problem != NULL ||
+        (exists && contents->size > LARGEST_SCANNED_FILE))
         return exists;
     size_t scanned_size = 0;
     if (exists)

@@ -12,16 +12,14 @@ typedef struct TokenRange {
     uint32_t count;
 } TokenRange;
 
-// One use of a macro. Arguments lie one after the other in `written` and `expanded`, each closed by a TOKEN_END.
+// One use of a macro. Arguments lie one after the other in `written` and `expanded`.
 typedef struct Invocation {
     Token name;
     Macro *macro;
     uint32_t location_shift;
     TokenBuffer *written, *expanded, *result;
-    TokenBuffer *optional; // what the latest __VA_OPT__ came to, or NULL
-    // Two entries for each argument, whose `location` says where it starts in `written` and, plus one, in `expanded`.
-    TokenBuffer *starts;
-    uint32_t argument_count;
+    TokenBuffer *optional;                   // what the latest __VA_OPT__ came to, or NULL
+    uint32_t first_argument, argument_count; // on the preprocessor's stack
 } Invocation;
 
 void count_final_tokens(Preprocessor *preprocessor, uint32_t count, SourceLocation location) {
@@ -38,14 +36,29 @@ void charge_expansion(Preprocessor *preprocessor, size_t tokens, SourceLocation 
     preprocessor->expansion_work += (uint32_t)tokens;
 }
 
-static void push(Preprocessor *preprocessor, TokenBuffer *buffer, Token token) {
-    if (buffer->tokens.count == buffer->most_held) {
-        buffer->most_held++;
-        if (++preprocessor->held_tokens > LIMIT_HELD_TOKENS)
-            report_fatal(preprocessor->context, preprocessor->latest_use,
-                         "macro expansion exceeds the limit of %d tokens at one time", LIMIT_HELD_TOKENS);
-    }
-    LIST_PUSH(preprocessor->arena, buffer->tokens, token);
+static __attribute__((noinline)) void hold_more(Preprocessor *preprocessor, TokenBuffer *buffer, uint32_t count) {
+    preprocessor->held_tokens += count - buffer->most_held;
+    buffer->most_held = count;
+    if (preprocessor->held_tokens > LIMIT_HELD_TOKENS)
+        report_fatal(preprocessor->context, preprocessor->latest_use,
+                     "macro expansion exceeds the limit of %d tokens at one time", LIMIT_HELD_TOKENS);
+    TokenList *tokens = &buffer->tokens;
+    while (tokens->capacity < count)
+        tokens->items =
+            list_grow(preprocessor->arena, tokens->items, tokens->capacity, &tokens->capacity, sizeof(Token));
+}
+
+// Returns the first of the new places.
+static inline Token *extend_buffer(Preprocessor *preprocessor, TokenBuffer *buffer, uint32_t added) {
+    uint32_t count = buffer->tokens.count;
+    if (count + added > buffer->most_held)
+        hold_more(preprocessor, buffer, count + added);
+    buffer->tokens.count = count + added;
+    return buffer->tokens.items + count;
+}
+
+static inline void push(Preprocessor *preprocessor, TokenBuffer *buffer, Token token) {
+    *extend_buffer(preprocessor, buffer, 1) = token;
 }
 
 static Token text_token(Preprocessor *preprocessor, TokenKind kind, const Text *text, Token place) {
@@ -69,16 +82,41 @@ static Token number_token(Preprocessor *preprocessor, uint32_t value, Token plac
 
 // ---- Arguments
 
-static void start_argument(Preprocessor *preprocessor, Invocation *invocation) {
-    push(preprocessor, invocation->starts, (Token){.location = invocation->written->tokens.count});
-    push(preprocessor, invocation->starts, (Token){0});
+static void end_argument(Preprocessor *preprocessor, Invocation *invocation, uint32_t start) {
+    LIST_PUSH(preprocessor->arena, preprocessor->arguments,
+              (MacroArgument){.start = start, .count = invocation->written->tokens.count - start});
+    push(preprocessor, invocation->written, (Token){.kind = TOKEN_END}); // so that each counts against the limit
     invocation->argument_count++;
+}
+
+// Takes what the innermost expansion has of the argument in one go. Returns the depth of parentheses after that.
+static uint32_t read_replayed_part(Preprocessor *preprocessor, Invocation *invocation, uint32_t depth) {
+    Replay *source = current_replay(preprocessor);
+    if (source == NULL)
+        return depth;
+    Replay replay = *source;
+    const Token *end = replay.next;
+    for (; end != replay.end && !kind_is_special(end->kind); end++) {
+        if (depth == 0 && (end->kind == TOKEN_RIGHT_PARENTHESIS || end->kind == TOKEN_COMMA))
+            break;
+        depth += (end->kind == TOKEN_LEFT_PARENTHESIS) - (end->kind == TOKEN_RIGHT_PARENTHESIS);
+    }
+    uint32_t count = (uint32_t)(end - replay.next);
+    if (count == 0)
+        return depth;
+    charge_expansion(preprocessor, count, invocation->name.location);
+    for (Token *copy = extend_buffer(preprocessor, invocation->written, count); replay.next != end; copy++) {
+        *copy = take_from_replay(&replay);
+        copy->flags &= (uint8_t)~TOKEN_STARTS_LINE;
+    }
+    source->next = end;
+    return depth;
 }
 
 static bool read_arguments(Preprocessor *preprocessor, Invocation *invocation) {
     const Macro *macro = invocation->macro;
-    start_argument(preprocessor, invocation);
-    for (uint32_t depth = 0;;) {
+    for (uint32_t depth = 0, start = 0;;) {
+        depth = read_replayed_part(preprocessor, invocation, depth);
         Token token = read_unexpanded(preprocessor);
         if (token.kind == TOKEN_DIRECTIVE) {
             run_directive(preprocessor);
@@ -91,12 +129,12 @@ static bool read_arguments(Preprocessor *preprocessor, Invocation *invocation) {
             return false;
         }
         charge_expansion(preprocessor, 1, invocation->name.location);
-        bool takes_commas = macro->is_variadic && invocation->argument_count == macro->parameter_count;
+        bool takes_commas = macro->is_variadic && invocation->argument_count + 1 == macro->parameter_count;
         if (depth == 0 && (token.kind == TOKEN_RIGHT_PARENTHESIS || (token.kind == TOKEN_COMMA && !takes_commas))) {
-            push(preprocessor, invocation->written, (Token){.kind = TOKEN_END});
+            end_argument(preprocessor, invocation, start);
             if (token.kind == TOKEN_RIGHT_PARENTHESIS)
                 return true;
-            start_argument(preprocessor, invocation);
+            start = invocation->written->tokens.count;
             continue;
         }
         depth += token.kind == TOKEN_LEFT_PARENTHESIS;
@@ -119,25 +157,47 @@ static bool check_argument_count(Preprocessor *preprocessor, const Invocation *i
     return false;
 }
 
-static TokenRange range_at(const TokenBuffer *buffer, uint32_t start) {
-    TokenRange range = {.first = buffer->tokens.items + start};
-    while (range.first[range.count].kind != TOKEN_END)
-        range.count++;
-    return range;
+static MacroArgument *argument_at(const Preprocessor *preprocessor, const Invocation *invocation, size_t parameter) {
+    return &preprocessor->arguments.items[invocation->first_argument + parameter];
 }
 
-static TokenRange written_argument(const Invocation *invocation, size_t parameter) {
+static inline TokenRange written_argument(const Preprocessor *preprocessor, const Invocation *invocation,
+                                          size_t parameter) {
     if (parameter >= invocation->argument_count)
         return (TokenRange){0};
-    return range_at(invocation->written, invocation->starts->tokens.items[2 * parameter].location);
+    const MacroArgument *argument = argument_at(preprocessor, invocation, parameter);
+    return (TokenRange){invocation->written->tokens.items + argument->start, argument->count};
+}
+
+static inline bool is_macro_name(Token token) {
+    return token.kind == TOKEN_IDENTIFIER && token.word->macro != NULL;
 }
 
 static bool mentions_macro(TokenRange range) {
     for (uint32_t index = 0; index < range.count; index++) {
-        if (range.first[index].kind == TOKEN_IDENTIFIER && range.first[index].word->macro != NULL)
+        if (is_macro_name(range.first[index]))
             return true;
     }
     return false;
+}
+
+// Passes on the tokens that the innermost expansion has before its next macro, and then reads one more.
+static Token expand_next_run(Preprocessor *preprocessor, TokenBuffer *output) {
+    Replay *replay = current_replay(preprocessor);
+    if (replay == NULL || preprocessor->inherited_flags != 0)
+        return read_expanded(preprocessor);
+    const Token *first = replay->next, *end = first;
+    while (end != replay->end && !kind_is_special(end->kind) && !is_macro_name(*end))
+        end++;
+    replay->next = end;
+    uint32_t shift = replay->location_shift;
+    if (first != end) {
+        for (Token *copy = extend_buffer(preprocessor, output, (uint32_t)(end - first)); first != end; copy++) {
+            *copy = *first++;
+            copy->location += shift;
+        }
+    }
+    return read_expanded(preprocessor);
 }
 
 static void expand_range(Preprocessor *preprocessor, TokenRange range, TokenBuffer *output) {
@@ -146,24 +206,33 @@ static void expand_range(Preprocessor *preprocessor, TokenRange range, TokenBuff
                      "macro arguments are nested deeper than the limit of %d", LIMIT_NESTING);
     LIST_PUSH(preprocessor->arena, preprocessor->replays,
               (Replay){.next = range.first, .end = range.first + range.count});
-    do {
-        push(preprocessor, output, read_expanded(preprocessor));
-    } while (LIST_LAST(output->tokens).kind != TOKEN_END);
+    for (Token token; (token = expand_next_run(preprocessor, output)).kind != TOKEN_END;)
+        push(preprocessor, output, token);
     preprocessor->replays.count--;
     preprocessor->argument_depth--;
 }
 
 // An argument is expanded once, however often it is used: __COUNTER__ would show the difference.
 static TokenRange expanded_argument(Preprocessor *preprocessor, Invocation *invocation, size_t parameter) {
-    TokenRange written = written_argument(invocation, parameter);
-    if (!mentions_macro(written))
+    TokenRange written = written_argument(preprocessor, invocation, parameter);
+    if (written.count == 0)
         return written;
-    uint32_t *start = &invocation->starts->tokens.items[2 * parameter + 1].location;
-    if (*start == 0) {
-        *start = invocation->expanded->tokens.count + 1;
+    MacroArgument *argument = argument_at(preprocessor, invocation, parameter);
+    TokenList *expanded = &invocation->expanded->tokens;
+    if (argument->state == ARGUMENT_UNUSED && !mentions_macro(written)) {
+        argument->state = ARGUMENT_AS_WRITTEN;
+    } else if (argument->state == ARGUMENT_UNUSED) {
+        uint32_t start = expanded->count;
         expand_range(preprocessor, written, invocation->expanded);
+        argument = argument_at(preprocessor, invocation, parameter); // the stack may have moved
+        argument->state = ARGUMENT_EXPANDED;
+        argument->expanded_start = start;
+        argument->expanded_count = expanded->count - start;
     }
-    return range_at(invocation->expanded, *start - 1);
+    if (argument->state == ARGUMENT_AS_WRITTEN)
+        return written;
+    return (TokenRange){argument->expanded_count > 0 ? expanded->items + argument->expanded_start : NULL,
+                        argument->expanded_count};
 }
 
 // ---- Operators
@@ -241,17 +310,18 @@ static TokenRange read_operand(Preprocessor *preprocessor, Invocation *invocatio
         return read_optional_text(preprocessor, invocation, cursor);
     if (token->kind == TOKEN_HASH && macro->kind == MACRO_FUNCTION) {
         const Token *operand = (*cursor)++;
-        *single = stringize(preprocessor,
-                            operand->kind == TOKEN_PARAMETER ? written_argument(invocation, operand->parameter)
-                                                             : read_optional_text(preprocessor, invocation, cursor),
-                            *single);
+        *single =
+            stringize(preprocessor,
+                      operand->kind == TOKEN_PARAMETER ? written_argument(preprocessor, invocation, operand->parameter)
+                                                       : read_optional_text(preprocessor, invocation, cursor),
+                      *single);
     }
     if (token->kind != TOKEN_PARAMETER)
         return (TokenRange){.first = single, .count = 1};
     bool is_pasted = (token > macro->body && token[-1].kind == TOKEN_PASTE) ||
                      (*cursor < macro->body + macro->body_length && token[1].kind == TOKEN_PASTE);
     bool is_kept = is_pasted && !preprocessor->context->options->dialect.expands_before_pasting;
-    return is_kept ? written_argument(invocation, token->parameter)
+    return is_kept ? written_argument(preprocessor, invocation, token->parameter)
                    : expanded_argument(preprocessor, invocation, token->parameter);
 }
 
@@ -261,11 +331,24 @@ static bool is_optional_comma(const Macro *macro, const Token *paste_operator) {
            paste_operator[1].parameter + 1 == macro->parameter_count;
 }
 
+static inline bool stands_for_itself(const Macro *macro, Token token) {
+    return token.kind != TOKEN_PARAMETER && token.kind != TOKEN_PASTE && token.kind != TOKEN_HASH &&
+           !is_optional_text(macro, token);
+}
+
 static void substitute(Preprocessor *preprocessor, Invocation *invocation, const Token *first, const Token *end) {
     const Macro *macro = invocation->macro;
     TokenList *result = &invocation->result->tokens;
     uint32_t left_start = 0; // where the left operand of a `##` begins; it may be empty
     for (const Token *cursor = first; cursor < end;) {
+        if (stands_for_itself(macro, *cursor)) {
+            charge_expansion(preprocessor, 1, invocation->name.location);
+            left_start = result->count;
+            Token *copy = extend_buffer(preprocessor, invocation->result, 1);
+            *copy = *cursor++;
+            copy->location += invocation->location_shift;
+            continue;
+        }
         const Token *paste_operator = cursor->kind == TOKEN_PASTE ? cursor++ : NULL;
         Token single;
         TokenRange operand = read_operand(preprocessor, invocation, &cursor, &single);
@@ -279,12 +362,12 @@ static void substitute(Preprocessor *preprocessor, Invocation *invocation, const
         else if (result->count > left_start && operand.count > 0)
             paste(preprocessor, invocation, operand.first[index++],
                   paste_operator->location + invocation->location_shift);
-        for (; index < operand.count; index++) {
-            Token token = operand.first[index];
-            if (index == 0)
-                token.flags = (uint8_t)((token.flags & ~SPACING) | (single.flags & SPACING));
-            push(preprocessor, invocation->result, token);
-        }
+        if (index == operand.count)
+            continue;
+        Token *copies = extend_buffer(preprocessor, invocation->result, operand.count - index);
+        memcpy(copies, operand.first + index, (operand.count - index) * sizeof *copies);
+        if (index == 0)
+            copies->flags = (uint8_t)((copies->flags & ~SPACING) | (single.flags & SPACING));
     }
 }
 
@@ -322,7 +405,7 @@ static void invoke(Preprocessor *preprocessor, Token name, Macro *macro) {
         .macro = macro,
         .written = take_buffer(preprocessor),
         .expanded = take_buffer(preprocessor),
-        .starts = take_buffer(preprocessor),
+        .first_argument = preprocessor->arguments.count,
         .result = take_buffer(preprocessor),
     };
     if (macro->kind == MACRO_OBJECT ||
@@ -331,7 +414,7 @@ static void invoke(Preprocessor *preprocessor, Token name, Macro *macro) {
         substitute(preprocessor, &invocation, macro->body, macro->body + macro->body_length);
     }
     release_buffer(preprocessor, invocation.optional);
-    release_buffer(preprocessor, invocation.starts);
+    preprocessor->arguments.count = invocation.first_argument;
     release_buffer(preprocessor, invocation.expanded);
     release_buffer(preprocessor, invocation.written);
     TokenBuffer *result = invocation.result;

@@ -2,16 +2,22 @@
 // through its word, and a word only by spelling it. So a name that nothing spells could have had any definition.
 #include "parse/preprocess/preprocessor.h"
 
-#define LETTERS "_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-#define DIGITS "0123456789"
+static bool is_word_character(char character) {
+    return (to_lower_case(character) >= 'a' && to_lower_case(character) <= 'z') || character == '_' ||
+           is_digit(character);
+}
 
 // Parameters, `#` and comments are left out: they can make a definition wrong, or hide the next one.
 size_t length_of_plain_macro_name(MacroOption option) {
-    const char *text = option.text;
-    size_t length = is_digit(text[0]) ? 0 : strspn(text, LETTERS DIGITS);
-    const char *end = text + length;
-    if (*end == '=' && !option.undefines)
-        end += strspn(end, LETTERS DIGITS "=.,+-() ");
+    const char *end = option.text;
+    while (is_word_character(*end))
+        end++;
+    size_t length = is_digit(option.text[0]) ? 0 : (size_t)(end - option.text);
+    if (*end == '=' && !option.undefines) {
+        do {
+            end++;
+        } while (is_word_character(*end) || (*end != '\0' && strchr(".,+-() ", *end) != NULL));
+    }
     return *end == '\0' ? length : 0;
 }
 

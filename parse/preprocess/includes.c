@@ -154,7 +154,7 @@ static bool read_to_end(Context *context, const FileReader *reader, Preprocessor
     Preprocessor *preprocessor = *started;
     if (preprocessor == NULL)
         return true;
-    preprocessor->replays.count = preprocessor->argument_depth = 0;
+    preprocessor->replays.count = preprocessor->arguments.count = preprocessor->argument_depth = 0;
     preprocessor->has_pending = preprocessor->in_directive = false;
     context->diagnostics.list.count = context->diagnostics.error_count = 0;
     return false;

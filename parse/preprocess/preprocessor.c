@@ -76,13 +76,8 @@ Token read_unexpanded(Preprocessor *preprocessor) {
     // it.
     for (; preprocessor->replays.count > 0; preprocessor->replays.count--) {
         Replay *replay = &LIST_LAST(preprocessor->replays);
-        if (replay->next != replay->end) {
-            Token token = *replay->next++;
-            token.location += replay->location_shift;
-            if (token.kind == TOKEN_IDENTIFIER && token.word->macro != NULL && token.word->macro->is_expanding)
-                token.flags |= TOKEN_NEVER_EXPANDS;
-            return token;
-        }
+        if (replay->next != replay->end)
+            return take_from_replay(replay);
         if (replay->macro == NULL)
             return (Token){.kind = TOKEN_END};
         replay->macro->is_expanding = false;
@@ -124,9 +119,37 @@ Token read_expanded(Preprocessor *preprocessor) {
     return expand_from(preprocessor, read_unexpanded(preprocessor));
 }
 
+// Most of a file that was scanned ahead of time needs only copying. Stops before the first token that needs more.
+static uint32_t copy_stored_tokens(Preprocessor *preprocessor, Token *tokens, uint32_t capacity) {
+    OpenFile *file = &preprocessor->file;
+    const StoredLexeme *lexemes = file->stored.next;
+    Word *const *words = file->stored.words;
+    SourceLocation start = file->start;
+    uint8_t matrix_order = preprocessor->matrix_order;
+    uint32_t count = 0;
+    for (; count < capacity && !kind_is_special(lexemes[count].kind); count++) {
+        StoredLexeme lexeme = lexemes[count];
+        Word *word = words[lexeme.spelling];
+        TokenKind kind = lexeme.kind;
+        if (kind_has_word(kind)) {
+            if (word == NULL || (kind == TOKEN_IDENTIFIER && word->macro != NULL))
+                break;
+            kind = word->is_reserved ? word->keyword : kind;
+        }
+        tokens[count] = (Token){kind, (uint8_t)(lexeme.flags | matrix_order), 0, start + lexeme.offset, word};
+    }
+    if (count > 0)
+        file->last_offset = lexemes[count - 1].offset;
+    file->token_count += count;
+    file->stored.next += count;
+    return count;
+}
+
 uint32_t preprocess_tokens(Preprocessor *preprocessor, Token *tokens, uint32_t capacity) {
     for (uint32_t count = 0; count < capacity;) {
         bool is_from_file = preprocessor->replays.count == 0 && !preprocessor->has_pending;
+        if (is_from_file && preprocessor->file.stored.next != NULL)
+            count += copy_stored_tokens(preprocessor, tokens + count, capacity - count - 1);
         Token token = is_from_file ? read_from_file(preprocessor) : read_unexpanded(preprocessor);
         if (is_special(token))
             token = expand_from(preprocessor, token);

@@ -44,6 +44,15 @@ typedef struct Replay {
     uint32_t location_shift;
 } Replay;
 
+typedef enum ArgumentState { ARGUMENT_UNUSED, ARGUMENT_AS_WRITTEN, ARGUMENT_EXPANDED } ArgumentState;
+
+// Where its tokens lie in the buffers of its macro's use.
+typedef struct MacroArgument {
+    uint32_t start, count;
+    uint32_t expanded_start, expanded_count;
+    ArgumentState state;
+} MacroArgument;
+
 // A file that has been read.
 typedef struct KnownFile {
     const char *path;
@@ -93,7 +102,8 @@ typedef struct Preprocessor {
     LIST(Condition) conditions;
 
     LIST(Replay) replays;
-    Token pending; // read ahead and put back
+    LIST(MacroArgument) arguments; // of the uses that are being read or substituted
+    Token pending;                 // read ahead and put back
     bool has_pending;
     uint8_t inherited_flags; // the spacing of a macro's name, for the first token that replaces it
     TokenBuffer *free_buffers;
@@ -123,9 +133,23 @@ uint32_t preprocess_tokens(Preprocessor *preprocessor, Token *tokens, uint32_t c
 Token token_from_lexeme(Context *context, const char *text, Lexeme lexeme, SourceLocation location);
 Token read_unexpanded(Preprocessor *preprocessor);
 Token read_expanded(Preprocessor *preprocessor);
+
 void put_back(Preprocessor *preprocessor, Token token);
 TokenBuffer *take_buffer(Preprocessor *preprocessor);
 void release_buffer(Preprocessor *preprocessor, TokenBuffer *buffer);
+
+static inline Token take_from_replay(Replay *replay) {
+    Token token = *replay->next++;
+    token.location += replay->location_shift;
+    if (token.kind == TOKEN_IDENTIFIER && token.word->macro != NULL && token.word->macro->is_expanding)
+        token.flags |= TOKEN_NEVER_EXPANDS;
+    return token;
+}
+
+// NULL unless the next token comes from it.
+static inline Replay *current_replay(const Preprocessor *preprocessor) {
+    return preprocessor->has_pending || preprocessor->replays.count == 0 ? NULL : &LIST_LAST(preprocessor->replays);
+}
 
 static inline bool ends_input(Token token) {
     return token.kind == TOKEN_END || token.kind == TOKEN_END_OF_DIRECTIVE;
