@@ -1,5 +1,5 @@
-// The arena's chunks. Each is zeroed just before it is used: allocating then only moves a pointer, through cached
-// memory.
+// The arena's chunks. Each is zeroed in steps, just before it is used: allocating then only moves a pointer, through
+// cached memory, and most arenas never pay for a whole chunk.
 #include "base/arena.h"
 
 #include <stdarg.h>
@@ -21,44 +21,70 @@ enum {
     CHUNK_SIZE = 64 * 1024,
     // Larger requests get a chunk of their own, which bounds what is wasted at the end of a shared one.
     LARGE_REQUEST = CHUNK_SIZE / 4,
+    ZEROED_AT_ONCE = 4096,
 };
 
 struct ArenaChunk {
     ArenaChunk *next;
-    uint32_t used; // of a spare chunk: the bytes that are no longer zero
+    uint32_t used, zeroed; // of a spare chunk: only the bytes between these are still zero
     bool is_shared;
     _Alignas(8) char bytes[];
 };
 
-static ArenaChunk *create_chunk(Arena *arena, size_t size) {
-    ArenaChunk *chunk = size < SIZE_MAX / 2 ? calloc(1, sizeof(ArenaChunk) + size) : NULL;
-    if (chunk == NULL && arena->on_exhausted != NULL)
-        arena->on_exhausted(arena->owner);
-    return chunk;
-}
-
-static ArenaChunk *take_shared_chunk(Arena *arena) {
-    ArenaChunk *chunk = arena->spare_chunks;
-    if (chunk == NULL)
-        return create_chunk(arena, CHUNK_SIZE);
-    arena->spare_chunks = chunk->next;
-    memset(chunk->bytes, 0, chunk->used);
-    return chunk;
-}
-
-void *arena_allocate_in_new_chunk(Arena *arena, size_t size) {
-    bool is_shared = SHARES_CHUNKS && size <= LARGE_REQUEST;
-    ArenaChunk *chunk = is_shared ? take_shared_chunk(arena) : create_chunk(arena, size);
-    if (chunk == NULL)
+static ArenaChunk *add_chunk(Arena *arena, ArenaChunk *chunk, bool is_shared) {
+    if (chunk == NULL) {
+        if (arena->on_exhausted != NULL)
+            arena->on_exhausted(arena->owner);
         return NULL;
-    chunk->next = arena->chunks;
-    arena->chunks = chunk;
-    chunk->is_shared = is_shared;
-    if (is_shared) {
-        arena->next = chunk->bytes + size;
-        arena->end = chunk->bytes + CHUNK_SIZE;
     }
-    return chunk->bytes;
+    chunk->next = arena->chunks;
+    chunk->is_shared = is_shared;
+    return arena->chunks = chunk;
+}
+
+static void leave_chunk(Arena *arena) {
+    ArenaChunk *chunk = arena->current;
+    if (chunk == NULL)
+        return;
+    chunk->used = (uint32_t)(arena->next - chunk->bytes);
+    chunk->zeroed = (uint32_t)(arena->end - chunk->bytes);
+}
+
+// A full one is zeroed in steps again, since it has left the nearest cache.
+static bool enter_shared_chunk(Arena *arena) {
+    ArenaChunk *spare = arena->spare_chunks;
+    if (spare != NULL)
+        arena->spare_chunks = spare->next;
+    ArenaChunk *chunk = add_chunk(arena, spare != NULL ? spare : malloc(sizeof(ArenaChunk) + CHUNK_SIZE), true);
+    if (chunk == NULL)
+        return false;
+    leave_chunk(arena);
+    arena->current = chunk;
+    arena->next = arena->end = chunk->bytes;
+    if (spare != NULL && spare->used < ZEROED_AT_ONCE) {
+        memset(spare->bytes, 0, spare->used);
+        arena->end += spare->zeroed;
+    }
+    return true;
+}
+
+void *arena_allocate_slowly(Arena *arena, size_t size) {
+    if (!SHARES_CHUNKS || size > LARGE_REQUEST) {
+        ArenaChunk *chunk = add_chunk(arena, size < SIZE_MAX / 2 ? calloc(1, sizeof(ArenaChunk) + size) : NULL, false);
+        return chunk != NULL ? chunk->bytes : NULL;
+    }
+    bool fits = arena->current != NULL && size < (size_t)(arena->current->bytes + CHUNK_SIZE - arena->next);
+    if (!fits && !enter_shared_chunk(arena))
+        return NULL;
+    char *memory = arena->next;
+    arena->next += size;
+    if (arena->next >= arena->end) {
+        size_t reach = (size_t)(arena->next - arena->current->bytes) / ZEROED_AT_ONCE + 1;
+        char *end = arena->current->bytes + reach * ZEROED_AT_ONCE;
+        memset(arena->end, 0, (size_t)(end - arena->end));
+        arena->end = end;
+    }
+    return memory;
 }
 
 void *arena_copy(Arena *arena, const void *data, size_t size) {
@@ -95,17 +121,18 @@ char *arena_format(Arena *arena, const char *format, ...) {
 }
 
 void arena_reset(Arena *arena) {
+    leave_chunk(arena);
     for (ArenaChunk *chunk = arena->chunks, *next = NULL; chunk != NULL; chunk = next) {
         next = chunk->next;
         if (!chunk->is_shared) {
             free(chunk);
             continue;
         }
-        chunk->used = arena->end == chunk->bytes + CHUNK_SIZE ? (uint32_t)(arena->next - chunk->bytes) : CHUNK_SIZE;
+
         chunk->next = arena->spare_chunks;
         arena->spare_chunks = chunk;
     }
-    arena->chunks = NULL;
+    arena->current = arena->chunks = NULL;
     arena->next = arena->end = NULL;
 }
 

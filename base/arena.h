@@ -9,7 +9,8 @@
 typedef struct ArenaChunk ArenaChunk;
 
 typedef struct Arena {
-    char *next, *end;
+    char *next, *end; // of the zeroed room in `current`
+    ArenaChunk *current;
     ArenaChunk *chunks;
     ArenaChunk *spare_chunks; // from before a reset
     // Called when memory runs out. It must not return, so that no caller has to test an allocation.
@@ -17,13 +18,13 @@ typedef struct Arena {
     void *owner;
 } Arena;
 
-void *arena_allocate_in_new_chunk(Arena *arena, size_t size);
+void *arena_allocate_slowly(Arena *arena, size_t size);
 
 // Zeroed memory, aligned to 8 bytes.
 static inline void *arena_allocate(Arena *arena, size_t size) {
     size = (size + 7) & ~(size_t)7;
     if (size >= (size_t)(arena->end - arena->next))
-        return arena_allocate_in_new_chunk(arena, size);
+        return arena_allocate_slowly(arena, size);
     void *memory = arena->next;
     arena->next += size;
     return memory;

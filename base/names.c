@@ -10,8 +10,18 @@ uint32_t hash_text(const char *text, size_t length) {
             memcpy(padded, text, length);
         return hash_padded_text(padded, length);
     }
-    uint64_t hash = length;
-    for (size_t offset = 0; offset + 8 < length; offset += 8)
+    // Four chains keep the multiplier busy on a module's many bytes.
+    uint64_t hash = length, second = 0, third = 0, fourth = 0;
+    size_t offset = 0;
+    for (; offset + 32 < length; offset += 32) {
+        hash = hash_combine(hash, load_eight_bytes(text + offset));
+        second = hash_combine(second, load_eight_bytes(text + offset + 8));
+        third = hash_combine(third, load_eight_bytes(text + offset + 16));
+        fourth = hash_combine(fourth, load_eight_bytes(text + offset + 24));
+    }
+    if (offset > 0)
+        hash = hash_combine(hash_combine(hash_combine(hash_combine(hash, 0), second), third), fourth);
+    for (; offset + 8 < length; offset += 8)
         hash = hash_combine(hash, load_eight_bytes(text + offset));
     return (uint32_t)hash_combine(hash_combine(hash, load_eight_bytes(text + length - 8)), 0);
 }
