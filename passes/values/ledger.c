@@ -13,9 +13,17 @@ enum {
 // Returns whether the count passes between zero and one.
 static inline bool count(Ledger *ledger, uint32_t *counter, uint32_t base, int change) {
     uint32_t before = base + *counter;
+    if (ledger->is_pricing && (int32_t)before > 0) // it would only rise further, until it is undone
+        return false;
     *counter += (uint32_t)change;
     LIST_PUSH(ledger->arena, ledger->trial, (LedgerEntry){counter, (uint32_t)change});
     return before == (change > 0 ? 0 : 1);
+}
+
+static inline bool count_in_table(Ledger *ledger, const IrValue *value, uint32_t base, int change) {
+    if (ledger->is_pricing && (int32_t)(base + value_lookup(&ledger->counts, value).number) > 0)
+        return false;
+    return count(ledger, &value_cell(&ledger->counts, value)->number, base, change);
 }
 
 static void undo_to(Ledger *ledger, uint32_t length) {
@@ -46,7 +54,7 @@ static uint32_t count_declarations(Ledger *ledger, const IrValue *value, int cha
     return count_type(ledger, value->type, change) + (imports ? COST_IMPORT : 0);
 }
 
-static Price count_value(Ledger *ledger, IrValue *value, int change, uint32_t depth);
+static inline Price count_value(Ledger *ledger, IrValue *value, int change, uint32_t depth);
 
 static Price count_contents(Ledger *ledger, const IrValue *value, int change, uint32_t depth) {
     Price price = ir_is_constant(value) ? cost_of_constant(value)
@@ -58,7 +66,7 @@ static Price count_contents(Ledger *ledger, const IrValue *value, int change, ui
 }
 
 // Returns the price of what comes to life, or dies.
-static Price count_value(Ledger *ledger, IrValue *value, int change, uint32_t depth) {
+static inline Price count_value(Ledger *ledger, IrValue *value, int change, uint32_t depth) {
     bool passes_zero = false;
     if (ledger->counts_only_moves && !moves_lanes(value) && !ir_is_constant(value))
         return 0;
@@ -66,9 +74,9 @@ static Price count_value(Ledger *ledger, IrValue *value, int change, uint32_t de
         passes_zero = count(ledger, &value->use_count, 0, change);
     } else if (ir_is_constant(value)) {
         uint32_t base = ledger->type_uses != NULL ? 0 : value->use_count;
-        passes_zero = count(ledger, &value_cell(&ledger->counts, value)->number, base, change);
+        passes_zero = count_in_table(ledger, value, base, change);
     } else if (is_disposable(value) && (change > 0 || depth <= DEEPEST_RELEASE)) {
-        passes_zero = count(ledger, &value_cell(&ledger->counts, value)->number, value->use_count, change);
+        passes_zero = count_in_table(ledger, value, value->use_count, change);
     }
     return passes_zero ? count_contents(ledger, value, change, depth) : 0;
 }
@@ -112,7 +120,9 @@ Price ledger_begin_trial(Ledger *ledger, const IrValue *instruction) {
 
 Price ledger_price(Ledger *ledger, IrValue *value) {
     uint32_t length = ledger->trial.count;
+    ledger->is_pricing = true;
     Price price = count_value(ledger, value, 1, 0);
+    ledger->is_pricing = false;
     undo_to(ledger, length);
     return price;
 }

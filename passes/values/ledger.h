@@ -28,7 +28,7 @@ typedef struct Ledger {
     uint32_t *type_uses;
     uint32_t type_capacity;
     uint32_t extended_uses;
-    bool counts_only_moves;
+    bool is_pricing, counts_only_moves;
     LIST(LedgerEntry) trial; // the changes that are to be undone
 } Ledger;
 
