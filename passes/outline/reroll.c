@@ -163,8 +163,9 @@ static Proposal propose_at(IrModule *module, const Listing *listing, uint32_t st
 
 bool reroll_pass(Optimizer *optimizer) {
     Listing listing = list_steps(optimizer->scratch, optimizer->module);
+    listing.arena = optimizer->function_scratch; // for the proposals at one start
     bool has_changed = false;
-    for (uint32_t start = 1; start < listing.steps.count; start++) {
+    for (uint32_t start = 1; start < listing.steps.count; start++, arena_reset(listing.arena)) {
         Proposal best = propose_at(optimizer->module, &listing, start);
         if (best.gain == 0 || !decide(optimizer, DECIDE_OUTLINING, step_of_turn(&best.turns, 0, 0)->location, true))
             continue;

@@ -220,7 +220,7 @@ static bool outline_alike(Optimizer *optimizer, const CallGraph *graph, const Ru
     return true;
 }
 
-bool outline_twins(Optimizer *optimizer, const CallGraph *graph, Run *first) {
+static bool outline_by_shapes(Optimizer *optimizer, const CallGraph *graph, Run *first) {
     enum { MOST_SHAPES = 8 };
     Runs groups[MOST_SHAPES] = {0};
     for (Run *run = first; run != NULL; run = run->twin) {
@@ -238,5 +238,14 @@ bool outline_twins(Optimizer *optimizer, const CallGraph *graph, Run *first) {
     bool has_changed = false;
     for (uint32_t i = 0; i < MOST_SHAPES; i++)
         has_changed |= outline_alike(optimizer, graph, &groups[i]);
+    return has_changed;
+}
+
+// A survey takes over a kilobyte, and a large module has many thousands.
+bool outline_twins(Optimizer *optimizer, const CallGraph *graph, Run *first) {
+    Optimizer inner = *optimizer;
+    inner.scratch = optimizer->function_scratch;
+    bool has_changed = outline_by_shapes(&inner, graph, first);
+    arena_reset(inner.scratch);
     return has_changed;
 }
