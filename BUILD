@@ -47,6 +47,12 @@ shared_libraries(
     deps = ["//driver"],
 )
 
+# #include "hlslc_pack.h"
+alias(
+    name = "pack_reader",
+    actual = "//pack:reader",
+)
+
 alias(
     name = "libdxcompiler",
     actual = by_system(

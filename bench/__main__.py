@@ -22,6 +22,7 @@ from bench.passes import measure_passes
 from bench.phases import measure_phases
 from bench.results import OURS, Results, is_ours
 from bench.shaders import load_shaders
+from bench.shipped import measure_shipped
 from bench.tables import tables_of
 
 OWN_SHADERS = Path(__file__).parent / "shaders/manifest.txt"
@@ -57,6 +58,7 @@ def measure(harness: Harness, source: Path, parts: list[str]) -> Results:
     compiled = {
         shader: result for shader, result in zip(shaders, results.shaders, strict=True) if OURS in result.modules
     }
+    results.shipped = measure_shipped(harness, compiled)
     if "gpu" in parts:
         results.gpu = measure_gpu(harness, compiled)
     if "passes" in parts:

@@ -100,6 +100,15 @@ class BatchResult:
     cost: Cost
 
 
+@dataclass(frozen=True)
+class ShippedResult:
+    pipeline: str
+    modules: int
+    loose: int  # bytes of the modules as files
+    archived: int  # of the different ones in one stream of xz -9
+    packed: int  # of their pack, with their names
+
+
 @dataclass
 class Results:
     machine: str
@@ -112,3 +121,4 @@ class Results:
     phases: list[PhaseResult] = field(default_factory=list)
     growth: list[GrowthResult] = field(default_factory=list)
     batch: list[BatchResult] = field(default_factory=list)
+    shipped: list[ShippedResult] = field(default_factory=list)

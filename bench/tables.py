@@ -201,8 +201,26 @@ def batch_table(results: Results) -> Table:
     )
 
 
+def shipped_table(results: Results) -> Table:
+    return Table(
+        "Shipped bytes",
+        "Each pipeline's modules together, each different one once. A peer's are stripped.",
+        ["Pipeline", "Modules", "As files", "One xz stream", "One pack"],
+        [
+            [
+                result.pipeline,
+                f"{result.modules:,}",
+                f"{result.loose:,}",
+                f"{result.archived:,}",
+                Bar(result.packed, f"{result.packed:,}"),
+            ]
+            for result in results.shipped
+        ],
+    )
+
+
 def tables_of(results: Results) -> list[Table]:
-    sizes = [stripped_size_table, named_size_table, speed_table, shader_table]
+    sizes = [stripped_size_table, named_size_table, shipped_table, speed_table, shader_table]
     others = [pass_table, driver_table, phase_table, growth_table, batch_table]
     tables = [make(results) for make in sizes]
     tables += gpu_tables(results.gpu) if results.gpu else []

@@ -1,8 +1,14 @@
-load("//tools:build.bzl", "criterion_test", "fuzzer")
+load("@rules_cc//cc:defs.bzl", "cc_binary")
+load("//tools:build.bzl", "COPTS", "criterion_test", "fuzzer")
 
 # One program for each folder: //tests:parse_test runs tests/parse/ and its rooms.
 [criterion_test(
     name = folder + "_test",
+    data = [
+        "//examples:run_packed",
+        "//pack:reader_sources",
+        "//pack:train",
+    ] if folder == "pack" else [],
     folder = folder,
 ) for folder in {file.split("/")[0]: None for file in glob(["*/*.c"])}]
 
@@ -14,3 +20,12 @@ load("//tools:build.bzl", "criterion_test", "fuzzer")
     "ir",
     "preprocessor",
 ]]
+
+cc_binary(
+    name = "pack_fuzzer",
+    srcs = ["fuzz/targets/pack.c"] + glob(["pack/property.*"]),
+    copts = COPTS,
+    linkopts = ["-fsanitize=fuzzer"],
+    tags = ["manual"],
+    deps = ["//pack"],
+)

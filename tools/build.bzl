@@ -184,7 +184,7 @@ def shared_libraries(stem, exports, deps, windows_linkopts = [], macos_linkopts 
         deps = deps,
     )
 
-def criterion_test(name, folder):
+def criterion_test(name, folder, data = []):
     """The tests in one folder. They find the program in $HLSLC, and their other files at their paths from the root."""
     cc_library(
         name = name + "_headers",
@@ -197,7 +197,7 @@ def criterion_test(name, folder):
         srcs = native.glob([folder + "/**/*.c"], exclude = ["fuzz/targets/*"]),
         args = ["--jobs=2"],
         copts = COPTS,
-        data = ["//:hlslc", "//:manual", "//bench:shaders", "//examples:shaders"] + native.glob([folder + "/**"]),
+        data = ["//:hlslc", "//:manual", "//bench:shaders", "//examples:shaders"] + data + native.glob([folder + "/**"]),
         env = {"HLSLC": "$(rootpath //:hlslc)"},
         # Nothing refers to the section that lists the tests, so the release build would drop it and pass with none.
         linkopts = by_system(["-Wl,--no-gc-sections"], macos = []),

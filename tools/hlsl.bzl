@@ -24,6 +24,8 @@ _LIBRARY_ATTRIBUTES = {
     "deps": attr.label_list(providers = [HlslInfo], doc = "Libraries whose headers, folders and macros apply too."),
 }
 
+_COMPILER = attr.label(default = "//:hlslc", executable = True, cfg = "exec", allow_files = True)
+
 def _library(context):
     return [_collect(context), DefaultInfo(files = depset(context.files.hdrs))]
 
@@ -76,7 +78,37 @@ hlsl_shader = rule(
         flags = attr.string_list(doc = "More of hlslc's flags."),
         permutations = attr.string_list_dict(doc = "The values of each macro; - leaves it undefined."),
         reflect = attr.bool(doc = "Write a .json file of reflection beside each module."),
-        compiler = attr.label(default = "//:hlslc", executable = True, cfg = "exec", allow_files = True),
+        compiler = _COMPILER,
     ),
     doc = "One module, NAME.spv, or one for each permutation, NAME.MACRO_VALUE.spv.",
+)
+
+def _pack(context):
+    pack = context.actions.declare_file(context.label.name + ".spvpack")
+    flags = context.actions.args()
+    flags.add(pack, format = "--pack=%s")
+    flags.add(context.bin_dir.path, format = "--pack-root=%s")
+    if context.attr.max_size:
+        flags.add(context.attr.max_size, format = "--max-size=%s")
+    modules = context.actions.args()
+    modules.add_all(context.files.shaders)
+    modules.use_param_file("@%s", use_always = True)
+    context.actions.run(
+        executable = context.executable.compiler,
+        arguments = [flags, modules],
+        inputs = context.files.shaders,
+        outputs = [pack],
+        mnemonic = "HlslPack",
+        progress_message = "Packing " + pack.short_path,
+    )
+    return [DefaultInfo(files = depset([pack]), runfiles = context.runfiles([pack]))]
+
+hlsl_pack = rule(
+    implementation = _pack,
+    attrs = {
+        "shaders": attr.label_list(mandatory = True, allow_files = [".spv", ".json"], doc = "Targets that make modules."),
+        "max_size": attr.int(doc = "The build fails if the pack has more bytes."),
+        "compiler": _COMPILER,
+    },
+    doc = "NAME.spvpack, which holds each module and its reflection as PACKAGE/FILE.",
 )

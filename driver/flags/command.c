@@ -100,7 +100,10 @@ void read_command(Context *context, Command *command, const Invocation *invocati
         if (command->reports_size)
             command->paths[PRODUCT_SIZE_REPORT] = STANDARD_STREAM;
         command->options.reflects = command->paths[PRODUCT_REFLECTION] != NULL;
+        bool names_target = command->depfile_target != NULL;
         command->line->finish(&reader);
+        if (invocation->pack_path != NULL && !names_target)
+            command->depfile_target = invocation->pack_path;
         warn_of_unknown_warnings(context);
     }
     command->is_understood = true;

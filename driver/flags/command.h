@@ -104,6 +104,7 @@ typedef struct Invocation {
     const char *library_input; // the source's path where the library is the caller, which also implies a module
     bool takes_several_inputs; // the caller then reads the command once for each `input_index`
     uint32_t input_index;
+    const char *pack_path; // of the pack that the module goes into, which is then a depfile's target
 } Invocation;
 
 // Fills `command`, whose options are the context's. Wrong usage is a fatal error.

@@ -51,6 +51,8 @@ static void dump_ir(FlagReader *reader) {
     reader->options->dump_ir_after = reader->operand == NULL ? "" : known_pass(reader, reader->operand);
 }
 
+#define FOR_PACKS REFUSED("only the program's own command line can make or read a pack")
+
 static const Flag rows[] = {
     {ALONE("--help", "Show this text"), SELECTS(action, ACTION_SHOW_HELP)},
     {ALONE("--version", "Show the version"), SELECTS(action, ACTION_SHOW_VERSION)},
@@ -60,6 +62,12 @@ static const Flag rows[] = {
      REFUSED("only the program's own command line can start a batch")},
     {JOINED("--matrix=", "NAME=A,B", "In a batch file: one job for each value of the macro"),
      REFUSED("it belongs on a line of a batch file")},
+    {JOINED("--pack=", "FILE", "Put the modules of a batch, or the modules named, into one compressed file"),
+     FOR_PACKS},
+    {JOINED("--pack-root=", "FOLDER", "With --pack: name the modules from this folder on, not from the working one"),
+     REFUSED("it needs --pack beside it, on the program's own command line")},
+    {JOINED("--unpack=", "FILE", "Write a pack's modules, or those named, under the working folder"), FOR_PACKS},
+    {JOINED("--list-pack=", "FILE", "Show a pack's names, sizes and twins"), FOR_PACKS},
     {ALONE("--keep-names", "Keep names at -Os"), SETS(options.keep_names)},
     {ALONE("--keep-members", "Keep unused buffer members at -Os"), SETS(options.keep_members)},
     {ALONE("--inline=always", "Leave no function calls in the module"), SETS(options.inline_always)},
@@ -68,7 +76,7 @@ static const Flag rows[] = {
      SELECTS(search_trials, DEFAULT_SEARCH_TRIALS)},
     {JOINED("--search=", "TRIALS", "The same, with at most so many compilations more (default 200)"),
      STORES_NUMBER(search_trials)},
-    {JOINED("--max-size=", "BYTES", "Fail if the module is larger"), STORES_NUMBER(max_size)},
+    {JOINED("--max-size=", "BYTES", "Fail if the module, or the pack, is larger"), STORES_NUMBER(max_size)},
     {JOINED("--reflect=", "FILE", "Write the interface and the buffer layouts as JSON"),
      STORES(paths[PRODUCT_REFLECTION])},
     {ALONE("-fsyntax-only", "Check the source, and make no module"), SETS(syntax_only)},

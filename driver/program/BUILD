@@ -21,6 +21,7 @@ hlslc_room(
         "//driver/flags",
         "//driver/system:writing",
         "//emit",
+        "//pack",
         "//ssa",
     ],
 )

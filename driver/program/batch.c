@@ -23,6 +23,7 @@ typedef struct Batch {
     const char *path;
     uint32_t thread_count;
     StringList common_arguments;
+    PackRequest pack;
     BatchFile file;
     bool shows_colour;
 
@@ -80,7 +81,7 @@ static const char *run_one_job(Worker *worker, const BatchLine *line, uint32_t p
                         .reader = &reader,
                         .is_on_terminal = batch->shows_colour,
                         .shortcuts = &shortcuts},
-        .invocation = {.program_name = batch->program_name, .arguments = job.arguments},
+        .invocation = {.program_name = batch->program_name, .arguments = job.arguments, .pack_path = batch->pack.path},
         .is_one_of_several = true,
     };
     arena_reset(&worker->twin_arena);
@@ -178,13 +179,13 @@ static const char *read_batch_arguments(Arena *arena, Batch *batch, StringList a
             LIST_PUSH(arena, batch->common_arguments, argument);
         }
     }
-    return NULL;
+    return take_pack_arguments(arena, &batch->common_arguments, &batch->pack);
 }
 
 static int run_jobs(Arena *arena, Batch *batch) {
     batch->window = ARENA_ARRAY(arena, JobOutcome, WINDOW_SIZE);
-    batch->report =
-        (BatchReport){.shows_progress = system_is_terminal(STREAM_ERRORS), .job_count = batch->file.job_count};
+    batch->report = (BatchReport){
+        .pack = batch->pack, .shows_progress = system_is_terminal(STREAM_ERRORS), .job_count = batch->file.job_count};
     Delivery *delivery = &batch->report.delivery;
     start_delivery(delivery, arena);
     batch->cache.store = &delivery->store;

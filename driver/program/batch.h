@@ -4,7 +4,7 @@
 #include <pthread.h>
 
 #include "base/map.h"
-#include "driver/program/delivery.h"
+#include "driver/program/pack.h"
 #include "driver/program/program.h"
 
 // ---- batch.c
@@ -72,6 +72,7 @@ typedef struct JobOutcome {
 
 typedef struct BatchReport {
     Delivery delivery;
+    PackRequest pack;
     bool shows_progress;
     uint32_t job_count, reported_count, failed_count, duplicate_count;
     uint32_t shown_permille; // plus one; zero while no progress line is on the screen

@@ -82,14 +82,17 @@ void report_outcome(BatchReport *report, JobOutcome *outcome) {
 int finish_report(BatchReport *report) {
     Delivery *delivery = &report->delivery;
     erase_progress(report);
+    if (report->pack.path != NULL)
+        pack_jobs(delivery, &report->pack);
     prepare_outputs(delivery);
     deliver(delivery);
     uint32_t failed_count = 0;
-    FOR_EACH(job, delivery->jobs)
-        failed_count += (*job)->status != HLSLC_SUCCESS;
+    for (uint32_t index = 0; index < report->job_count; index++)
+        failed_count += delivery->jobs.items[index]->status != HLSLC_SUCCESS;
+    bool is_pack_lost = report->pack.path != NULL && LIST_LAST(delivery->jobs)->status != HLSLC_SUCCESS;
     bool has_news = report->shows_progress || failed_count > 0 || report->duplicate_count > 0;
     if (has_news && !prints_sarif(&delivery->logs))
         system_print_error(arena_format(delivery->arena, "hlslc: jobs: %u, failed: %u, duplicates: %u\n",
                                         report->job_count, failed_count, report->duplicate_count));
-    return failed_count > 0 ? HLSLC_FAILURE : HLSLC_SUCCESS;
+    return failed_count > 0 || is_pack_lost ? HLSLC_FAILURE : HLSLC_SUCCESS;
 }

@@ -45,6 +45,7 @@ PendingJob *keep_job(Delivery *delivery, const Job *job, JobOrigin origin) {
     FOR_EACH(result, job->results) {
         Output output = make_output(arena, result->path, &pending->origin);
         output.is_depfile = result->is_depfile;
+        output.is_packable = result->is_packable;
         bool is_printed_early = origin.label != NULL && strcmp(result->path, STANDARD_STREAM) == 0;
         if (result->is_made && !is_printed_early)
             output.contents = store_bytes(&delivery->store, result->text.data, result->text.length);

@@ -63,6 +63,7 @@ static void list_results(Job *job) {
             .text = compilation->products[product],
             .is_made = !has_errors(compilation->context) || product <= PRODUCT_DUMP, // which help most after an error
             .is_depfile = product == PRODUCT_DEPFILE,
+            .is_packable = product == PRODUCT_MODULE || product == PRODUCT_REFLECTION,
         };
         LIST_PUSH(compilation->arena, job->results, result);
     }

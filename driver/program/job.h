@@ -8,7 +8,7 @@
 typedef struct JobResult {
     const char *path;
     Text text;
-    bool is_made, is_depfile;
+    bool is_made, is_depfile, is_packable;
 } JobResult;
 
 typedef struct Job {

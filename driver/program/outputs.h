@@ -17,7 +17,7 @@ typedef struct Output {
     Destination destination;
     const StoredBytes *contents; // NULL if there is nothing to write
     const JobOrigin *job;
-    bool is_depfile;
+    bool is_depfile, is_packable;
 } Output;
 
 // The files that are read or are to be written, by what they are.

@@ -74,5 +74,7 @@ int run_program(int argument_count, const char **arguments) {
     system_take_over_signals();
     Invocation invocation = {.program_name = arguments[0],
                              .arguments = {.items = arguments + 1, .count = (uint32_t)argument_count - 1}};
-    return asks_for_batch(&invocation) ? run_batch(&invocation) : run_command(invocation, arguments);
+    if (asks_for_batch(&invocation))
+        return run_batch(&invocation);
+    return asks_for_pack_command(&invocation) ? run_pack_command(&invocation) : run_command(invocation, arguments);
 }

@@ -32,6 +32,11 @@ static int descriptor_named_by(Arena *arena, const char *path) {
     return (int)strtol(name, NULL, 10);
 }
 
+bool system_is_link(const char *path) {
+    struct stat status;
+    return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
+}
+
 // NULL if the path is no symbolic link.
 static const char *follow_link(Arena *arena, const char *path) {
     char target[LONGEST_PATH + 1];

@@ -3,7 +3,7 @@
 
 #include "driver/system/native.h"
 
-enum { FILE_SIZE_LIMIT = 256 << 20, FIRST_PIPE_READ = 64 << 10 };
+enum { FIRST_PIPE_READ = 64 << 10 };
 
 static const char too_large[] = "File too large";
 

@@ -10,6 +10,8 @@ typedef enum Stream { STREAM_INPUT, STREAM_OUTPUT, STREAM_ERRORS } Stream;
 
 // ---- Reading, which is all that the library links
 
+enum { FILE_SIZE_LIMIT = 256 << 20 }; // of what is read
+
 FileIdentity system_identify_file(const char *path);
 FileIdentity system_identify_descriptor(int descriptor);
 
@@ -46,6 +48,8 @@ typedef struct StagedFile {
     bool replaces;
 } StagedFile;
 
+// A symbolic link, or on Windows also a junction.
+bool system_is_link(const char *path);
 // Those that are missing above a file.
 const char *system_create_folders(Arena *arena, const char *path);
 // The path must outlive the result.

@@ -29,6 +29,10 @@ static DWORD attributes_of(const char *path) {
     return attributes == INVALID_FILE_ATTRIBUTES ? 0 : attributes;
 }
 
+bool system_is_link(const char *path) {
+    return (attributes_of(path) & FILE_ATTRIBUTE_REPARSE_POINT) != 0;
+}
+
 static const char *follow_links(Arena *arena, const char **path) {
     int descriptor = -1;
     const char *problem = windows_open(*path, FILE_READ_ATTRIBUTES, OPEN_EXISTING, 0, &descriptor);

@@ -1,4 +1,4 @@
-load("@hlslc//tools:hlsl.bzl", "hlsl_library", "hlsl_shader")
+load("@hlslc//tools:hlsl.bzl", "hlsl_library", "hlsl_pack", "hlsl_shader")
 
 hlsl_library(
     name = "common",
@@ -24,4 +24,11 @@ hlsl_shader(
     profile = "ps_6_0",
     reflect = True,
     deps = [":common"],
+)
+
+# All eight files in shaders.spvpack
+hlsl_pack(
+    name = "shaders",
+    max_size = 4000,
+    shaders = [":surface"],
 )

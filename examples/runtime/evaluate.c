@@ -1,12 +1,8 @@
 // evaluate 'x * x + 1': compiles an expression into a compute shader at run time, and runs it on Vulkan for x = 0 to 7.
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <vulkan/vulkan.h>
 
+#include "dispatch.h"
 #include "hlslc.h"
-
-enum { COUNT = 8 };
 
 static const char source[] = "[[vk::binding(0)]] RWStructuredBuffer<float> results;\n"
                              "[numthreads(1, 1, 1)] void main(uint id : SV_DispatchThreadID) {\n"
@@ -14,139 +10,18 @@ static const char source[] = "[[vk::binding(0)]] RWStructuredBuffer<float> resul
                              "    results[id] = EXPRESSION;\n"
                              "}\n";
 
-static void check(VkResult result) {
-    if (result != VK_SUCCESS) {
-        fprintf(stderr, "Vulkan error %d\n", result);
-        exit(EXIT_FAILURE);
-    }
-}
-
-// The part that concerns hlslc.
-static VkShaderModule compile_expression(VkDevice device, const char *expression) {
+int main(int argument_count, char **arguments) {
     char definition[1024];
-    snprintf(definition, sizeof definition, "EXPRESSION=%s", expression);
+    snprintf(definition, sizeof definition, "EXPRESSION=%s", argument_count > 1 ? arguments[1] : "x * x");
     const char *flags[] = {"-T", "cs_6_0", "-Os", "-D", definition};
     hlslc_result *result = hlslc_compile("evaluate.hlsl", source, strlen(source), flags, 5, NULL);
     fputs(hlslc_result_text(result, HLSLC_TEXT_DIAGNOSTICS), stderr);
     if (hlslc_result_status(result) != HLSLC_SUCCESS)
-        exit(EXIT_FAILURE);
+        return EXIT_FAILURE;
 
     size_t word_count;
     const uint32_t *words = hlslc_result_spirv(result, &word_count);
-    VkShaderModuleCreateInfo info = {
-        .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = word_count * sizeof *words, .pCode = words};
-    VkShaderModule module;
-    check(vkCreateShaderModule(device, &info, NULL, &module));
+    run_and_print(words, word_count * sizeof *words);
     hlslc_result_free(result);
-    return module;
-}
-
-// The rest is the least Vulkan that runs a shader, on the first queue of the first device. Exiting cleans up.
-static VkDevice open_device(VkPhysicalDevice *physical) {
-    VkInstance instance;
-    check(vkCreateInstance(&(VkInstanceCreateInfo){.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO}, NULL, &instance));
-    VkResult found = vkEnumeratePhysicalDevices(instance, &(uint32_t){1}, physical);
-    check(found == VK_INCOMPLETE ? VK_SUCCESS : found);
-    VkDeviceQueueCreateInfo queues = {
-        .sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueCount = 1, .pQueuePriorities = &(float){1}};
-    VkDeviceCreateInfo info = {
-        .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, .queueCreateInfoCount = 1, .pQueueCreateInfos = &queues};
-    VkDevice device;
-    check(vkCreateDevice(*physical, &info, NULL, &device));
-    return device;
-}
-
-static VkBuffer create_results(VkPhysicalDevice physical, VkDevice device, void **mapped) {
-    VkBufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-                               .size = COUNT * sizeof(float),
-                               .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT};
-    VkBuffer results;
-    check(vkCreateBuffer(device, &info, NULL, &results));
-    VkMemoryRequirements needs;
-    vkGetBufferMemoryRequirements(device, results, &needs);
-    VkPhysicalDeviceMemoryProperties offered;
-    vkGetPhysicalDeviceMemoryProperties(physical, &offered);
-    VkMemoryAllocateInfo request = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, .allocationSize = needs.size};
-    while (!(needs.memoryTypeBits >> request.memoryTypeIndex & 1) ||
-           !(offered.memoryTypes[request.memoryTypeIndex].propertyFlags & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT))
-        request.memoryTypeIndex++;
-    VkDeviceMemory memory;
-    check(vkAllocateMemory(device, &request, NULL, &memory));
-    check(vkBindBufferMemory(device, results, memory, 0));
-    check(vkMapMemory(device, memory, 0, VK_WHOLE_SIZE, 0, mapped));
-    return results;
-}
-
-static VkPipelineLayout bind_results(VkDevice device, VkCommandBuffer commands, VkBuffer results) {
-    const VkDescriptorType type = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
-    VkDescriptorSetLayoutCreateInfo bindings = {
-        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-        .bindingCount = 1,
-        .pBindings = &(VkDescriptorSetLayoutBinding){0, type, 1, VK_SHADER_STAGE_COMPUTE_BIT, NULL}};
-    VkDescriptorSetLayout set_layout;
-    check(vkCreateDescriptorSetLayout(device, &bindings, NULL, &set_layout));
-    VkPipelineLayoutCreateInfo sets = {
-        .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, .setLayoutCount = 1, .pSetLayouts = &set_layout};
-    VkPipelineLayout layout;
-    check(vkCreatePipelineLayout(device, &sets, NULL, &layout));
-
-    VkDescriptorPoolCreateInfo room = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                                       .maxSets = 1,
-                                       .poolSizeCount = 1,
-                                       .pPoolSizes = &(VkDescriptorPoolSize){type, 1}};
-    VkDescriptorSetAllocateInfo request = {
-        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, .descriptorSetCount = 1, .pSetLayouts = &set_layout};
-    check(vkCreateDescriptorPool(device, &room, NULL, &request.descriptorPool));
-    VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                                  .descriptorCount = 1,
-                                  .descriptorType = type,
-                                  .pBufferInfo = &(VkDescriptorBufferInfo){results, 0, VK_WHOLE_SIZE}};
-    check(vkAllocateDescriptorSets(device, &request, &write.dstSet));
-    vkUpdateDescriptorSets(device, 1, &write, 0, NULL);
-    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, 1, &write.dstSet, 0, NULL);
-    return layout;
-}
-
-static void dispatch(VkDevice device, VkShaderModule module, VkBuffer results) {
-    VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO};
-    VkCommandBufferAllocateInfo request = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
-                                           .commandBufferCount = 1};
-    check(vkCreateCommandPool(device, &pool, NULL, &request.commandPool));
-    VkCommandBuffer commands;
-    check(vkAllocateCommandBuffers(device, &request, &commands));
-    check(vkBeginCommandBuffer(commands,
-                               &(VkCommandBufferBeginInfo){.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO}));
-
-    VkComputePipelineCreateInfo info = {.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-                                        .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                                                  .stage = VK_SHADER_STAGE_COMPUTE_BIT,
-                                                  .module = module,
-                                                  .pName = "main"},
-                                        .layout = bind_results(device, commands, results)};
-    VkPipeline pipeline;
-    check(vkCreateComputePipelines(device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline));
-    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
-    vkCmdDispatch(commands, COUNT, 1, 1);
-    VkMemoryBarrier to_host = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, VK_ACCESS_SHADER_WRITE_BIT,
-                               VK_ACCESS_HOST_READ_BIT};
-    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &to_host, 0,
-                         NULL, 0, NULL);
-    check(vkEndCommandBuffer(commands));
-
-    VkQueue queue;
-    vkGetDeviceQueue(device, 0, 0, &queue);
-    VkSubmitInfo work = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands};
-    check(vkQueueSubmit(queue, 1, &work, VK_NULL_HANDLE));
-    check(vkQueueWaitIdle(queue));
-}
-
-int main(int argument_count, char **arguments) {
-    VkPhysicalDevice physical;
-    VkDevice device = open_device(&physical);
-    VkShaderModule module = compile_expression(device, argument_count > 1 ? arguments[1] : "x * x");
-    void *results;
-    dispatch(device, module, create_results(physical, device, &results));
-    for (int x = 0; x < COUNT; x++)
-        printf("%g%c", ((const float *)results)[x], x + 1 < COUNT ? ' ' : '\n');
     return EXIT_SUCCESS;
 }

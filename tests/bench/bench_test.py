@@ -50,6 +50,10 @@ class BenchTest(InScratchFolder):
         )
         self.assertEqual(len(results["driver"]), 12)
         self.assertEqual(results["batch"][-1]["jobs"], 10_000)
+        shipped = results["shipped"][0]
+        self.assertEqual(shipped["loose"], sum(shader["modules"]["hlslc -Os"]["size"] for shader in results["shaders"]))
+        self.assertLess(0, shipped["packed"])
+        self.assertLess(shipped["packed"], shipped["archived"] / 2)
 
     def test_a_folder_is_measured_beside_the_peers(self) -> None:
         (self.folder / "<a>_ps.hlsl").write_text(PIXEL_SHADER)

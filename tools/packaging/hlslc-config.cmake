@@ -1,5 +1,5 @@
-# find_package(hlslc) gives hlslc_add_shaders() and the targets hlslc::hlslc (the program), hlslc::library (shared) and
-# hlslc::static_library.
+# find_package(hlslc) gives hlslc_add_shaders(), hlslc_add_pack() and the targets hlslc::hlslc (the program), hlslc::library
+# (shared), hlslc::static_library and hlslc::pack_reader.
 cmake_policy(VERSION 3.20)
 
 # With a merged /usr, this file may be found through the link /lib, and there is no /include.
@@ -17,6 +17,13 @@ if(NOT TARGET hlslc::hlslc)
         IMPORTED_LOCATION "${_hlslc_prefix}/lib/libhlslc.a"
         INTERFACE_INCLUDE_DIRECTORIES "${_hlslc_prefix}/include"
         INTERFACE_LINK_LIBRARIES "SPIRV-Tools;stdc++;m")
+    # As sources, so that it is built for whatever the game is built for.
+    file(GLOB _hlslc_reader "${_hlslc_prefix}/share/hlslc/pack-reader/*.c")
+    add_library(hlslc::pack_reader INTERFACE IMPORTED)
+    set_target_properties(hlslc::pack_reader PROPERTIES
+        INTERFACE_SOURCES "${_hlslc_reader}"
+        INTERFACE_COMPILE_FEATURES c_std_11
+        INTERFACE_INCLUDE_DIRECTORIES "${_hlslc_prefix}/include")
 endif()
 
 # For each of the sources, the name of its modules: that of its file, with its folder where another source shares it.
@@ -141,4 +148,52 @@ function(hlslc_add_shaders target)
         _hlslc_add_permutations("${path}" "${name}" "${own_flags}" "${given_PERMUTATIONS}")
     endforeach()
     add_custom_target(${target} ALL DEPENDS ${modules})
+    set(files ${modules})
+    if(given_REFLECT)
+        list(TRANSFORM modules REPLACE "[.]spv$" ".json")
+        list(APPEND files ${modules})
+    endif()
+    set_target_properties(${target} PROPERTIES HLSLC_FILES "${files}")
+endfunction()
+
+# hlslc_add_pack(TARGET FROM shaders... [OUTPUT file] [ROOT folder] [MAX_SIZE bytes])
+# Makes TARGET.spvpack of all that those targets of hlslc_add_shaders make. Each file is named from ROOT on, which is the
+# folder spirv by default: shaders/a.spv.
+function(hlslc_add_pack target)
+    cmake_parse_arguments(PARSE_ARGV 1 given "" "OUTPUT;ROOT;MAX_SIZE" "FROM")
+    if(NOT given_FROM OR given_UNPARSED_ARGUMENTS OR given_KEYWORDS_MISSING_VALUES)
+        message(FATAL_ERROR "Usage: hlslc_add_pack(TARGET FROM shaders...)")
+    endif()
+    if(NOT given_OUTPUT)
+        set(given_OUTPUT "${target}.spvpack")
+    endif()
+    if(NOT given_ROOT)
+        set(given_ROOT spirv)
+    endif()
+    get_filename_component(pack "${given_OUTPUT}" ABSOLUTE BASE_DIR "${CMAKE_CURRENT_BINARY_DIR}")
+    get_filename_component(root "${given_ROOT}" ABSOLUTE BASE_DIR "${CMAKE_CURRENT_BINARY_DIR}")
+    get_filename_component(folder "${pack}" DIRECTORY)
+    list(TRANSFORM given_MAX_SIZE PREPEND --max-size=)
+
+    set(files)
+    foreach(shaders IN LISTS given_FROM)
+        get_target_property(own_files ${shaders} HLSLC_FILES)
+        if(NOT own_files)
+            message(FATAL_ERROR "hlslc_add_pack: ${shaders} is no target of hlslc_add_shaders")
+        endif()
+        list(APPEND files ${own_files})
+    endforeach()
+    # A game has more modules than a command line can hold. The file is written only when it changes.
+    set(listing "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.modules")
+    list(JOIN files "\"\n\"" lines)
+    file(CONFIGURE OUTPUT "${listing}" CONTENT "\"@lines@\"\n" @ONLY)
+    add_custom_command(
+        OUTPUT "${pack}"
+        COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
+        COMMAND hlslc::hlslc "--pack=${pack}" "--pack-root=${root}" ${given_MAX_SIZE} "@${listing}"
+        DEPENDS ${files} "${listing}" hlslc::hlslc
+        COMMENT "Packing ${given_OUTPUT}"
+        VERBATIM)
+    add_custom_target(${target} ALL DEPENDS "${pack}")
+    add_dependencies(${target} ${given_FROM})
 endfunction()
