@@ -11,11 +11,18 @@ from bench.shaders import Shader
 # Each with how often it compiles every shader.
 WAYS = {"one process a shader": 1, "batch, 1 thread": 1, "batch, 2 threads": 1, "2 batches at once, 1 thread each": 2}
 LONG_BATCHES = (1_000, 10_000)
+AMPLE_SIZE = 1 << 30
 
 
 def job_arguments(harness: Harness, shaders: list[Shader], count: int, name: str = "job") -> list[list[str]]:
+    """Each repetition has a limit of its own, which keeps its jobs from being the twins of earlier ones."""
     return [
-        [*shader.arguments, "-Os", "-Fo", str(harness.scratch / f"{name} {index}.spv")]
+        [
+            *shader.arguments,
+            "-Os",
+            f"--max-size={AMPLE_SIZE + index // len(shaders)}",
+            *("-Fo", str(harness.scratch / f"{name} {index}.spv")),
+        ]
         for index, shader in enumerate(islice(cycle(shaders), count))
     ]
 

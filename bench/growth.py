@@ -1,5 +1,6 @@
 """How time and memory grow: generated shaders of one size and of ten times that size."""
 
+import random
 from collections.abc import Callable
 
 from bench.harness import Harness, fastest_of, progress
@@ -9,6 +10,16 @@ from bench.results import Cost, GrowthResult
 def compute_shader(declarations: list[str], body: list[str]) -> str:
     start = ["[numthreads(64, 1, 1)] void main(uint id : SV_DispatchThreadID) {", "float4 x = data[id];"]
     return "\n".join(["RWStructuredBuffer<float4> data;", *declarations, *start, *body, "data[id] = x; }", ""])
+
+
+def unlike_work(index: int) -> str:
+    """Code on `x` that seldom recurs. What does is outlined, and then neither later passes nor the validator see it."""
+    chance = random.Random(index)
+    term = f"data[{index}]"
+    for _ in range(3):
+        function = chance.choice(["sin", "cos", "exp2", "log2", "sqrt", "rsqrt", "frac", "floor", "ceil", "tan"])
+        term = f"{function}(x {chance.choice('+-*/')} {term})"
+    return f"x = {term};"
 
 
 def statements(count: int) -> str:
@@ -22,6 +33,35 @@ def branches(count: int) -> str:
 def functions(count: int) -> str:
     declarations = [f"float4 f{i}(float4 v) {{ return normalize(v * {i}.5 + data[{i}]); }}" for i in range(count)]
     return compute_shader(declarations, [f"x = f{i}(x) + f{i}(x.wzyx);" for i in range(count)])
+
+
+def unlike_branches(count: int) -> str:
+    return compute_shader([], [f"if (x.x > {i}) {{ {unlike_work(i)} data[{i}] = x; }}" for i in range(count)])
+
+
+def unlike_loops(count: int) -> str:
+    return compute_shader([], [f"while (x.x < {i}) {{ {unlike_work(i)} }}" for i in range(count)])
+
+
+def unlike_functions(count: int) -> str:
+    declarations = [
+        f"float4 f{i}(float4 x) {{ if (x.x > {i}) {{ {unlike_work(i)} }} {unlike_work(count + i)} return x; }}"
+        for i in range(count)
+    ]
+    return compute_shader(declarations, [f"x = f{i}(x) + f{i}(x.wzyx);" for i in range(count)])
+
+
+def switch_cases(count: int) -> str:
+    return compute_shader([], ["switch (id) {", *(f"case {i}: {unlike_work(i)} break;" for i in range(count)), "}"])
+
+
+def resources(count: int) -> str:
+    return compute_shader([f"Texture2D t{i};" for i in range(count)], [f"x += t{i}[id.xx];" for i in range(count)])
+
+
+def template_instances(count: int) -> str:
+    template = "template <int N> float4 f(float4 v) { return v.yzwx * N + data[N]; }"
+    return compute_shader([template], [f"x = f<{i}>(x);" for i in range(count)])
 
 
 def local_variables(count: int) -> str:
@@ -53,6 +93,12 @@ GENERATORS: dict[str, tuple[Callable[[int], str], int]] = {
     "statements": (statements, 1400),
     "branches": (branches, 1000),
     "functions": (functions, 1000),
+    "unlike branches": (unlike_branches, 400),
+    "unlike loops": (unlike_loops, 200),
+    "unlike functions": (unlike_functions, 400),
+    "switch cases": (switch_cases, 1000),
+    "resources": (resources, 1000),
+    "template instances": (template_instances, 1000),
     "locals": (local_variables, 1500),
     "macros": (macros, 1200),
     "struct members": (struct_members, 1500),
