@@ -15,7 +15,6 @@ stripped_in_release(
 hlslc_program(
     name = "hlslc_with_symbols",
     srcs = ["//driver/program:main.c"],
-    static_srcs = ["//driver/program:small_blocks.c"],
     deps = ["//driver/program"],
 )
 

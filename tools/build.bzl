@@ -114,15 +114,11 @@ validator_choice = rule(
     implementation = _choose_validator,
 )
 
-def hlslc_program(name, srcs, deps, static_srcs = []):
+def hlslc_program(name, srcs, deps):
     """A program. Its release build is static if SPIRV-Tools is: loading libraries takes longer than most compilations."""
     cc_binary(
         name = name,
-        srcs = srcs + select({
-            _RELEASE: static_srcs if HAS_STATIC_TOOLS else [],
-            _RELEASE_FOR_MACOS: [],
-            "//conditions:default": [],
-        }),
+        srcs = srcs,
         copts = COPTS,
         linkopts = LINKOPTS + select({
             _RELEASE: ["-static", "-fno-pic"] if HAS_STATIC_TOOLS else [],  # the code is generated when it is linked

@@ -1,18 +1,12 @@
 load("//tools:build.bzl", "hlslc_room")
 
-exports_files([
-    "main.c",
-    "small_blocks.c",
-])
+exports_files(["main.c"])
 
 hlslc_room(
     name = "program",
     srcs = glob(
         ["*.c"],
-        exclude = [
-            "main.c",
-            "small_blocks.c",
-        ],
+        exclude = ["main.c"],
     ),
     linkopts = ["-pthread"],
     users = [""],
