@@ -23,6 +23,7 @@ enum {
     LONGEST_CHAIN = 32,
     MOST_CHAIN_WORDS = 1 << 19,
     MOST_CHAIN_IDS = 0xFFFF,
+    CHAIN_WORDS_PER_WORD = 32, // of the record itself, so that the size of an entry tells how long it can take
 };
 
 // The bytes that one or more names stand for.

@@ -103,7 +103,8 @@ static bool find_chain(const hlslc_pack *pack, uint32_t index, Chain *chain) {
         distance = chain->records[chain->length - 1].parent_distance;
     }
     bool is_alone = chain->length == 1 && chain->records[0].word_count == 0;
-    return (is_alone || chain->word_count < MOST_CHAIN_WORDS) && chain->id_count <= MOST_CHAIN_IDS;
+    return (is_alone || chain->word_count < MOST_CHAIN_WORDS) && chain->id_count <= MOST_CHAIN_IDS &&
+           chain->word_count <= CHAIN_WORDS_PER_WORD * words_of(&chain->records[0]);
 }
 
 static size_t stored_size_of(const Chain *chain, uint32_t link) {

@@ -73,6 +73,7 @@ static void read_folder(Corpus *corpus, const char *folder) {
         corpus->groups[corpus->group_count - 1].count++;
         corpus->files[corpus->file_count++] = read_file(folder, entries[index]->d_name);
     }
+    free((void *)entries); // the names stay
 }
 
 static int step(Learner *learner, float gradient, float rate, float least, float most) {

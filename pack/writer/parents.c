@@ -1,14 +1,17 @@
 // Records are compared by their phrases: runs of three instructions without their ids, declarations, or lines of text.
 #include "pack/writer/parents.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 enum { HOLDER_SLOTS = 7, MOST_HOLDERS = 1 << 21, FINALISTS = 8, MOST_VOTERS = 512, SAMPLING = 2 };
 
 // The work that a record's ancestors may take, for each of its words. Without any, it takes about five itself.
-enum { LEAST_WORK = 3, FURTHER_WORK = 11 };
+enum { LEAST_WORK = 2, FURTHER_WORK = 8 };
+static_assert(2 * (LEAST_WORK + FURTHER_WORK) + 2 <= CHAIN_WORDS_PER_WORD,
+              "each word of a chain is half a unit of work");
 // The work that a shared phrase is worth.
-enum { PHRASE_WORTH = 200 };
+enum { PHRASE_WORTH = 160 };
 
 // The first record that had a phrase, and the latest ones. Each is one more than its index.
 typedef struct Holders {

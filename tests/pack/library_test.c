@@ -193,6 +193,20 @@ Test(library, every_changed_byte_and_every_cut_is_noticed) {
     free(written.bytes);
 }
 
+// Else a small pack could have thousands of tiny entries that each take as long as a huge one.
+Test(library, a_tiny_entry_cannot_have_a_large_chain) {
+    PackInput inputs[] = {{"a", (const uint8_t *)source, 200}, {"b", (const uint8_t *)source + 200, 201}};
+    hlslc_pack pack;
+    hlslc_pack_entry entry;
+    WrittenPack written = must_write(inputs, 2, &pack);
+    uint8_t *fields = written.bytes + load_word(written.bytes + PACK_HEADER_SIZE) + 4;
+    for (uint8_t size = 4; size <= 8; size += 4) {
+        memcpy(fields, (uint8_t[]){size, 1, 0}, 3);
+        cr_expect_eq(hlslc_pack_find(&pack, "b", &entry), size == 4 ? HLSLC_PACK_DAMAGED : HLSLC_PACK_OK);
+    }
+    free(written.bytes);
+}
+
 Test(library, unsafe_names_are_neither_written_nor_read) {
     static const char *const names[] = {"../abc", "a/../b",  "/a/bcd", "a\\bcde", "c:/abc", "a//bcd", "./abcd",
                                         "abcde/", "a\nbcde", "abcde.", "abcd /",  "a/NuL.", "Com1.x", "aux .x"};
