@@ -21,7 +21,7 @@ enum {
     CHUNK_SIZE = 64 * 1024,
     // Larger requests get a chunk of their own, which bounds what is wasted at the end of a shared one.
     LARGE_REQUEST = CHUNK_SIZE / 4,
-    ZEROED_AT_ONCE = 4096,
+    ZEROED_AT_ONCE = 2048, // beyond this, memset turns to an instruction that is slow to start
 };
 
 struct ArenaChunk {

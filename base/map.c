@@ -1,7 +1,7 @@
 // Open addressing with linear probing, at most half full.
 #include "base/map.h"
 
-enum { FIRST_CAPACITY = 16, SMALL_CAPACITY = 256 };
+enum { FIRST_CAPACITY = 16, ROOMY_CAPACITY = 128, SMALL_CAPACITY = 256 };
 
 struct MapEntry {
     uint64_t key;
@@ -27,6 +27,10 @@ static void grow(Map *map, Arena *arena) {
             *probe(&grown, map->entries[index].key) = map->entries[index];
     }
     *map = grown;
+}
+
+Map map_with_room(Arena *arena) {
+    return (Map){.entries = ARENA_ARRAY(arena, MapEntry, ROOMY_CAPACITY), .capacity = ROOMY_CAPACITY};
 }
 
 void *map_find(const Map *map, uint64_t key) {

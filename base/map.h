@@ -17,6 +17,9 @@ void *map_find(const Map *map, uint64_t key);
 // The key's value cell, NULL when new. It is valid until the next insertion.
 void **map_slot(Map *map, Arena *arena, uint64_t key);
 
+// Empty, with room for some dozens of keys. It spares a map that is made again and again its first growths.
+Map map_with_room(Arena *arena);
+
 static inline uint64_t pointer_key(const void *pointer) {
     return (uint64_t)(uintptr_t)pointer;
 }

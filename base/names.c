@@ -61,8 +61,8 @@ Name *names_intern_hashed(NameTable *table, Arena *arena, const char *text, size
     Name **slot = probe(table, text, length, hash);
     if (*slot != NULL)
         return *slot;
-    Name *name = ARENA_NEW(arena, Name);
-    name->text = arena_copy_text(arena, text, length);
+    Name *name = arena_allocate(arena, sizeof(Name) + length + 1); // one line of the cache holds both, as a rule
+    name->text = length > 0 ? memcpy(name + 1, text, length) : (const char *)(name + 1);
     name->length = (uint32_t)length;
     name->hash = hash;
     name->id = ++table->count;

@@ -88,7 +88,9 @@ static void hoist_from_region(Hoister *hoister, IrRegion *region) {
 }
 
 bool hoist_pass(Optimizer *optimizer, IrFunction *function) {
-    Hoister hoister = {.scratch = optimizer->scratch, .exits_before = {.arena = optimizer->scratch}};
+    Hoister hoister = {.scratch = optimizer->scratch,
+                       .latest = map_with_room(optimizer->scratch),
+                       .exits_before = {.arena = optimizer->scratch}};
     hoist_from_region(&hoister, function->body);
     return hoister.has_changed;
 }

@@ -37,6 +37,7 @@ static uint32_t common_length(const Listing *listing, uint32_t start, uint32_t o
         const IrValue *one = listing->steps.items[start + length].instruction,
                       *other = listing->steps.items[other_start + length].instruction;
         bool agrees = length < LONGEST && start + length < other_start && other != NULL &&
+                      listing->steps.items[start + length].form == listing->steps.items[other_start + length].form &&
                       can_hold(listing, start, start + length) && is_alike(one, other);
         for (uint32_t i = 0; agrees && i < one->operand_count; i++)
             agrees = operands_agree(listing, &one->operands[i], start, &other->operands[i], other_start);

@@ -19,13 +19,18 @@ static void list_region(Listing *listing, IrFunction *function, const IrRegion *
 }
 
 static void link_alike_starts(Listing *listing) {
-    Map later = {0};
+    Map later = map_with_room(listing->arena);
+    uint64_t form = 0;
     for (uint32_t place = listing->steps.count - 1; place-- > 0;) {
         ListedStep *step = &listing->steps.items[place];
-        if (step[0].instruction == NULL || ir_has_trait(step[0].instruction, IR_EXITS) || step[1].instruction == NULL)
+        if (step[0].instruction == NULL)
             continue;
-        void **next = map_slot(&later, listing->arena,
-                               hash_combine(hash_form(step[0].instruction) * 3, hash_form(step[1].instruction)));
+        uint64_t next_form = form;
+        form = hash_form(step[0].instruction);
+        step->form = (uint32_t)form;
+        if (ir_has_trait(step[0].instruction, IR_EXITS) || step[1].instruction == NULL)
+            continue;
+        void **next = map_slot(&later, listing->arena, hash_combine(form * 3, next_form));
         step->next_alike = *next != NULL ? (uint32_t)((ListedStep *)*next - listing->steps.items) : 0;
         *next = step;
     }

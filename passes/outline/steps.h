@@ -10,6 +10,7 @@ typedef struct ListedStep {
     uint32_t end;        // the place after all that it owns
     uint32_t last_use;   // the last place that uses it or one of its phis
     uint32_t next_alike; // the next place whose first two steps are alike, or zero
+    uint32_t form;       // equal for instructions that are alike, and so a quick way to tell most others apart
 } ListedStep;
 
 typedef struct Listing {

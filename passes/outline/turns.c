@@ -19,8 +19,8 @@ static bool have_same_regions(const IrValue *one, const IrValue *other) {
 
 static bool repeats(const Listing *listing, uint32_t place, uint32_t period) {
     const ListedStep *step = &listing->steps.items[place], *earlier = step - period;
-    return step->instruction != NULL && step->instruction->region != NULL && step->end == earlier->end + period &&
-           is_alike(step->instruction, earlier->instruction) &&
+    return step->form == earlier->form && step->instruction != NULL && step->instruction->region != NULL &&
+           step->end == earlier->end + period && is_alike(step->instruction, earlier->instruction) &&
            (!ir_has_trait(step->instruction, IR_HAS_REGIONS) ||
             have_same_regions(step->instruction, earlier->instruction));
 }

@@ -5,7 +5,7 @@
 enum { INLINE_OPERANDS = 4, MOST_USES_SEARCHED = 32, MOST_DRAFTS_SEARCHED = 64 };
 
 struct Draft {
-    IrValue value; // `next` is the instruction that it has become
+    IrValue value; // `next` is the instruction that it has become, and `bits` its price once that is known
     IrUse operands[INLINE_OPERANDS];
     uint32_t literals[INLINE_OPERANDS];
 };

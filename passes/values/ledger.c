@@ -118,7 +118,7 @@ Price ledger_begin_trial(Ledger *ledger, const IrValue *instruction) {
     return count_contents(ledger, instruction, -1, 0);
 }
 
-Price ledger_price(Ledger *ledger, IrValue *value) {
+static Price count_and_undo(Ledger *ledger, IrValue *value) {
     uint32_t length = ledger->trial.count;
     ledger->is_pricing = true;
     Price price = count_value(ledger, value, 1, 0);
@@ -127,9 +127,19 @@ Price ledger_price(Ledger *ledger, IrValue *value) {
     return price;
 }
 
+// A search asks again and again for its best draft, which lasts only as long as the trial and so can keep its price.
+// Without a census, that would change with each constant that a rule makes.
+Price ledger_price(Ledger *ledger, IrValue *value) {
+    if (!is_draft(value) || ledger->type_uses == NULL)
+        return count_and_undo(ledger, value);
+    if (value->bits == 0)
+        value->bits = count_and_undo(ledger, value);
+    return value->bits;
+}
+
 Price ledger_price_of_moves(Ledger *ledger, IrValue *value) {
     ledger->counts_only_moves = true;
-    Price price = ledger_price(ledger, value);
+    Price price = count_and_undo(ledger, value);
     ledger->counts_only_moves = false;
     return price;
 }

@@ -24,7 +24,7 @@ static bool has_private_operand(const IrValue *instruction) {
 // Most instructions are the only user of an operand, and so have no equal. They are only marked with the walk, and
 // enter the map if that operand gains users.
 bool number_values_pass(Optimizer *optimizer, IrFunction *function) {
-    Map latest = {0};
+    Map latest = map_with_room(optimizer->scratch);
     uint32_t walk = ir_start_walk(optimizer->module);
     uint32_t stretch = 1; // numbers the runs of code in which the same lanes are active
     bool has_changed = false;

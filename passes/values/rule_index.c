@@ -7,24 +7,27 @@ const Rule *const rule_tables[] = {composite_rules,  identity_rules, lane_rules,
                                    boolean_rules,    select_rules,   integer_rules,  bit_rules,    float_rules,
                                    definition_rules, fusion_rules,   constant_rules, field_rules,  NULL};
 
-static void append(Arena *arena, RuleLink **list, const Rule *rule) {
-    while (*list != NULL)
-        list = &(*list)->next;
-    *list = ARENA_NEW(arena, RuleLink);
-    (*list)->rule = rule;
+static void prepend(Arena *arena, RuleLink **list, const Rule *rule) {
+    RuleLink *link = ARENA_NEW(arena, RuleLink);
+    *link = (RuleLink){rule, *list};
+    *list = link;
 }
 
 static void add_rule(Arena *arena, RuleIndex *index, const Rule *rule) {
     if (rule->root_traits != 0)
-        append(arena, &index->by_traits, rule);
+        prepend(arena, &index->by_traits, rule);
     for (uint32_t i = 0; i < MOST_ROOTS && rule->roots[i] != 0; i++)
-        append(arena, &index->by_root[rule->roots[i]], rule);
+        prepend(arena, &index->by_root[rule->roots[i]], rule);
 }
 
 const RuleIndex *index_rules(Arena *arena, const Options *options, RuleTier first, RuleTier tier) {
     RuleIndex *index = ARENA_NEW(arena, RuleIndex);
-    for (const Rule *const *table = rule_tables; *table != NULL; table++) {
-        for (const Rule *rule = *table; rule->rewrite != NULL; rule++) {
+    for (size_t table = COUNT_OF(rule_tables) - 1; table-- > 0;) {
+        const Rule *rule = rule_tables[table];
+        while (rule->rewrite != NULL)
+            rule++;
+        while (rule != rule_tables[table]) {
+            rule--;
             bool is_wanted =
                 rule->tier == tier || (rule->tier >= first && rule->tier < tier && rule->tier != TIER_COMBINE);
             FOR_EACH(name, options->disabled_rules)
