@@ -99,6 +99,13 @@ Test(batch, missing_folders_are_created_for_what_is_written) {
                      "logs/all.txt out/1 out/1/deep/a.spv out/2 out/2/deep/a.spv rules/1.d rules/2.d\n");
 }
 
+Test(batch, a_pack_gets_its_folder_and_the_names_in_it_get_none) {
+    write_file("jobs", "-T cs_6_0 a.hlsl --matrix=A=1,2 -Fo inside/{A}.spv\n");
+    expect_text(must_run("hlslc --batch jobs --pack=out/all.pack -MF out/all.d && test ! -e inside && cat out/all.d"),
+                "a.hlsl common.h");
+    expect_text(must_run("hlslc --list-pack=out/all.pack"), "inside/2.spv");
+}
+
 Test(batch, a_new_folder_hides_no_clash) {
     write_file("jobs", "-Fo new/a.spv\n-Fo ./new/b/../a.spv\n-Fo other/../common.h\n-Fo common.h/x/a.spv\n-Fo last/\n");
     expect_text(run_shell("hlslc -T cs_6_0 a.hlsl -DA=1 --batch jobs").errors, "is also written by jobs:1",

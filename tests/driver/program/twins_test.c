@@ -36,8 +36,9 @@ static bool accept_module(Compilation *compilation, IrWords words) {
 static Sharing run_trial(TwinCache *cache, const char *flags) {
     static const Shortcuts shortcuts = {recall_all, recall_back_end, accept_module};
     Arena arena = {0};
-    Trial trial = {.job = {.compilation = {.arena = &arena, .shortcuts = &shortcuts}, .invocation = {"hlslc"}},
-                   .search = {.cache = cache, .arena = &arena}};
+    Trial trial = {
+        .job = {.compilation = {.arena = &arena, .shortcuts = &shortcuts}, .invocation = {.program_name = "hlslc"}},
+        .search = {.cache = cache, .arena = &arena}};
     const char *line = arena_format(&arena, "-T cs_6_0 -Fo a.spv %s", flags);
     split_arguments(&arena, line, strlen(line), &trial.job.invocation.arguments);
     run_job(&trial.job);
@@ -103,7 +104,8 @@ Test(twins, are_forgotten_beyond_the_budget) {
     Arena arena = {0};
     for (uint32_t value = 0; value < 40; value++) {
         const char *flags = arena_format(&arena, "a.hlsl -DUNCALLED=1 -DWARNS=%u", value);
-        cr_expect(run_trial(&cache, flags) == NOTHING && run_trial(&cache, flags) == ALL);
+        cr_expect(run_trial(&cache, flags) == NOTHING);
+        cr_expect(run_trial(&cache, flags) == ALL);
         cr_expect(cache.size < (size_t)2 * BUDGET);
     }
     cr_expect(run_trial(&cache, "a.hlsl -DUNCALLED=1 -DWARNS=0") == NOTHING);
