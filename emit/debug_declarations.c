@@ -116,7 +116,7 @@ static Id static_id(DebugWriter *writer, const IrStatic *variable) {
     return emitter->values[value->id].id;
 }
 
-// The validator takes no specialization constant as a variable.
+// The validator takes neither a specialization constant nor a native heap as a variable.
 static void write_globals(DebugWriter *writer) {
     Map described = {0};
     for (uint32_t i = 0; i < writer->debug->statics.count && has_room(writer); i++) {
@@ -128,7 +128,7 @@ static void write_globals(DebugWriter *writer) {
     FOR_EACH(global, writer->emitter->module->globals) {
         const IrValue *value = (*global)->value;
         Id id = writer->emitter->values[value->id].id;
-        if (id == 0 || value->op != IR_GLOBAL || (*global)->name == NULL || !has_room(writer) ||
+        if (id == 0 || value->op != IR_GLOBAL || is_heap_view(value) || (*global)->name == NULL || !has_room(writer) ||
             map_find(&described, pointer_key(value)) != NULL)
             continue;
         const IrType *type = form_of(writer->emitter, value)->element;
