@@ -13,11 +13,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 KNOWN_FAILURES = Path(__file__).with_name("known_failures.txt")
-SUITES = ["seeds", "samples", "dxc", "language", "errors", "execution", "reports", "glslang"]
-# These ask for features that we do not have. They may be refused, but must not crash.
-CRASH_ONLY_SUITES = ["frontier"]
-# The kinds of the suite `faults` that pass, at each of these levels. Its other kinds must not crash.
-FAULT_KINDS = ["uniformity", "floats", "memory", "validity", "templates", "bitfields", "drop-in", "diagnostics"]
+SUITES = ["seeds", "samples", "dxc", "language", "errors", "execution", "reports", "glslang", "frontier"]
+# A case of `frontier` may be refused in these words: for work graphs, or for allowing only NVIDIA's extension.
+FRONTIER_REFUSALS = ["work graphs", "NVIDIA's older extension", "-fspv-extension does not allow"]
+
 FAULT_LEVELS = "03s"
 # Shaders of our own that need a newer lavapipe or validator than Debian's, which `check` brings along.
 OWN_SUITE = Path(__file__).resolve().with_name("own") / "own.jsonl"
@@ -28,7 +27,6 @@ class Outcome(NamedTuple):
     case: str  # as known_failures.txt names it
     step: str  # that failed, or nothing
     detail: str
-    must_pass: bool = True
 
 
 def case_of(line: str) -> str:
@@ -46,23 +44,25 @@ def run_tool(tool: Path, compiler: Path, suites: list[str], level: str) -> Any:
         return json.loads(report.read_text())
 
 
+def is_beyond_limits(suite: str, result: Any) -> bool:
+    is_refused = suite == "frontier" and result["failed"] == "compile"
+    return is_refused and any(words in result["detail"] for words in FRONTIER_REFUSALS)
+
+
 def run_suites(folder: Path, compiler: Path) -> list[Outcome]:
-    report = run_tool(folder / "check", compiler, SUITES + CRASH_ONLY_SUITES, "s")
+    report = run_tool(folder / "check", compiler, SUITES, "s")
+
     return [
-        Outcome(f"{suite} {result['id']}", result["failed"], result["detail"], suite in SUITES)
-        for suite in SUITES + CRASH_ONLY_SUITES
+        Outcome(f"{suite} {result['id']}", result["failed"], result["detail"])
+        for suite in SUITES
         for result in report[suite]
+        if not is_beyond_limits(suite, result)
     ]
 
 
 def run_faults(folder: Path, compiler: Path) -> list[Outcome]:
     return [
-        Outcome(
-            f"faults {result['id']}",
-            result["failed"],
-            f"at -O{level}: {result['detail']}",
-            result["id"].split("/")[0] in FAULT_KINDS,
-        )
+        Outcome(f"faults {result['id']}", result["failed"], f"at -O{level}: {result['detail']}")
         for level in FAULT_LEVELS
         for result in run_tool(folder / "check", compiler, ["faults"], level)["faults"]
     ]
@@ -97,9 +97,8 @@ def main() -> int:
     runs = (run_suites, run_faults, run_own, run_consumers)
     outcomes = [outcome for run in runs for outcome in run(options.folder, options.compiler)]
     failures = [outcome for outcome in outcomes if outcome.step]
-    new = [
-        failure for failure in failures if failure.step == "crash" or (failure.must_pass and failure.case not in known)
-    ]
+    new = [failure for failure in failures if failure.step == "crash" or failure.case not in known]
+
     mended = known & {outcome.case for outcome in outcomes} - {failure.case for failure in failures}
     for failure in new:
         print(f"{failure.case}: {failure.step}: {failure.detail}")
