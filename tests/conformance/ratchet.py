@@ -16,7 +16,6 @@ KNOWN_FAILURES = Path(__file__).with_name("known_failures.txt")
 SUITES = ["seeds", "samples", "dxc", "language", "errors", "execution", "reports", "glslang", "frontier"]
 # A case of `frontier` may be refused in these words: for work graphs, or for allowing only NVIDIA's extension.
 FRONTIER_REFUSALS = ["work graphs", "NVIDIA's older extension", "-fspv-extension does not allow"]
-
 FAULT_LEVELS = "03s"
 # Shaders of our own that need a newer lavapipe or validator than Debian's, which `check` brings along.
 OWN_SUITE = Path(__file__).resolve().with_name("own") / "own.jsonl"
@@ -51,7 +50,6 @@ def is_beyond_limits(suite: str, result: Any) -> bool:
 
 def run_suites(folder: Path, compiler: Path) -> list[Outcome]:
     report = run_tool(folder / "check", compiler, SUITES, "s")
-
     return [
         Outcome(f"{suite} {result['id']}", result["failed"], result["detail"])
         for suite in SUITES
@@ -98,7 +96,6 @@ def main() -> int:
     outcomes = [outcome for run in runs for outcome in run(options.folder, options.compiler)]
     failures = [outcome for outcome in outcomes if outcome.step]
     new = [failure for failure in failures if failure.step == "crash" or failure.case not in known]
-
     mended = known & {outcome.case for outcome in outcomes} - {failure.case for failure in failures}
     for failure in new:
         print(f"{failure.case}: {failure.step}: {failure.detail}")
