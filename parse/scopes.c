@@ -40,6 +40,7 @@ void declare_at(Parser *parser, uint32_t level, Word *word, Symbol symbol) {
     bool is_plain_value = symbol.kind == SYMBOL_VALUE && !symbol.is_template;
     if (is_plain_value && !word->has_symbols && !word->type.exists)
         return;
+    bool is_only_global = level == 0 && (!word->has_symbols || word->global_symbol != NULL) && !word->type.exists;
     word->has_symbols = true;
     word->names_template |= symbol.is_template;
     void **slot = map_slot(&parser->symbols, parser->arena, symbol_key(scope_at(parser, level), word));
@@ -47,6 +48,7 @@ void declare_at(Parser *parser, uint32_t level, Word *word, Symbol symbol) {
     // An ordinary overload does not hide a function template.
     if (!(is_plain_value && earlier != NULL && earlier->kind == SYMBOL_VALUE))
         *slot = arena_copy(parser->arena, &symbol, sizeof symbol);
+    word->global_symbol = is_only_global ? *slot : NULL;
 }
 
 void declare(Parser *parser, Word *word, Symbol symbol) {
@@ -102,7 +104,8 @@ Symbol find_symbol(Parser *parser, const Word *word) {
     if (!word->has_symbols && !word->type.needs_vk_scope)
         return (Symbol){.kind = word->type.exists ? SYMBOL_BUILTIN_TYPE : SYMBOL_UNKNOWN};
     parser->search_count++;
-    Symbol symbol = {.kind = SYMBOL_UNKNOWN};
+    Symbol symbol =
+        word->global_symbol != NULL ? *(const Symbol *)word->global_symbol : (Symbol){.kind = SYMBOL_UNKNOWN};
     for (uint32_t level = parser->open_scopes.count; symbol.kind == SYMBOL_UNKNOWN && level-- > 0;) {
         if (parser->open_scopes.items[level] != NULL)
             symbol = search(parser, parser->open_scopes.items[level], word, false, 0);

@@ -52,6 +52,7 @@ typedef struct Word {
         struct Macro *macro;           // of an identifier
         const struct Literal *literal; // of a number, once it has been read
     };
+    const void *global_symbol; // the parser's, while no other scope declares the word
     Modifiers modifiers;
     uint16_t parameter; // its position from 1, while a macro with such a parameter is being defined
     uint8_t keyword;    // a TokenKind; TOKEN_IDENTIFIER if it is no keyword

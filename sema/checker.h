@@ -39,6 +39,7 @@ typedef struct Checker {
     Map symbols;               // of all scopes
     Map specialized_lengths;   // by a hash of their parts
     Map empty_arrays;          // by their element
+    Map intrinsics;            // the overloads of the names that have been called
     Map attributes;            // belongs to sema/declarations/attributes.c
     LIST(Nominee) nominees;    // of the search in progress
     LIST(Record *) associated; // likewise

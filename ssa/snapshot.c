@@ -2,7 +2,7 @@
 // bytes. A field that is added to the IR must be added here; tests/ssa/snapshot_test.c notices one.
 #include "ssa/snapshot.h"
 
-enum { BUFFER_SIZE = 4096, LONGEST_NUMBER = 10 };
+enum { BUFFER_SIZE = 4096, LONGEST_NUMBER = 11 };
 
 typedef struct Writer {
     Text *snapshot;
@@ -17,15 +17,22 @@ static void flush(Writer *writer) {
     writer->length = 0;
 }
 
-// Seven bits to a byte.
+// Seven bits to a byte. Most numbers take one or two, and which is hard to predict.
 static inline void put(Writer *writer, uint64_t number) {
     if (writer->length > BUFFER_SIZE - LONGEST_NUMBER)
         flush(writer);
     size_t length = writer->length;
-    for (; number >= 0x80; number >>= 7)
+    for (; number >= 0x4000; number >>= 7)
         writer->buffer[length++] = (char)(number | 0x80);
-    writer->buffer[length] = (char)number;
-    writer->length = length + 1;
+    bool takes_two = number >= 0x80;
+    writer->buffer[length] = (char)((number & 0x7F) | (uint64_t)takes_two << 7);
+    writer->buffer[length + 1] = (char)(number >> 7);
+    writer->length = length + 1 + takes_two;
+}
+
+static inline void put_distance(Writer *writer, uint32_t from, const IrValue *to) {
+    uint32_t distance = (to != NULL ? to->id + 1 : 0) - from;
+    put(writer, distance << 1 ^ (0 - (distance >> 31))); // with the sign in the lowest bit
 }
 
 static void put_numbers(Writer *writer, const uint32_t *numbers, uint32_t count) {
@@ -152,10 +159,10 @@ static void put_value(Writer *writer, const IrValue *value) {
     put(writer, type_number(value->type));
     put(writer, value->operand_count);
     for (uint32_t index = 0; index < value->operand_count; index++)
-        put(writer, number - value_number(value->operands[index].value));
+        put_distance(writer, number, value->operands[index].value);
     put(writer, value->use_count);
     for (const IrUse *use = value->uses; use != NULL; use = use->next) {
-        put(writer, value_number(use->user) - number);
+        put_distance(writer, number, use->user);
         put(writer, (uint64_t)(use - use->user->operands));
     }
     put_numbers(writer, value->literals, value->literal_count);

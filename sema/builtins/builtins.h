@@ -16,7 +16,7 @@ typedef struct Call {
     ExpressionList arguments;    // checked, but not converted; they may still have literal types
 } Call;
 
-bool is_intrinsic(const Checker *checker, const Name *name, bool is_vulkan);
+bool is_intrinsic(Checker *checker, const Name *name, bool is_vulkan);
 // Whether the call fits an intrinsic that can be used. Reports and changes nothing.
 bool intrinsic_accepts(Checker *checker, const Call *call);
 Expression *check_intrinsic_call(Checker *checker, const Call *call);

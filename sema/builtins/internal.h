@@ -33,7 +33,7 @@ typedef struct Match {
     uint64_t cost;
 } Match;
 
-Overloads find_intrinsic(const Checker *checker, const Name *name, bool is_vulkan);
+Overloads find_intrinsic(Checker *checker, const Name *name, bool is_vulkan);
 // The cheapest overload, or else the one that came closest. Its `builtin` is NULL if the object has none of them.
 Match resolve_overloads(Checker *checker, Overloads overloads, const Type *object, const Call *call);
 // SCALAR_KIND_COUNT if the domain refuses it.

@@ -99,16 +99,21 @@ Overloads find_overloads(Overloads table, const char *name) {
     return found;
 }
 
-Overloads find_intrinsic(const Checker *checker, const Name *name, bool is_vulkan) {
+Overloads find_intrinsic(Checker *checker, const Name *name, bool is_vulkan) {
     if (is_vulkan)
         return find_overloads(vulkan_table, name->text);
-    Overloads found = {0};
-    if (checker->options->dialect.glslang_intrinsics)
-        found = find_overloads(glslang_table, name->text);
-    return found.count > 0 ? found : find_overloads(intrinsic_table, name->text);
+    void **known = map_slot(&checker->intrinsics, checker->arena, name->id);
+    if (*known == NULL) {
+        Overloads found = {0};
+        if (checker->options->dialect.glslang_intrinsics)
+            found = find_overloads(glslang_table, name->text);
+        found = found.count > 0 ? found : find_overloads(intrinsic_table, name->text);
+        *known = arena_copy(checker->arena, &found, sizeof found);
+    }
+    return *(const Overloads *)*known;
 }
 
-bool is_intrinsic(const Checker *checker, const Name *name, bool is_vulkan) {
+bool is_intrinsic(Checker *checker, const Name *name, bool is_vulkan) {
     return find_intrinsic(checker, name, is_vulkan).count > 0;
 }
 
