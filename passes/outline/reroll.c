@@ -8,6 +8,9 @@
 
 enum { LEAST_TURNS = 3, MOST_TURNS = 64, LONGEST_TURN = 256, MOST_PERIODS_TRIED = 8, LEAST_GAIN = 4 };
 enum { MOST_DEPTH = 32 }; // with all that a turn can hold, far below the limit of nesting
+// A long, regular run that cannot be rolled would be weighed again from each of its steps. So starts are passed over
+// while the steps that have been compared exceed this allowance.
+enum { FIRST_ALLOWANCE = 1 << 18, ALLOWANCE_OF_STEP = 64 };
 enum { COST_TEST = 5 + 4 + 4, COST_TABLE = 3 + 4 + 4 + COST_TABLE_VARIABLE + COST_CHAIN_AND_LOAD };
 
 static uint32_t cost_of_turn(const Turns *turns) {
@@ -148,12 +151,13 @@ static void weigh(Turns turns, Proposal *best) {
 }
 
 // The last turn may be spoilt by what follows it, and so may the first, which a later start leaves out.
-static Proposal propose_at(IrModule *module, const Listing *listing, uint32_t start) {
+static Proposal propose_at(IrModule *module, const Listing *listing, uint32_t start, uint64_t *compared) {
     Proposal best = {0};
     uint32_t other = listing->steps.items[start].next_alike;
     for (uint32_t tries = 0;
          other != 0 && other - start <= LONGEST_TURN && tries < MOST_PERIODS_TRIED && best.gain == 0; tries++) {
         uint32_t period = other - start, count = count_like_turns(listing, start, period, MOST_TURNS);
+        *compared += (uint64_t)count * period;
         for (uint32_t fewer = 0; fewer < 2 && fewer < count && best.gain == 0; fewer++)
             weigh((Turns){module, listing, start, period, .count = count - fewer}, &best);
         other = listing->steps.items[other].next_alike;
@@ -164,9 +168,12 @@ static Proposal propose_at(IrModule *module, const Listing *listing, uint32_t st
 bool reroll_pass(Optimizer *optimizer) {
     Listing listing = list_steps(optimizer->scratch, optimizer->module);
     listing.arena = optimizer->function_scratch; // for the proposals at one start
+    uint64_t compared = 0;
     bool has_changed = false;
     for (uint32_t start = 1; start < listing.steps.count; start++, arena_reset(listing.arena)) {
-        Proposal best = propose_at(optimizer->module, &listing, start);
+        if (compared > FIRST_ALLOWANCE + (uint64_t)ALLOWANCE_OF_STEP * start)
+            continue;
+        Proposal best = propose_at(optimizer->module, &listing, start, &compared);
         if (best.gain == 0 || !decide(optimizer, DECIDE_OUTLINING, step_of_turn(&best.turns, 0, 0)->location, true))
             continue;
         roll(&best.turns, best.counter);
