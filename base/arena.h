@@ -30,6 +30,14 @@ static inline void *arena_allocate(Arena *arena, size_t size) {
     return memory;
 }
 
+// Windows' jmp_buf needs 16 bytes. For every other type, this compiles to the above.
+static inline void *arena_allocate_aligned(Arena *arena, size_t size, size_t alignment) {
+    if (alignment <= 8)
+        return arena_allocate(arena, size);
+    char *memory = arena_allocate(arena, size + alignment);
+    return memory == NULL ? NULL : memory + (0 - (uintptr_t)memory) % alignment;
+}
+
 typedef enum Direction { FORWARDS = 1, BACKWARDS = -1 } Direction;
 
 // For a walk that meets nodes roughly in the order of their allocation. Following pointers, the processor would wait
@@ -52,5 +60,5 @@ __attribute__((format(printf, 2, 0))) char *arena_format_list(Arena *arena, cons
 void arena_reset(Arena *arena);
 void arena_release(Arena *arena);
 
-#define ARENA_NEW(arena, Type) ((Type *)arena_allocate(arena, sizeof(Type)))
+#define ARENA_NEW(arena, Type) ((Type *)arena_allocate_aligned(arena, sizeof(Type), _Alignof(Type)))
 #define ARENA_ARRAY(arena, Type, count) ((Type *)arena_allocate(arena, sizeof(Type) * (size_t)(count)))

@@ -193,14 +193,14 @@ const char *native_open_to_read(const char *path, int *descriptor) {
     return windows_open(path, GENERIC_READ, OPEN_EXISTING, FILE_FLAG_SEQUENTIAL_SCAN, descriptor);
 }
 
-// A pipe ends with an error, and passes on its writer's empty writes.
+// A pipe ends with an error, and passes on its writer's empty writes. A socket passes for one, but cannot be peeked at.
 const char *native_read(int descriptor, void *bytes, size_t room, size_t *count) {
     HANDLE handle = windows_handle(descriptor);
     DWORD read = 0;
     bool has_succeeded = false;
     do {
         has_succeeded = ReadFile(handle, bytes, room < MAXLONG ? (DWORD)room : MAXLONG, &read, NULL);
-    } while (has_succeeded && read == 0 && GetFileType(handle) == FILE_TYPE_PIPE);
+    } while (has_succeeded && read == 0 && PeekNamedPipe(handle, NULL, 0, NULL, NULL, NULL));
     *count = read;
     return windows_problem(has_succeeded || GetLastError() == ERROR_BROKEN_PIPE || GetLastError() == ERROR_MORE_DATA);
 }

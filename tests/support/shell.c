@@ -14,6 +14,8 @@
 
 enum { COMMAND_SIZE = 4096 };
 
+static const char no_disassembler[] = "this build of hlslc has no disassembler";
+
 static Arena arena;
 static char *scratch_folder; // holds bin/, the captured streams, and work/, where the test runs
 
@@ -37,7 +39,11 @@ void leave_scratch_folder(void) {
 static ShellResult run_command(const char *command) {
     int status = system(arena_format(&arena, "(%s\n) >../output 2>../errors </dev/null", command));
     cr_assert(WIFEXITED(status));
-    return (ShellResult){WEXITSTATUS(status), read_file("../output"), read_file("../errors")};
+    ShellResult result = {WEXITSTATUS(status), read_file("../output"), read_file("../errors")};
+    if (getenv("HLSLC_LACKS_DISASSEMBLER") != NULL &&
+        (strstr(result.output, no_disassembler) || strstr(result.errors, no_disassembler)))
+        cr_skip_test("it needs the disassembler");
+    return result;
 }
 
 #define FORMAT_COMMAND(command, format) \
