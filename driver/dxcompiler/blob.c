@@ -126,7 +126,7 @@ static EncodedBytes without_byte_order_mark(EncodedBytes text) {
     return text;
 }
 
-EncodedBytes contents_of(Interface *blob) {
+EncodedBytes blob_contents(Interface *blob) {
     const BlobMethods *table = blob->methods;
     EncodedBytes contents = {.bytes = {table->get_pointer(blob), table->get_size(blob)}};
     Interface *encoded = NULL;
@@ -181,7 +181,7 @@ Status slice_blob(Interface *whole, uint32_t offset, uint32_t size, Interface **
         *blob = retain(whole);
         return STATUS_OK;
     }
-    Bytes bytes = contents_of(whole).bytes;
+    Bytes bytes = blob_contents(whole).bytes;
     if (offset > bytes.size || size > bytes.size - offset)
         return STATUS_WRONG_ARGUMENT;
     return create_blob((EncodedBytes){.bytes = {bytes.start + offset, size}}, BYTES_BORROWED, whole, blob);

@@ -14,7 +14,7 @@ typedef struct EncodedBytes {
 } EncodedBytes;
 
 // Of anyone's blob.
-EncodedBytes contents_of(Interface *blob);
+EncodedBytes blob_contents(Interface *blob);
 
 // UTF-8 and wide text lose a byte order mark and gain a terminator.
 Status copy_to_blob(EncodedBytes contents, Interface **blob);

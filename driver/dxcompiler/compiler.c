@@ -114,7 +114,7 @@ static Status compile_parts(Interface *source, const ArgumentParts *parts, Wide 
     if (status == STATUS_OK && last_flag != NULL)
         status = add_argument(list, last_flag);
     if (status == STATUS_OK)
-        status = compile_to_result(contents_of(source), arguments_of(list), handler, &operation_result_id, result);
+        status = compile_to_result(blob_contents(source), arguments_of(list), handler, &operation_result_id, result);
     release(list);
     return status;
 }
@@ -165,7 +165,7 @@ static Status disassemble_to_blob(Bytes module, Interface **listing) {
 static Status COM_CALL old_disassemble(Interface *self, Interface *module, Interface **listing) {
     if (!clear_output(listing) || module == NULL)
         return STATUS_WRONG_ARGUMENT;
-    Bytes bytes = contents_of(module).bytes;
+    Bytes bytes = blob_contents(module).bytes;
     if (is_spirv(bytes))
         return disassemble_to_blob(bytes, listing);
     Handover handover;

@@ -29,7 +29,7 @@ Status decode_source(EncodedBytes source, Interface **blob, Bytes *text) {
     Status status = convert_to_blob(source, CODE_PAGE_UTF8, blob);
     if (status != STATUS_OK)
         return status;
-    *text = contents_of(*blob).bytes;
+    *text = blob_contents(*blob).bytes;
     while (text->size > 0 && text->start[text->size - 1] == '\0')
         text->size--;
     return STATUS_OK;
@@ -102,7 +102,7 @@ bool read_include(void *user, const char *path, const char **bytes, size_t *size
     static const char undecodable[] =
         "#error this file is not in the encoding that its blob or byte order mark names\n";
     Bytes text = {undecodable, strlen(undecodable)};
-    decode_source(contents_of(blob), &includes->last_text, &text);
+    decode_source(blob_contents(blob), &includes->last_text, &text);
     release(blob);
     *bytes = text.start;
     *size = text.size;

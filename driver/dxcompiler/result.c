@@ -57,7 +57,7 @@ static Status COM_CALL get_output(Interface *self, uint32_t kind, const Guid *id
         return STATUS_WRONG_ARGUMENT;
     const Result *result = object_of(self);
     Status status = kind != OUTPUT_OBJECT && is_same_guid(id, &wide_blob_id)
-                        ? convert_to_blob(contents_of(result->blobs[kind]), CODE_PAGE_WIDE, blob)
+                        ? convert_to_blob(blob_contents(result->blobs[kind]), CODE_PAGE_WIDE, blob)
                         : query(result->blobs[kind], id, blob);
     if (status == STATUS_OK && name != NULL)
         *name = retain(result->names[kind]);

@@ -87,7 +87,7 @@ static Status COM_CALL create_handler(Interface *self, Interface **handler) {
 }
 
 static Status convert(Interface *blob, uint32_t code_page, Interface **text) {
-    return clear_output(text) && blob != NULL ? convert_to_blob(contents_of(blob), code_page, text)
+    return clear_output(text) && blob != NULL ? convert_to_blob(blob_contents(blob), code_page, text)
                                               : STATUS_NULL_POINTER;
 }
 

@@ -128,7 +128,7 @@ static const char *candidate_path(Preprocessor *preprocessor, HeaderName header,
         text_append(path, path->length > 0 && !is_path_separator(path->data[path->length - 1]) ? "/" : "");
     }
     text_append(path, header.path);
-    for (size_t index = path->length - strlen(header.path); place >= file_count && index-- > 0;) {
+    for (size_t index = path->length - strlen(header.path); !HAS_WINDOWS_PATHS && place >= file_count && index-- > 0;) {
         if (path->data[index] == '\\')
             path->data[index] = '/';
     }

@@ -1,5 +1,5 @@
 # find_package(hlslc) gives hlslc_add_shaders(), hlslc_add_pack() and the targets hlslc::hlslc (the program), hlslc::library
-# (shared), hlslc::static_library and hlslc::pack_reader.
+# (shared), hlslc::static_library (on Linux) and hlslc::pack_reader.
 cmake_policy(VERSION 3.20)
 
 # With a merged /usr, this file may be found through the link /lib, and there is no /include.
@@ -7,16 +7,25 @@ get_filename_component(_hlslc_prefix "${CMAKE_CURRENT_LIST_DIR}" REALPATH)
 get_filename_component(_hlslc_prefix "${_hlslc_prefix}/../../.." ABSOLUTE)
 if(NOT TARGET hlslc::hlslc)
     add_executable(hlslc::hlslc IMPORTED)
-    set_target_properties(hlslc::hlslc PROPERTIES IMPORTED_LOCATION "${_hlslc_prefix}/bin/hlslc")
     add_library(hlslc::library SHARED IMPORTED)
-    set_target_properties(hlslc::library PROPERTIES
-        IMPORTED_LOCATION "${_hlslc_prefix}/lib/libhlslc.so.0"
-        INTERFACE_INCLUDE_DIRECTORIES "${_hlslc_prefix}/include")
-    add_library(hlslc::static_library STATIC IMPORTED)
-    set_target_properties(hlslc::static_library PROPERTIES
-        IMPORTED_LOCATION "${_hlslc_prefix}/lib/libhlslc.a"
-        INTERFACE_INCLUDE_DIRECTORIES "${_hlslc_prefix}/include"
-        INTERFACE_LINK_LIBRARIES "SPIRV-Tools;stdc++;m")
+    set_target_properties(hlslc::hlslc PROPERTIES IMPORTED_LOCATION "${_hlslc_prefix}/bin/hlslc")
+    set_target_properties(hlslc::library PROPERTIES INTERFACE_INCLUDE_DIRECTORIES "${_hlslc_prefix}/include")
+    # By what the package holds, since the project may be built for another system.
+    if(EXISTS "${_hlslc_prefix}/bin/hlslc.exe")
+        set_target_properties(hlslc::hlslc PROPERTIES IMPORTED_LOCATION "${_hlslc_prefix}/bin/hlslc.exe")
+        set_target_properties(hlslc::library PROPERTIES
+            IMPORTED_LOCATION "${_hlslc_prefix}/bin/hlslc.dll"
+            IMPORTED_IMPLIB "${_hlslc_prefix}/lib/hlslc.lib")
+    elseif(EXISTS "${_hlslc_prefix}/lib/libhlslc.dylib")
+        set_target_properties(hlslc::library PROPERTIES IMPORTED_LOCATION "${_hlslc_prefix}/lib/libhlslc.dylib")
+    else()
+        set_target_properties(hlslc::library PROPERTIES IMPORTED_LOCATION "${_hlslc_prefix}/lib/libhlslc.so.0")
+        add_library(hlslc::static_library STATIC IMPORTED)
+        set_target_properties(hlslc::static_library PROPERTIES
+            IMPORTED_LOCATION "${_hlslc_prefix}/lib/libhlslc.a"
+            INTERFACE_INCLUDE_DIRECTORIES "${_hlslc_prefix}/include"
+            INTERFACE_LINK_LIBRARIES "SPIRV-Tools;stdc++;m")
+    endif()
     # As sources, so that it is built for whatever the game is built for.
     file(GLOB _hlslc_reader "${_hlslc_prefix}/share/hlslc/pack-reader/*.c")
     add_library(hlslc::pack_reader INTERFACE IMPORTED)

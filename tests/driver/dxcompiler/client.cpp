@@ -1,4 +1,4 @@
-// client HLSLC STAND_IN: uses libdxcompiler as engines do. It writes files into $TEST_TMPDIR.
+// client HLSLC STAND_IN [--without-validator]: uses libdxcompiler as engines do. It writes files into $TEST_TMPDIR.
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
@@ -21,6 +21,34 @@ namespace {
 [[noreturn]] void fail(int line, const char *condition) {
     fprintf(stderr, "%s:%d: failed: %s\n", __FILE__, line, condition);
     _Exit(1);
+}
+
+// ---- What differs between systems
+
+#ifdef _WIN32
+extern "C" __declspec(dllimport) void CoTaskMemFree(void *);
+extern "C" __declspec(dllimport) int SetEnvironmentVariableW(Wide, Wide);
+
+const char *const shell_quote = "\"", *const own_library = "dxcompiler.dll";
+
+// Behind the back of every C runtime. NULL unsets it.
+void set_variable(const char *name, const char *value) {
+    CHECK(SetEnvironmentVariableW(filesystem::u8path(name).c_str(),
+                                  value ? filesystem::u8path(value).c_str() : nullptr) ||
+          !value);
+}
+#else
+const auto CoTaskMemFree = free;
+const char *const shell_quote = "'", *const own_library = "libdxcompiler.so";
+
+void set_variable(const char *name, const char *value) {
+    CHECK((value ? setenv(name, value, 1) : unsetenv(name)) == 0);
+}
+#endif
+
+wstring native(wstring path) {
+    replace(path.begin(), path.end(), L'/', wchar_t(filesystem::path::preferred_separator));
+    return path;
 }
 
 // ---- What a client has around the interfaces
@@ -147,11 +175,13 @@ struct Allocator : Counted<Malloc> {
 
 const string shader = "float4 main(float4 tint : COLOR) : SV_Target { return tint * 0.625; }\n";
 string program, stand_in;
+bool has_validator;
 
 string module_of_program(const string &source, const string &flags) {
-    ofstream("shader.hlsl") << source;
-    CHECK(system(("'" + program + "' -spirv -T ps_6_0 shader.hlsl -Fo shader.spv " + flags).c_str()) == 0);
-    ifstream file("shader.spv");
+    ofstream("shader.hlsl", ios::binary) << source;
+    CHECK(system((shell_quote + program + shell_quote + " -spirv -T ps_6_0 shader.hlsl -Fo shader.spv " + flags)
+                     .c_str()) == 0);
+    ifstream file("shader.spv", ios::binary);
     return {istreambuf_iterator<char>(file), {}};
 }
 
@@ -184,7 +214,7 @@ void versions_agree_with_the_profiles() {
         CHECK(version->GetVersion(&major, &minor) == 0 && major == 1);
         CHECK(version->GetFlags(&flags) == 0 && flags == expected_flags);
         CHECK(as<VersionInfo2>(version)->GetCommitInfo(&commits, &hash) == 0 && contains(hash, "hlslc-"));
-        free(hash);
+        CoTaskMemFree(hash);
         CHECK(status_of(compile(shader, {(L"-Tps_6_" + to_wstring(minor)).c_str()})) == 0);
         CHECK(status_of(compile(shader, {(L"-Tps_6_" + to_wstring(minor + 1)).c_str()})) < 0);
     }
@@ -196,7 +226,7 @@ void blobs_are_copied_pinned_moved_and_sliced() {
     CHECK(bytes_of(blob_of("ab")) == "ab" && !as<BlobUtf8>(blob_of("ab")));
     auto blob = blob_of("\uFEFFabc", UTF8);
     CHECK(bytes_of(blob) == "abc\0"s && as<BlobUtf8>(blob)->GetStringLength() == 3);
-    bool flags[4] = {false, true, true, true};
+    Bool flags[4] = {false, true, true, true};
     uint32_t code_page;
     CHECK(blob->GetEncoding(flags, &code_page) == 0 && code_page == UTF8 && count(flags, flags + 4, true) == 4);
 
@@ -230,13 +260,14 @@ void text_is_converted() {
                                                 {raw(u"é🙂"s), UTF16},
                                                 {raw(u"\uFEFFé🙂"s), UNSTATED},
                                                 {raw(U"é🙂"s), UTF32},
+                                                {"\xFE\xFF\0\xE9\xD8\x3D\xDE\x42"s, UNSTATED},
                                                 {raw(U"\uFEFFé🙂"s), UNSTATED}};
     Owned<BlobUtf8> narrow;
     Owned<BlobWide> wide;
     for (auto &[bytes, code_page] : spellings) {
         CHECK(utils->GetBlobAsUtf8(blob_of(bytes, code_page), narrow.out()) == 0 && bytes_of(narrow) == "é🙂\0"s);
         CHECK(utils->GetBlobAsWide(blob_of(bytes, code_page), wide.out()) == 0);
-        CHECK(wide->GetStringPointer() == L"é🙂"s && wide->GetStringLength() == 2);
+        CHECK(wide->GetStringPointer() == L"é🙂"s && wide->GetStringLength() == wcslen(L"é🙂"));
     }
     Owned<BlobEncoding> old;
     CHECK(as<Library>(utils)->GetBlobAsWide(blob_of("a"), old.out()) == 0 && bytes_of(old) == raw(L"a\0"s));
@@ -247,12 +278,13 @@ void text_is_converted() {
 
 void files_are_loaded() {
     auto utils = create<Utils>(utils_class);
-    ofstream("café.txt") << "ab";
+    ofstream(filesystem::u8path("café🙂.txt")) << "ab";
     Owned<BlobEncoding> blob;
-    bool is_known = true;
+    Bool is_known = true;
     uint32_t code_page = UTF8;
-    CHECK(as<Library>(utils)->CreateBlobFromFile(L"café.txt", &code_page, blob.out()) == 0 && bytes_of(blob) == "ab");
-    CHECK(utils->LoadFile(L"café.txt", nullptr, blob.out()) == 0 && bytes_of(blob) == "ab");
+    CHECK(as<Library>(utils)->CreateBlobFromFile(L"café🙂.txt", &code_page, blob.out()) == 0 &&
+          bytes_of(blob) == "ab");
+    CHECK(utils->LoadFile(L"café🙂.txt", nullptr, blob.out()) == 0 && bytes_of(blob) == "ab");
     CHECK(blob->GetEncoding(&is_known, &code_page) == 0 && !is_known);
     CHECK(utils->LoadFile(L"missing.txt", nullptr, blob.out()) == no_file && !blob);
 }
@@ -274,20 +306,21 @@ void arguments_are_built() {
 void a_module_has_the_bytes_of_the_program() {
     string expected = module_of_program(shader, "");
     auto result = compile(shader, {L"-Fo", L"é.spv"});
-    CHECK(status_of(result) == 0 && primary_of(result) == expected && text_of(result, ERRORS).empty());
+    CHECK(status_of(result) == 0 && primary_of(result) == expected);
+    CHECK(has_validator ? text_of(result, ERRORS).empty() : contains(text_of(result, ERRORS), "has no validator"));
     CHECK(result->PrimaryOutput() == OBJECT && result->GetOutputByIndex(1) == ERRORS);
     CHECK(result->GetOutputByIndex(result->GetNumOutputs()) == NONE);
     Owned<Blob> blob;
     Owned<BlobWide> name;
     CHECK(result->GetOutput(OBJECT, Blob::id, blob.untyped(), name.out()) == 0 &&
           name->GetStringPointer() == L"é.spv"s);
-    CHECK(!filesystem::exists("é.spv"));
+    CHECK(!filesystem::exists(filesystem::u8path("é.spv")));
     CHECK(!result->HasOutput(PDB) && result->GetOutput(PDB, Blob::id, blob.untyped(), nullptr) == wrong_argument);
     CHECK(!result->HasOutput(Kind(-1)));
 
     CHECK(primary_of(compile(shader + '\0', {L"-WX"})) == expected);
     CHECK(primary_of(compile("\uFEFF// caf\xE9\r\n" + shader, {})) == expected);
-    CHECK(primary_of(compile(raw(wstring(shader.begin(), shader.end())), {}, nullptr, UTF32)) == expected);
+    CHECK(primary_of(compile(raw(u32string(shader.begin(), shader.end())), {}, nullptr, UTF32)) == expected);
     CHECK(primary_of(compile(shader, {L"-Zi", L"shader.hlsl"})) == module_of_program(shader, "-Zi"));
 }
 
@@ -314,13 +347,13 @@ void a_failure_has_a_message_and_an_empty_object() {
 }
 
 void the_environment_adds_flags() {
-    setenv("HLSLC_FLAGS", "-Os '-DTINT=0.5 + 0.125'", 1);
+    set_variable("HLSLC_FLAGS", "-Os '-DTINT=0.5 + 0.125'");
     CHECK(primary_of(compile("float4 main(float4 c : COLOR) : SV_Target { return c * (TINT); }", {L"-O3"})) ==
           module_of_program(shader, "-Os"));
     CHECK(primary_of(compile(shader, {L"--", L"-a.hlsl"})) == module_of_program(shader, "-Os"));
-    setenv("HLSLC_FLAGS", "Os", 1);
+    set_variable("HLSLC_FLAGS", "Os");
     CHECK(contains(text_of(compile(shader, {}), ERRORS), "'Os' in HLSLC_FLAGS is not a flag"));
-    unsetenv("HLSLC_FLAGS");
+    set_variable("HLSLC_FLAGS", nullptr);
 }
 
 // Each list starts as that of DXC 1.9.2607, which does not end with the working folder.
@@ -343,7 +376,7 @@ void paths_are_offered_as_dxc_spells_them() {
     for (auto &[header, arguments, offered] : cases) {
         Handler handler;
         CHECK(contains(text_of(compile("#include "s + header, arguments, &handler), ERRORS), "file not found"));
-        CHECK(handler.offered == offered && handler.references == 0);
+        CHECK(handler.offered == native(offered) && handler.references == 0);
     }
 }
 
@@ -353,16 +386,16 @@ void includes_come_only_from_the_handler() {
     Owned<IncludeHandler> standard;
     CHECK(create<Utils>(utils_class)->CreateDefaultIncludeHandler(standard.out()) == 0);
     Handler handler;
-    handler.files = {{L"./s/memory.h", raw(u"\uFEFF#include \"disk.h\"\n"s)}, {L"./empty.h", ""}};
+    handler.files = {{native(L"./s/memory.h"), raw(u"\uFEFF#include \"disk.h\"\n"s)}, {native(L"./empty.h"), ""}};
     handler.next = standard;
     CHECK(primary_of(compile(source, {}, &handler)) == primary_of(compile(shader, {})));
-    CHECK(handler.offered == L"./s/memory.h ./s/disk.h ./disk.h ./empty.h ");
+    CHECK(handler.offered == native(L"./s/memory.h ./s/disk.h ./disk.h ./empty.h "));
     CHECK(contains(text_of(compile(source, {L"-M"}, &handler), TEXT), "disk.h"));
 
     CHECK(create<Library>(utils_class)->CreateIncludeHandler(standard.out()) == 0);
     CHECK(status_of(compile("#include \"disk.h\"", {}, standard)) == 0);
     CHECK(status_of(compile("#include \"disk.h\"", {})) == failed);
-    handler.files[L"./disk.h"] = "\xFF\xFE!";
+    handler.files[native(L"./disk.h")] = "\xFF\xFE!";
     CHECK(contains(text_of(compile("#include \"disk.h\"", {}, &handler), ERRORS), "is not in the encoding"));
 }
 
@@ -370,7 +403,10 @@ void text_outputs_are_made() {
     auto result = compile("TINT", {L"-P", L"-DTINT=0.875"});
     CHECK(result->PrimaryOutput() == HLSL && contains(text_of(result, HLSL), "0.875") && !result->HasOutput(OBJECT));
     CHECK(contains(text_of(compile(shader, {L"--reflect=-"}), TEXT), "COLOR"));
+}
 
+void modules_are_disassembled() {
+    Owned<Result> result;
     auto compiled = compile(shader, {L"-Fc", L"-"});
     string module = primary_of(compiled);
     auto disassemble = [&](const string &bytes) {
@@ -400,8 +436,9 @@ void the_older_compilers_work() {
     CHECK(compiler->Compile(source, nullptr, L"shade", L"ps_6_0", flags, 1, macros, 1, nullptr, result.out()) == 0);
     CHECK(primary_of(result) == expected);
     Owned<BlobEncoding> text;
-    CHECK(result->GetErrorBuffer(text.out()) == 0 && bytes_of(text).empty());
-    CHECK(compiler->Disassemble(blob_of(expected), text.out()) == 0 && contains(bytes_of(text), "\"shade\""));
+    CHECK(result->GetErrorBuffer(text.out()) == 0 && bytes_of(text).empty() == has_validator);
+    Status status = compiler->Disassemble(blob_of(expected), text.out());
+    CHECK(has_validator ? status == 0 && contains(bytes_of(text), "\"shade\"") : status == failed);
     CHECK(compiler->Disassemble(blob_of(expected.substr(0, 24)), text.out()) == failed && !text);
 
     wchar_t other, *name = &other;
@@ -441,12 +478,12 @@ void dxil_goes_to_the_real_library() {
         return text_of(result, ERRORS);
     };
     CHECK(contains(complaint(), "without -spirv") && contains(complaint(), "HLSLC_DXCOMPILER"));
-    setenv("HLSLC_DXCOMPILER", "./missing.so", 1);
+    set_variable("HLSLC_DXCOMPILER", "./missing.so");
     CHECK(contains(complaint(), "'./missing.so'"));
-    setenv("HLSLC_DXCOMPILER", "libdxcompiler.so", 1);
+    set_variable("HLSLC_DXCOMPILER", own_library);
     CHECK(contains(complaint(), "hlslc's own library"));
 
-    setenv("HLSLC_DXCOMPILER", stand_in.c_str(), 1);
+    set_variable("HLSLC_DXCOMPILER", stand_in.c_str());
     auto source = blob_of(shader);
     OperationResult *unused;
     BlobEncoding *text;
@@ -461,7 +498,7 @@ void dxil_goes_to_the_real_library() {
     Allocator allocator;
     CHECK(DxcCreateInstance(validator_class, Validator::id, result.untyped()) == REAL_OTHER_CLASS);
     CHECK(DxcCreateInstance2(&allocator, linker_class, Unknown::id, result.untyped()) == REAL_WITH_ALLOCATOR);
-    unsetenv("HLSLC_DXCOMPILER");
+    set_variable("HLSLC_DXCOMPILER", nullptr);
 }
 
 void threads_share_a_compiler_a_handler_and_a_result() {
@@ -486,12 +523,14 @@ void threads_share_a_compiler_a_handler_and_a_result() {
 } // namespace
 
 int main(int count, char **arguments) {
-    CHECK(count == 3 && getenv("TEST_TMPDIR") != nullptr);
-    program = filesystem::absolute(arguments[1]);
-    stand_in = filesystem::absolute(arguments[2]);
+    has_validator = count == 3;
+    CHECK((has_validator || (count == 4 && arguments[3] == "--without-validator"s)) &&
+          getenv("TEST_TMPDIR") != nullptr);
+    program = filesystem::absolute(arguments[1]).u8string();
+    stand_in = filesystem::absolute(arguments[2]).u8string();
     filesystem::current_path(getenv("TEST_TMPDIR"));
-    unsetenv("HLSLC_DXCOMPILER");
-    unsetenv("HLSLC_FLAGS");
+    set_variable("HLSLC_DXCOMPILER", nullptr);
+    set_variable("HLSLC_FLAGS", nullptr);
 
     objects_have_one_identity_and_one_count();
     versions_agree_with_the_profiles();
@@ -505,6 +544,8 @@ int main(int count, char **arguments) {
     paths_are_offered_as_dxc_spells_them();
     includes_come_only_from_the_handler();
     text_outputs_are_made();
+    if (has_validator)
+        modules_are_disassembled();
     the_older_compilers_work();
     what_is_lacking_says_so();
     dxil_goes_to_the_real_library();

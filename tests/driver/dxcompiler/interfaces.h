@@ -1,4 +1,4 @@
-// DXC's interfaces as a C++ client on Linux declares them, so that the C++ compiler lays the tables out. It shares
+// DXC's interfaces as a C++ client declares them, so that the C++ compiler lays the tables out. It shares
 // nothing with the library's own declarations.
 #pragma once
 
@@ -6,6 +6,11 @@
 #include <cstdint>
 #include <cstdio>
 
+#ifdef _WIN32
+using Bool = int;
+#else
+using Bool = bool;
+#endif
 using Status = int32_t;
 using Wide = const wchar_t *;
 
@@ -62,7 +67,7 @@ struct Blob : Unknown {
 
 struct BlobEncoding : Blob {
     static constexpr auto id = "7241d424-2646-4191-97c0-98e96e42fc68";
-    virtual Status GetEncoding(bool *, uint32_t *) = 0;
+    virtual Status GetEncoding(Bool *, uint32_t *) = 0;
 };
 
 struct BlobUtf8 : BlobEncoding {
@@ -130,7 +135,7 @@ struct OperationResult : Unknown {
 
 struct Result : OperationResult {
     static constexpr auto id = "58346cda-dde7-4497-9461-6f87af5e0659";
-    virtual bool HasOutput(Kind) = 0;
+    virtual Bool HasOutput(Kind) = 0;
     virtual Status GetOutput(Kind, const Guid &, void **, BlobWide **) = 0;
     virtual uint32_t GetNumOutputs() = 0;
     virtual Kind GetOutputByIndex(uint32_t) = 0;
