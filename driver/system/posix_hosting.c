@@ -10,6 +10,13 @@
 
 #include "driver/system/hosting.h"
 
+// glibc converts from the first without loading a module. On macOS, it would depend on the locale.
+#ifdef __GLIBC__
+#define WIDE_ENCODING "WCHAR_T"
+#else
+#define WIDE_ENCODING "UTF-32LE"
+#endif
+
 typedef struct EncodingName {
     char text[16];
 } EncodingName;
@@ -19,7 +26,7 @@ static EncodingName name_encoding(uint32_t code_page) {
     case CODE_PAGE_UTF8: return (EncodingName){"UTF-8"};
     case CODE_PAGE_UTF16: return (EncodingName){"UTF-16LE"};
     case CODE_PAGE_UTF16_BIG_ENDIAN: return (EncodingName){"UTF-16BE"};
-    case CODE_PAGE_UTF32: return (EncodingName){"UTF-32LE"};
+    case CODE_PAGE_UTF32: return (EncodingName){WIDE_ENCODING};
     default: break;
     }
     EncodingName name;

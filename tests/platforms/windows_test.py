@@ -57,6 +57,10 @@ class WindowsTest(unittest.TestCase):
         result = self.start(PROGRAM, *COMPILE, *arguments, status=status)
         return (result.stdout + result.stderr).decode()
 
+    def compile_in_shell(self, rest: str, status: int = 0, before: str = "") -> bytes:
+        command = f"{before}Z:{PROGRAM} {' '.join(COMPILE)} {rest}".replace("/", "\\")
+        return self.start("cmd", "/c", command, status=status).stderr
+
     def expect_module(self, path: str) -> None:
         self.assertEqual(Path(path).read_bytes(), self.module, path)
         Path(path).unlink()
@@ -98,8 +102,7 @@ class WindowsTest(unittest.TestCase):
         source = b"// \x1a\r\n" + SHADER.encode()
         self.assertIn(b"\n\r\x1a", self.module)
         self.assertEqual(self.start(PROGRAM, *COMPILE, "-", "-Fo", "-", source=source).stdout, self.module)
-        command = f"type sky.hlsl | Z:{PROGRAM} {' '.join(COMPILE)} - -Fo - >out.spv".replace("/", "\\")
-        self.start("cmd", "/c", command)
+        self.compile_in_shell("- -Fo - >out.spv", before="type sky.hlsl | ")
         self.expect_module("out.spv")
 
     def test_the_null_device_takes_anything(self) -> None:
@@ -117,8 +120,8 @@ class WindowsTest(unittest.TestCase):
         write("out.spv", "old")
         write("held.h", "old")
         before = list_files()
-        command = f"Z:{PROGRAM} {' '.join(COMPILE)} sky.hlsl -Fo out.spv -Fh held.h <held.h".replace("/", "\\")
-        self.assertIn(b"cannot write 'held.h'", self.start("cmd", "/c", command, status=1).stderr)
+        errors = self.compile_in_shell("sky.hlsl -Fo out.spv -Fh held.h <held.h", status=1)
+        self.assertIn(b"cannot write 'held.h'", errors)
         self.assertEqual(list_files(), before)
 
     def test_a_file_that_is_read_only_holds_back_the_others(self) -> None:
@@ -132,6 +135,21 @@ class WindowsTest(unittest.TestCase):
             self.expect_refusal("would overwrite the input", "sky.hlsl", "-Fo", spelling, status=2)
         self.expect_refusal("two outputs", "sky.hlsl", "-Fo", "new", "-Fh", "S:\\new", status=2)
         self.expect_refusal("two outputs", "sky.hlsl", "-Fo", "new", "-Fh", "NEW", status=1)
+
+    def test_a_redirected_stream_counts_as_its_file(self) -> None:
+        self.assertIn(b"would overwrite the input", self.compile_in_shell("- -Fo sky.hlsl <sky.hlsl", status=2))
+        self.assertIn(b"two outputs", self.compile_in_shell("sky.hlsl -Fo out -Fh - >out", status=2))
+        write("noisy.hlsl", "#warning careful\n" + SHADER)
+        self.compile_in_shell("noisy.hlsl -Fh - >log 2>&1")
+        self.assertRegex(Path("log").read_text(), "(?s)careful.*g_main")
+
+    def test_what_outgrows_a_batchs_memory_is_written_all_the_same(self) -> None:
+        write("large.hlsl", "N\n" + f'"{"0" * 250000}"\n' * 4)
+        write("jobs", "-P large.hlsl --matrix=N=" + ",".join(map(str, range(12))) + " --matrix=A=a,b -Fi {N}{A}.i")
+        self.compile("--batch", "jobs")
+        for number in range(12):
+            expected = subprocess.check_output([os.environ["LINUX"], "-P", "large.hlsl", f"-DN={number}"])
+            self.assertTrue(Path(f"{number}a.i").read_bytes() == expected == Path(f"{number}b.i").read_bytes())
 
     def test_a_path_that_cannot_be_is_named(self) -> None:
         self.expect_refusal("cannot write 'a?b': Windows allows no such name", "sky.hlsl", "-Fo", "a?b", status=1)
