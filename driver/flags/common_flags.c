@@ -79,6 +79,7 @@ static const Flag rows[] = {
     {JOINED("--max-size=", "BYTES", "Fail if the module, or the pack, is larger"), STORES_NUMBER(max_size)},
     {JOINED("--reflect=", "FILE", "Write the interface and the buffer layouts as JSON"),
      STORES(paths[PRODUCT_REFLECTION])},
+    {ALONE("-Vd", "Do not validate the module"), SETS(options.skip_validation)},
     {ALONE("-fsyntax-only", "Check the source, and make no module"), SETS(syntax_only)},
     {EITHER("-Fe", "FILE", "Write the diagnostics there, not to standard error"), STORES(diagnostics_path)},
     {JOINED("--diagnostics-format=", "FORMAT", "text (default), msvc or sarif"),

@@ -187,7 +187,6 @@ static const Flag rows[] = {
     {ALONE("-fcgl", NULL), SELECTS(options.level, LEVEL_NONE)},
     {ALONE("-fspv-preserve-bindings", "Keep unused resources"), SETS(options.keep_bindings)},
     {ALONE("-fspv-preserve-interface", "Keep unused stage inputs and outputs"), SETS(options.keep_interface)},
-    {ALONE("-Vd", "Do not validate the module"), SETS(options.skip_validation)},
     {ALONE("-Zi", "Add the sources and line numbers"), CALLS(add_debug_information)},
     {JOINED("-fspv-debug=", "PART", "file, source or line; vulkan or vulkan-with-source, for RenderDoc"),
      CALLS(add_debug_information)},

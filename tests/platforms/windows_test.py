@@ -204,7 +204,8 @@ class WindowsTest(unittest.TestCase):
     def test_the_name_chooses_the_command_line(self) -> None:
         self.start(f"Z:{STAND_INS}/DXC.EXE", "/spirv", "/T", "ps_6_0", "/Fo", "out.spv", "sky.hlsl")
         self.expect_module("out.spv")
-        self.start(STAND_INS / "glslc.exe", "-fshader-stage=frag", "-c", "S:\\sky.hlsl")
+        glslc = self.start(STAND_INS / "glslc.exe", "-Vd", "-fshader-stage=frag", "-c", "S:\\sky.hlsl")
+        self.assertEqual(glslc.stderr, b"")
         self.start(STAND_INS / "glslangValidator.exe", "-D", "-V", "-S", "frag", "-e", "main", "sky.hlsl")
         self.assertEqual(len([*Path().glob("*.spv")]), 2)
         for module in Path().glob("*.spv"):
