@@ -71,15 +71,18 @@ static bool is_visible(const Search *search, const Span *span) {
     return search->time >= span->first && search->time <= span->last;
 }
 
-// SPIR-V lets only an image instruction take a sampled image.
+// SPIR-V lets only an image instruction take a sampled image, and a view of a heap has no variable of its own.
 static bool is_written(const Emitter *emitter, const IrValue *value) {
-    return emitter->values[value->id].id != 0 && value->op != IR_SAMPLED_IMAGE &&
+    return emitter->values[value->id].id != 0 && value->op != IR_SAMPLED_IMAGE && !is_heap_view(value) &&
            (value->op != IR_PHI || writes_phi(emitter, value));
 }
 
-static bool is_in_lost_memory(const Search *search, const IrValue *address) {
+static bool is_true_address(const Search *search, const IrValue *address, const IrType *type) {
+    if (address->type->kind != IR_TYPE_POINTER || address->type->element->value != type)
+        return false;
     const IrWatch *root = ir_find_note(search->writer->debug, ir_memory_root((IrValue *)address)).watch;
-    return root != NULL && root->is_lost;
+    return (root == NULL || !root->is_lost) &&
+           (ir_is_watched_storage(address->type->storage) || search->writer->emitter->options->level == LEVEL_NONE);
 }
 
 static bool take_constant(const Search *search, IrValue *constant, Path path, Piece *piece) {
@@ -103,9 +106,7 @@ static bool take_value(const Search *search, const IrWatch *watch, Path path, Pi
     const IrValue *value = watch->module_value != NULL ? watch->module_value : span->value;
     if (value == NULL || (watch->module_value == NULL && !is_visible(search, span)) || !is_written(emitter, value))
         return false;
-    if (path.is_in_memory ? value->type->kind != IR_TYPE_POINTER || value->type->element->value != piece->type ||
-                                is_in_lost_memory(search, value)
-                          : value->type != piece->type)
+    if (path.is_in_memory ? !is_true_address(search, value, piece->type) : value->type != piece->type)
         return false;
     piece->id = writer_resolve(&emitter->writer, emitter->values[value->id].id);
     piece->is_address = path.is_in_memory;

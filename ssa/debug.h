@@ -167,6 +167,12 @@ bool ir_has_holes(const IrValue *value);
 // The variable, parameter or global that a pointer leads into.
 IrValue *ir_memory_root(IrValue *pointer);
 
+// Whether passes tell when they make such memory differ from the source's. They do not for buffers, which may overlap.
+static inline bool ir_is_watched_storage(SpvStorageClass storage) {
+    return storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate ||
+           storage == SpvStorageClassWorkgroup;
+}
+
 // Skips the watches that only lead to another.
 static inline IrWatch *ir_follow(IrWatch *watch) {
     while (watch != NULL && watch->successor != NULL && watch->parts == NULL)

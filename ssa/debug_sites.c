@@ -79,9 +79,7 @@ void ir_forget_sites_within(IrModule *module, const IrRegion *region) {
 static bool may_write_variables(const IrValue *instruction) {
     if (instruction->op != IR_STORE)
         return ir_has_trait(instruction, IR_WRITES) && !ir_has_trait(instruction, IR_EXITS | IR_HAS_REGIONS);
-    SpvStorageClass storage = ir_operand(instruction, 0)->type->storage;
-    return storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate ||
-           storage == SpvStorageClassWorkgroup;
+    return ir_is_watched_storage(ir_operand(instruction, 0)->type->storage);
 }
 
 // Whether the instruction would run no more often than it does, and with memory as its site has it.

@@ -197,7 +197,8 @@ void ir_debug_promote(const IrValue *variable, IrValue *const *contents, const I
     if (ir_debug_of(variable) != NULL)
         ir_rewind(ir_debug_of(variable));
     IrWatch *address = trusted_address(variable);
-    if (address == NULL)
+    // A lifetime may begin again in each turn of a loop, where the source's variable no longer has its initial value.
+    if (address == NULL || (variable->operand_count > 0 && lifetime->parent != NULL))
         return;
     address->contents = contents;
     address->lifetime = lifetime;
