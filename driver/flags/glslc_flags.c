@@ -161,7 +161,7 @@ static void finish(FlagReader *reader) {
     options->reads_stage_pragma = options->stage == STAGE_COUNT;
     if (!options->reads_stage_pragma)
         settle_stage(reader->context, reader->command, NULL);
-    options->keep_names |= !reader->command->glslang.optimizes;
+    options->keep_names |= !reader->command->glslang.optimizes || options->debug != DEBUG_NONE;
     route_depfile(reader);
     if (!reader->command->dependencies_only)
         route_output(reader);

@@ -34,15 +34,16 @@ static const char *facts_after(const char *program, const char *arguments) {
                     program, arguments);
 }
 
-// hlslc is started through a link of the tool's name.
+// hlslc is started through a link of the tool's name. Bazel puts the working folder on the PATH, so there the link
+// would stand for the real tool too.
 static void expect_same_interface(const char *tool, const char *common, const char *const *flags, size_t count) {
     Arena arena = {0};
     write_file("shader.frag.hlsl", resources);
-    must_run("ln -s \"$HLSLC\" %s", tool);
+    must_run("mkdir links && ln -s \"$HLSLC\" links/%s", tool);
     for (size_t i = 0; i < count; i++) {
         const char *arguments = arena_format(&arena, "%s shader.frag.hlsl %s", common, flags[i]);
         const char *theirs = facts_after(tool, arguments),
-                   *ours = facts_after(arena_format(&arena, "./%s", tool), arguments);
+                   *ours = facts_after(arena_format(&arena, "links/%s", tool), arguments);
         expect_text(theirs, "Binding", "Location", "Offset");
         write_file("theirs", theirs);
         write_file("ours", ours);
