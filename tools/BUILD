@@ -72,6 +72,27 @@ cc_library(
     }),
 )
 
+config_setting(
+    name = "for_arm64",
+    define_values = {"cross": "arm64"},
+)
+
+config_setting(
+    name = "for_windows",
+    define_values = {"cross": "windows"},
+)
+
+# The tools of the target. Under Bazel 4, current_cc_toolchain stays the host's.
+alias(
+    name = "cc_tools",
+    actual = select({
+        ":for_arm64": "//tools/toolchains:arm64_tools",
+        ":for_windows": "//tools/toolchains:windows_tools",
+        "//conditions:default": "@bazel_tools//tools/cpp:current_cc_toolchain",
+    }),
+    visibility = ["//:__subpackages__"],
+)
+
 linked_archives(
     name = "archives",
     library = "//driver",
@@ -87,7 +108,7 @@ genrule(
         "//conditions:default": "",
     }) + "-Wl,--whole-archive $(SRCS)",
     tags = ["manual"],
-    toolchains = ["//tools/toolchains:current"],
+    toolchains = [":cc_tools"],
     visibility = ["//:__pkg__"],
 )
 
@@ -98,7 +119,7 @@ genrule(
     outs = ["hlslc.pic.o"],
     cmd = "$(OBJCOPY) --localize-hidden $< $@",
     tags = ["manual"],
-    toolchains = ["//tools/toolchains:current"],
+    toolchains = [":cc_tools"],
 )
 
 genrule(
@@ -107,7 +128,7 @@ genrule(
     outs = ["libhlslc.a"],
     cmd = "$(AR) rcsD $@ $<",
     tags = ["manual"],
-    toolchains = ["//tools/toolchains:current"],
+    toolchains = [":cc_tools"],
 )
 
 cc_library(

@@ -149,7 +149,7 @@ stripped_in_release = rule(
     attrs = {
         "program": attr.label(executable = True, cfg = "target", mandatory = True),
         "strips": attr.bool(mandatory = True),
-        "_toolchain": attr.label(default = "//tools/toolchains:current"),
+        "_toolchain": attr.label(default = "//tools:cc_tools"),
     },
     executable = True,
 )

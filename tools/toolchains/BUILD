@@ -1,5 +1,7 @@
 load(":cross.bzl", "cross_toolchains")
 
+package(default_visibility = ["//:__subpackages__"])
+
 # A row and a line of .bazelrc make a target. tools/setup-target installs the compilers.
 cross_toolchains(
     name = "cross",
@@ -61,25 +63,4 @@ cross_toolchains(
             tool_prefix = "/usr/bin/x86_64-w64-mingw32-",
         ),
     },
-)
-
-config_setting(
-    name = "for_arm64",
-    define_values = {"cross": "arm64"},
-)
-
-config_setting(
-    name = "for_windows",
-    define_values = {"cross": "windows"},
-)
-
-# The tools of the target. Under Bazel 4, current_cc_toolchain stays the host's.
-alias(
-    name = "current",
-    actual = select({
-        ":for_arm64": ":arm64_tools",
-        ":for_windows": ":windows_tools",
-        "//conditions:default": "@bazel_tools//tools/cpp:current_cc_toolchain",
-    }),
-    visibility = ["//:__subpackages__"],
 )
