@@ -30,10 +30,13 @@ config_setting(
     visibility = ["//:__subpackages__"],
 )
 
-config_setting(
-    name = "release_for_macos",
-    constraint_values = ["@platforms//os:osx"],
-    values = {"compilation_mode": "opt"},
+# A release that is optimized at link time and static. macOS has no static programs, and zig no such optimization for it.
+alias(
+    name = "release_but_for_macos",
+    actual = select({
+        ":macos": ":windows",  # which then does not match
+        "//conditions:default": ":release",
+    }),
     visibility = ["//:__subpackages__"],
 )
 

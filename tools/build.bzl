@@ -3,10 +3,7 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library", "cc_test")
 load("@spirv//:linking.bzl", "HAS_STATIC_TOOLS")
 
-_RELEASE = str(Label("//tools:release"))
-
-# macOS has no static programs, and zig no link-time optimization for it.
-_RELEASE_FOR_MACOS = str(Label("//tools:release_for_macos"))
+_RELEASE = str(Label("//tools:release_but_for_macos"))
 
 def by_system(others, **systems):
     """A value for each of `windows` and `macos` that needs its own, and one for the others."""
@@ -25,7 +22,6 @@ COPTS = [
     "-fsigned-char",
 ] + select({
     _RELEASE: ["-flto=auto", "-fomit-frame-pointer"],
-    _RELEASE_FOR_MACOS: [],
     "//conditions:default": [],
 })
 
@@ -33,7 +29,6 @@ LINKOPTS = select({
     # Bazel prefers lld where that is installed, but lld cannot read gcc's link-time objects.
     str(Label("//tools:release_by_gcc")): ["-flto=auto", "-fuse-ld=bfd"],
     _RELEASE: ["-flto=auto"],
-    _RELEASE_FOR_MACOS: [],
     "//conditions:default": [],
 })
 
@@ -122,7 +117,6 @@ def hlslc_program(name, srcs, deps):
         copts = COPTS,
         linkopts = LINKOPTS + select({
             _RELEASE: ["-static", "-fno-pic"] if HAS_STATIC_TOOLS else [],  # the code is generated when it is linked
-            _RELEASE_FOR_MACOS: [],
             "//conditions:default": [],
         }),
         deps = deps,
