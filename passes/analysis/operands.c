@@ -1,5 +1,6 @@
 // The rules of SPIR-V, and of the tools that read it, for arguments and for constant operands.
 #include "passes/analysis/operands.h"
+#include "passes/analysis/effects.h"
 #include "passes/analysis/pointers.h"
 #include "passes/analysis/uniformity.h"
 
@@ -49,14 +50,27 @@ static bool may_need_constant_operands(const IrValue *instruction) {
     return ir_is_among(op, IR_HARDWARE_OPERATIONS) || ir_is_among(op, IR_SCOPED_OPERATIONS) || op == IR_FOREIGN;
 }
 
-bool must_stay_constant(const IrValue *instruction, uint32_t index) {
-    if (instruction->op == IR_CHAIN) {
-        const IrType *type = ir_operand(instruction, 0)->type->element;
-        for (uint32_t i = 1; i < index; i++)
-            type = type->kind == IR_TYPE_STRUCT ? ir_part_type(type, constant_index(ir_operand(instruction, i)))
-                                                : type->element;
-        return index > 0 && (type->kind == IR_TYPE_STRUCT || is_restricted_index(instruction, index));
+// Naga picks a column of a RowMajor matrix only by a constant. A chain that starts inside a member does not show its
+// order.
+static bool index_must_stay_constant(const IrValue *chain, uint32_t index) {
+    const IrType *type = ir_operand(chain, 0)->type->element;
+    bool may_be_row_major = ir_operand(chain, 0)->op == IR_CHAIN && !is_own_memory(chain);
+    for (uint32_t i = 1; i < index; i++) {
+        if (type->kind != IR_TYPE_STRUCT) {
+            type = type->element;
+            continue;
+        }
+        const IrMember *member = &type->members[constant_index(ir_operand(chain, i))];
+        may_be_row_major = member->is_row_major;
+        type = member->type;
     }
+    return type->kind == IR_TYPE_STRUCT || (type->kind == IR_TYPE_MATRIX && may_be_row_major) ||
+           is_restricted_index(chain, index);
+}
+
+bool must_stay_constant(const IrValue *instruction, uint32_t index) {
+    if (instruction->op == IR_CHAIN)
+        return index > 0 && index_must_stay_constant(instruction, index);
     IrOp op = instruction->op;
     bool is_coordinate = index == 1 && ir_is_among(op, IR_COORDINATE_TAKERS);
     bool is_atomic_value =

@@ -84,9 +84,10 @@ static bool find_stride(IrModule *module, Origin *origin) {
            try_stride(module, origin, IR_SHIFT_LEFT, one) || try_stride(module, origin, IR_UNSIGNED_SHIFT_RIGHT, one);
 }
 
+// Numbers and bools, and vectors of them. The format of a printf, for one, must stay a string.
 static bool can_be_carried(const IrType *type) {
-    return !type->is_opaque && type->kind != IR_TYPE_POINTER &&
-           (!ir_is_composite(type) || type->kind == IR_TYPE_VECTOR);
+    IrTypeKind kind = (type->kind == IR_TYPE_VECTOR ? type->element : type)->kind;
+    return kind == IR_TYPE_BOOL || kind == IR_TYPE_INT || kind == IR_TYPE_FLOAT;
 }
 
 static Origin *find_origin(Turns *turns, IrValue **values, uint32_t count);

@@ -92,3 +92,26 @@ Test(reroll, a_value_of_a_middle_turn_outlives_the_rest) {
         sums[turn + 1] = (sums[turn] ^ (turn * 100 + 7)) * 3 + 2;
     expect_body(HASH, KEPT_BODY, UINTS(2, 5), UINTS(sums[16], sums[8]));
 }
+
+Test(reroll, the_format_of_a_printf_stays_a_string) {
+    expect_spirv("-Os",
+                 WITH_BUFFERS("uint",
+                              SIXTEEN
+                              "#define STEP(n, format) sum = sum * sum + (sum >> 3) ^ (n) + 9; printf(format, sum);\n"
+                              "#define TURN(n) STEP(n + 1, \"later %u\")\n",
+                              "uint sum = input[0]; STEP(0, \"first %u\") SIXTEEN"),
+                 "\"first %u\"", "\"later %u\"", "OpLoopMerge");
+}
+
+#define ROWS(order) \
+    WITH_BUFFERS( \
+        "float4", \
+        SIXTEEN "cbuffer Constants { " order " float4x4 rows; }\n" \
+                "#define TURN(n) v = frac(sin(v * rows[n].x) + cos(u * v)) * exp2(v) + sqrt(abs(v)) * u + log2(v);\n", \
+        "float4 u = input[0], v = input[1]; FOUR(0) output[0] = v;")
+
+// What HLSL calls column_major is RowMajor in SPIR-V.
+Test(reroll, an_index_into_a_row_major_matrix_stays_a_constant) {
+    expect_loops(ROWS("row_major"), 1);
+    expect_spirv("-Os", ROWS("column_major"), "RowMajor", "!OpLoopMerge", "!OpFunctionParameter %uint");
+}
