@@ -23,12 +23,15 @@ void add_input(Compilation *compilation, const char *path, FileIdentity identity
                   (InputFile){arena_copy_text(compilation->arena, path, strlen(path)), identity});
 }
 
-static void add_dependency(Compilation *compilation, const char *path) {
+static void add_dependency(Compilation *compilation, const char *path, const FileContents *contents) {
     NameTable *names = &compilation->dependency_names;
     uint32_t known_count = names->count;
     const Name *name = names_intern(names, compilation->arena, path, strlen(path));
-    if (names->count > known_count)
-        LIST_PUSH(compilation->arena, compilation->dependencies, name->text);
+    if (names->count == known_count)
+        return;
+    LIST_PUSH(compilation->arena, compilation->dependencies, name->text);
+    *map_slot(&compilation->contents, compilation->arena, name->id) =
+        arena_copy(compilation->arena, contents, sizeof *contents);
 }
 
 // Returns what went wrong, or NULL.
@@ -41,7 +44,7 @@ static const char *read_dependency(Compilation *compilation, const char *path, F
         problem = contents->problem != NULL ? contents->problem : "no such file";
     add_input(compilation, path, contents->identity);
     if (problem == NULL)
-        add_dependency(compilation, path);
+        add_dependency(compilation, path, contents);
     return problem;
 }
 
@@ -53,11 +56,29 @@ static bool serve_file(void *user, const char *path, FileContents *contents) {
     return true;
 }
 
+static FileReader reader_of(Compilation *compilation) {
+    FileReader reader = {.identify = system_identify_file, .find_in_any_case = system_find_in_any_case};
+    if (compilation->reader != NULL)
+        reader = *compilation->reader;
+    reader.read = serve_file;
+    reader.user = compilation;
+    return reader;
+}
+
+// A pipe cannot be read twice, a file may change meanwhile, and an includer may be slow.
+static bool serve_file_again(void *user, const char *path, FileContents *contents) {
+    const Compilation *compilation = user;
+    const Name *name = names_find(&compilation->dependency_names, path, strlen(path));
+    if (name != NULL)
+        *contents = *(const FileContents *)map_find(&compilation->contents, name->id);
+    return name != NULL;
+}
+
 static void read_source(Compilation *compilation) {
     Options *options = &compilation->command.options;
     const char *problem = NULL;
     if (compilation->source.bytes != NULL) {
-        add_dependency(compilation, options->input_path);
+        add_dependency(compilation, options->input_path, &compilation->source);
     } else if (strcmp(options->input_path, STANDARD_STREAM) == 0 && !compilation->command.is_for_library) {
         options->input_path = standard_input_name;
         problem = system_read_standard_input(compilation->arena, &compilation->source);
@@ -128,8 +149,11 @@ static void run_back_end(Compilation *compilation, IrModule *module) {
     Context *context = compilation->context;
     const Command *command = &compilation->command;
     const Reflection *reflection = wants(compilation, PRODUCT_REFLECTION) ? record_interface(module) : NULL;
-    if (command->search_trials > 0)
-        compilation->command.options.decisions = search_decisions(compilation);
+    if (command->search_trials > 0) {
+        FileReader reader = reader_of(compilation);
+        reader.read = serve_file_again;
+        compilation->command.options.decisions = search_decisions(compilation, &reader);
+    }
     optimize_module(module, start_product(compilation, PRODUCT_DUMP), command->statistics_format,
                     start_product(compilation, PRODUCT_STATISTICS));
     if (has_errors(context))
@@ -158,15 +182,6 @@ static void format_module_products(Compilation *compilation) {
         format_module(command, words, start_product(compilation, PRODUCT_MODULE));
     if (wants(compilation, PRODUCT_HEADER))
         format_header(command, words, start_product(compilation, PRODUCT_HEADER));
-}
-
-static FileReader reader_of(Compilation *compilation) {
-    FileReader reader = {.identify = system_identify_file, .find_in_any_case = system_find_in_any_case};
-    if (compilation->reader != NULL)
-        reader = *compilation->reader;
-    reader.read = serve_file;
-    reader.user = compilation;
-    return reader;
 }
 
 static void run_phases(Compilation *compilation) {

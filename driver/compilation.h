@@ -37,6 +37,7 @@ struct Compilation {
     hlslc_status status;
     StringList dependencies;
     NameTable dependency_names;
+    Map contents;                  // of the dependencies, by the numbers of those names
     LIST(InputFile) inputs;        // also standard input, and files that could not be read
     bool has_read_includes;        // false if an error stopped the preprocessor
     const struct IrModule *module; // once it is lowered

@@ -5,10 +5,10 @@
 
 // A compilation of its own, so that it leaves no diagnostic, product or memory behind. Debug information must not sway
 // the code, so a trial has none. UINT32_MAX if it fails.
-static uint32_t count_words(const Compilation *compilation, Decisions *decisions) {
+static uint32_t count_words(const Compilation *compilation, const FileReader *reader, Decisions *decisions) {
     Arena arena = {0};
     Compilation trial = {
-        .arena = &arena, .reader = compilation->reader, .source = compilation->source, .command = compilation->command};
+        .arena = &arena, .reader = reader, .source = compilation->source, .command = compilation->command};
     Command *command = &trial.command;
     memset((void *)command->paths, 0, sizeof command->paths);
     command->search_trials = 0;
@@ -23,9 +23,9 @@ static uint32_t count_words(const Compilation *compilation, Decisions *decisions
     return count;
 }
 
-Decisions *search_decisions(const Compilation *compilation) {
+Decisions *search_decisions(const Compilation *compilation, const FileReader *reader) {
     Decisions *best = ARENA_NEW(compilation->arena, Decisions), *trial = ARENA_NEW(compilation->arena, Decisions);
-    uint32_t fewest = count_words(compilation, best), trials_left = compilation->command.search_trials;
+    uint32_t fewest = count_words(compilation, reader, best), trials_left = compilation->command.search_trials;
     for (DecisionKind kind = 0; kind < DECISION_KIND_COUNT && fewest != UINT32_MAX; kind++) {
         for (uint32_t i = 0; i < best->count && trials_left > 0; i++) {
             if (best->items[i].kind != kind)
@@ -33,7 +33,7 @@ Decisions *search_decisions(const Compilation *compilation) {
             *trial = *best;
             trial->items[i].is_fixed = true;
             trial->items[i].answer = !best->items[i].answer;
-            uint32_t count = count_words(compilation, trial);
+            uint32_t count = count_words(compilation, reader, trial);
             trials_left--;
             if (count < fewest) {
                 fewest = count;

@@ -3,5 +3,5 @@
 
 #include "driver/compilation.h"
 
-// Once the source is read. The result is for `Options.decisions`.
-struct Decisions *search_decisions(const Compilation *compilation);
+// Once the source is read. `reader` gives its includes again. The result is for `Options.decisions`.
+struct Decisions *search_decisions(const Compilation *compilation, const FileReader *reader);

@@ -71,5 +71,6 @@ const Level levels[] = {
                                .initializes_outputs = true}},
 };
 
-// Each takes apart what a later pass may fail to put together again.
-const PassId doubtful_passes[] = {PASS_SIMPLIFY, PASS_POINTER_PARAMETERS, PASS_NARROW_LOADS, PASS_NONE};
+// Each takes apart what a later pass may fail to put together again. So does `narrow-loads`, but without it a
+// module reads members that the source does not.
+const PassId doubtful_passes[] = {PASS_SIMPLIFY, PASS_POINTER_PARAMETERS, PASS_NONE};
