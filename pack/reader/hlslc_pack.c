@@ -12,7 +12,7 @@ typedef struct Bytes {
 } Bytes;
 
 // Seven bits to a byte, the lowest first.
-static uint32_t take_number(Bytes *bytes) {
+static uint32_t take_varint(Bytes *bytes) {
     uint64_t number = 0;
     for (uint32_t shift = 0; shift < 35 && bytes->next < bytes->end; shift += 7) {
         number |= (uint64_t)(*bytes->next & 0x7F) << shift;
@@ -75,17 +75,20 @@ static bool add_record(const hlslc_pack *pack, uint32_t index, Chain *chain) {
     if (start < pack->index_size || end > pack->size || start > end || end - start < 4)
         return false;
     Bytes bytes = {pack->bytes + start + 4, pack->bytes + end, false};
-    Record record = {.size = take_number(&bytes)};
-    record.parent_distance = take_number(&bytes);
-    uint32_t form = take_number(&bytes); // zero for plain bytes; else one more than the count of unknown instructions
+    Record record = {.size = take_varint(&bytes)};
+    record.parent_distance = take_varint(&bytes);
+    uint32_t form = take_varint(&bytes); // zero for plain bytes; else one more than the count of unknown instructions
     if (form != 0) {
-        record.id_count = take_number(&bytes);
-        record.word_count = record.size / 4 - SPIRV_HEADER_WORDS + at_most(form, MOST_CHAIN_WORDS) - 1;
+        record.id_count = take_varint(&bytes);
+        record.word_count = record.size / 4 - SPIRV_HEADER_WORDS + form - 1;
     }
     record.code = bytes.next;
     record.code_size = (size_t)(bytes.end - bytes.next);
-    if (bytes.is_damaged || record.size > LARGEST_ENTRY || record.parent_distance > index ||
-        record.id_count > MOST_CHAIN_IDS || (form != 0 && record.size / 4 <= SPIRV_HEADER_WORDS))
+    // The size must bound the work: each unknown instruction has a word in the file, and each id one in the stream.
+    bool fits_size =
+        form == 0 || (record.size / 4 > SPIRV_HEADER_WORDS && form - 1 <= record.size / 4 - SPIRV_HEADER_WORDS &&
+                      record.id_count <= record.word_count);
+    if (bytes.is_damaged || record.size > LARGEST_ENTRY || record.parent_distance > index || !fits_size)
         return false;
     chain->starts[chain->length] = pack->bytes + start;
     chain->records[chain->length++] = record;
@@ -161,12 +164,12 @@ static NameCursor start_group(const hlslc_pack *pack, uint32_t group) {
 
 static bool take_name(NameCursor *cursor, hlslc_pack_entry *entry) {
     Bytes *bytes = &cursor->bytes;
-    uint32_t first = take_number(bytes);
+    uint32_t first = take_varint(bytes);
     entry->record = first / 2;
     if (first % 2 != 0) {
-        cursor->kept_start = take_number(bytes);
-        cursor->kept_end = take_number(bytes);
-        cursor->added = take_number(bytes);
+        cursor->kept_start = take_varint(bytes);
+        cursor->kept_end = take_varint(bytes);
+        cursor->added = take_varint(bytes);
     }
     uint64_t kept = (uint64_t)cursor->kept_start + cursor->kept_end;
     if (bytes->is_damaged || kept > cursor->length || kept + cursor->added > HLSLC_PACK_LONGEST_NAME ||

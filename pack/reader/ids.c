@@ -148,7 +148,8 @@ static void take_use(Model *model, Role role, uint32_t id) {
         list_first(model, id, item->class);
     if (item->use_count == 0 && role == ROLE_VALUE && is_global(item))
         model->module.last_introduced = id;
-    item->use_count += item->use_count < UINT8_MAX;
+    if (item->use_count < UINT8_MAX)
+        item->use_count++;
     item->last_use = model->current.position;
     item->last_site = (uint16_t)site_of(&model->current, role);
 }
@@ -264,7 +265,7 @@ static void define_value(Model *model, uint32_t id) {
         list_first(model, id, CLASS_TYPE);
     } else {
         item->shape = model->ids[current->type].shape;
-        list_first(model, id, item->shape + (is_code ? 0 : CLASS_GLOBAL));
+        list_first(model, id, item->shape + (is_code ? 0u : CLASS_GLOBAL));
     }
     if (item->use_count == 0 && item->class != SHAPE_VOID && current->row->opcode != OP_EXT_INST_IMPORT)
         add_unused(model, id);

@@ -71,7 +71,7 @@ static uint32_t describe_uses(const Model *model, const uint32_t *draft, uint32_
         uses |= draft[index] == newest;
         if (model->roles[at] == ROLE_VALUE)
             uses |=
-                2 * is_out_of_scope(model, id) + 4 * (id->is_unused != (model->ids[model->words[at]].use_count == 1));
+                2u * is_out_of_scope(model, id) + 4u * (id->is_unused != (model->ids[model->words[at]].use_count == 1));
     }
     return uses;
 }
@@ -81,7 +81,7 @@ static bool code_whether_copy(Model *model, const uint32_t *draft) {
     const Twin *twin = &module->twin;
     uint32_t row = model->words[twin->position] & 0xFFFF, run = bit_length(twin->run);
     uint32_t newest = newest_unused(model), uses = describe_uses(model, draft, newest);
-    uint32_t place = 2 * (twin->position < module->start) + (twin->position == twin->trail);
+    uint32_t place = 2u * (twin->position < module->start) + (twin->position == twin->trail);
     Features features = {TOPIC_COPY,
                          {
                              KEY2(place, run),

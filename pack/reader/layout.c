@@ -8,10 +8,6 @@ static uint32_t code_plainly(Model *model, uint32_t field, uint32_t wanted, uint
     return spvpack_code_number(&model->coder, &features, wanted, (Hint){0});
 }
 
-static uint32_t after(const Model *model, uint32_t head) {
-    return head + 1 + count_in(model->words[head]);
-}
-
 static void number_by_definition(Model *model) {
     const Module *module = &model->module;
     uint32_t counts[SECTION_COUNT] = {0}, before[SECTION_COUNT] = {0};

@@ -223,6 +223,11 @@ static inline bool is_instruction(const Model *model, uint32_t position) {
     return position != 0 && position < model->current.position && model->roles[position] <= OUTCOME_COPY;
 }
 
+// The position of the instruction that follows the one with this head.
+static inline uint32_t after(const Model *model, uint32_t head) {
+    return head + 1 + count_in(model->words[head]);
+}
+
 static inline uint32_t newest_unused(Model *model) {
     return spvpack_find_unused(model, model->module.lists[LIST_UNUSED]);
 }

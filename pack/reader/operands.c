@@ -34,13 +34,13 @@ static uint32_t likeness(const Choice *choice, const Id *id) {
     const Id *original = &choice->model->ids[choice->original];
     return choice->original == 0        ? 0
            : id->hash == original->hash ? 1
-                                        : 2 + (id->action == original->action) * 2 + (id->class == original->class);
+                                        : 2u + (id->action == original->action) * 2u + (id->class == original->class);
 }
 
 // Zero if no type is expected; else one more for the right kind of scalar, and another for the very type.
 static uint32_t fit_of(const Choice *choice, const Id *id) {
     uint32_t expected = choice->expected;
-    return expected == 0 ? 0 : 1 + (id->type == expected) + (id->shape / 4 == choice->model->ids[expected].shape / 4);
+    return expected == 0 ? 0 : 1u + (id->type == expected) + (id->shape / 4 == choice->model->ids[expected].shape / 4);
 }
 
 static Features describe_value(const Choice *choice, Source source, uint32_t rank, uint32_t candidate) {

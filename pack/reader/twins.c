@@ -5,10 +5,6 @@
 
 enum { MOST_SKIPPED = 48, DEEPEST_DETOUR = 6, LONGEST_TWIN = 256, TRUSTED_RUN = 2 };
 
-static uint32_t after(const Model *model, uint32_t position) {
-    return position + 1 + count_in(model->words[position]);
-}
-
 static uint32_t section_at(const Model *model, uint32_t position) {
     return row_in(model->words[position])->section;
 }

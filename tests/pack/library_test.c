@@ -207,6 +207,27 @@ Test(library, a_tiny_entry_cannot_have_a_large_chain) {
     free(written.bytes);
 }
 
+Test(library, a_tiny_module_cannot_claim_a_long_stream_or_many_ids) {
+    static const struct {
+        uint8_t fields[6]; // the size, the parent, one more than the count of unknown instructions, and the ids
+        hlslc_pack_status status;
+    } cases[] = {
+        {{28, 0, 3, 4}, HLSLC_PACK_OK},
+        {{28, 0, 4, 0}, HLSLC_PACK_DAMAGED},
+        {{28, 0, 0xFF, 0xFF, 0x1E, 0}, HLSLC_PACK_DAMAGED},
+        {{28, 0, 3, 5}, HLSLC_PACK_DAMAGED},
+    };
+    hlslc_pack pack;
+    hlslc_pack_entry entry;
+    WrittenPack written = must_write(&(PackInput){"a", (const uint8_t *)source, 200}, 1, &pack);
+    for (size_t index = 0; index < COUNT_OF(cases); index++) {
+        memcpy(written.bytes + pack.index_size + 4, cases[index].fields, sizeof cases[index].fields);
+        cr_expect_eq(hlslc_pack_find(&pack, "a", &entry), cases[index].status, "case %zu", index);
+    }
+    free(written.bytes);
+    expect_round_trip((uint32_t[]){SPIRV_MAGIC, 0x10000, 0, 1, 0, 1 << 16 | 60000, 1 << 16 | 60001}, 28);
+}
+
 Test(library, unsafe_names_are_neither_written_nor_read) {
     static const char *const names[] = {"../abc", "a/../b",  "/a/bcd", "a\\bcde", "c:/abc", "a//bcd", "./abcd",
                                         "abcde/", "a\nbcde", "abcde.", "abcd /",  "a/NuL.", "Com1.x", "aux .x"};

@@ -177,6 +177,12 @@ Test(program, a_copy_of_the_reader_builds_alone_and_keeps_to_itself) {
     cr_expect_str_eq(must_run("size all.o | awk 'NR == 2 { print ($1 < 200000), $2 + $3 }'"), "1 0\n");
 }
 
+Test(program, the_reader_suits_an_engines_unity_build_and_strict_flags) {
+    must_run(
+        "cp -rL \"$SOURCE_ROOT\"/pack/reader . && cat reader/*.c | cc -x c -std=c11 -Ireader -fsyntax-only -Werror "
+        "-Wconversion -Wshadow -Wcast-align -Wcast-qual -Wundef -Wvla -Wmissing-prototypes -");
+}
+
 Test(program, the_trainer_writes_other_weights_that_compile) {
     must_run("hlslc --batch jobs && cp -rL \"$SOURCE_ROOT\"/pack/reader . && \"$SOURCE_ROOT\"/pack/train out "
              ">reader/weights.def");
