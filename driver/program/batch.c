@@ -48,8 +48,13 @@ static_assert(offsetof(Worker, job.compilation) == 0, "a compilation leads back 
 static bool read_for_worker(void *user, const char *path, FileContents *contents) {
     Worker *worker = user;
     const char *input_path = worker->job.compilation.command.options.input_path;
-    bool is_main = input_path == NULL || strcmp(path, input_path) == 0;
-    return read_through_cache(&worker->batch->cache, &worker->arena, path, is_main, contents);
+    bool is_main = input_path != NULL && strcmp(path, input_path) == 0;
+    if (read_through_cache(&worker->batch->cache, &worker->arena, path, is_main || input_path == NULL, contents))
+        return true;
+    // The cache knows only that there is no such file. A single run would say why.
+    if (is_main && contents->problem == NULL)
+        contents->problem = system_read_file(&worker->arena, path, contents);
+    return false;
 }
 
 static bool recall_all_for_worker(Compilation *compilation) {

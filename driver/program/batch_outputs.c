@@ -85,6 +85,14 @@ static bool writes_depfile(const PendingJob *job) {
     return output->is_depfile && output->destination.kind == DESTINATION_FILE && output->destination.problem == NULL;
 }
 
+// A refused job has no outputs, but its rule is missed as much as any.
+static void count_refused_job(Delivery *delivery, const Depfiles *depfiles, const PendingJob *job) {
+    Output output = make_output(delivery->arena, job->forgone_depfile_path, &job->origin);
+    Depfile *depfile = map_find(&depfiles->by_place, place_of(&delivery->claims, &output));
+    if (depfile != NULL)
+        depfile->job_count++;
+}
+
 // Without a failed job's rule, a build tool would take that job's old output for current. So the old file stays then.
 static void join_depfiles(Delivery *delivery) {
     Depfiles depfiles = {0};
@@ -93,6 +101,10 @@ static void join_depfiles(Delivery *delivery) {
         has_failures |= (*job)->status != HLSLC_SUCCESS;
         if (writes_depfile(*job))
             join_depfile(delivery, &depfiles, *job);
+    }
+    FOR_EACH(job, delivery->jobs) {
+        if ((*job)->forgone_depfile_path != NULL)
+            count_refused_job(delivery, &depfiles, *job);
     }
     FOR_EACH(depfile, depfiles.all) {
         Output *output = &LIST_LAST((*depfile)->last_job->outputs);

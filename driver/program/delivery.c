@@ -61,6 +61,9 @@ PendingJob *keep_job(Delivery *delivery, const Job *job, JobOrigin origin) {
         pending->is_understood = false;
         pending->outputs.count = 0;
     }
+    const char *depfile = command->paths[PRODUCT_DEPFILE];
+    if (pending->status == HLSLC_WRONG_USAGE && depfile != NULL)
+        pending->forgone_depfile_path = arena_copy_text(arena, depfile, strlen(depfile));
     return pending;
 }
 
@@ -192,8 +195,12 @@ void deliver(Delivery *delivery) {
         claim_files(delivery, *job);
     claim_logs(delivery);
     write_logs(delivery, false);
-    FOR_EACH(job, delivery->jobs)
-        write_files(delivery, *job);
+    bool has_failures = false;
+    FOR_EACH(job, delivery->jobs) {
+        if (!has_failures || !(*job)->needs_earlier_jobs)
+            write_files(delivery, *job);
+        has_failures |= (*job)->status != HLSLC_SUCCESS;
+    }
     write_logs(delivery, true);
     finish_standard_error(&delivery->logs, &delivery->scratch);
     arena_release(&delivery->scratch);

@@ -10,10 +10,12 @@ typedef struct PendingJob {
     JobOrigin origin;
     hlslc_status status;
     LIST(Output) outputs;
-    const Output *log_output; // NULL for standard error
+    const Output *log_output;         // NULL for standard error
+    const char *forgone_depfile_path; // that a refused command names, or NULL
     bool is_sarif, is_understood;
-    const char *clash; // between two of its own outputs, or NULL
-    Log *log;          // once it is admitted
+    bool needs_earlier_jobs; // it writes nothing if one of them has failed
+    const char *clash;       // between two of its own outputs, or NULL
+    Log *log;                // once it is admitted
 } PendingJob;
 
 typedef struct Delivery {

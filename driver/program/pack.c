@@ -167,6 +167,7 @@ void pack_jobs(Delivery *delivery, const PackRequest *request) {
         }
         job->outputs.count = kept;
     }
+    packing.errand.job->needs_earlier_jobs = true; // whose other outputs may yet fail
     finish_packing(&packing, is_complete);
 }
 

@@ -64,6 +64,8 @@ Test(program, a_failed_job_or_a_passed_limit_leaves_the_old_pack) {
     expect_refusal(1, "(cat jobs; echo -T cs_6_0 absent.hlsl -Fo x) | hlslc --batch - --pack=p", "failed: 1");
     expect_refusal(1, "(cat jobs; tail -1 jobs) | hlslc --batch - --pack=p",
                    "<stdin>:3: error: the pack already has the name 'top.spv', from <stdin>:2");
+    expect_refusal(1, "sed s,top.h,/dev/full, jobs | hlslc --batch - --pack=p -Os", "No space left");
+    expect_refusal(1, "sed s,top.h,powers.hlsl, jobs | hlslc --batch - --pack=p -Os", "would overwrite the input");
     must_run("cmp p old");
     // On the command line the limit is the pack's alone, and on a job's line the module's.
     must_run("head -1 jobs | hlslc --batch - --pack=p --max-size=500 && hlslc --unpack=p && test $(wc -c <out/3_0.spv) "

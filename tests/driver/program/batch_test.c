@@ -82,6 +82,22 @@ Test(batch, jobs_share_a_depfile) {
     cr_expect_str_eq(read_file("other.h"), "\n");
 }
 
+Test(batch, a_refused_job_holds_back_the_depfile_that_it_shares_and_no_other) {
+    static const char *const mistakes[] = {"-wrong", "-Fo same -Fh same"};
+    for (int index = 0; index < 2; index++) {
+        must_run("printf '%%s\\n' '-Fo 1.spv' '%s' '-Fo 3.spv -MF own.d' >jobs; echo old >all.d; rm -f own.d",
+                 mistakes[index]);
+        expect_text(run_shell("hlslc --batch jobs -T cs_6_0 a.hlsl -DA=1 -MF all.d").errors, "failed: 1");
+        cr_expect_str_eq(must_run("cat all.d own.d"), "old\n3.spv: a.hlsl common.h\n");
+    }
+}
+
+Test(batch, a_source_that_cannot_be_read_gets_a_single_runs_reason) {
+    write_file("jobs", "hlslc -T cs_6_0 absent.hlsl\nhlslc -T cs_6_0 .\nhlslc -T cs_6_0 a.hlsl/below\n");
+    cr_expect_str_eq(must_run("cat jobs jobs jobs | hlslc --batch - 2>&1 | grep error:"),
+                     run_shell("cat jobs jobs jobs | sh").errors);
+}
+
 Test(batch, the_manuals_ninja_rule_watches_every_jobs_headers) {
     write_file("b.hlsl", "#if A == 2\n#include \"other.h\"\n#endif\n#include \"a.hlsl\"\n");
     write_file("other.h", "\n");
