@@ -87,7 +87,7 @@ def _pack(context):
     pack = context.actions.declare_file(context.label.name + ".spvpack")
     flags = context.actions.args()
     flags.add(pack, format = "--pack=%s")
-    flags.add(context.bin_dir.path, format = "--pack-root=%s")
+    flags.add_all([file.root.path or "." for file in context.files.shaders], format_each = "--pack-root=%s", uniquify = True)
     if context.attr.max_size:
         flags.add(context.attr.max_size, format = "--max-size=%s")
     modules = context.actions.args()
@@ -106,7 +106,7 @@ def _pack(context):
 hlsl_pack = rule(
     implementation = _pack,
     attrs = {
-        "shaders": attr.label_list(mandatory = True, allow_files = [".spv", ".json"], doc = "Targets that make modules."),
+        "shaders": attr.label_list(mandatory = True, allow_files = [".spv", ".json"], doc = "Modules, or targets that make them."),
         "max_size": attr.int(doc = "The build fails if the pack has more bytes."),
         "compiler": _COMPILER,
     },

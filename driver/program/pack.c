@@ -58,7 +58,8 @@ void finish_errand(Errand *errand) {
 typedef struct Packing {
     Errand errand;
     const PackRequest *request;
-    const char *root;
+    StringList roots;
+    const char *working_folder;
     LIST(PackInput) inputs;
     NameTable names;
     Map sources; // by the id of a name: how to refer to what gave it
@@ -66,48 +67,60 @@ typedef struct Packing {
 } Packing;
 
 static Packing start_packing(Delivery *delivery, const PackRequest *request) {
-    return (Packing){.errand = start_errand(delivery, request->path),
-                     .request = request,
-                     .root = tidy_path(delivery->arena, request->root != NULL ? request->root : "")};
+    Packing packing = {.errand = start_errand(delivery, request->path),
+                       .request = request,
+                       .roots = request->roots,
+                       .working_folder = system_working_folder(delivery->arena)};
+    if (packing.roots.count == 0)
+        LIST_PUSH(delivery->arena, packing.roots, ".");
+    return packing;
 }
 
-// A path outside the working folder loses its start, as under tar. Returns NULL after an error.
-static const char *name_for(Packing *packing, const char *path, const JobOrigin *origin) {
-    Delivery *delivery = packing->errand.delivery;
-    const char *tidy = tidy_path(delivery->arena, path), *name = path_under(&delivery->scratch, tidy, packing->root);
-    arena_reset(&delivery->scratch);
-    if (name == NULL && packing->request->root != NULL) {
-        remark_on(&packing->errand, SEVERITY_ERROR, origin, "'%s' is not under '%s', which --pack-root names", path,
-                  packing->request->root);
+static const char *list_roots(Arena *arena, StringList roots) {
+    Text text = {.arena = arena};
+    FOR_EACH(root, roots)
+        text_format(&text, "%s'%s'", root == roots.items ? "" : " or ", *root);
+    return text_string(&text);
+}
+
+// A path outside the working folder loses its start, as under tar. It is made in `scratch`, and is NULL after an error.
+static const char *name_for(Packing *packing, Arena *scratch, const char *path, const JobOrigin *origin) {
+    const char *name = path_under(scratch, path, packing->roots, packing->working_folder);
+    if (name == NULL && packing->request->roots.count > 0) {
+        remark_on(&packing->errand, SEVERITY_ERROR, origin, "'%s' is not under %s, which --pack-root names", path,
+                  list_roots(scratch, packing->roots));
         return NULL;
     }
-    if (name == NULL && !packing->has_warned) {
+    bool is_outside = name == NULL;
+    if (is_outside)
+        name = path_without_start(tidy_path(scratch, path));
+    if (is_outside && !packing->has_warned)
         remark_on(&packing->errand, SEVERITY_WARNING, origin,
                   "'%s' is outside the working folder, so its name in the pack is '%s'; --pack-root=FOLDER chooses "
                   "where names start",
-                  path, path_without_start(tidy));
-        packing->has_warned = true;
-    }
-    name = name != NULL ? name : path_without_start(tidy);
-    const char *fault = spvpack_fault_of_name(name, strlen(name));
+                  path, name);
+    packing->has_warned |= is_outside;
+    const char *fault = names_folder(path) ? "it names a folder" : spvpack_fault_of_name(name, strlen(name));
     if (fault != NULL)
         remark_on(&packing->errand, SEVERITY_ERROR, origin, "'%s' cannot be a name in a pack: %s", path, fault);
     return fault == NULL ? name : NULL;
 }
 
 static void add_entry(Packing *packing, const char *path, const JobOrigin *origin, const char *bytes, size_t size) {
-    Arena *arena = packing->errand.delivery->arena;
-    const char *name = name_for(packing, path, origin);
+    Arena *arena = packing->errand.delivery->arena, *scratch = &packing->errand.delivery->scratch;
+    const char *spelling = name_for(packing, scratch, path, origin);
+    const Name *name = spelling != NULL ? names_intern(&packing->names, arena, spelling, strlen(spelling)) : NULL;
+    arena_reset(scratch);
     if (name == NULL)
         return;
-    void **source = map_slot(&packing->sources, arena, names_intern(&packing->names, arena, name, strlen(name))->id);
+    void **source = map_slot(&packing->sources, arena, name->id);
     if (*source != NULL) {
-        remark_on(&packing->errand, SEVERITY_ERROR, origin, "the pack already has the name '%s', from %s", name,
+        remark_on(&packing->errand, SEVERITY_ERROR, origin, "the pack already has the name '%s', from %s", name->text,
                   (const char *)*source);
         return;
     }
     *source = origin != NULL ? (void *)origin->label : arena_format(arena, "'%s'", path);
-    LIST_PUSH(arena, packing->inputs, (PackInput){name, (const uint8_t *)bytes, size});
+    LIST_PUSH(arena, packing->inputs, (PackInput){name->text, (const uint8_t *)bytes, size});
 }
 
 static const StoredBytes *make_pack(Packing *packing) {
@@ -183,10 +196,18 @@ static const char *fault_of_file(const char *path, FileContents contents) {
     return "it is neither a SPIR-V module nor a .json file. To compile into a pack, use --batch";
 }
 
+// A backslash separates the parts of a name on every system, so a list that was made on Windows serves on all.
+static const char *with_native_separators(Arena *arena, const char *path) {
+    char *native = arena_copy_text(arena, path, strlen(path));
+    for (char *next = native; (next = strchr(next, '\\')) != NULL; next++)
+        *next = PATH_SEPARATOR;
+    return native;
+}
+
 void pack_files(Delivery *delivery, const PackRequest *request, StringList paths) {
     Packing packing = start_packing(delivery, request);
     FOR_EACH(path, paths) {
-        FileContents contents = read_for_errand(&packing.errand, *path);
+        FileContents contents = read_for_errand(&packing.errand, with_native_separators(delivery->arena, *path));
         const char *fault = contents.bytes != NULL ? fault_of_file(*path, contents) : NULL;
         if (fault != NULL)
             remark_on(&packing.errand, SEVERITY_ERROR, NULL, "cannot pack '%s': %s", *path, fault);

@@ -7,7 +7,7 @@
 
 typedef struct PackRequest {
     const char *path; // NULL if no pack is to be made
-    const char *root; // the folder that names start from, or NULL for the working one
+    StringList roots; // the folders that names start from; none stands for the working one
     uint32_t max_size;
 } PackRequest;
 
@@ -46,8 +46,10 @@ void pack_files(Delivery *delivery, const PackRequest *request, StringList paths
 
 // With slashes, and without `.`, empty parts, or a `..` that can be resolved.
 const char *tidy_path(Arena *arena, const char *path);
-// The tidy path from the root on, or NULL if it is not under the root.
-const char *path_under(Arena *arena, const char *path, const char *root);
+// The tidy path from the innermost root on that it is under, or NULL if there is none.
+const char *path_under(Arena *arena, const char *path, StringList roots, const char *working_folder);
+// By its spelling alone, as `out/` does.
+bool names_folder(const char *path);
 // The tidy path without a drive, and without the slash or the `..` that it starts with.
 const char *path_without_start(const char *path);
 

@@ -10,7 +10,7 @@ static const char *const flag_names[FLAG_COUNT] = {"--pack", "--unpack", "--list
 
 typedef struct PackArguments {
     const char *operands[FLAG_COUNT]; // NULL for a flag that is not given
-    StringList others;
+    StringList roots, others;
 } PackArguments;
 
 // FLAG_COUNT if it is none of them.
@@ -46,6 +46,8 @@ static const char *sort_arguments(Arena *arena, StringList arguments, PackArgume
             return arena_format(arena, "'%s' takes one file", flag_names[flag]);
         else
             sorted->operands[flag] = sign + 1;
+        if (flag == FLAG_ROOT)
+            LIST_PUSH(arena, sorted->roots, sign + 1);
     }
     const char *const *operands = sorted->operands;
     if ((operands[FLAG_PACK] != NULL) + (operands[FLAG_UNPACK] != NULL) + (operands[FLAG_LIST] != NULL) > 1)
@@ -57,7 +59,7 @@ static const char *sort_arguments(Arena *arena, StringList arguments, PackArgume
 
 static const char *make_request(Arena *arena, const PackArguments *sorted, PackRequest *request) {
     const char *text = sorted->operands[FLAG_MAX_SIZE];
-    *request = (PackRequest){sorted->operands[FLAG_PACK], sorted->operands[FLAG_ROOT], UINT32_MAX};
+    *request = (PackRequest){sorted->operands[FLAG_PACK], sorted->roots, UINT32_MAX};
     if (text == NULL)
         return NULL;
     unsigned long long size = strtoull(text, NULL, 10);

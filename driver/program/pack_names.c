@@ -40,21 +40,56 @@ const char *tidy_path(Arena *arena, const char *path) {
     return tidy;
 }
 
+bool names_folder(const char *path) {
+    const char *end = path + strlen(path), *part = end;
+    while (part > path && part[-1] != '/' && part[-1] != '\\')
+        part--;
+    return part == end || strcmp(part, ".") == 0 || strcmp(part, "..") == 0;
+}
+
 const char *path_without_start(const char *path) {
     return path + start_length(path);
 }
 
-// By their spelling, since a batch's folders need not exist, or else by what they are.
-static bool is_same_folder(const char *first, const char *second) {
-    return strcmp(first, second) == 0 || is_same_file(system_identify_file(first[0] != '\0' ? first : "."),
-                                                      system_identify_file(second[0] != '\0' ? second : "."));
+static const char *absolute_path(Arena *arena, const char *path, const char *working_folder) {
+    bool is_absolute = drive_length(path) > 0 || path[0] == '/' || path[0] == '\\' || working_folder[0] == '\0';
+    return tidy_path(arena, is_absolute ? path : arena_format(arena, "%s/%s", working_folder, path));
 }
 
-const char *path_under(Arena *arena, const char *path, const char *root) {
+// Of the tidy path up to `end`.
+static const char *folder_before(Arena *arena, const char *path, const char *end) {
+    return tidy_path(arena, arena_copy_text(arena, path, (size_t)(end - path)));
+}
+
+// By what they are. A batch's folders need not exist, though, and then their names and the folders above them count.
+static bool is_same_folder(Arena *arena, const char *first, const char *second) {
+    while (strcmp(first, second) != 0) {
+        FileIdentity one = system_identify_file(first), other = system_identify_file(second);
+        const char *name = strrchr(first, '/'), *other_name = strrchr(second, '/');
+        if (one.kind != FILE_ABSENT || name == NULL || other_name == NULL || name[1] == '\0' ||
+            strcmp(name, other_name) != 0)
+            return is_same_file(one, other);
+        first = folder_before(arena, first, name + 1);
+        second = folder_before(arena, second, other_name + 1);
+    }
+    return true;
+}
+
+static const char *path_under_root(Arena *arena, const char *path, const char *root) {
     for (const char *rest = path_without_start(path);; rest = strchr(rest, '/') + 1) {
-        if (is_same_folder(tidy_path(arena, arena_copy_text(arena, path, (size_t)(rest - path))), root))
+        if (is_same_folder(arena, folder_before(arena, path, rest), root))
             return rest;
         if (strchr(rest, '/') == NULL)
             return NULL;
     }
+}
+
+const char *path_under(Arena *arena, const char *path, StringList roots, const char *working_folder) {
+    const char *whole = absolute_path(arena, path, working_folder), *shortest = NULL;
+    FOR_EACH(root, roots) {
+        const char *rest = path_under_root(arena, whole, absolute_path(arena, *root, working_folder));
+        if (rest != NULL && (shortest == NULL || rest > shortest))
+            shortest = rest;
+    }
+    return shortest;
 }

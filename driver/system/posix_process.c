@@ -32,6 +32,11 @@ bool system_shows_colour(Stream stream) {
     return getenv("NO_COLOR") == NULL && isatty((int)stream);
 }
 
+const char *system_working_folder(Arena *arena) {
+    char *path = arena_allocate(arena, LONGEST_PATH);
+    return getcwd(path, LONGEST_PATH) != NULL ? path : "";
+}
+
 uint32_t system_count_processors(void) {
     long count = sysconf(_SC_NPROCESSORS_ONLN);
     return count > 0 ? (uint32_t)count : 1;

@@ -32,6 +32,15 @@ uint32_t native_process_id(void) {
     return GetCurrentProcessId();
 }
 
+const char *system_working_folder(Arena *arena) {
+    DWORD length = GetCurrentDirectoryW(0, NULL);
+    wchar_t *wide = ARENA_ARRAY(arena, wchar_t, length + 1);
+    char *narrow = GetCurrentDirectoryW(length, wide) > 0 ? windows_narrow(wide) : NULL;
+    const char *path = narrow != NULL ? arena_copy_text(arena, narrow, strlen(narrow)) : "";
+    free(narrow);
+    return path;
+}
+
 uint32_t system_count_processors(void) {
     DWORD count = GetActiveProcessorCount(ALL_PROCESSOR_GROUPS);
     return count > 0 ? count : 1;

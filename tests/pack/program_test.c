@@ -105,6 +105,12 @@ Test(program, names_are_relative_paths_with_slashes) {
     cr_expect_str_eq(name_of("a/b/c.spv", "--pack-root=a/"), "b/c.spv");
     cr_expect_str_eq(name_of("$PWD/c.spv", "--pack-root=.."), "in/c.spv");
     cr_expect_str_eq(name_of("/absent/b/c.spv", "--pack-root=/absent"), "b/c.spv");
+    cr_expect_str_eq(name_of("c.spv", "--pack-root=.."), "in/c.spv");
+    cr_expect_str_eq(name_of("new/b/c.spv", "--pack-root=$PWD/new"), "b/c.spv");
+    cr_expect_str_eq(name_of("$PWD/new/b/c.spv", "--pack-root=new/b"), "c.spv");
+    must_run("ln -s in link");
+    cr_expect_str_eq(name_of("new/b/c.spv", "--pack-root=../link/new/b"), "c.spv");
+    cr_expect_str_eq(name_of("a/b/c.spv", "--pack-root=. --pack-root=a --pack-root=other --pack-root=.."), "b/c.spv");
     cr_expect_str_eq(read_file("said"), "");
     static const char *const outside[] = {"/absent/c.spv", "../../absent/c.spv", "C:\\absent\\c.spv"};
     for (int index = 0; index < 3; index++) {
@@ -112,9 +118,17 @@ Test(program, names_are_relative_paths_with_slashes) {
         expect_text(read_file("said"), "warning: ", "its name in the pack is 'absent/c.spv'");
     }
     expect_refusal(1, "hlslc --batch jobs --pack=p --pack-root=out", "jobs:2: error: 'top.spv' is not under 'out'");
+    expect_refusal(1, "hlslc --batch jobs --pack=p --pack-root=in/out --pack-root=x", "is not under 'in/out' or 'x'");
+    expect_refusal(1, "sed s,top.spv,top/, jobs | hlslc --batch - --pack=p", "it names a folder");
     expect_refusal(1, "sed s/top.spv/aux.spv/ jobs | hlslc --batch - --pack=p", "names a device on Windows");
     expect_refusal(1, "sed s/top.spv/out/ jobs | hlslc --batch - --pack=p",
                    "one of its folders is the name of another entry");
+}
+
+Test(program, a_list_that_was_saved_on_windows_gives_the_same_pack) {
+    write_file("list", "\xEF\xBB\xBFout\\1_0.spv\r\n\".\\out\\caf\xC3\xA9 2.spv\"\r\n");
+    must_run("hlslc --batch jobs && mv out/2_0.spv 'out/caf\xC3\xA9 2.spv' && hlslc --pack=p @list && "
+             "hlslc --pack=q out/1_0.spv out/caf* && cmp p q");
 }
 
 Test(program, unpacking_follows_no_link_and_then_writes_nothing) {

@@ -166,8 +166,8 @@ function(hlslc_add_shaders target)
 endfunction()
 
 # hlslc_add_pack(TARGET FROM shaders... [OUTPUT file] [ROOT folder] [MAX_SIZE bytes])
-# Makes TARGET.spvpack of all that those targets of hlslc_add_shaders make. Each file is named from ROOT on, which is the
-# folder spirv by default: shaders/a.spv.
+# Makes TARGET.spvpack of all that those targets of hlslc_add_shaders make. Each file is named from ROOT on, which by
+# default is the folder spirv where its target is built: shaders/a.spv.
 function(hlslc_add_pack target)
     cmake_parse_arguments(PARSE_ARGV 1 given "" "OUTPUT;ROOT;MAX_SIZE" "FROM")
     if(NOT given_FROM OR given_UNPARSED_ARGUMENTS OR given_KEYWORDS_MISSING_VALUES)
@@ -176,22 +176,27 @@ function(hlslc_add_pack target)
     if(NOT given_OUTPUT)
         set(given_OUTPUT "${target}.spvpack")
     endif()
-    if(NOT given_ROOT)
-        set(given_ROOT spirv)
-    endif()
     get_filename_component(pack "${given_OUTPUT}" ABSOLUTE BASE_DIR "${CMAKE_CURRENT_BINARY_DIR}")
-    get_filename_component(root "${given_ROOT}" ABSOLUTE BASE_DIR "${CMAKE_CURRENT_BINARY_DIR}")
     get_filename_component(folder "${pack}" DIRECTORY)
     list(TRANSFORM given_MAX_SIZE PREPEND --max-size=)
 
     set(files)
+    set(roots)
     foreach(shaders IN LISTS given_FROM)
         get_target_property(own_files ${shaders} HLSLC_FILES)
         if(NOT own_files)
             message(FATAL_ERROR "hlslc_add_pack: ${shaders} is no target of hlslc_add_shaders")
         endif()
         list(APPEND files ${own_files})
+        if(given_ROOT)
+            get_filename_component(root "${given_ROOT}" ABSOLUTE BASE_DIR "${CMAKE_CURRENT_BINARY_DIR}")
+        else()
+            get_target_property(root ${shaders} BINARY_DIR)
+            string(APPEND root /spirv)
+        endif()
+        list(APPEND roots "--pack-root=${root}")
     endforeach()
+    list(REMOVE_DUPLICATES roots)
     # A game has more modules than a command line can hold. The file is written only when it changes.
     set(listing "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.modules")
     list(JOIN files "\"\n\"" lines)
@@ -199,7 +204,7 @@ function(hlslc_add_pack target)
     add_custom_command(
         OUTPUT "${pack}"
         COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
-        COMMAND hlslc::hlslc "--pack=${pack}" "--pack-root=${root}" ${given_MAX_SIZE} "@${listing}"
+        COMMAND hlslc::hlslc "--pack=${pack}" ${roots} ${given_MAX_SIZE} "@${listing}"
         DEPENDS ${files} "${listing}" hlslc::hlslc
         COMMENT "Packing ${given_OUTPUT}"
         VERBATIM)
