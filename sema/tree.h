@@ -166,6 +166,7 @@ typedef struct Program {
     FunctionList functions;      // in order of first declaration; template instances too
     uint64_t checking_steps;     // held against LIMIT_CHECKING_STEPS
     Map alias_attributes;        // by inline SPIR-V type: the Attributes of a typedef that names it
+    Map reordered_buffers;       // the types of those whose element is somewhere given another order than the default
     SourceLocation inline_spirv; // a use of it, or zero
 } Program;
 

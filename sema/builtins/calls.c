@@ -32,8 +32,10 @@ static Expression *check_argument(Checker *checker, const Match *match, uint32_t
     Slot slot = slot_at(&match->parameters, index);
     if (slot_has(slot, SLOT_OUTPUT | SLOT_WRITTEN) && !require_writable(checker, argument))
         return error_expression(checker, argument->location);
-    if (slot_has(slot, SLOT_OUTPUT | SLOT_PLACE))
+    if (slot_has(slot, SLOT_OUTPUT | SLOT_WRITTEN))
         return argument;
+    if (slot_has(slot, SLOT_PLACE))
+        return is_in_family(argument->type, FAMILY_BLOCK) ? object_contents(checker, argument) : argument;
     argument = convert_implicitly(checker, argument, slot_type(checker, match, slot, argument));
     if (!slot_has(slot, SLOT_CONSTANT) || is_error(argument))
         return argument;

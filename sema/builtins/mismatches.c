@@ -2,6 +2,8 @@
 #include "base/text.h"
 #include "sema/builtins/internal.h"
 
+#define FIXED_TYPE "a type without resources or specialized arrays"
+
 static const char *const domain_names[] = {
     [ONLY_16_BITS] = "a 16-bit type",
     [ONLY_32_BITS] = "a 32-bit type",
@@ -43,7 +45,7 @@ static const char *wanted_type(Checker *checker, const Match *match, const Expre
     Slot slot = slot_at(&match->parameters, match->culprit);
     switch (match->mismatch) {
     case MISMATCH_NOT_NUMERIC: return "a scalar, a vector or a matrix";
-    case MISMATCH_NOT_DATA: return "a type without resources";
+    case MISMATCH_NOT_DATA: return argument->type->holds_specialized ? FIXED_TYPE : "a type without resources";
     case MISMATCH_SHAPE: return is_long_vector(argument->type) ? "at most four lanes" : wanted_shape(slot);
     case MISMATCH_SCALAR: return domain_names[match->builtin->domain];
     default: return arena_format(checker->arena, "'%s'", describe(checker, slot_type(checker, match, slot, argument)));
@@ -55,6 +57,8 @@ static const char *explain(Checker *checker, const Match *match) {
     if (match->mismatch == MISMATCH_TOO_FEW || match->mismatch == MISMATCH_TOO_MANY)
         return arena_format(checker->arena, "it cannot take %u argument%s", arguments->count,
                             arguments->count == 1 ? "" : "s");
+    if (match->mismatch == MISMATCH_TEMPLATE && match->chosen != NULL && match->chosen->holds_specialized)
+        return "its template argument must be " FIXED_TYPE;
     if (match->mismatch == MISMATCH_TEMPLATE)
         return match->builtin->traits & TEMPLATE ? "its template argument must be a complete type without resources"
                                                  : "it takes no template arguments";

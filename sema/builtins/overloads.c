@@ -9,21 +9,23 @@ static bool refuse(Match *match, Mismatch mismatch, uint32_t culprit) {
     return false;
 }
 
-bool is_plain_data(const Type *type) {
-    if (type->holds_specialized)
-        return false;
+static bool holds_only_data(const Type *type) {
     if (type->kind == TYPE_ARRAY)
-        return !is_open_array(type) && is_plain_data(type->element);
+        return !is_open_array(type) && holds_only_data(type->element);
     if (type->kind == TYPE_OBJECT)
         return type->object == OBJECT_BUFFER_POINTER || type->object == OBJECT_SPIRV_TYPE;
     if (type->kind != TYPE_STRUCT)
         return is_numeric(type);
     for (uint32_t index = 0; type->holds_objects && index < type->record->members.count; index++) {
         const Type *member = type->record->members.items[index]->type;
-        if (member->holds_objects && !is_plain_data(member))
+        if (member->holds_objects && !holds_only_data(member))
             return false;
     }
     return type->record->is_complete;
+}
+
+bool is_plain_data(const Type *type) {
+    return !type->holds_specialized && holds_only_data(type);
 }
 
 static ScalarKind keep_if(bool is_allowed, ScalarKind scalar) {
@@ -102,7 +104,9 @@ static bool deduce_from(Match *match, uint32_t index) {
     const Type *type = match->call->arguments.items[index]->type;
     if (info->shape == SHAPE_CHOSEN && match->chosen == NULL) {
         match->chosen = value_type(type);
-        return is_plain_data(match->chosen) || refuse(match, MISMATCH_NOT_DATA, index);
+        // A payload is handed over whole, whatever its size.
+        bool fits = slot_has(slot, SLOT_PLACE) ? holds_only_data(match->chosen) : is_plain_data(match->chosen);
+        return fits || refuse(match, MISMATCH_NOT_DATA, index);
     }
     if ((info->scalar != SCALAR_DEDUCED && info->shape != SHAPE_SHARED) || slot_has(slot, SLOT_OUTPUT | SLOT_FOLLOWS))
         return true;

@@ -3,6 +3,7 @@
 
 #include "base/limits.h"
 #include "sema/builtins/builtins.h"
+#include "sema/builtins/objects.h"
 #include "sema/constants.h"
 #include "sema/declarations/records.h"
 #include "sema/declarations/specialized_lengths.h"
@@ -49,6 +50,12 @@ const Type *type_named_by(Checker *checker, const SyntaxExpression *syntax) {
     if (lookup.symbol == NULL)
         return lookup.may_be_builtin ? find_builtin_type(syntax->name->name, lookup.is_vulkan) : NULL;
     return symbol_is_type(lookup.symbol) ? type_of_lookup(checker, syntax->name, &lookup).type : NULL;
+}
+
+static void note_buffer_order(Checker *checker, QualifiedType resolved) {
+    Modifiers other = checker->options->row_major_default ? MODIFIER_COLUMN_MAJOR : MODIFIER_ROW_MAJOR;
+    if ((resolved.modifiers & other) && is_in_family(resolved.type, FAMILIES_STRUCTURED))
+        *map_slot(&checker->program->reordered_buffers, checker->arena, pointer_key(resolved.type)) = checker->program;
 }
 
 static QualifiedType with_pragma_order(QualifiedType resolved, const SyntaxType *syntax) {
@@ -248,6 +255,7 @@ QualifiedType resolve_type(Checker *checker, const SyntaxType *syntax) {
         resolved.modifiers &= ~(Modifiers)MATRIX_ORDERS;
     resolved.modifiers |= syntax->modifiers & ~(resolved.modifiers & MODIFIER_REFERENCE ? QUALIFIERS : 0);
     resolved.is_dependent = end_dependence(checker, outer, DEPENDS_IN_TYPE);
+    note_buffer_order(checker, resolved);
     return with_pragma_order(resolved, syntax);
 }
 

@@ -151,7 +151,11 @@ uint64_t conversion_cost(Checker *checker, const Type *from, const Type *to) {
         return penalty(PENALTY_DETAIL);
     if (from->kind == TYPE_STRUCT && from->record->name == NULL)
         complete_type(checker, to, from->record->location);
-    return are_alike(checker, from, to) ? penalty(PENALTY_AGGREGATE) : COST_IMPOSSIBLE;
+    if (!are_alike(checker, from, to))
+        return COST_IMPOSSIBLE;
+    // As under DXC, an array is rather regrouped than converted.
+    bool converts = from->kind == TYPE_ARRAY && !have_same_scalars(checker, from, to);
+    return penalty(PENALTY_AGGREGATE) + converts;
 }
 
 // ---- Literals

@@ -134,18 +134,22 @@ static bool is_in_range(Checker *checker, const Type *type, const Expression *in
     return false;
 }
 
-// Any index into an array of length zero is out of bounds, so a variable that nothing declares will do.
-static Expression *absent_element(Checker *checker, const Expression *array, SourceLocation location) {
-    Variable *variable = ARENA_NEW(checker->arena, Variable);
-    *variable = (Variable){.location = location,
-                           .storage = STORAGE_LOCAL,
-                           .type = array->type->record->absent_element,
-                           .annotations = &no_annotations,
-                           .scope = checker->scope};
-    Expression *element = new_expression(checker, EXPRESSION_VARIABLE, variable->type, location, 0);
-    element->variable = variable;
-    element->is_writable = array->is_writable;
-    return element;
+// Any index into an array of length zero is out of bounds, so the element of an array that nothing declares will do.
+// The operands are still evaluated, as part of its index.
+static Expression *absent_element(Checker *checker, Expression *array, Expression *index, SourceLocation location) {
+    const Type *type = array->type->record->absent_element;
+    Expression *stand_in =
+        new_expression(checker, EXPRESSION_VARIABLE, array_type(&checker->program->types, type, 1), location, 0);
+    stand_in->variable = ARENA_NEW(checker->arena, Variable);
+    *stand_in->variable = (Variable){.location = location,
+                                     .storage = STORAGE_LOCAL,
+                                     .type = stand_in->type,
+                                     .annotations = &no_annotations,
+                                     .scope = checker->scope};
+    stand_in->is_writable = array->is_writable;
+    Expression *zero = constant_expression(checker, scalar_type(SCALAR_UINT), (Scalar){0}, location);
+    zero = check_binary(checker, OPERATOR_COMMA, index, zero, location);
+    return check_index(checker, stand_in, check_binary(checker, OPERATOR_COMMA, array, zero, location), location);
 }
 
 Expression *check_index(Checker *checker, Expression *object, Expression *index, SourceLocation location) {
@@ -156,7 +160,7 @@ Expression *check_index(Checker *checker, Expression *object, Expression *index,
         return check_object_index(checker, object, index, location);
     if (type->kind == TYPE_STRUCT && type->record->absent_element != NULL) {
         index = convert_index(checker, index);
-        return is_error(index) ? index : absent_element(checker, object, location);
+        return is_error(index) ? index : absent_element(checker, object, index, location);
     }
     Expression *call = type->kind == TYPE_STRUCT ? call_operator(checker, "[]", object, index, location) : NULL;
     if (call != NULL)

@@ -145,6 +145,10 @@ static bool must_be_reference(const Function *function, const Variable *paramete
         return false;
     if (parameter->needs_address || holds_ray_query(parameter->type))
         return true;
+    // A specialized array cannot be copied out of a buffer, and nothing changes it there.
+    const IrType *stored = place.value->type->element;
+    if (place.type->holds_specialized && stored->value != stored && !parameter->is_assigned)
+        return true;
     // A method works on its object itself. And shaders count on a reference for an array in groupshared memory,
     // where a copy out would undo what other threads have written.
     bool is_shared_array = place.value->type->storage == SpvStorageClassWorkgroup && place.type->kind == TYPE_ARRAY;
@@ -185,8 +189,9 @@ static bool is_object_by_reference(const Lowering *lowering, const Variable *var
     return caller != NULL && variable == caller->function->self && caller->passings[0].is_reference;
 }
 
-static Argument pass_by_value(Lowering *lowering, Place place, bool is_object) {
-    Place passed = by_value(lowering, place);
+static Argument pass_by_value(Lowering *lowering, const Variable *parameter, Place place, bool is_object) {
+    Place passed = parameter->is_assigned ? by_value(lowering, place)
+                                          : value_place(place.type, load_in_own_order(lowering, place));
     if (is_object && place.kind == PLACE_POINTER && passed.kind == PLACE_VALUE && passed.value->op == IR_LOAD &&
         !is_local_memory(place))
         passed.value->flags |= IR_LAZY;
@@ -207,12 +212,12 @@ static Argument lower_argument(Lowering *lowering, const Expression *call, uint3
         (changes && is_seen_by_others(place) && is_only_way_to_memory(lowering, call, index)))
         return (Argument){.passed = place};
     if (!changes)
-        return pass_by_value(lowering, place, is_object);
+        return pass_by_value(lowering, parameter, place, is_object);
     const Variable *root = root_variable(argument);
     bool stays = (root != NULL && !root->is_assigned && !is_object_by_reference(lowering, root)) ||
                  (!parameter->is_assigned && is_local_memory(place) && !shares_root(call, index));
     if (stays)
-        return pass_by_value(lowering, place, is_object);
+        return pass_by_value(lowering, parameter, place, is_object);
     if (is_local_memory(place) && place.value->op != IR_CHAIN && !(place.flags & IR_PRECISE) &&
         !shares_root(call, index))
         return (Argument){.passed = place};

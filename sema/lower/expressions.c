@@ -1,5 +1,4 @@
 // Lowers expressions to places and values.
-#include "sema/builtins/objects.h"
 #include "sema/lower/builtins/builtins.h"
 #include "sema/lower/core.h"
 
@@ -306,21 +305,10 @@ Place lower_place(Lowering *lowering, const Expression *expression) {
     return place;
 }
 
-// The order of a buffer's matrices is no part of its type. Code for one of integers depends on it, so a buffer that
-// departs from the default cannot go where any buffer of its type might.
-static void require_default_order(Lowering *lowering, const Type *type, const IrValue *value) {
-    if (is_in_family(type, FAMILIES_STRUCTURED) &&
-        value->type->element->value != lower_type(lowering, type)->element->value)
-        report_error(lowering->context, lowering->builder.location,
-                     "a buffer of integer matrices that names their order can be used and passed, but not copied; "
-                     "put the matrix in a struct");
-}
-
 IrValue *lower_value(Lowering *lowering, const Expression *expression) {
     Stamp outer = enter(lowering, expression);
     IrValue *value = designates_place(expression) ? load_place(lowering, designate(lowering, expression))
                                                   : compute(lowering, expression);
-    require_default_order(lowering, expression->type, value);
     leave(lowering, outer);
     return value;
 }

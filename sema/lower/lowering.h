@@ -48,6 +48,13 @@ static inline bool has_parts(const Type *type) {
     return has_rows(type) || is_long_vector(type);
 }
 
+static inline bool is_cooperative_matrix(const Type *type) {
+    return is_object(type, OBJECT_SPIRV_OPAQUE_TYPE) && type->length == SpvOpTypeCooperativeMatrixKHR;
+}
+
+// Whether one constant can make all of it zero. Resources and pointers have none.
+bool has_zero(const Type *type);
+
 // ---- Places: what an expression designates, before it is read or written
 
 typedef enum PlaceKind {
@@ -80,6 +87,8 @@ static inline Place pointer_place(const Type *type, IrValue *pointer) {
 }
 
 IrValue *load_place(Lowering *lowering, Place place);
+// For a use that keeps the value's own IR type, which for a buffer depends on the order that its declaration names.
+IrValue *load_in_own_order(Lowering *lowering, Place place);
 void store_place(Lowering *lowering, Place place, IrValue *value);
 // `member` counts `Record.members`.
 Place member_place(Lowering *lowering, Place place, uint32_t member);

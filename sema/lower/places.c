@@ -1,4 +1,5 @@
 // Reads and writes places, and finds the places of their parts.
+#include "sema/builtins/objects.h"
 #include "sema/constants.h"
 #include "sema/lower/builtins/builtins.h"
 #include "sema/lower/core.h"
@@ -217,14 +218,28 @@ static IrValue *load_part(Lowering *lowering, Place place) {
                                    : convert_value(lowering, whole, part->whole.type, place.type);
 }
 
+// The order of a buffer's matrices is no part of its type. Code for one of integers depends on it, so a buffer that
+// departs from the default cannot go where any buffer of its type might.
+static void require_default_order(Lowering *lowering, const Type *type, const IrValue *value) {
+    if (is_in_family(type, FAMILIES_STRUCTURED) &&
+        value->type->element->value != lower_type(lowering, type)->element->value)
+        report_error(lowering->context, lowering->builder.location,
+                     "a buffer of integer matrices that names their order can be used and passed, but not copied; "
+                     "put the matrix in a struct");
+}
+
 IrValue *load_place(Lowering *lowering, Place place) {
     switch (place.kind) {
     case PLACE_POINTER: return load_memory(lowering, place);
     case PLACE_TEXEL: return load_texel(lowering, place);
     case PLACE_STAGE: return load_stage_place(lowering, place);
     case PLACE_PART: return load_part(lowering, place);
-    default: return place.value;
+    default: require_default_order(lowering, place.type, place.value); return place.value;
     }
+}
+
+IrValue *load_in_own_order(Lowering *lowering, Place place) {
+    return place.kind == PLACE_VALUE ? place.value : load_place(lowering, place);
 }
 
 // ---- Writing

@@ -73,6 +73,17 @@ void require_known_length(Lowering *lowering, const Type *type, SourceLocation l
             type_name(lowering->arena, type));
 }
 
+bool has_zero(const Type *type) {
+    type = without_arrays(type);
+    if (!type->holds_objects || type->kind != TYPE_STRUCT)
+        return !type->holds_objects || is_cooperative_matrix(type);
+    FOR_EACH(member, type->record->members) {
+        if (!has_zero((*member)->type))
+            return false;
+    }
+    return true;
+}
+
 static const IrType *lower_new_type(Lowering *lowering, const Type *type) {
     if (is_numeric(type))
         return lower_numeric(lowering->module, type);

@@ -244,11 +244,14 @@ static IrValue *fill_with(Lowering *lowering, const Type *type, const Expression
     if (is_object(type, OBJECT_BUFFER_POINTER)) // SPIR-V has no constant for it
         return IR_BUILD(&lowering->builder, IR_ADDRESS_TO_POINTER, lowered,
                         ir_constant_zero(lowering->module, ir_int_type(lowering->module, 64)));
+    if ((type->leaf_count == 0 || (value == NULL && scalar->constant.integer == 0)) && has_zero(type))
+        return ir_constant_zero(lowering->module, lowered);
+    if (is_cooperative_matrix(type))
+        report_error(lowering->context, lowering->builder.location,
+                     "only the constant 0 can be cast to a cooperative matrix; use its 'Splat'");
     if (type->kind == TYPE_OBJECT)
         return is_plain_object(type) ? ir_constant_zero(lowering->module, lowered)
                                      : ir_undefined(lowering->module, lowered);
-    if ((type->leaf_count == 0 || (value == NULL && scalar->constant.integer == 0)) && !type->holds_objects)
-        return ir_constant_zero(lowering->module, lowered);
     if (is_too_large(lowering, type))
         return ir_undefined(lowering->module, lowered);
     if (type->kind == TYPE_ARRAY)

@@ -76,7 +76,7 @@ static IrGlobal *global_for(Lowering *lowering, const Variable *variable) {
     const IrType *type = lower_type(lowering, variable->type);
     note_coherence(lowering, variable);
     bool is_shared = variable->storage == STORAGE_GROUPSHARED;
-    bool starts_as_zero = !is_shared && variable->initializer == NULL && !variable->type->holds_objects;
+    bool starts_as_zero = !is_shared && variable->initializer == NULL && has_zero(variable->type);
     SpvStorageClass storage = is_shared ? SpvStorageClassWorkgroup : SpvStorageClassPrivate;
     if (is_shared && (variable->modifiers & MODIFIER_PAYLOAD) && lowering->stage == STAGE_AMPLIFICATION)
         storage = SpvStorageClassTaskPayloadWorkgroupEXT;
@@ -95,8 +95,40 @@ static bool is_initialized_in_place(const Variable *variable) {
            variable->initializer_effects != 0;
 }
 
+static bool has_part_with_zero(const Type *type) {
+    type = without_arrays(type);
+    for (uint32_t i = 0; type->holds_objects && type->kind == TYPE_STRUCT && i < type->record->members.count; i++) {
+        if (has_part_with_zero(type->record->members.items[i]->type))
+            return true;
+    }
+    return type->leaf_count > 0 && has_zero(type);
+}
+
+// Data beside a resource or a pointer starts as zero too, but no constant can say so.
+static bool is_cleared_by_stores(const Lowering *lowering, const Variable *variable) {
+    return lowering->entry != NULL && !has_zero(variable->type) && has_part_with_zero(variable->type);
+}
+
+static void clear_data(Lowering *lowering, Place place) {
+    const Type *type = place.type;
+    if (has_zero(type)) {
+        store_place(lowering, place, ir_constant_zero(lowering->module, lower_type(lowering, type)));
+    } else if (type->kind == TYPE_ARRAY) {
+        if (type->specialized != NULL)
+            require_known_length(lowering, type, lowering->builder.location);
+        for (uint32_t i = 0; i < type->length; i++)
+            clear_data(lowering, element_place(lowering, place, ir_constant_int32(lowering->module, i)));
+    } else {
+        for (uint32_t i = 0; i < type->record->members.count; i++) {
+            if (has_part_with_zero(type->record->members.items[i]->type))
+                clear_data(lowering, member_place(lowering, place, i));
+        }
+    }
+}
+
 static void start_static(Lowering *lowering, const Variable *variable) {
-    if (variable->initializer == NULL || variable->storage != STORAGE_STATIC || is_initialized_in_place(variable))
+    if (variable->storage != STORAGE_STATIC || is_initialized_in_place(variable) ||
+        (variable->initializer == NULL && !is_cleared_by_stores(lowering, variable)))
         return;
     void **is_started = map_slot(&lowering->reach->started_statics, lowering->arena, pointer_key(variable));
     if (*is_started == NULL)
@@ -119,10 +151,13 @@ IrFunction *lower_initializer(Lowering *lowering, const Variable *variable) {
     lowering->frame = ARENA_NEW(lowering->arena, struct Frame);
     begin_function_description(lowering, name_of(variable), NULL);
     IrValue *global = global_for(lowering, variable)->value;
-    IrValue *value = lower_value(lowering, variable->initializer);
-    bool is_constant = ir_is_constant(value) && function->body->first == NULL && !value->type->is_opaque;
+    IrValue *value = variable->initializer != NULL ? lower_value(lowering, variable->initializer) : NULL;
+    bool is_constant =
+        value != NULL && ir_is_constant(value) && function->body->first == NULL && !value->type->is_opaque;
     if (is_constant)
         ir_set_operands(module, global, &value, 1);
+    else if (value == NULL)
+        clear_data(lowering, pointer_place(variable->type, global));
     else
         store_place(lowering, with_qualifiers(pointer_place(variable->type, global), variable), value);
     close_region(lowering, IR_RETURN);

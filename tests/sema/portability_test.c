@@ -27,6 +27,9 @@ Test(portability, an_array_may_be_empty) {
         "List<0> none = {input[0], 2}; List<1> one = {1, input[0], 2}; float local[0];"
         "output[0] = none.sum(); output[1] = one.sum(); output[2] = sizeof(none);",
         INTS(5), INTS(7, 8, 8));
+    expect_body("struct List { int items[0]; };",
+                "List lists[2]; int i = 0, j = input[0]; lists[i++].items[j++] = 1; output[0] = i; output[1] = j;",
+                INTS(5), INTS(1, 6));
     expect_error("", "Texture2D none[0];" MAIN(""), 1, "must be positive");
 }
 
@@ -68,6 +71,13 @@ Test(portability, arrays_with_the_same_scalars_convert_implicitly) {
     expect_error("", to_struct, 1, "cannot convert");
 }
 
+Test(portability, an_array_is_rather_regrouped_than_converted) {
+    expect_body(
+        "int pick(float list[4]) { return 1; } int pick(int2 list[2]) { return 2; }",
+        "float2 pairs[2] = (float2[2])0; int flat[4] = (int[4])0; output[0] = pick(pairs); output[1] = pick(flat);",
+        INTS(0), INTS(1, 2));
+}
+
 Test(portability, a_load_may_have_a_varying_offset) {
     const char *source =
         "RWStructuredBuffer<float> output; Texture2DArray<float> image; StructuredBuffer<int2> offsets;" MAIN(
@@ -102,6 +112,8 @@ Test(portability, the_first_thread_hands_over_a_local_payload) {
                  "OpBranchConditional");
     expect_compiles(flags, TASK("send(own);"));
     expect_compiles(flags, TASK("send((Load)3);"));
+    expect_compiles(flags,
+                    "struct Given { uint n; }; ConstantBuffer<Given> given;" TASK("DispatchMesh(1, 1, 1, given);"));
     expect_spirv(flags, TASK("both[1] = own; DispatchMesh(1, 1, 1, both[1]);"), "!OpBranchConditional");
 }
 
@@ -155,6 +167,17 @@ Test(portability, a_buffer_keeps_the_order_of_its_integer_matrices) {
     expect_compute(ORDERS MAIN("output[0] = second(rows); output[1] = second(columns);"),
                    .bindings = {{.expect = INTS(2, 3)}, {.data = INTS(1, 2, 3, 4)}, {.data = INTS(1, 2, 3, 4)}});
     expect_error("", ORDERS MAIN("StructuredBuffer<int2x2> either = columns; either = rows;"), 1, "not copied");
+    expect_error("", ORDERS "void change(StructuredBuffer<int2x2> b) { b = columns; }" MAIN("change(rows);"), 1,
+                 "not copied");
+    expect_error("",
+                 ORDERS "struct Held { StructuredBuffer<row_major int2x2> b; }; Held held;" MAIN("Held copy = held;"),
+                 1, "not copied");
+    expect_error("",
+                 ORDERS "StructuredBuffer<row_major int2x2> two[2];" MAIN("StructuredBuffer<int2x2> copy[2] = two;"), 1,
+                 "not copied");
+    const char *from_heap = MAIN("RWStructuredBuffer<row_major int2x2> b = ResourceDescriptorHeap[0]; b[0]._12 = 1;");
+    expect_error("-T cs_6_6", from_heap, 1, "cannot come from a heap");
+    expect_compiles("-T cs_6_6 -Zpr", from_heap);
 }
 
 Test(portability, a_global_struct_may_mix_resources_and_data) {
@@ -176,7 +199,25 @@ Test(portability, a_global_struct_may_mix_resources_and_data) {
                      "Input loose : register(c3) : register(t7); RWBuffer<float4> o;" MAIN(
                          "o[0] = given.image[given.size.xy] + loose.image[loose.size.xy];"),
                      "given: Input, offset 16", "loose: Input, offset 48", "binding 2", "binding 7");
+    expect_interface("",
+                     "struct Input { Texture2D image; float4 size; }; cbuffer Pass { [[vk::offset(64)]] Input given; };"
+                     "RWBuffer<float4> o;" MAIN("o[0] = given.image[given.size.xy];"),
+                     "given: Input, offset 64");
     expect_error("", "struct Input { Texture2D image; float4 size; }; Input all[];" MAIN(""), 1, "needs a length");
+}
+
+Test(portability, the_data_of_a_static_with_resources_starts_as_zero) {
+    expect_compute(
+        "RWStructuredBuffer<uint> output; StructuredBuffer<uint> input;"
+        "struct State { uint count; StructuredBuffer<uint> source; uint sums[2]; }; static State state, more[2];"
+        "uint next() { static State own; own.source = input; return own.count += own.source[1]; }" MAIN(
+            "state.source = input; if (input[0]) state.count = more[1].sums[1] = 5;"
+            "output[0] = state.count + state.source[1]; output[1] = more[1].sums[1] + 1; next(); output[2] = next();"),
+        .bindings = {{.expect = UINTS(7, 1, 14)}, {.data = UINTS(0, 7)}});
+    expect_spirv("-Os -fspv-target-env=vulkan1.2",
+                 "RWStructuredBuffer<uint> output; struct Node { uint count; vk::BufferPointer<uint> next; };"
+                 "static Node node;" MAIN("if (output[1]) node.count = 5; output[0] = node.count;"),
+                 "OpSelect", "!Int64");
 }
 
 Test(portability, glslang_takes_a_texture_of_a_small_struct) {

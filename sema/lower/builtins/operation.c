@@ -129,8 +129,8 @@ static void lower_object(Operation *operation, const Expression *object) {
     operation->object_type = object->type;
     if (is_object(object->type, OBJECT_RAY_QUERY))
         operation->object = lower_place(lowering, object).value;
-    else if (is_in_family(object->type, FAMILIES_STRUCTURED)) // which keeps the order that its declaration names
-        operation->object = load_place(lowering, lower_place(lowering, object));
+    else if (is_in_family(object->type, FAMILIES_STRUCTURED))
+        operation->object = load_in_own_order(lowering, lower_place(lowering, object));
     else
         operation->object = lower_value(lowering, object);
 }

@@ -43,6 +43,39 @@ Test(specialized_arrays, they_size_descriptors_and_buffers) {
         "Offset 32");
 }
 
+Test(specialized_arrays, a_function_reads_one_in_its_buffer) {
+    expect_compute(
+        CONSTANTS
+        "struct Lights { uint4 all[N]; uint last() { return all[N - 1].y; } }; ConstantBuffer<Lights> lights;"
+        "[noinline] uint second(uint4 list[N]) { return list[1].y; } uint both(Lights l) { return l.last() + "
+        "second(l.all); }" MAIN("output[0] = lights.last(); output[1] = second(lights.all); output[2] = both(lights);"),
+        .specialization = UINTS(3),
+        .bindings = {{.expect = UINTS(30, 20, 50)},
+                     {BIND_UNIFORM_BUFFER, .data = UINTS(0, 10, 0, 0, 0, 20, 0, 0, 0, 30, 0, 0)}});
+}
+
+Test(specialized_arrays, they_are_fields_of_a_struct_with_resources) {
+    expect_compute(CONSTANTS "struct Given { StructuredBuffer<uint> sources[N]; uint4 scales[N]; }; Given given;" MAIN(
+                       "output[0] = given.sources[2][0] * given.scales[N - 1].x;"),
+                   .specialization = UINTS(3),
+                   .bindings = {{.expect = UINTS(210)},
+                                {.data = UINTS(10, 20, 30), .count = 3},
+                                [3] = {BIND_UNIFORM_BUFFER, .data = UINTS(0, 0, 0, 0, 0, 0, 0, 0, 7, 0, 0, 0)}});
+    expect_error("", CONSTANTS "struct Given { Buffer<uint> b; }; Given all[N];" MAIN("output[0] = all[0].b[0];"), 1,
+                 "specialization constants");
+}
+
+Test(specialized_arrays, they_lie_in_payloads) {
+#define LOAD CONSTANTS "struct Load { uint items[N]; };"
+    expect_compiles("-T as_6_5 -fspv-target-env=vulkan1.2",
+                    LOAD "groupshared Load load;" MAIN("load.items[zero] = 1; DispatchMesh(1, 1, 1, load);"));
+    expect_compiles("-T lib_6_5 -fspv-target-env=vulkan1.2",
+                    LOAD "[shader(\"raygeneration\")] void main() {"
+                         "Load load = (Load)0; CallShader(0, load); output[0] = load.items[N - 1]; }");
+    expect_error("", LOAD "ByteAddressBuffer bytes;" MAIN("bytes.Load<Load>(0);"), 1, "specialized arrays");
+    expect_error("", LOAD MAIN("WaveReadLaneFirst((Load)0);"), 1, "specialized arrays");
+}
+
 // Once specialized, a literal index past the end would make the module invalid.
 Test(specialized_arrays, no_index_is_a_literal) {
     const char *source = CONSTANTS "uint pick(uint list[N]) { return N > 3 ? list[3] : list[0]; }" MAIN(

@@ -278,7 +278,9 @@ static void report_overlaps(Lowering *lowering, Placement *placements, uint32_t 
 
 static Layout lay_out_declaration(LayoutTask task, const Variable *variable, IrMember *member) {
     task.is_row_major = is_row_major(task.lowering, variable->modifiers);
-    task.location = variable->location != 0 ? variable->location : task.location; // made-up members have none
+    // Made-up members have no location, and that of a cooperative matrix lies in its header.
+    if (variable->location != 0 && !is_cooperative_matrix(variable->type))
+        task.location = variable->location;
     Layout layout = lay_out(task, variable->type);
     *member = (IrMember){.type = layout.type,
                          .name = variable_name(variable),
@@ -409,7 +411,11 @@ static Layout lay_out_object(LayoutTask task, const Type *type) {
         return (Layout){.type = lower_type(task.lowering, type),
                         .size = (uint32_t)type->arguments->items[1].value,
                         .alignment = (uint32_t)type->arguments->items[2].value};
-    if (!is_object(type, OBJECT_BUFFER_POINTER))
+    if (is_cooperative_matrix(type))
+        report_error(
+            task.lowering->context, task.location,
+            "a cooperative matrix can only be a local or a static; a global that is not 'static' lies in a buffer");
+    else if (!is_object(type, OBJECT_BUFFER_POINTER))
         report_error(task.lowering->context, task.location, "a buffer cannot hold a '%s'",
                      type_name(task.lowering->arena, type));
     // What it points at is laid out by a task of its own, which takes its place from the builder.

@@ -51,7 +51,11 @@ static Variable *declare_resources_in(Lowering *lowering, Variable *variable) {
                      variable_name(variable));
     resource->data = arena_copy(lowering->arena, variable, sizeof *variable);
     resource->data->type = data_type_of(lowering, variable->type);
+    // Its other attributes concern the resources.
+    const Attribute *offset = find_attribute(&variable->attributes, "vk::offset");
     resource->data->attributes = (Attributes){0};
+    if (offset != NULL)
+        LIST_PUSH(lowering->arena, resource->data->attributes, *offset);
     return resource->data;
 }
 
@@ -229,7 +233,9 @@ static StageNode *create_object_node(Lowering *lowering, Resource *resource, Por
     const Type *type = whole.descriptor.type;
     if (whole.data != NULL && contents_of(lowering, type).resource_count == 0)
         return whole.data;
-    if (is_split(lowering, type) || (type->kind == TYPE_ARRAY && type->element->kind == TYPE_ARRAY))
+    // An array that is split, or that joins several dimensions, needs their lengths.
+    if (type->kind == TYPE_ARRAY &&
+        (is_split(lowering, type) ? type->specialized != NULL : type->element->kind == TYPE_ARRAY))
         require_known_length(lowering, type, whole.declaration->location);
     if (!is_split(lowering, type)) {
         StageNode *node = create_node(lowering, NODE_DESCRIPTORS, type, 0);
@@ -359,6 +365,11 @@ static Resource *heap_view(Lowering *lowering, const Type *type) {
         (Resource){.kind = RESOURCE_HEAP, .type = array_type(&lowering->program->types, type, 0), .binding_count = 1};
     const char *name = register_class_of(type) == 's' ? "SamplerDescriptorHeap" : "ResourceDescriptorHeap";
     IrGlobal *view = create_objects(lowering, heap, NULL, name, (Descriptor){.type = heap->type});
+    if (map_find(&lowering->program->reordered_buffers, pointer_key(type)) != NULL && has_rows(type->element) &&
+        !is_float_scalar(type->element->scalar))
+        report_error(
+            lowering->context, lowering->builder.location,
+            "a buffer of integer matrices that names their order cannot come from a heap; put the matrix in a struct");
     if (lowering->options->native_heaps)
         make_native(lowering, view, type);
     LIST_PUSH(lowering->arena, lowering->interface->heaps, heap);

@@ -37,7 +37,16 @@ Test(cooperative_matrices, a_choice_is_a_branch) {
         "OpPhi", "!OpSelect ");
 }
 
+// An undefined value would give way to the other one.
+Test(cooperative_matrices, a_cast_from_zero_and_a_static_are_zero) {
+#define MAYBE_SET "if (data[0].x > 0) m = Sum<float>::Splat(5); m.Store<rows>(data, 0, 2);"
+    expect_spirv(FLAGS, SHADER("", "Sum<float> m = (Sum<float>)0;" MAYBE_SET), "OpConstantNull", "OpPhi");
+    expect_spirv(FLAGS, SHADER("static Sum<float> m;", MAYBE_SET), "OpConstantNull", "OpPhi");
+    expect_error(FLAGS, SHADER("", "Sum<float> m = (Sum<float>)1;" MAYBE_SET), 2, "use its 'Splat'");
+}
+
 Test(cooperative_matrices, misuse_is_refused) {
+    expect_error(FLAGS, SHADER("Sum<int> loose;", "loose.Store<rows>(data, 0, 2);"), 2, "only be a local or a static");
     expect_refusal(FLAGS, SHADER("", "Sum<bool> m;"), "components are integers or floats");
     expect_refusal(FLAGS, SHADER("", "khr::CooperativeMatrixA<int, ScopeDevice, 8, 8> m;"),
                    "a subgroup or a workgroup");
