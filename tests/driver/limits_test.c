@@ -128,7 +128,8 @@ Test(limits, lookups_among_thousands_of_candidates_are_few) {
                          series("template <typename T> struct S<#, T> { T v; };", 5000)),
                   series("S<#, int> s#;", 5000), "limit of 33554432 steps");
     expect_beyond("",
-                  FORMAT("%s struct All : %s B0 {};", series("struct B@ { float m#; };", 20001), series("B#, ", 20000)),
+                  FORMAT("namespace N { %s struct All : %s B0 {}; }", series("struct B@ { float m#; };", 20001),
+                         series("B#, ", 20000)),
                   "", "limit of 33554432 steps");
 }
 

@@ -35,9 +35,15 @@ Test(found, a_buffer_pointer_may_be_unset_or_zero) {
     }
 }
 
+Test(found, a_pointer_to_a_matrix_of_integers_has_its_columns) {
+    expect_spirv("-Os",
+                 "cbuffer Pointers { vk::BufferPointer<uint3x2> pointer; };" COMPUTE
+                 "{ pointer.Get() = uint3x2(1, 2, 3, 4, 5, 6); }",
+                 "%v3uint %uint_1 %uint_3 %uint_5", "%v3uint %uint_2 %uint_4 %uint_6");
+}
+
 Test(found, wrong_declarations_get_an_error_with_a_place) {
-    expect_error("", "cbuffer Pointers {\nvk::BufferPointer<uint3x2> pointer; };" COMPUTE "{ pointer.Get() = 1; }", 2,
-                 "must be row_major");
+
     expect_error("", "RWStructuredBuffer<float4[]> rows;", 1, "must be a complete type");
     expect_error("-T vs_6_0", "\n[[vk::spvexecutionmode(15)]] void main() {}", 2, "through inline SPIR-V");
     expect_error("", "groupshared string s = \"a\";" COMPUTE "{\nprintf(s); }", 3, "must be a literal");
