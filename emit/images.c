@@ -54,7 +54,7 @@ static uint32_t respell_offset(Emitter *emitter, const IrValue *access, uint32_t
     const IrValue *offset = ir_operand(access, offset_index(access, mask));
     if (ir_is_constant(offset))
         return (mask ^ SpvImageOperandsOffsetMask) | (is_zero_constant(offset) ? 0 : SpvImageOperandsConstOffsetMask);
-    if (!is_gather(access) && !emitter->options->universal_environment)
+    if (!is_gather(access) && !emitter->options->universal_environment && !emitter->options->skip_validation)
         report_error(emitter->context, emitter->location, "the offset must be a constant, except for a gather");
     return mask;
 }

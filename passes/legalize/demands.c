@@ -53,6 +53,8 @@ static void demand_constant(Arena *scratch, Demands *demands, IrValue *user, uin
         LIST_PUSH(scratch, *demands, (Demand){user, value, message});
 }
 
+const char varying_offset_message[] = "the texel offset must be a constant";
+
 static void find_offset_demands(Arena *scratch, Demands *demands, IrValue *access) {
     uint32_t mask = access->literals[0];
     uint32_t index = ir_opcodes[access->op].literals_at + ((mask & SpvImageOperandsBiasMask) != 0) +
@@ -62,7 +64,7 @@ static void find_offset_demands(Arena *scratch, Demands *demands, IrValue *acces
         demand_constant(scratch, demands, access, index, NULL);
     else if ((mask &
               (SpvImageOperandsOffsetMask | SpvImageOperandsConstOffsetMask | SpvImageOperandsConstOffsetsMask)) != 0)
-        demand_constant(scratch, demands, access, index, "the texel offset must be a constant");
+        demand_constant(scratch, demands, access, index, varying_offset_message);
 }
 
 static void find_constant_demands(const Optimizer *optimizer, Demands *demands, IrValue *instruction) {

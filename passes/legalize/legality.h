@@ -12,6 +12,8 @@ typedef struct Demand {
 
 typedef LIST(Demand) Demands;
 
+extern const char varying_offset_message[];
+
 Demands find_demands(const Optimizer *optimizer, const IrFunction *function);
 
 // One step towards constants in the operands that are better off with one. Returns whether there was such a step.

@@ -128,10 +128,18 @@ static bool legalize_once(Optimizer *optimizer, const CallGraph *graph) {
            expose_constants(optimizer, graph);
 }
 
+// Vulkan lets any texel offset vary only with a device feature that the validator does not count on. It is still made a
+// constant by every means, so that -Vd changes no module that compiles without it.
+static bool is_tolerated(const Options *options, const Demand *demand) {
+    return demand->message == varying_offset_message && (options->universal_environment || options->skip_validation);
+}
+
 // The last demand is nearest to the operation that the source wrote.
 static void report_unmet_demand(Optimizer *optimizer, const CallNode *node) {
     Demands demands = {0};
     add_binding_demands(optimizer, node->function, &demands);
+    while (demands.count > 0 && is_tolerated(optimizer->options, &LIST_LAST(demands)))
+        demands.count--;
     if (demands.count > 0) {
         SourceLocation location = LIST_LAST(demands).user->location;
         report_error(optimizer->context, location != 0 ? location : node->function->location, "%s",

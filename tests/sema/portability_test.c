@@ -90,6 +90,19 @@ Test(portability, a_load_may_have_a_varying_offset) {
     expect_error("-T cs_6_6", source, 1, "offset must be a constant");
 }
 
+Test(portability, a_sample_may_have_a_varying_offset_where_vulkan_is_not_asked) {
+    const char *source =
+        "Texture2D image; SamplerState s; float4 main(int2 by : BY) : SV_Target { return image.Sample(s, 0, by); }";
+    expect_spirv("-T ps_6_7 -fspv-target-env=universal1.5", source, " Offset %", "ImageGatherExtended");
+    expect_spirv("-T ps_6_7 -Vd", source, " Offset %");
+    expect_error("-T ps_6_7", source, 1, "offset must be a constant");
+    expect_spirv(
+        "-T ps_6_7 -O0 -Vd",
+        "Texture2D image; SamplerState s; static int2 by; [noinline] float4 look() { return image.Sample(s, 0, by); }"
+        "float4 main() : SV_Target { by = 2; return look(); }",
+        "ConstOffset", "!ImageGatherExtended");
+}
+
 Test(portability, a_hull_shader_needs_no_control_point_id) {
     expect_render(
         "struct V { float4 at : SV_Position; }; struct P { float shade : SHADE; };"
