@@ -29,7 +29,7 @@ const Step optimizing_steps[] = {
 };
 
 const Step legalizing_steps[] = {
-    {1, {PASS_NARROW_LOADS, PASS_LEGALIZE, PASS_PER_VERTEX}},
+    {1, {PASS_NARROW_LOADS, PASS_LEGALIZE, PASS_PER_VERTEX, PASS_UNREAD_INPUTS}},
     {0},
 };
 
@@ -63,12 +63,13 @@ const Level levels[] = {
                        .tuning = {.words_per_operation = 64, .most_speculated = 12},
                        .left_out = {PASS_FLATTEN_EXITS, PASS_PACK_TABLES, PASS_SPLIT_TABLES, PASS_REROLL,
                                     PASS_OUTLINE_REGIONS, PASS_OUTLINE, PASS_OUTLINE_SEQUENCES, PASS_IFS_AS_SWITCHES,
-                                    PASS_DEMOTE_PHIS}},
+                                    PASS_DEMOTE_PHIS, PASS_UNREAD_INPUTS}},
     [LEVEL_SIZE] = {.optimizes = true,
                     .tuning = {.words_per_operation = 2,
                                .most_speculated = 32,
 
-                               .initializes_outputs = true}},
+                               .initializes_outputs = true},
+                    .left_out = {PASS_UNREAD_INPUTS}},
 };
 
 // Each takes apart what a later pass may fail to put together again. So does `narrow-loads`, but without it a

@@ -349,7 +349,6 @@ static void derive_what_is_kept(Options *options) {
     options->keep_names |= options->level != LEVEL_SIZE;
     options->keep_members |= options->level != LEVEL_SIZE;
     options->keep_bindings |= options->level == LEVEL_NONE;
-    options->keep_interface |= options->level == LEVEL_NONE;
 }
 
 static void route_depfile(Arena *arena, Command *command) {
