@@ -20,8 +20,12 @@ const char *fitting_text(Emitter *emitter, const char *text) {
     return arena_copy_text(emitter->arena, text, piece_length(text, strlen(text)));
 }
 
+// A string ends at a zero byte, which a comment may hold.
 const char *source_text(Emitter *emitter, const SourceFile *file) {
-    return as_utf8(emitter->arena, arena_copy_text(emitter->arena, file->text, file->size));
+    char *text = arena_copy_text(emitter->arena, file->text, file->size);
+    for (char *zero = text; (zero = memchr(zero, '\0', file->size - (size_t)(zero - text))) != NULL;)
+        *zero = ' ';
+    return as_utf8(emitter->arena, text);
 }
 
 SourceFiles list_source_files(Emitter *emitter) {

@@ -12,6 +12,7 @@ typedef struct Annotator {
     uint32_t point;             // its number, from 1
     const IrValue *instruction; // of the last point with a site
     uint32_t instruction_point;
+    IrSite shown_site;    // the last in this function
     LIST(Shown *) stated; // in this function
     Whereabouts found;
 
@@ -135,10 +136,38 @@ static void update_variable(Annotator *annotator, Shown *shown, const IrInlining
     shown->is_in_doubt = false;
 }
 
+static bool encloses(const IrScope *outer, const IrScope *scope) {
+    while (scope != NULL && scope != outer)
+        scope = scope->parent;
+    return scope != NULL;
+}
+
+// RenderDoc drops the values of a scope's variables where that scope was last in force, even if one within it goes on.
+// And it would show the variables of another function beside the line that is in force.
+static void leave_scopes(Annotator *annotator, const IrSite *site) {
+    const IrSite *last = &annotator->shown_site;
+    if (last->scope == NULL || (last->scope == site->scope && last->inlining == site->inlining))
+        return;
+    bool stays_in_call = last->inlining == site->inlining && last->scope->function == site->scope->function;
+    for (const IrScope *scope = last->scope->parent; scope != NULL; scope = scope->parent) {
+        if (stays_in_call && encloses(scope, site->scope))
+            break;
+        if (scope->locals.count > 0)
+            set_scope(annotator, scope, last->inlining);
+    }
+    if (!stays_in_call) {
+        annotator->line = (DebugPlace){0};
+        annotator->has_line_or_none = false;
+    }
+}
+
 // False, with nothing in scope any more, once the module has no room for more.
 static bool show(Annotator *annotator, const IrSite *site, const Span *span) {
     DebugWriter *writer = annotator->writer;
     bool is_shown = has_room(writer) && ir_seek(writer->debug, site->scope->function, site->binding);
+    if (is_shown)
+        leave_scopes(annotator, site);
+    annotator->shown_site = *site;
     for (const IrScope *scope = site->scope; scope != NULL && is_shown; scope = scope->parent) {
         Shown *locals = scope->locals.count > 0 ? shown_scope(writer, scope)->locals : NULL;
         for (uint32_t i = 0; i < scope->locals.count && has_room(writer); i++)
@@ -222,6 +251,7 @@ static void begin_function(Annotator *annotator, const EmittedFunction *emitted)
     const IrFunction *function = emitted->function;
     writer->scopes = writer->inlinings = (Map){0};
     annotator->stated.count = 0;
+    annotator->shown_site = (IrSite){0};
     ir_rewind(writer->debug);
     measure_spans(writer, function);
     if (function->scope == NULL || !has_room(writer))

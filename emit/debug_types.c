@@ -180,13 +180,14 @@ static bool is_nameless(const IrType *type) {
     return type->name == NULL && !type->is_block;
 }
 
-// Without names, a struct may be copied logically to its twin in a buffer, and Mesa 22 wants both named alike.
+// Mesa 22 wants both sides of a logical copy named alike. Where the code keeps no names, see struct_names.c.
 void write_member_names(DebugWriter *writer) {
     Emitter *emitter = writer->emitter;
     for (uint32_t i = 0; emitter->options->keep_names && i < writer->named.count; i++) {
         const Naming *naming = writer->named.items[i];
         Id id = emitted_type(emitter, naming->form)->id;
-        if (id == 0 || naming->is_ambiguous || !is_nameless(naming->form))
+        if (id == 0 || naming->is_ambiguous || !is_nameless(naming->form) ||
+            emitted_type(emitter, naming->form->value)->is_copied_logically)
             continue;
         write_name(emitter, id, naming->description->name);
         for (uint32_t member = 0; member < naming->form->count; member++)

@@ -91,8 +91,9 @@ static bool take_constant(const Search *search, IrValue *constant, Path path, Pi
         constant = ir_constant_part(emitter->module, constant, path.steps[i]);
     if (constant->type != piece->type || !can_declare(search->writer, constant->type) || ir_has_holes(constant))
         return false;
-    piece->id = constant_id(emitter, constant, constant->type);
-    name_members(search->writer, constant->type, piece->description);
+    const IrType *form = ir_is_aggregate(constant->type) ? form_of(emitter, constant) : constant->type;
+    piece->id = constant_id(emitter, constant, form);
+    name_members(search->writer, form, piece->description);
     return true;
 }
 

@@ -195,6 +195,8 @@ static IrWords write_module(Emitter *emitter) {
     }
     settle_constants(emitter);
     write_debug_information(emitter);
+    if (emitter->writes_names && !emitter->options->keep_names)
+        write_struct_names(emitter);
     write_features(emitter);
     IrWords words = writer_finish(&emitter->writer, module->arena, emitter->options->spirv_version);
     const char *limit = passed_spirv_limit(words);

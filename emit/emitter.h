@@ -21,9 +21,10 @@ typedef struct EmittedValue {
 
 typedef struct EmittedType {
     const IrType *canonical; // the one type of all that are written alike
-    const IrType *with_signs;
+    const IrType *with_signs, *with_source_signs;
     Id id;
-    Id function_type; // of a struct that lists a result and parameters
+    Id function_type;         // of a struct that lists a result and parameters
+    bool is_copied_logically; // of a value type: between some of its forms
 } EmittedType;
 
 typedef enum StageLimit {
@@ -89,6 +90,7 @@ typedef struct Emitter {
     EmittedValue *values; // by id; constants have no entry, since emitting creates more of them
     LIST(EmittedType) types;
     Map constants, strings, formulas;
+    Map signed_parts;                // see source_signs.c
     IrValueList unsettled_constants; // integers that any sign will do for
     EmittedHeap heaps[2];            // of resources and of samplers
     Map heap_arrays;                 // by the id of their element
@@ -168,6 +170,16 @@ const IrType *operand_form(Emitter *emitter, const IrValue *instruction, uint32_
 void choose_forms(Emitter *emitter);
 // Vulkan takes LocalSizeId from 1.3 on. Before that, a constant overrides the size of every entry point of the module.
 bool needs_size_constant(const Emitter *emitter, const IrExecutionMode *mode);
+
+// source_signs.c
+
+void find_source_signs(Emitter *emitter);
+// Only for a value type.
+const IrType *with_source_signs(Emitter *emitter, const IrType *aggregate);
+
+// struct_names.c
+
+void write_struct_names(Emitter *emitter);
 
 // decorations.c
 

@@ -174,13 +174,19 @@ static bool has_free_sign(const IrValue *pointer) {
             storage == SpvStorageClassWorkgroup);
 }
 
+static const IrType *with_preferred_signs(Emitter *emitter, const IrType *type) {
+    return emitter->signed_parts.count > 0 && ir_is_aggregate(type) && !type->is_opaque
+               ? with_source_signs(emitter, type)
+               : with_spirv_sign(emitter, type, emitter->prefers_signed);
+}
+
 static const IrType *preferred_form(Emitter *emitter, const IrValue *value) {
     const IrType *type = value->type;
     if (type->kind != IR_TYPE_POINTER)
-        return with_spirv_sign(emitter, type, emitter->prefers_signed);
+        return with_preferred_signs(emitter, type);
     if (!has_free_sign(value))
         return type;
-    const IrType *pointee = with_spirv_sign(emitter, type->element->value, emitter->prefers_signed);
+    const IrType *pointee = with_preferred_signs(emitter, type->element->value);
     return ir_pointer_type(emitter->module, type->storage, pointee);
 }
 
@@ -565,6 +571,7 @@ void choose_forms(Emitter *emitter) {
     Chooser chooser = {.emitter = emitter,
                        .classes = ARENA_ARRAY(emitter->arena, SignClass, emitter->module->value_count),
                        .type_signs = ARENA_ARRAY(emitter->arena, uint8_t, emitter->module->type_count)};
+    find_source_signs(emitter);
     choose_preferred_sign(&chooser);
     FOR_EACH(function, emitter->functions)
         note_function(&chooser, *function);

@@ -61,6 +61,15 @@ static Id convert_lanes(Emitter *emitter, Id id, const IrType *from, const IrTyp
     return write_value(emitter, SpvOpSelect, to, (Id[]){id, one, filled_id(emitter, to, 0)}, 3);
 }
 
+static void note_logical_copy(Emitter *emitter, const IrType *type) {
+    type = ir_without_arrays(type);
+    if (type->kind != IR_TYPE_STRUCT || emitted_type(emitter, type)->is_copied_logically)
+        return;
+    emitted_type(emitter, type)->is_copied_logically = true;
+    for (uint32_t index = 0; index < type->count; index++)
+        note_logical_copy(emitter, type->members[index].type);
+}
+
 Id convert_form(Emitter *emitter, Id id, const IrType *from, const IrType *to) {
     from = canonical_type(emitter, from);
     to = canonical_type(emitter, to);
@@ -72,9 +81,10 @@ Id convert_form(Emitter *emitter, Id id, const IrType *from, const IrType *to) {
     }
     if (!ir_is_composite(from) || (from->kind == IR_TYPE_VECTOR && to->kind == IR_TYPE_VECTOR))
         return convert_lanes(emitter, id, from, to);
-    if (targets_at_least(emitter, 4) && match_logically(from, to))
-        return write_value(emitter, SpvOpCopyLogical, to, &id, 1);
-    return convert_parts(emitter, id, from, to);
+    if (!targets_at_least(emitter, 4) || !match_logically(from, to))
+        return convert_parts(emitter, id, from, to);
+    note_logical_copy(emitter, from->value);
+    return write_value(emitter, SpvOpCopyLogical, to, &id, 1);
 }
 
 // SPIR-V wants a sampled image made in the block that uses it.

@@ -74,6 +74,11 @@ static const IrType *as_array(IrModule *module, const Candidates *candidates) {
     return follows_packing(&array, candidates->placement.rule) ? array.type : NULL;
 }
 
+static const char *name_of_run(Arena *arena, const IrMember *run, uint32_t length) {
+    const char *first = run[0].name, *last = run[length - 1].name;
+    return first != NULL && last != NULL ? arena_format(arena, "%s..%s", first, last) : NULL;
+}
+
 void pack_members(IrModule *module, Members *members, Placement placement, PackedMember *places) {
     bool is_ascending = true;
     for (uint32_t index = 1; index < members->count; index++)
@@ -85,8 +90,10 @@ void pack_members(IrModule *module, Members *members, Placement placement, Packe
         if (packed == NULL && is_ascending)
             packed = as_array(module, &candidates);
         members->items[count] = members->items[index];
-        if (packed != NULL)
+        if (packed != NULL) {
             members->items[count].type = packed;
+            members->items[count].name = name_of_run(module->arena, &members->items[index], packed->count);
+        }
         for (uint32_t part = 0; part < (packed != NULL ? packed->count : 1); part++, index++) {
             places[index].member = count;
             places[index].part = packed != NULL ? ir_constant_int32(module, part) : NULL;

@@ -28,6 +28,7 @@ typedef struct Accesses {
 
 typedef struct BufferGroup {
     const IrType *block;
+    const char *name; // of the first block
     LIST(IrGlobal *) globals;
     AccessList accesses;
     IrValueList chains; // each after the chains that extend it
@@ -155,7 +156,7 @@ static IrMember part_of(const Trimmer *trimmer, const IrMember *whole, uint32_t 
         part.type = type->element;
         part.offset += index * type->stride;
     }
-    if (trimmer->keeps_names && whole->name != NULL && part.name != NULL)
+    if (whole->name != NULL && part.name != NULL)
         part.name = type->kind == IR_TYPE_STRUCT ? arena_format(trimmer->scratch, "%s.%s", whole->name, part.name)
                                                  : arena_format(trimmer->scratch, "%s[%u]", whole->name, index);
     return part;
@@ -383,7 +384,7 @@ static void trim_group(Trimmer *trimmer, const BufferGroup *group) {
     uint32_t *indices = ARENA_ARRAY(trimmer->scratch, uint32_t, members.count);
     members = fill_block(module, trimmer->scratch, members, trimmer->placement, indices);
     renumber_members(trimmer, accesses, 1, indices);
-    const IrType *block = struct_of(trimmer, &members, group->block);
+    const IrType *block = struct_of(trimmer, &members, &(IrType){.is_block = true, .name = group->name});
     FOR_EACH(global, group->globals) {
         const IrType *pointer = (*global)->value->type;
         const IrType *type =
@@ -443,7 +444,8 @@ bool trim_buffers_pass(Optimizer *optimizer) {
         const IrType *key = ir_pointer_type(optimizer->module, global->value->type->storage, block);
         void **slot = map_slot(&groups_by_type, optimizer->scratch, pointer_key(key));
         if (*slot == NULL) {
-            *slot = arena_copy(optimizer->scratch, &(BufferGroup){.block = block}, sizeof(BufferGroup));
+            *slot = arena_copy(optimizer->scratch, &(BufferGroup){block, .name = block_of(global)->name},
+                               sizeof(BufferGroup));
             LIST_PUSH(optimizer->scratch, groups, *slot);
         }
         BufferGroup *group = *slot;

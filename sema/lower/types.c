@@ -94,10 +94,40 @@ static const IrType *lower_new_type(Lowering *lowering, const Type *type) {
     return type->kind == TYPE_OBJECT ? lower_object_type(lowering, type) : ir_void_type(lowering->module);
 }
 
+static const IrType *with_sign_of(IrModule *module, const IrType *lowered, const Type *type) {
+    if (!is_numeric(type) || !scalar_infos[type->scalar].is_signed || ir_scalar_type(lowered)->kind != IR_TYPE_INT)
+        return lowered;
+    IrType description = *lowered;
+    description.value = NULL;
+    if (lowered->kind == IR_TYPE_VECTOR)
+        description.element = with_sign_of(module, lowered->element, type);
+    else
+        description.is_signed = true;
+    return ir_intern_type(module, &description);
+}
+
+// Makes the memory type that tells the emitter which parts are signed in the source: see emit/source_signs.c.
+static void record_signs(Lowering *lowering, const Type *type, const IrType *lowered) {
+    IrType description = *lowered;
+    description.value = NULL;
+    if (type->kind == TYPE_STRUCT) {
+        IrMember *members = ARENA_ARRAY(lowering->arena, IrMember, lowered->count);
+        for (uint32_t i = 0; i < lowered->count; i++)
+            members[i].type =
+                with_sign_of(lowering->module, lowered->members[i].type, type->record->members.items[i]->type);
+        description.members = members;
+    } else {
+        description.element = with_sign_of(lowering->module, lowered->element, is_numeric(type) ? type : type->element);
+    }
+    ir_intern_type(lowering->module, &description);
+}
+
 const IrType *lower_type(Lowering *lowering, const Type *type) {
     const IrType *lowered = map_find(&lowering->types, pointer_key(type));
     if (lowered == NULL) {
         lowered = lower_new_type(lowering, type);
+        if (lowering->options->level == LEVEL_NONE && ir_is_aggregate(lowered) && type->kind != TYPE_OBJECT)
+            record_signs(lowering, type, lowered);
         *map_slot(&lowering->types, lowering->arena, pointer_key(type)) = (void *)lowered;
     }
     return lowered;

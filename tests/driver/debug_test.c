@@ -48,6 +48,11 @@ Test(debug, a_source_larger_than_one_instruction_is_kept_whole) {
     cr_expect_str_eq(must_run("grep -ao '\xC3\xA9' a.spv | wc -l"), "210000\n");
 }
 
+Test(debug, a_zero_byte_in_a_comment_does_not_cut_the_source_short) {
+    must_run("printf '// a\\0b\\n[numthreads(1, 1, 1)] void main() {} // the end\\n' >a.hlsl");
+    expect_text(must_run("hlslc -T cs_6_0 a.hlsl -Zi"), "// a b", "the end");
+}
+
 // ---- Source-level debug information
 
 #define RICH "-fspv-debug=vulkan-with-source"
@@ -185,4 +190,43 @@ Test(debug, it_is_taken_wherever_the_plain_module_is) {
             describe_unchanged(arguments);
         }
     }
+}
+
+static const char named_buffers[] =
+    "struct Light { float3 direction; float power; };\n"
+    "cbuffer Frame { float4x4 view; float a, b, c, d; Light sun; };\n"
+    "cbuffer Warm { float4 tint; };\ncbuffer Cold { float4 fog; };\n"
+    "StructuredBuffer<Light> lights;\nRWStructuredBuffer<Light> copies;\n"
+    "float4 main(float4 p : P) : SV_Target {\n"
+    "    Light light = lights[0];\n    if (p.x > 0) light = copies[1];\n    copies[0] = light;\n"
+    "    return mul(view, p) * a * b + c * d + sun.power + tint + fog;\n}\n";
+
+Test(debug, the_smallest_module_gets_the_names_of_its_structs_and_members) {
+    write_file("a.hlsl", named_buffers);
+    expect_text(describe_unchanged("-T ps_6_0 -Os a.hlsl"), "\"type.Frame\"", "0 \"view\"", "1 \"a..d\"",
+                "2 \"sun.power\"", "\"type.Warm|type.Cold\"", "0 \"tint|fog\"", "1 \"power\"");
+    expect_text(must_run("hlslc -T ps_6_0 -Os --keep-members -Zi a.hlsl"), "2 \"b\"", "5 \"sun\"", "\"Light\"");
+    expect_text(must_run("hlslc -T ps_6_0 -Os a.hlsl"), "!Name");
+}
+
+// Mesa 22 refuses the copy otherwise.
+Test(debug, both_sides_of_a_logical_copy_are_named_alike) {
+    write_file("a.hlsl", "struct Light { float3 direction; float power; };\n"
+                         "RWStructuredBuffer<Light> lights;\ngroupshared Light cache[8];\n"
+                         "[numthreads(8, 1, 1)] void main(uint i : SV_GroupIndex) {\n"
+                         "    cache[i] = lights[i];\n    GroupMemoryBarrierWithGroupSync();\n"
+                         "    lights[i] = cache[7 - i];\n}\n");
+    const char *text = describe_unchanged("-T cs_6_0 -Os --keep-members -fspv-target-env=vulkan1.2 a.hlsl");
+    expect_text(text, "OpCopyLogical");
+    cr_expect_eq(count_occurrences(text, "1 \"power\""), 2, "%s", text);
+}
+
+Test(debug, without_optimization_the_parts_of_variables_have_the_signs_of_the_source) {
+    write_file("a.hlsl", "struct Pair { int2 offset; uint mask; };\n"
+                         "uint main(uint x : X) : SV_Target {\n"
+                         "    Pair pair; int steps[3]; uint words[5];\n"
+                         "    pair.offset = x; steps[x] = -1; words[x] = x;\n"
+                         "    return pair.offset.x + steps[0] + words[0];\n}\n");
+    expect_text(describe_unchanged("-T ps_6_0 -O0 a.hlsl"), "OpTypeStruct %v2int %uint", "OpTypeArray %int %uint_3",
+                "OpTypeArray %uint %uint_5");
 }
