@@ -32,6 +32,9 @@ cc_library(
     copts = COPTS,
     linkopts = ["-lvulkan"] + LINKOPTS,
     linkstatic = True,
-    visibility = ["//bench:__pkg__"],
+    visibility = [
+        "//bench:__pkg__",
+        "//tests/renderdoc:__pkg__",
+    ],
     alwayslink = True,
 )
