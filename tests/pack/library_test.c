@@ -29,7 +29,7 @@ static const char source[] =
 
 typedef struct Twins {
     uint32_t words[TWIN_COUNT][LARGEST_MODULE / 4];
-    char names[TWIN_COUNT][16];
+    char names[TWIN_COUNT][32];
     PackInput inputs[TWIN_COUNT];
 } Twins;
 
