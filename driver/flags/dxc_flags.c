@@ -388,6 +388,8 @@ static void finish(FlagReader *reader) {
     if (command->preprocess_only && reader->inputs.count == 2)
         REJECT(reader, "more than one input file; '-P' takes no operand, so name its output with -Fi");
     take_only_input(reader);
+    if (options->entry_point[0] == '\0')
+        options->entry_point = "main";
     if (options->stage == STAGE_COUNT) {
         if (!command->preprocess_only && !command->dependencies_only && !command->syntax_only)
             REJECT(reader, "no profile; name the stage and shader model, as in -T ps_6_0");

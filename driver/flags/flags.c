@@ -150,6 +150,17 @@ static _Noreturn void reject_unknown_flag(FlagReader *reader, const char *argume
     REJECT(reader, "unknown flag '%s'; --help lists the flags", argument);
 }
 
+// Whether an argument that starts with a slash and a flag's name is a path all the same, as /Users/sky.hlsl is. A
+// library's source need not exist, but no macro, warning, profile or entry point has a slash in its name.
+static bool is_path(const Flag *flag, const char *argument) {
+    if (strchr(argument + 1, '/') == NULL)
+        return false;
+    bool takes_name = strchr("DETUW", flag->name[1]) != NULL;
+    if (takes_name && argument[1 + strcspn(argument + 1, "/=( ")] == '/')
+        return true;
+    return system_identify_file(argument).kind != FILE_ABSENT;
+}
+
 // NULL for an input.
 static const Flag *find_flag(FlagReader *reader, const char *argument) {
     const CommandLine *line = reader->command->line;
@@ -159,11 +170,7 @@ static const Flag *find_flag(FlagReader *reader, const char *argument) {
     const Flag *flag = match_flag(line, argument);
     if (flag == NULL && has_dash)
         reject_unknown_flag(reader, argument);
-    // Only the file system can tell /Data/sky.hlsl from a definition of the macro "ata".
-    if (flag != NULL && has_slash && strchr(argument + 1, '/') != NULL &&
-        system_identify_file(argument).kind != FILE_ABSENT)
-        return NULL;
-    return flag;
+    return flag != NULL && has_slash && is_path(flag, argument) ? NULL : flag;
 }
 
 static void apply_flag(FlagReader *reader, const Flag *flag, const char *argument) {

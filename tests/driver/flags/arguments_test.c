@@ -48,6 +48,22 @@ Test(arguments, an_absolute_path_is_not_a_flag) {
     cr_expect_str_eq(options->include_folders.items[0], "shaders/include");
 }
 
+Test(arguments, a_path_that_starts_like_a_flag_need_not_exist) {
+    const char *paths[] = {"/Users/none/a.hlsl", "/Work/none.hlsl", "/Data/none.hlsl", "/Engine/none.usf",
+                           "/Temp/none"};
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        must_read(arena_format(&arena, "-T ps_6_0 /DHALF=1/2 %s /Foout/a.spv", paths[i]));
+        cr_expect_str_eq(options->input_path, paths[i]);
+        cr_expect_str_eq(options->macros.items[0].text, "HALF=1/2");
+        cr_expect_str_eq(command.paths[PRODUCT_MODULE], "out/a.spv");
+    }
+}
+
+Test(arguments, an_empty_entry_point_is_the_default) {
+    must_read("-T ps_6_0 -E '' a.hlsl");
+    cr_expect_str_eq(options->entry_point, "main");
+}
+
 Test(arguments, the_longest_name_wins) {
     must_read("-T ps_6_0 a.hlsl -WX -Wno-conversion -HV 2018 -H");
     cr_expect(options->warnings_are_errors && options->language_version == 2018);
