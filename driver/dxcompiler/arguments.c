@@ -100,9 +100,31 @@ Interface *create_argument_list(void) {
     return create_object(&class);
 }
 
+static bool is_given(const wchar_t *operand) {
+    return operand != NULL && operand[0] != L'\0';
+}
+
 static Status add_flag(Interface *list, const wchar_t *flag, const wchar_t *operand) {
-    return operand == NULL || operand[0] == L'\0' ? STATUS_OK
-                                                  : add_arguments(list, (const wchar_t *[]){flag, operand}, 2);
+    return is_given(operand) ? add_arguments(list, (const wchar_t *[]){flag, operand}, 2) : STATUS_OK;
+}
+
+// As in DXC, the entry point and the profile of the parts win over those among the flags. /Engine/include is a path.
+static bool is_overruled(const ArgumentParts *parts, const wchar_t *flag) {
+    if (flag == NULL || !(flag[0] == L'-' || (flag[0] == L'/' && wcschr(flag + 1, L'/') == NULL)))
+        return false;
+    return (flag[1] == L'E' && is_given(parts->entry_point)) || (flag[1] == L'T' && is_given(parts->profile));
+}
+
+static Status add_other_flags(Interface *list, const ArgumentParts *parts) {
+    const Arguments flags = parts->flags;
+    Status status = flags.items == NULL && flags.count > 0 ? STATUS_WRONG_ARGUMENT : STATUS_OK;
+    for (uint32_t index = 0; status == STATUS_OK && index < flags.count; index++) {
+        if (is_overruled(parts, flags.items[index]))
+            index += flags.items[index][2] == L'\0';
+        else
+            status = add_argument(list, flags.items[index]);
+    }
+    return status;
 }
 
 Status build_argument_list(const ArgumentParts *parts, Interface **list) {
@@ -115,7 +137,7 @@ Status build_argument_list(const ArgumentParts *parts, Interface **list) {
     if (status == STATUS_OK)
         status = add_flag(built, L"-T", parts->profile);
     if (status == STATUS_OK)
-        status = add_arguments(built, parts->flags.items, parts->flags.count);
+        status = add_other_flags(built, parts);
     if (status == STATUS_OK)
         status = add_macros(built, parts->macros, parts->macro_count);
     if (status == STATUS_OK)

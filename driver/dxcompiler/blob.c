@@ -145,6 +145,11 @@ EncodedBytes blob_contents(Interface *blob) {
     return contents;
 }
 
+// Where the encoding is stated, and has an interface of its own.
+static EncodedBytes without_needless_mark(EncodedBytes contents) {
+    return character_size(contents.code_page) > 0 ? without_byte_order_mark(contents) : contents;
+}
+
 static Status copy_with_padding(EncodedBytes contents, size_t padding, Interface **blob) {
     if (contents.bytes.size == 0)
         return create_blob((EncodedBytes){{0}, contents.code_page, contents.is_known}, BYTES_BORROWED, NULL, blob);
@@ -159,14 +164,12 @@ static Status copy_with_padding(EncodedBytes contents, size_t padding, Interface
 
 Status copy_to_blob(EncodedBytes contents, Interface **blob) {
     size_t unit = character_size(contents.code_page);
-    if (unit > 0)
-        contents = without_byte_order_mark(contents);
+    contents = without_needless_mark(contents);
     return copy_with_padding(contents, is_terminated(contents.bytes, unit) ? 0 : unit, blob);
 }
 
 Status pin_as_blob(EncodedBytes contents, Interface **blob) {
-    if (character_size(contents.code_page) > 0)
-        contents = without_byte_order_mark(contents);
+    contents = without_needless_mark(contents);
     if (contents.bytes.size == 0)
         contents.bytes.start = NULL;
     return create_blob(contents, BYTES_BORROWED, NULL, blob);
@@ -211,7 +214,7 @@ Status load_blob(const wchar_t *path, const uint32_t *code_page, Interface **blo
         status = read_file(&arena, narrow_path, &file);
     EncodedBytes contents = {{file.bytes, file.size}, code_page ? *code_page : CODE_PAGE_UNKNOWN, code_page != NULL};
     if (status == STATUS_OK)
-        status = copy_with_padding(contents, 0, blob);
+        status = copy_with_padding(without_needless_mark(contents), 0, blob);
     arena_release(&arena);
     free(narrow_path);
     return status;

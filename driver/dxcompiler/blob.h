@@ -23,7 +23,7 @@ Status copy_to_blob(EncodedBytes contents, Interface **blob);
 Status pin_as_blob(EncodedBytes contents, Interface **blob);
 Status move_to_blob(EncodedBytes contents, Interface *allocator, Interface **blob);
 Status slice_blob(Interface *whole, uint32_t offset, uint32_t size, Interface **blob);
-// `code_page` is NULL where it is not known.
+// `code_page` is NULL where it is not known. UTF-8 and wide text lose a byte order mark.
 Status load_blob(const wchar_t *path, const uint32_t *code_page, Interface **blob);
 // To UTF-8 or wide text. Text of no stated encoding is UTF-8, unless its byte order mark says otherwise.
 Status convert_to_blob(EncodedBytes text, uint32_t code_page, Interface **blob);

@@ -37,6 +37,7 @@ static Status serve(Call *call, CompilationStep *work, const Guid *id, Interface
     hlslc_result_free(call->compiled);
     release(call->source);
     release(call->includes.last_text);
+    release(call->includes.refused);
     free(call->argument);
     free(call->added_flags);
     arena_release(&arena);
@@ -72,27 +73,34 @@ static void read_added_flags(FlagReader *reader, const char *text) {
         REJECT(reader, "'%s' in " FLAGS_VARIABLE " is not a flag", reader->inputs.items[input_count].path);
 }
 
+// hlslc.h would take an operand such as @engine/include for a response file, unless it is joined to its flag.
+static StringList without_inputs(const FlagReader *reader) {
+    Arena *arena = reader->context->arena;
+    StringList flags = {0};
+    uint32_t input = 0;
+    FOR_EACH(argument, reader->command->arguments) {
+        if (input < reader->inputs.count && *argument == reader->inputs.items[input].path)
+            input++;
+        else if ((*argument)[0] == '@')
+            LIST_LAST(flags) = arena_format(arena, "%s%s", LIST_LAST(flags), *argument);
+        else if (strcmp(*argument, "--") != 0)
+            LIST_PUSH(arena, flags, *argument);
+    }
+    return flags;
+}
+
 // Leaves only flags among the command's arguments, and returns the source's name. Of several, DXC takes the last.
 static const char *read_arguments(Call *call) {
     Command *command = &call->compilation.command;
     command->line = &dxc_command_line;
     FlagReader reader = {.context = call->compilation.context, .command = command, .options = &command->options};
-    expand_response_files(&reader, narrow_arguments(call));
+    command->arguments = narrow_arguments(call); // DXC's library knows no response files
     read_flags(&reader);
     call->added_flags = system_read_variable(FLAGS_VARIABLE);
     read_added_flags(&reader, call->added_flags);
     command->is_understood = true;
-
-    StringList *arguments = &command->arguments;
-    uint32_t kept = 0, input = 0;
-    FOR_EACH(argument, *arguments) {
-        if (input < reader.inputs.count && *argument == reader.inputs.items[input].path)
-            input++;
-        else if (strcmp(*argument, "--") != 0)
-            arguments->items[kept++] = *argument;
-    }
-    arguments->count = kept;
-    return input == 0 ? "hlsl.hlsl" : LIST_LAST(reader.inputs).path;
+    command->arguments = without_inputs(&reader);
+    return reader.inputs.count == 0 ? "hlsl.hlsl" : LIST_LAST(reader.inputs).path;
 }
 
 static void describe_dependencies(Call *call, Text *text) {
@@ -100,8 +108,9 @@ static void describe_dependencies(Call *call, Text *text) {
     StringList paths = {0};
     for (const char *path; (path = hlslc_result_dependency(call->compiled, paths.count)) != NULL;)
         LIST_PUSH(text->arena, paths, path);
+    const char *module = command->paths[PRODUCT_MODULE];
     if (command->depfile_target == NULL)
-        command->depfile_target = command->paths[PRODUCT_MODULE] != NULL ? command->paths[PRODUCT_MODULE] : "";
+        command->depfile_target = module != NULL ? module : call->includes.source_name;
     format_depfile(command, paths, text);
 }
 
@@ -123,6 +132,13 @@ static void add_text(Call *call, OutputKind kind, const char *text, const char *
         call->outcome.outputs[kind] = text_output(as_utf8(call->compilation.arena, text), name);
 }
 
+// Many engines take any text among the errors for a failure. A build without the validator notes that for each module.
+static bool has_only_a_remark(const Call *call) {
+    const hlslc_diagnostic *first = hlslc_result_diagnostic(call->compiled, 0);
+    return first != NULL && first->severity == HLSLC_NOTE && hlslc_result_diagnostic(call->compiled, 1) == NULL &&
+           call->compilation.command.diagnostics_format != DIAGNOSTICS_SARIF;
+}
+
 static void describe_outcome(Call *call) {
     static const Status statuses[] = {
         [HLSLC_SUCCESS] = STATUS_OK, [HLSLC_FAILURE] = STATUS_FAILED, [HLSLC_WRONG_USAGE] = STATUS_WRONG_ARGUMENT};
@@ -133,8 +149,11 @@ static void describe_outcome(Call *call) {
     const uint32_t *words = hlslc_result_spirv(compiled, &count);
     call->outcome.outputs[OUTPUT_OBJECT] =
         (Output){{(const char *)words, count * sizeof *words}, command->paths[PRODUCT_MODULE]};
-    add_text(call, OUTPUT_ERRORS, hlslc_result_text(compiled, HLSLC_TEXT_DIAGNOSTICS), command->diagnostics_path);
-    add_text(call, OUTPUT_PREPROCESSED, hlslc_result_text(compiled, HLSLC_TEXT_PREPROCESSED),
+    add_text(call, has_only_a_remark(call) ? OUTPUT_REMARKS : OUTPUT_ERRORS,
+             hlslc_result_text(compiled, HLSLC_TEXT_DIAGNOSTICS), command->diagnostics_path);
+    // DXC's is never empty, so clients use its pointer and drop its terminator without a look.
+    const char *preprocessed = hlslc_result_text(compiled, HLSLC_TEXT_PREPROCESSED);
+    add_text(call, OUTPUT_PREPROCESSED, command->preprocess_only && preprocessed[0] == '\0' ? "\n" : preprocessed,
              command->paths[PRODUCT_PREPROCESSED]);
     add_text(call, OUTPUT_DISASSEMBLY, hlslc_result_text(compiled, HLSLC_TEXT_DISASSEMBLY),
              command->paths[PRODUCT_DISASSEMBLY]);

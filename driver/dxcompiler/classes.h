@@ -9,6 +9,7 @@ extern const Guid compiler_class_id, utilities_class_id;
 Interface *create_compiler(Interface *allocator);
 Interface *create_utilities(void);
 Interface *create_validator(void);
+Interface *create_container_reflection(void);
 
 // IDxcVersionInfo and IDxcVersionInfo2, which share a table, and IDxcVersionInfo3.
 extern const Guid version_id, commit_version_id, custom_version_id;

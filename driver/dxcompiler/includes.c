@@ -2,8 +2,10 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <wchar.h>
 
 #include "base/paths.h"
+#include "driver/dxcompiler/arguments.h"
 
 static const Guid include_handler_id = GUID_OF(0x7F61FC7D, 0x950D, 0x467F, 0xB3E3, 0x3C02FB49187C);
 
@@ -80,13 +82,29 @@ static Status spell_as_dxc(const Includes *includes, const char *path, wchar_t *
     return status;
 }
 
+// Handlers that serve each file once note a path before they look for it, and would answer a second offer with an empty
+// file.
+static bool is_first_offer(Includes *includes, const wchar_t *spelling) {
+    if (includes->refused == NULL && (includes->refused = create_argument_list()) == NULL)
+        return true;
+    Arguments refused = arguments_of(includes->refused);
+    for (uint32_t index = 0; index < refused.count; index++) {
+        if (wcscmp(refused.items[index], spelling) == 0)
+            return false;
+    }
+    add_argument(includes->refused, spelling);
+    return true;
+}
+
 // NULL if the handler has no such file.
-static Interface *ask_handler(const Includes *includes, const char *path) {
+static Interface *ask_handler(Includes *includes, const char *path) {
     wchar_t *spelling = NULL;
     if (includes->handler == NULL || spell_as_dxc(includes, path, &spelling) != STATUS_OK)
         return NULL;
     Interface *blob = NULL;
-    Status status = METHODS(IncludeHandlerMethods, includes->handler)->load_source(includes->handler, spelling, &blob);
+    Status status = STATUS_NO_FILE;
+    if (is_first_offer(includes, spelling))
+        status = METHODS(IncludeHandlerMethods, includes->handler)->load_source(includes->handler, spelling, &blob);
     free(spelling);
     return status < 0 ? NULL : blob;
 }
@@ -97,7 +115,8 @@ bool read_include(void *user, const char *path, const char **bytes, size_t *size
     if (blob == NULL)
         return false;
     release(includes->last_text);
-    includes->last_text = NULL;
+    release(includes->refused);
+    includes->last_text = includes->refused = NULL;
     // To call the file missing could find another of the same name.
     static const char undecodable[] =
         "#error this file is not in the encoding that its blob or byte order mark names\n";

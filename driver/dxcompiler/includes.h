@@ -10,7 +10,9 @@ typedef struct Includes {
     Interface *handler; // without one, as in DXC, no file is found
     const char *source_name;
     StringList folders;
-    Interface *last_text; // for the caller to release at the end
+    // These are for the caller to release at the end.
+    Interface *last_text;
+    Interface *refused; // an argument list of the paths that were offered since a file was last found, or NULL
 } Includes;
 
 // The function of an hlslc_includer whose user is an Includes.

@@ -10,6 +10,7 @@ const Guid compiler_class_id = GUID_OF(0x73E22D93, 0xE6CE, 0x47F3, 0xB5BF, 0xF06
 const Guid utilities_class_id = GUID_OF(0x6245D6AF, 0x66E0, 0x48FD, 0x80B4, 0x4D271796748C);
 static const Guid argument_list_class_id = GUID_OF(0x3E56AE82, 0x224D, 0x470F, 0xA1A1, 0xFE3016EE9F9D);
 static const Guid validator_class_id = GUID_OF(0x8CA3E215, 0xF728, 0x4CF3, 0x8CDD, 0x88AF917587A1);
+static const Guid container_reflection_class_id = GUID_OF(0xB9F54489, 0x55B8, 0x400C, 0xBA3A, 0x1675E4728B91);
 
 static Status create_instance(Interface *allocator, const Guid *class_id, const Guid *id, Interface **instance) {
     if (!clear_output(instance))
@@ -20,10 +21,12 @@ static Status create_instance(Interface *allocator, const Guid *class_id, const 
         return hand_out(create_utilities(), id, instance);
     if (is_same_guid(class_id, &argument_list_class_id))
         return hand_out(create_argument_list(), id, instance);
-    // The other classes work on DXIL. Clients ask the validator for its version even where they make none.
+    // The other classes work on DXIL. Clients create two of them even where they make none.
     Status status = create_real_instance(allocator, class_id, id, instance, NULL);
     if (status == STATUS_NO_CLASS && is_same_guid(class_id, &validator_class_id))
         return hand_out(create_validator(), id, instance);
+    if (status == STATUS_NO_CLASS && is_same_guid(class_id, &container_reflection_class_id))
+        return hand_out(create_container_reflection(), id, instance);
     return status;
 }
 

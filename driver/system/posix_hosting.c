@@ -17,20 +17,26 @@
 #define WIDE_ENCODING "UTF-32LE"
 #endif
 
+// The code pages that iconv knows by their numbers.
+enum { FIRST_NATIONAL = 437, LAST_NATIONAL = 1258, FIRST_ISO_8859 = 28591, LAST_ISO_8859 = 28606 };
+
 typedef struct EncodingName {
     char text[16];
 } EncodingName;
 
+// Off Windows, DXC heeds no code page but its own, so a client may pass any number and mean UTF-8.
 static EncodingName name_encoding(uint32_t code_page) {
     switch (code_page) {
-    case CODE_PAGE_UTF8: return (EncodingName){"UTF-8"};
     case CODE_PAGE_UTF16: return (EncodingName){"UTF-16LE"};
     case CODE_PAGE_UTF16_BIG_ENDIAN: return (EncodingName){"UTF-16BE"};
     case CODE_PAGE_UTF32: return (EncodingName){WIDE_ENCODING};
     default: break;
     }
-    EncodingName name;
-    snprintf(name.text, sizeof name.text, "CP%u", code_page);
+    EncodingName name = {"UTF-8"};
+    if (code_page >= FIRST_NATIONAL && code_page <= LAST_NATIONAL)
+        snprintf(name.text, sizeof name.text, "CP%u", code_page);
+    if (code_page >= FIRST_ISO_8859 && code_page <= LAST_ISO_8859)
+        snprintf(name.text, sizeof name.text, "ISO-8859-%u", code_page - FIRST_ISO_8859 + 1);
     return name;
 }
 

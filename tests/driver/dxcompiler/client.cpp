@@ -274,6 +274,11 @@ void text_is_converted() {
     CHECK(as<Library>(utils)->GetBlobAsUtf8(wide, old.out()) == 0 && bytes_of(old) == "é🙂\0"s);
     CHECK(utils->GetBlobAsWide(blob_of(""), wide.out()) == 0 && wide->GetStringPointer() == L""s);
     CHECK(utils->GetBlobAsWide(blob_of("\xE9"), wide.out()) < 0 && !wide);
+    for (uint32_t latin : {1252, 28591})
+        CHECK(utils->GetBlobAsUtf8(blob_of("\xE9", latin), narrow.out()) == 0 && bytes_of(narrow) == "é\0"s);
+#ifndef _WIN32
+    CHECK(status_of(compile("// é\n" + shader, {}, nullptr, 0xCCCCCCCC)) == 0);
+#endif
 }
 
 void files_are_loaded() {
@@ -287,6 +292,10 @@ void files_are_loaded() {
     CHECK(utils->LoadFile(L"café🙂.txt", nullptr, blob.out()) == 0 && bytes_of(blob) == "ab");
     CHECK(blob->GetEncoding(&is_known, &code_page) == 0 && !is_known);
     CHECK(utils->LoadFile(L"missing.txt", nullptr, blob.out()) == no_file && !blob);
+
+    ofstream("marked.txt") << "\uFEFFab";
+    code_page = UTF8;
+    CHECK(utils->LoadFile(L"marked.txt", &code_page, blob.out()) == 0 && bytes_of(blob) == "ab");
 }
 
 void arguments_are_built() {
@@ -303,11 +312,23 @@ void arguments_are_built() {
     CHECK(create<CompilerArgs>(arguments_class)->GetCount() == 0);
 }
 
+void the_entry_point_and_profile_of_a_call_win_over_its_flags() {
+    Wide flags[] = {L"-E", L"other", L"/Tvs_6_0", L"-spirv", L"-I", L"/Engine/include"};
+    Owned<CompilerArgs> list;
+    CHECK(create<Utils>(utils_class)->BuildArguments(nullptr, L"", L"ps_6_0", flags, 6, nullptr, 0, list.out()) == 0);
+    CHECK(vector<wstring>(list->GetArguments(), list->GetArguments() + list->GetCount()) ==
+          vector<wstring>{L"-T", L"ps_6_0", L"-E", L"other", L"-spirv", L"-I", L"/Engine/include"});
+    auto source = blob_of(shader + "float4 other() : SV_Position { return 1; }");
+    Owned<OperationResult> result;
+    CHECK(create<Compiler>(compiler_class)->Compile(source, L"a.hlsl", L"main", L"ps_6_0", flags, 6, nullptr, 0, nullptr, result.out()) == 0);
+    CHECK(primary_of(result) == module_of_program(shader, ""));
+}
+
 void a_module_has_the_bytes_of_the_program() {
     string expected = module_of_program(shader, "");
     auto result = compile(shader, {L"-Fo", L"é.spv"});
     CHECK(status_of(result) == 0 && primary_of(result) == expected);
-    CHECK(has_validator ? text_of(result, ERRORS).empty() : contains(text_of(result, ERRORS), "has no validator"));
+    CHECK(text_of(result, ERRORS).empty() && contains(text_of(result, REMARKS), "has no validator") != has_validator);
     CHECK(result->PrimaryOutput() == OBJECT && result->GetOutputByIndex(1) == ERRORS);
     CHECK(result->GetOutputByIndex(result->GetNumOutputs()) == NONE);
     Owned<Blob> blob;
@@ -330,7 +351,9 @@ void a_failure_has_a_message_and_an_empty_object() {
         {{L""}, "hlsl.hlsl:1:"},
         {{nullptr}, "hlsl.hlsl:1:"},
         {{L"-fvk-b-shift", L"1", L"all", L"/Zi", L"/shaders/é.hlsl", L"-D", L"A"}, "/shaders/é.hlsl:1:"},
-        {{L"first.hlsl", L"last.hlsl"}, "last.hlsl:1:"}};
+        {{L"/Users/none/a.hlsl"}, "/Users/none/a.hlsl:1:"},
+{{L"@engine/a.hlsl", L"-I", L"@engine/include"}, "@engine/a.hlsl:1:"},
+{{L"first.hlsl", L"last.hlsl"}, "last.hlsl:1:"}};
     for (auto &[arguments, start] : names) {
         auto result = compile("#error caf\xE9", arguments);
         CHECK(status_of(result) == failed && primary_of(result).empty() && text_of(result, ERRORS).find(start) == 0);
@@ -363,15 +386,16 @@ void paths_are_offered_as_dxc_spells_them() {
         vector<Wide> arguments;
         Wide offered;
     } cases[] = {
-        {"\"x.h\"", {L"-Ii"}, L"./x.h ./i/x.h ./x.h "},
+        {"\"x.h\"", {L"-Ii"}, L"./x.h ./i/x.h "},
         {"\"x.h\"",
          {L"./d/a.hlsl", L"-I./j/", L"-I/k", L"-I..\\l", L"-I."},
          L"./d/x.h ./j/x.h /k/x.h ./../l/x.h ././x.h ./x.h "},
-        {"\"./x.h\"", {L"a.hlsl"}, L"././x.h ././x.h "},
+        {"\"./x.h\"", {L"a.hlsl"}, L"././x.h "},
         {"\"../x.h\"", {L"d/a.hlsl"}, L"./d/../x.h ./../x.h "},
         {"\"s\\t//é.h\"", {L"/r/a.hlsl"}, L"/r/s/t/é.h ./s/t/é.h "},
         {"<x.h>", {L"d/a.hlsl", L"-Ii"}, L"./i/x.h ./d/x.h ./x.h "},
-        {"\"/x.h\"", {L"-Ii"}, L"/x.h "},
+        {"\"x.h\"", {L"-I", L"@i"}, L"./x.h ./@i/x.h "},
+{"\"/x.h\"", {L"-Ii"}, L"/x.h "},
     };
     for (auto &[header, arguments, offered] : cases) {
         Handler handler;
@@ -390,7 +414,8 @@ void includes_come_only_from_the_handler() {
     handler.next = standard;
     CHECK(primary_of(compile(source, {}, &handler)) == primary_of(compile(shader, {})));
     CHECK(handler.offered == native(L"./s/memory.h ./s/disk.h ./disk.h ./empty.h "));
-    CHECK(contains(text_of(compile(source, {L"-M"}, &handler), TEXT), "disk.h"));
+    string rule = text_of(compile(source, {L"-M", L"a.hlsl"}, &handler), TEXT);
+CHECK(rule.find("a.hlsl: a.hlsl ") == 0 && contains(rule, "disk.h"));
 
     CHECK(create<Library>(utils_class)->CreateIncludeHandler(standard.out()) == 0);
     CHECK(status_of(compile("#include \"disk.h\"", {}, standard)) == 0);
@@ -402,7 +427,8 @@ void includes_come_only_from_the_handler() {
 void text_outputs_are_made() {
     auto result = compile("TINT", {L"-P", L"-DTINT=0.875"});
     CHECK(result->PrimaryOutput() == HLSL && contains(text_of(result, HLSL), "0.875") && !result->HasOutput(OBJECT));
-    CHECK(contains(text_of(compile(shader, {L"--reflect=-"}), TEXT), "COLOR"));
+    CHECK(primary_of(compile("", {L"-P"})) == "\n\0"s);
+CHECK(contains(text_of(compile(shader, {L"--reflect=-"}), TEXT), "COLOR"));
 }
 
 void modules_are_disassembled() {
@@ -436,7 +462,7 @@ void the_older_compilers_work() {
     CHECK(compiler->Compile(source, nullptr, L"shade", L"ps_6_0", flags, 1, macros, 1, nullptr, result.out()) == 0);
     CHECK(primary_of(result) == expected);
     Owned<BlobEncoding> text;
-    CHECK(result->GetErrorBuffer(text.out()) == 0 && bytes_of(text).empty() == has_validator);
+    CHECK(result->GetErrorBuffer(text.out()) == 0 && bytes_of(text).empty());
     Status status = compiler->Disassemble(blob_of(expected), text.out());
     CHECK(has_validator ? status == 0 && contains(bytes_of(text), "\"shade\"") : status == failed);
     CHECK(compiler->Disassemble(blob_of(expected.substr(0, 24)), text.out()) == failed && !text);
@@ -464,6 +490,14 @@ void what_is_lacking_says_so() {
     CHECK(utils->GetPDBContents(blob, hash.out(), container.out()) == not_implemented);
     CHECK(as<Library>(utils)->SetMalloc(nullptr) == not_implemented);
     CHECK(create<Validator>(validator_class)->Validate(blob, 0, result.out()) == not_implemented);
+
+    auto reflection = create<ContainerReflection>(reflection_class);
+    CHECK(reflection->Load(blob) == not_implemented);
+    CHECK(reflection->GetPartCount(&size) == not_implemented && size == 0);
+    CHECK(reflection->GetPartKind(0, &size) == not_implemented);
+    CHECK(reflection->GetPartContent(0, container.out()) == not_implemented);
+    CHECK(reflection->FindFirstPartKind(0, &size) == not_implemented);
+    CHECK(reflection->GetPartReflection(0, Unknown::id, made.untyped()) == not_implemented);
 }
 
 void dxil_goes_to_the_real_library() {
@@ -538,6 +572,7 @@ int main(int count, char **arguments) {
     text_is_converted();
     files_are_loaded();
     arguments_are_built();
+    the_entry_point_and_profile_of_a_call_win_over_its_flags();
     a_module_has_the_bytes_of_the_program();
     a_failure_has_a_message_and_an_empty_object();
     the_environment_adds_flags();

@@ -17,7 +17,7 @@ using Wide = const wchar_t *;
 constexpr Status not_implemented = Status(0x80004001), no_interface = Status(0x80004002), failed = Status(0x80004005),
                  no_class = Status(0x80040154), no_file = Status(0x80070002), wrong_argument = Status(0x80070057);
 enum CodePage : uint32_t { UNSTATED = 0, UTF16 = 1200, UTF32 = 12000, UTF8 = 65001 };
-enum Kind : uint32_t { NONE = 0, OBJECT = 1, ERRORS = 2, PDB = 3, DISASSEMBLY = 5, HLSL = 6, TEXT = 7 };
+enum Kind : uint32_t { NONE = 0, OBJECT = 1, ERRORS = 2, PDB = 3, DISASSEMBLY = 5, HLSL = 6, TEXT = 7, REMARKS = 11 };
 
 struct Guid {
     uint32_t first;
@@ -34,6 +34,7 @@ constexpr auto compiler_class = "73e22d93-e6ce-47f3-b5bf-f0664f39c1b0",
                utils_class = "6245d6af-66e0-48fd-80b4-4d271796748c",
                validator_class = "8ca3e215-f728-4cf3-8cdd-88af917587a1",
                arguments_class = "3e56ae82-224d-470f-a1a1-fe3016ee9f9d",
+               reflection_class = "b9f54489-55b8-400c-ba3a-1675e4728b91",
                linker_class = "ef6a8087-b0ea-4d56-9e45-d07e1a8b7806";
 
 struct Buffer {
@@ -166,6 +167,16 @@ struct Compiler3 : Unknown {
 struct Validator : Unknown {
     static constexpr auto id = "a6e82bd2-1fd7-4826-9811-2857e797f49a";
     virtual Status Validate(Blob *, uint32_t, OperationResult **) = 0;
+};
+
+struct ContainerReflection : Unknown {
+    static constexpr auto id = "d2c21b26-8350-4bdc-976a-331ce6f4c54c";
+    virtual Status Load(Blob *) = 0;
+    virtual Status GetPartCount(uint32_t *) = 0;
+    virtual Status GetPartKind(uint32_t, uint32_t *) = 0;
+    virtual Status GetPartContent(uint32_t, Blob **) = 0;
+    virtual Status FindFirstPartKind(uint32_t, uint32_t *) = 0;
+    virtual Status GetPartReflection(uint32_t, const Guid &, void **) = 0;
 };
 
 struct VersionInfo : Unknown {
