@@ -1,4 +1,6 @@
 // Arguments that stand in a file.
+#include "base/names.h"
+#include "base/paths.h"
 #include "driver/flags/flags.h"
 #include "driver/system/system.h"
 
@@ -12,13 +14,30 @@ static bool is_quote(char character) {
     return character == '"' || character == '\'';
 }
 
+// On Windows, the one in C:\Users\O'Brien is no quote.
+static bool is_apostrophe(const char *next, const char *start) {
+    if (!HAS_WINDOWS_PATHS || *next != '\'' || next == start)
+        return false;
+    return (to_lower_case(next[-1]) >= 'a' && to_lower_case(next[-1]) <= 'z') || (unsigned char)next[-1] >= 0x80;
+}
+
+// Windows doubles the backslashes before a quote, as in "C:\my shaders\\".
+static bool is_doubled_backslash(const char *next, const char *end) {
+    enum { LONGEST_RUN = 64 }; // or a file of backslashes would take quadratic time
+    const char *after = next;
+    while (HAS_WINDOWS_PATHS && after != end && after - next < LONGEST_RUN && *after == '\\')
+        after++;
+    return after - next >= 2 && after != end && *after == '"';
+}
+
 // Copies one word without its quotes, and returns where it ends.
-static const char *copy_word(const char *next, const char *end, char *word) {
+static const char *copy_word(const char *start, const char *end, char *word) {
     char open_quote = '\0';
+    const char *next = start;
     for (; next != end && (open_quote != '\0' || !is_space(*next)); next++) {
-        if (*next == '\\' && next + 1 != end && is_quote(next[1]))
+        if (*next == '\\' && next + 1 != end && (is_quote(next[1]) || is_doubled_backslash(next, end)))
             *word++ = *++next;
-        else if (open_quote == '\0' && is_quote(*next))
+        else if (open_quote == '\0' && is_quote(*next) && !is_apostrophe(next, start))
             open_quote = *next;
         else if (*next == open_quote)
             open_quote = '\0';

@@ -1,10 +1,25 @@
 // From the paths that users give to the names in a pack, alike on every system.
 #include <ctype.h>
 
+#include "base/paths.h"
 #include "driver/program/pack.h"
 
+// On Windows, a network's \\server\share counts as a drive.
 static size_t drive_length(const char *path) {
+    if (root_length(path) == 2 && is_path_separator(path[0])) {
+        size_t length = 2 + strcspn(path + 2, PATH_SEPARATORS);
+        return path[length] == '\0' ? length : length + 1 + strcspn(path + length + 1, PATH_SEPARATORS);
+    }
     return isalpha((unsigned char)path[0]) && path[1] == ':' && (path[2] == '/' || path[2] == '\\') ? 2 : 0;
+}
+
+// \\?\C:\a is C:\a, and \\?\UNC\server is \\server.
+static const char *without_long_prefix(Arena *arena, const char *path) {
+    if (!HAS_WINDOWS_PATHS || strncmp(path, "\\\\?\\", 4) != 0)
+        return path;
+    if (strncmp(path + 4, "UNC\\", 4) == 0)
+        return arena_format(arena, "\\%s", path + 7);
+    return starts_with_drive(path + 4) ? path + 4 : path;
 }
 
 // The length of all that must stay at the start: a drive, a slash, and each `../`.
@@ -17,6 +32,7 @@ static size_t start_length(const char *path) {
 }
 
 const char *tidy_path(Arena *arena, const char *path) {
+    path = without_long_prefix(arena, path);
     char *tidy = arena_allocate(arena, strlen(path) + 2);
     size_t length = drive_length(path);
     memcpy(tidy, path, length);

@@ -88,6 +88,22 @@ class WindowsTest(unittest.TestCase):
             self.compile(root + "a\\b\\sky.hlsl", "-I", root + "c\\", "-Fo", root + "a\\out.spv")
             self.expect_module("a/out.spv")
 
+    def test_a_response_file_is_quoted_as_on_windows(self) -> None:
+        write("O'Brien/sky.hlsl", "#include <far.h>\n" + SHADER)
+        write("my shaders/far.h", "")
+        write("flags", '-I "my shaders\\\\"\r\n' + "O'Brien\\sky.hlsl -Fo O'Brien\\out.spv -DUNUSED='a b'\r\n")
+        self.compile("@flags")
+        self.expect_module("O'Brien/out.spv")
+
+    def test_a_pack_names_its_modules_alike_from_every_kind_of_path(self) -> None:
+        Path("out").mkdir()
+        Path("out/a.spv").write_bytes(self.module)
+        expected = subprocess.check_output([os.environ["LINUX"], "--pack=-", "out/a.spv"])
+        for root in ["S:\\", "\\\\?\\S:\\", "\\\\server\\shaders\\", "\\\\?\\UNC\\server\\shaders\\"]:
+            for arguments in [[root + "out\\a.spv"], ["--pack-root=" + root, "out\\a.spv"]]:
+                packed = self.start(PROGRAM, "--pack=-", *arguments)
+                self.assertEqual((packed.stdout, packed.stderr), (expected, b""), arguments)
+
     def test_paths_may_be_long(self) -> None:
         folder = "/".join(["long" * 25] * 5)
         write(f"{folder}/sky.hlsl", SHADER.replace("colour", "../beside"))
