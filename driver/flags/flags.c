@@ -226,10 +226,23 @@ static void note_setting(FlagReader *reader, const Flag *flag, uint32_t first) {
         LIST_PUSH(reader->context->arena, command->settings, flag != NULL ? command->arguments.items[index] : "");
 }
 
+// Quoted as Windows reads a command line, which RenderDoc follows for a quotation mark on other systems too.
 static void record_argument(Text *recorded, const char *prefix, const char *argument) {
-    const char *quote = argument[strcspn(argument, blanks)] != '\0' ? "\"" : "";
-    if (argument[0] != '\0')
-        text_format(recorded, "%s%s%s%s%s", recorded->length > 0 ? " " : "", quote, prefix, argument, quote);
+    if (argument[0] == '\0')
+        return;
+    const char *quote = strpbrk(argument, " \t\"'") != NULL ? "\"" : "";
+    text_format(recorded, "%s%s%s", recorded->length > 0 ? " " : "", quote, prefix);
+    while (*argument != '\0') {
+        size_t backslashes = strspn(argument, "\\");
+        char next = argument[backslashes];
+        text_append_bytes(recorded, argument, backslashes);
+        if (next == '"' || (next == '\0' && *quote != '\0'))
+            text_append_bytes(recorded, argument, backslashes);
+        argument += backslashes;
+        if (next != '\0')
+            text_format(recorded, "%s%c", next == '"' ? "\\" : "", *argument++);
+    }
+    text_format(recorded, "%s", quote);
 }
 
 // RenderDoc compiles an edited shader with the flags that its module names. It chooses the files itself.

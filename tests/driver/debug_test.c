@@ -132,6 +132,12 @@ Test(debug, the_module_names_the_flags_to_compile_it_again_but_no_output) {
     expect_text(must_run("spirv-dis one.spv"), "\"-T ps_6_0 -E shade " RICH " \\\"-DX=1 + 2\\\"\"");
 }
 
+Test(debug, a_named_flag_keeps_its_quotation_marks_and_backslashes) {
+    write_file("a.hlsl", "float4 main() : SV_Target { return 1; }\n");
+    must_run("hlslc -T ps_6_0 -I 'a\\b c\\' '-DFILE=\"x.h\"' " RICH " a.hlsl -Fo a.spv");
+    expect_text(must_run("tr -d '\\0' <a.spv | grep -a -o -e '-I .*'"), "-I \"a\\b c\\\\\"", "\"-DFILE=\\\"x.h\\\"\"");
+}
+
 // Prints the line of each Sin, and those of the calls that it is inlined at.
 static const char call_chain_script[] = "$3 == \"OpConstant\" { number[$1] = $5 }\n"
                                         "$6 == \"DebugInlinedAt\" { chain[$1] = \" \" number[$7] chain[$9] }\n"
