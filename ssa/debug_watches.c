@@ -121,6 +121,15 @@ void ir_forget_value(IrValue *value) {
         watch->is_lost = true;
 }
 
+void ir_forget_filled_holes(IrValue *old, const IrValue *composite, IrValue *const *parts) {
+    if (ir_debug_of(old) == NULL || ir_has_holes(composite))
+        return;
+    for (uint32_t i = 0; i < composite->type->count; i++) {
+        if (ir_has_holes(parts[i]))
+            ir_forget_value(old);
+    }
+}
+
 void ir_debug_narrow(const IrValue *extract, IrValue *part) {
     IrDebug *debug = ir_debug_of(extract);
     IrWatch *watch =

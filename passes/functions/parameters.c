@@ -9,6 +9,7 @@
 #include "passes/analysis/operands.h"
 #include "passes/edit/chains.h"
 #include "passes/functions/signatures.h"
+#include "ssa/debug.h"
 
 enum { MOST_DEPTH = 5, MOST_PARAMETERS = 200, MOST_CALLS_COMPARED = 64, IMPOSSIBLE = 1 << 24 };
 
@@ -232,7 +233,9 @@ static IrValue *split_parameter(Rewriter *rewriter, Passed whole) {
         parts[part] = available != NULL ? available : add_passed(rewriter, column, whole.parameter->text);
     }
     rewriter->builder.flags = 0;
-    return ir_build_construct(&rewriter->builder, type, parts, type->count);
+    IrValue *rebuilt = ir_build_construct(&rewriter->builder, type, parts, type->count);
+    ir_forget_filled_holes(whole.parameter, rebuilt, parts);
+    return rebuilt;
 }
 
 // What to use in the parameter's place; NULL if it stays.

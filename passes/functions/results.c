@@ -2,6 +2,7 @@
 // argument handed back; only what remains is returned, as one flat struct.
 #include "passes/edit/chains.h"
 #include "passes/functions/signatures.h"
+#include "ssa/debug.h"
 
 enum { MOST_LEAVES = 256 };
 
@@ -138,7 +139,7 @@ static IrValue *copy_known(IrCloner *cloner, IrValue *known) {
     return whole;
 }
 
-static IrValue *rebuild(const Trimmer *trimmer, IrCloner *cloner, const Part *part, IrValue *call) {
+static IrValue *rebuild(const Trimmer *trimmer, IrCloner *cloner, const Part *part, IrValue *old, IrValue *call) {
     if (part->fate == FATE_UNUSED)
         return ir_undefined(trimmer->optimizer->module, part->type);
     if (part->fate == FATE_KNOWN)
@@ -147,8 +148,10 @@ static IrValue *rebuild(const Trimmer *trimmer, IrCloner *cloner, const Part *pa
         return trimmer->leaves.count == 1 ? call : ir_build_extract(cloner->builder, call, part->index);
     IrValue **members = ARENA_ARRAY(cloner->scratch, IrValue *, part->type->count);
     for (uint32_t i = 0; i < part->type->count; i++)
-        members[i] = rebuild(trimmer, cloner, &part->members[i], call);
-    return ir_build_construct(cloner->builder, part->type, members, part->type->count);
+        members[i] = rebuild(trimmer, cloner, &part->members[i], old, call);
+    IrValue *rebuilt = ir_build_construct(cloner->builder, part->type, members, part->type->count);
+    ir_forget_filled_holes(old, rebuilt, members);
+    return rebuilt;
 }
 
 static void rewrite_call(const Trimmer *trimmer, const Part *root, IrFunction *caller, IrValue **call) {
@@ -159,7 +162,7 @@ static void rewrite_call(const Trimmer *trimmer, const Part *root, IrFunction *c
     for (uint32_t i = 0; i < old->operand_count; i++)
         ir_map_value(&cloner, old->callee->parameters.items[i], ir_operand(old, i));
     *call = ir_build_call(&builder, old->callee, ir_operand_values(scratch, old));
-    ir_replace(old, rebuild(trimmer, &cloner, root, *call));
+    ir_replace(old, rebuild(trimmer, &cloner, root, old, *call));
     note_change(caller);
 }
 

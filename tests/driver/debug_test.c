@@ -236,3 +236,17 @@ Test(debug, without_optimization_the_parts_of_variables_have_the_signs_of_the_so
     expect_text(describe_unchanged("-T ps_6_0 -O0 a.hlsl"), "OpTypeStruct %v2int %uint", "OpTypeArray %int %uint_3",
                 "OpTypeArray %uint %uint_5");
 }
+
+// Were the unused `b` made one constant with the zero in `a`, the whole struct would be shown as zeros.
+Test(debug, a_dropped_part_of_an_argument_or_a_result_is_not_shown_as_zero) {
+    write_file("a.hlsl", "struct Pair { float a, b; };\nRWStructuredBuffer<float> data;\n"
+                         "[noinline] void take(Pair given) { data[0] = given.a; }\n"
+                         "[noinline] Pair give() { data[1] += 1; Pair made = {0, data[2]}; return made; }\n"
+                         "[numthreads(1, 1, 1)] void main() {\n"
+                         "#ifdef ARGUMENT\n    Pair one = {0, data[2]}, two = {0, data[3]};\n"
+                         "    take(one);\n    take(two);\n"
+                         "#else\n    Pair one = give(), two = give();\n"
+                         "    data[4] = one.a;\n    data[5] = two.a;\n#endif\n}\n");
+    expect_text(describe_unchanged("-T cs_6_0 a.hlsl -DARGUMENT"), "OpFunctionCall", "!OpConstantNull %Pair");
+    expect_text(describe_unchanged("-T cs_6_0 a.hlsl"), "OpFunctionCall", "!OpConstantNull %Pair");
+}
