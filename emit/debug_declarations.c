@@ -110,7 +110,8 @@ static Id static_id(DebugWriter *writer, const IrStatic *variable) {
     Emitter *emitter = writer->emitter;
     const IrValue *value = variable->address;
     const IrWatch *watch = ir_find_note(writer->debug, value).watch;
-    if (emitter->values[value->id].id == 0 || value->type != variable->type || (watch != NULL && watch->is_lost))
+    if (emitter->values[value->id].id == 0 || value->type != variable->type || (watch != NULL && watch->is_lost) ||
+        writer->debug->are_statics_lost)
         return 0;
     name_members(writer, form_of(emitter, value)->element, variable->description);
     return emitter->values[value->id].id;

@@ -80,9 +80,15 @@ static bool is_written(const Emitter *emitter, const IrValue *value) {
 static bool is_true_address(const Search *search, const IrValue *address, const IrType *type) {
     if (address->type->kind != IR_TYPE_POINTER || address->type->element->value != type)
         return false;
-    const IrWatch *root = ir_find_note(search->writer->debug, ir_memory_root((IrValue *)address)).watch;
-    return (root == NULL || !root->is_lost) &&
-           (ir_is_watched_storage(address->type->storage) || search->writer->emitter->options->level == LEVEL_NONE);
+    const IrDebug *debug = search->writer->debug;
+    const IrValue *root = ir_memory_root((IrValue *)address);
+    const IrWatch *watch = ir_find_note(debug, root).watch;
+    bool is_static = ir_is_static_storage(address->type->storage);
+    if ((watch != NULL && watch->is_lost) || (is_static && debug->are_statics_lost))
+        return false;
+    // A parameter does not tell which static it is, and so not whether that has all its stores.
+    return search->writer->emitter->options->level == LEVEL_NONE ||
+           (ir_is_watched_storage(address->type->storage) && !(is_static && root->op == IR_PARAMETER));
 }
 
 static bool take_constant(const Search *search, IrValue *constant, Path path, Piece *piece) {

@@ -125,6 +125,7 @@ typedef struct IrDebug {
     uint32_t stamp;
     int64_t effort; // that is left: no input may make debug information take unbounded time or memory
     bool has_replaced_parameters;
+    bool are_statics_lost; // since a store to one of them has gone, and it went through a parameter
 } IrDebug;
 
 enum { IR_DEBUG_EFFORT = 1 << 27, IR_EFFORT_TO_ALLOCATE = 32 };
@@ -167,10 +168,13 @@ bool ir_has_holes(const IrValue *value);
 // The variable, parameter or global that a pointer leads into.
 IrValue *ir_memory_root(IrValue *pointer);
 
+static inline bool ir_is_static_storage(SpvStorageClass storage) {
+    return storage == SpvStorageClassPrivate || storage == SpvStorageClassWorkgroup;
+}
+
 // Whether passes tell when they make such memory differ from the source's. They do not for buffers, which may overlap.
 static inline bool ir_is_watched_storage(SpvStorageClass storage) {
-    return storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate ||
-           storage == SpvStorageClassWorkgroup;
+    return storage == SpvStorageClassFunction || ir_is_static_storage(storage);
 }
 
 // Skips the watches that only lead to another.

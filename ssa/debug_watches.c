@@ -158,8 +158,11 @@ IrValue *ir_memory_root(IrValue *pointer) {
 static void forget_memory_of_operands(IrDebug *debug, const IrValue *instruction) {
     for (uint32_t i = 0; ir_has_trait(instruction, IR_WRITES) && i < instruction->operand_count; i++) {
         IrValue *operand = ir_operand(instruction, i);
-        if (operand != NULL && operand->type->kind == IR_TYPE_POINTER && operand->type->is_opaque)
-            ir_watch(debug, ir_memory_root(operand))->is_lost = true;
+        if (operand == NULL || operand->type->kind != IR_TYPE_POINTER || !operand->type->is_opaque)
+            continue;
+        IrValue *root = ir_memory_root(operand);
+        ir_watch(debug, root)->is_lost = true;
+        debug->are_statics_lost |= root->op == IR_PARAMETER && ir_is_static_storage(root->type->storage);
     }
 }
 

@@ -6,6 +6,7 @@
 #include "passes/analysis/uniformity.h"
 #include "passes/edit/chains.h"
 #include "passes/legalize/legality.h"
+#include "ssa/debug.h"
 
 // A global resource, or an element of a global array of them.
 typedef struct Source {
@@ -168,8 +169,10 @@ static bool is_derived(const IrValue *value) {
 
 static IrValue *clone_with_derived_operands(IrCloner *cloner, const IrValue *instruction) {
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
-        if (is_derived(ir_operand(instruction, i)))
-            clone_with_derived_operands(cloner, ir_operand(instruction, i));
+        if (!is_derived(ir_operand(instruction, i)))
+            continue;
+        IrValue *derived = clone_with_derived_operands(cloner, ir_operand(instruction, i));
+        ir_forget_sites(derived, derived->next);
     }
     IrValue *copy = ir_clone(cloner, instruction);
     for (uint32_t i = 0; copy->type->is_opaque && i < copy->operand_count; i++)

@@ -2,6 +2,7 @@
 // through such an index becomes a switch, with the index a constant in each case.
 #include "passes/edit/chains.h"
 #include "passes/legalize/legality.h"
+#include "ssa/debug.h"
 
 enum { MOST_CASES = 256 };
 
@@ -31,7 +32,9 @@ static void spread_access(Optimizer *optimizer, IrFunction *function, IrValue *a
             LIST_PUSH(module->arena, region->case_values, element);
         ir_move_to_end(&builder, region);
         IrCloner cloner = {.builder = &builder, .scratch = optimizer->scratch};
-        ir_set_operand(ir_clone(&cloner, chain), step, ir_constant_bits(module, index->type, element));
+        IrValue *fixed = ir_clone(&cloner, chain);
+        ir_forget_sites(fixed, fixed->next);
+        ir_set_operand(fixed, step, ir_constant_bits(module, index->type, element));
         IrValue *copy = ir_clone(&cloner, access);
         ir_build(&builder, IR_BREAK, NULL, &copy, access->op == IR_LOAD);
     }

@@ -250,3 +250,32 @@ Test(debug, a_dropped_part_of_an_argument_or_a_result_is_not_shown_as_zero) {
     expect_text(describe_unchanged("-T cs_6_0 a.hlsl -DARGUMENT"), "OpFunctionCall", "!OpConstantNull %Pair");
     expect_text(describe_unchanged("-T cs_6_0 a.hlsl"), "OpFunctionCall", "!OpConstantNull %Pair");
 }
+
+// The address of `chosen[0]` is computed again for the store, in each case of a switch.
+Test(debug, an_address_that_legalization_repeats_does_not_lead_back_to_its_line) {
+    write_file("lines.awk", "$3 == \"OpConstant\" { number[$1] = $5 }\n"
+                            "$6 == \"DebugLine\" && number[$8] > 2 { print number[$8] }\n");
+    write_file("a.hlsl", "struct Pair { float a, b; }; RWStructuredBuffer<Pair> one, other; RWBuffer<float> data;\n"
+                         "[numthreads(1, 1, 1)] void main() {\n"
+                         "    RWStructuredBuffer<Pair> chosen = data[0] > 0 ? one : other;\n"
+                         "    float x = chosen[0].a;\n"
+                         "    data[1] = x;\n"
+                         "    if (data[2] > 0) chosen[0] = (Pair)0; }\n");
+    cr_expect_str_eq(must_run("hlslc -T cs_6_0 a.hlsl -fspv-debug=vulkan | awk -f lines.awk | uniq"), "3\n4\n5\n6\n");
+}
+
+// The first store goes while `this` is still a parameter, and with it the value that `counter` has at the second.
+Test(debug, a_static_is_not_shown_once_a_store_through_a_parameter_has_gone) {
+    write_file("a.hlsl", "RWStructuredBuffer<uint> data;\n"
+                         "struct Counter { uint n; [noinline] void set(uint x) {\n"
+                         "#ifdef OVERWRITTEN\n    n = x;\n#endif\n    n = x * x; } };\n"
+                         "static Counter counter;\n"
+                         "[noinline] void report() { data[counter.n] = 1; }\n"
+                         "[numthreads(1, 1, 1)] void main() {\n"
+                         "    counter.set(data[0]); report(); counter.set(data[1]); report(); }\n");
+#define LIST_GLOBALS(flags) \
+    must_run("hlslc -T cs_6_0 a.hlsl -fspv-debug=vulkan --passes=number-values,forward-memory " flags \
+             " | grep DebugGlobalVariable")
+    expect_text(LIST_GLOBALS(""), "%counter");
+    expect_text(LIST_GLOBALS("-DOVERWRITTEN"), "!%counter");
+}
