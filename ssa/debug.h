@@ -203,9 +203,9 @@ void ir_forget_sites_within(IrModule *module, const IrRegion *region);
 void ir_forget_value(IrValue *value);
 // The same for the results of the control instruction, and for the memory that it writes.
 void ir_forget_outcome(const IrValue *control);
-// `old` is to be replaced by a value that holds `composite`, which has been built of `parts`. An undefined one among
-// zeros has become a zero.
-void ir_forget_filled_holes(IrValue *old, const IrValue *composite, IrValue *const *parts);
+// Whether a composite that has just been built of `parts` hides that one of them is undefined, as a null constant does.
+// It must then not pass for the value that it replaces.
+bool ir_fills_holes(const IrValue *composite, IrValue *const *parts);
 // The function now also stands for another.
 void ir_debug_merge(IrModule *module, IrFunction *function, const IrFunction *other);
 // The region holds the callee's code in place of the call.

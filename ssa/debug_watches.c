@@ -121,13 +121,11 @@ void ir_forget_value(IrValue *value) {
         watch->is_lost = true;
 }
 
-void ir_forget_filled_holes(IrValue *old, const IrValue *composite, IrValue *const *parts) {
-    if (ir_debug_of(old) == NULL || ir_has_holes(composite))
-        return;
-    for (uint32_t i = 0; i < composite->type->count; i++) {
-        if (ir_has_holes(parts[i]))
-            ir_forget_value(old);
-    }
+bool ir_fills_holes(const IrValue *composite, IrValue *const *parts) {
+    bool had_holes = false;
+    for (uint32_t i = 0; ir_debug_of(composite) != NULL && i < composite->type->count; i++)
+        had_holes |= ir_has_holes(parts[i]);
+    return had_holes && !ir_has_holes(composite);
 }
 
 void ir_debug_narrow(const IrValue *extract, IrValue *part) {

@@ -234,7 +234,8 @@ static IrValue *split_parameter(Rewriter *rewriter, Passed whole) {
     }
     rewriter->builder.flags = 0;
     IrValue *rebuilt = ir_build_construct(&rewriter->builder, type, parts, type->count);
-    ir_forget_filled_holes(whole.parameter, rebuilt, parts);
+    if (ir_fills_holes(rebuilt, parts))
+        ir_forget_value(whole.parameter);
     return rebuilt;
 }
 

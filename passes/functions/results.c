@@ -16,6 +16,7 @@ typedef struct Part {
     Fate fate;
     IrValue *known; // a constant, a parameter, or a part of one
     uint32_t index; // in the new result
+    bool misleads;  // as last rebuilt: a debugger would show what is dropped as a value
 } Part;
 
 typedef struct Trimmer {
@@ -139,7 +140,7 @@ static IrValue *copy_known(IrCloner *cloner, IrValue *known) {
     return whole;
 }
 
-static IrValue *rebuild(const Trimmer *trimmer, IrCloner *cloner, const Part *part, IrValue *old, IrValue *call) {
+static IrValue *rebuild(const Trimmer *trimmer, IrCloner *cloner, Part *part, IrValue *call) {
     if (part->fate == FATE_UNUSED)
         return ir_undefined(trimmer->optimizer->module, part->type);
     if (part->fate == FATE_KNOWN)
@@ -147,14 +148,33 @@ static IrValue *rebuild(const Trimmer *trimmer, IrCloner *cloner, const Part *pa
     if (part->fate == FATE_RETURNED)
         return trimmer->leaves.count == 1 ? call : ir_build_extract(cloner->builder, call, part->index);
     IrValue **members = ARENA_ARRAY(cloner->scratch, IrValue *, part->type->count);
-    for (uint32_t i = 0; i < part->type->count; i++)
-        members[i] = rebuild(trimmer, cloner, &part->members[i], old, call);
+    part->misleads = false;
+    for (uint32_t i = 0; i < part->type->count; i++) {
+        members[i] = rebuild(trimmer, cloner, &part->members[i], call);
+        part->misleads |= part->members[i].misleads;
+    }
     IrValue *rebuilt = ir_build_construct(cloner->builder, part->type, members, part->type->count);
-    ir_forget_filled_holes(old, rebuilt, members);
+    part->misleads |= ir_fills_holes(rebuilt, members);
     return rebuilt;
 }
 
-static void rewrite_call(const Trimmer *trimmer, const Part *root, IrFunction *caller, IrValue **call) {
+// An extract that nothing uses may take a part that is dropped.
+static void forget_dropped_parts(const Part *part, IrValue *value) {
+    if (part->fate == FATE_KNOWN || part->fate == FATE_RETURNED)
+        return;
+    if (part->fate == FATE_UNUSED || part->misleads)
+        ir_forget_value(value);
+    IR_FOR_EACH_USE(use, value) {
+        if (use->user->op != IR_EXTRACT)
+            continue;
+        const Part *inner = part;
+        for (uint32_t depth = 0; depth < use->user->literal_count && inner->fate == FATE_SPLIT; depth++)
+            inner = &inner->members[use->user->literals[depth]];
+        forget_dropped_parts(inner, use->user);
+    }
+}
+
+static void rewrite_call(const Trimmer *trimmer, Part *root, IrFunction *caller, IrValue **call) {
     Arena *scratch = trimmer->optimizer->scratch;
     IrValue *old = *call;
     IrBuilder builder = ir_builder_before(trimmer->optimizer->module, caller, old);
@@ -162,7 +182,9 @@ static void rewrite_call(const Trimmer *trimmer, const Part *root, IrFunction *c
     for (uint32_t i = 0; i < old->operand_count; i++)
         ir_map_value(&cloner, old->callee->parameters.items[i], ir_operand(old, i));
     *call = ir_build_call(&builder, old->callee, ir_operand_values(scratch, old));
-    ir_replace(old, rebuild(trimmer, &cloner, root, old, *call));
+    IrValue *rebuilt = rebuild(trimmer, &cloner, root, *call);
+    forget_dropped_parts(root, old);
+    ir_replace(old, rebuilt);
     note_change(caller);
 }
 

@@ -279,3 +279,17 @@ Test(debug, a_static_is_not_shown_once_a_store_through_a_parameter_has_gone) {
     expect_text(LIST_GLOBALS(""), "%counter");
     expect_text(LIST_GLOBALS("-DOVERWRITTEN"), "!%counter");
 }
+
+Test(debug, an_unused_part_of_a_trimmed_result_has_no_value) {
+    write_file("shown.awk", "$3 == \"OpString\" { text[$1] = $4 }\n"
+                            "$6 == \"DebugLocalVariable\" { name[$1] = text[$7] }\n"
+                            "$6 == \"DebugValue\" { print name[$7] }\n");
+    write_file("a.hlsl",
+               "struct Trio { float a, b, c; };\nRWStructuredBuffer<float> data;\n"
+               "Trio give() { Trio made = {data[0], data[1], data[2]}; return made; }\n"
+               "void ignore(float x) { data[4] += 1; }\n"
+               "[numthreads(1, 1, 1)] void main() {\n"
+               "    float unused = give().b, used = give().a;\n    ignore(unused);\n    data[3] = used;\n}\n");
+    expect_text(must_run("hlslc -T cs_6_0 a.hlsl -O0 --passes=specialize -fspv-debug=vulkan | awk -f shown.awk"),
+                "\"used\"", "!\"unused\"");
+}
