@@ -206,6 +206,8 @@ void ir_forget_outcome(const IrValue *control);
 // Whether a composite that has just been built of `parts` hides that one of them is undefined, as a null constant does.
 // It must then not pass for the value that it replaces.
 bool ir_fills_holes(const IrValue *composite, IrValue *const *parts);
+// Once such a composite has replaced a value: what is extracted from it has the holes too.
+void ir_debug_expose_holes(const IrValue *composite);
 // The function now also stands for another.
 void ir_debug_merge(IrModule *module, IrFunction *function, const IrFunction *other);
 // The region holds the callee's code in place of the call.

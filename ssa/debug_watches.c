@@ -28,7 +28,19 @@ static IrWatchedPart whole_part(IrWatch *source) {
     return (IrWatchedPart){source, IR_WHOLE_SOURCE};
 }
 
+// What an extract that is yet to be folded takes from a struct or an array that lists its parts; else the value itself.
+static IrValue *listed_part(const IrValue *value) {
+    IrValue *part = value->op == IR_EXTRACT ? ir_operand(value, 0) : (IrValue *)value;
+    for (uint32_t i = 0; value->op == IR_EXTRACT && i < value->literal_count && part->op != IR_UNDEFINED; i++) {
+        if ((part->op != IR_CONSTRUCT && part->op != IR_CONSTANT_COMPOSITE) || part->operand_count != part->type->count)
+            return (IrValue *)value;
+        part = ir_operand(part, value->literals[i]);
+    }
+    return part;
+}
+
 static bool has_holes(const IrValue *value, uint32_t depth) {
+    value = listed_part(value);
     bool lists_parts = (value->op == IR_CONSTRUCT && depth < 3) || value->op == IR_CONSTANT_COMPOSITE;
     for (uint32_t i = 0; lists_parts && i < value->operand_count; i++) {
         if (has_holes(ir_operand(value, i), depth + 1))
@@ -119,6 +131,14 @@ void ir_forget_value(IrValue *value) {
     IrWatch *watch = debug != NULL ? ir_find_note(debug, value).watch : NULL;
     if (watch != NULL && !ir_is_constant(value))
         watch->is_lost = true;
+}
+
+void ir_debug_expose_holes(const IrValue *composite) {
+    IrDebug *debug = ir_debug_of(composite);
+    for (const IrUse *use = composite->uses; debug != NULL && use != NULL; use = use->next) {
+        if (use->user->op == IR_EXTRACT && ir_has_holes(use->user))
+            ir_debug_replace(debug, use->user, listed_part(use->user));
+    }
 }
 
 bool ir_fills_holes(const IrValue *composite, IrValue *const *parts) {

@@ -185,6 +185,7 @@ static void rewrite_call(const Trimmer *trimmer, Part *root, IrFunction *caller,
     IrValue *rebuilt = rebuild(trimmer, &cloner, root, *call);
     forget_dropped_parts(root, old);
     ir_replace(old, rebuilt);
+    ir_debug_expose_holes(rebuilt);
     note_change(caller);
 }
 

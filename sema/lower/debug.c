@@ -19,6 +19,7 @@ typedef struct Event {
     uint32_t first_id;
     IrScope *scope;
     Described *declared; // or NULL
+    bool is_label;       // a further one of a case, which leads past the declarations before it
 } Event;
 
 typedef struct Describer {
@@ -81,7 +82,8 @@ void describe_static(Lowering *lowering, const Variable *variable, IrValue *addr
 
 static void log_event(Lowering *lowering, Described *declared) {
     Describer *describer = lowering->describer;
-    LIST_PUSH(describer->arena, describer->events, (Event){lowering->module->value_count, describer->scope, declared});
+    LIST_PUSH(describer->arena, describer->events,
+              (Event){lowering->module->value_count, describer->scope, .declared = declared});
 }
 
 static void describe_signature(Describer *describer, IrScope *scope, const Function *source) {
@@ -129,6 +131,10 @@ void enter_statement(Lowering *lowering, const Statement *statement) {
     Describer *describer = lowering->describer;
     if (statement->kind == STATEMENT_BREAK || statement->kind == STATEMENT_CONTINUE)
         *map_slot(&describer->jumps, describer->arena, lowering->module->value_count) = describer;
+    if (statement->kind == STATEMENT_CASE) {
+        log_event(lowering, NULL);
+        LIST_LAST(describer->events).is_label = true;
+    }
     if (!opens_scope(lowering, statement))
         return;
     IrScope *scope = ARENA_NEW(describer->arena, IrScope);
@@ -206,6 +212,8 @@ static void catch_up(Describer *describer, State *state, const IrValue *instruct
         if (event->first_id > instruction->id)
             return;
         describer->scope = event->scope;
+        if (event->is_label)
+            state->fresh_count = 0;
         if (event->declared == NULL)
             continue;
         bind(describer, state, event->declared);

@@ -156,6 +156,8 @@ static void lower_switch(Lowering *lowering, const Statement *statement) {
             ir_move_to_end(builder, region);
         }
         add_label(lowering, region, *item);
+        if (lowering->describer != NULL && region->case_values.count + region->is_default > 1)
+            enter_statement(lowering, *item);
         has_default |= region->is_default;
     }
     if (region != NULL)

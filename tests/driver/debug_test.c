@@ -293,3 +293,27 @@ Test(debug, an_unused_part_of_a_trimmed_result_has_no_value) {
     expect_text(must_run("hlslc -T cs_6_0 a.hlsl -O0 --passes=specialize -fspv-debug=vulkan | awk -f shown.awk"),
                 "\"used\"", "!\"unused\"");
 }
+
+Test(debug, a_label_leads_past_the_declarations_of_the_case_before_it) {
+    write_file("lines.awk", "$3 == \"OpConstant\" { number[$1] = $5 }\n"
+                            "$6 == \"DebugLine\" && number[$8] > 2 { print number[$8] }\n");
+    write_file("a.hlsl", "RWBuffer<uint> data;\n"
+                         "[numthreads(1, 1, 1)] void main() { switch (data[0]) {\n"
+                         "case 0: { float idle = 1; }\n"
+                         "case 1: data[1] = 2; } }\n");
+    cr_expect_str_eq(must_run("hlslc -T cs_6_0 a.hlsl -O0 -fspv-debug=vulkan | awk -f lines.awk | uniq"), "4\n");
+}
+
+// Splitting takes `inner` out of the rebuilt result, and no pass folds that.
+Test(debug, a_struct_with_a_dropped_member_is_not_shown_whole) {
+    write_file("shown.awk", "$4 == \"OpCompositeExtract\" || $3 == \"OpCompositeExtract\" { type[$1] = $4 }\n"
+                            "$6 == \"DebugValue\" && $8 in type { print type[$8] }\n");
+    write_file("a.hlsl", "struct Inner { float a, b, c; }; struct Outer { Inner inner; float x, y; };\n"
+                         "RWStructuredBuffer<float> data;\n"
+                         "Outer give() { Outer made = {data[0], data[1], data[2], 1, 2}; return made; }\n"
+                         "[numthreads(1, 1, 1)] void main() {\n"
+                         "    Outer kept = give();\n    kept.x = data[5];\n    data[3] = kept.inner.a + kept.x;\n}\n");
+    expect_text(must_run("hlslc -T cs_6_0 a.hlsl -O0 --passes=split-variables,mem2reg,specialize -fspv-debug=vulkan | "
+                         "awk -f shown.awk"),
+                "!struct", "!Inner");
+}
