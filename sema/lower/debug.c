@@ -32,10 +32,11 @@ typedef struct Describer {
     IrScope *scope;
     LIST(Event) events;
     Map variables;
-    Map owners;      // by the id of a variable's address
-    Map jumps;       // the ids of the breaks and continues that the source spells out
-    Map hoisted;     // ids
-    uint32_t end_id; // of the return at its closing brace
+    Map owners;               // by the id of a variable's address
+    DescribedList references; // the parameters that point into static or groupshared memory
+    Map jumps;                // the ids of the breaks and continues that the source spells out
+    Map hoisted;              // ids
+    uint32_t end_id;          // of the return at its closing brace
     SourceLocation end;
     uint32_t next_event;
 } Describer;
@@ -218,21 +219,33 @@ static void catch_up(Describer *describer, State *state, const IrValue *instruct
             continue;
         bind(describer, state, event->declared);
         state->binding->is_declaration = !event->declared->is_static;
-        if (event->declared->local->is_in_memory)
-            *map_slot(&describer->owners, describer->arena, event->declared->value->id) = event->declared;
+        if (!event->declared->local->is_in_memory)
+            continue;
+        *map_slot(&describer->owners, describer->arena, event->declared->value->id) = event->declared;
+        if (ir_is_static_storage(event->declared->value->type->storage))
+            LIST_PUSH(describer->arena, describer->references, event->declared);
+    }
+}
+
+static void add_written(Describer *describer, DescribedList *written, Described *variable, const IrValue *writer) {
+    if (variable != NULL && variable->last_writer != writer) {
+        variable->last_writer = writer;
+        LIST_PUSH(describer->arena, *written, variable);
     }
 }
 
 // Adds the declared variables that the instruction may write, as a part of `writer`.
 static void list_written(Describer *describer, DescribedList *written, const IrValue *instruction,
                          const IrValue *writer) {
+    bool may_write_statics = instruction->op == IR_CALL;
     for (uint32_t i = 0; ir_has_trait(instruction, IR_WRITES) && i < instruction->operand_count; i++) {
-        Described *owner = map_find(&describer->owners, ir_memory_root(ir_operand(instruction, i))->id);
-        if (owner != NULL && owner->last_writer != writer) {
-            owner->last_writer = writer;
-            LIST_PUSH(describer->arena, *written, owner);
-        }
+        const IrValue *root = ir_memory_root(ir_operand(instruction, i));
+        add_written(describer, written, map_find(&describer->owners, root->id), writer);
+        may_write_statics |= root->type->kind == IR_TYPE_POINTER && ir_is_static_storage(root->type->storage);
     }
+    // What a reference points at may also be written under its own name.
+    for (uint32_t i = 0; may_write_statics && i < describer->references.count; i++)
+        add_written(describer, written, describer->references.items[i], writer);
     for (uint32_t i = 0; ir_has_trait(instruction, IR_HAS_REGIONS) && i < instruction->control->regions.count; i++) {
         IR_FOR_EACH(nested, ir_region(instruction, i))
             list_written(describer, written, nested, writer);
@@ -297,4 +310,5 @@ void finish_function_description(Lowering *lowering) {
     if (!has_errors(lowering->context))
         walk_region(describer, (State){0}, describer->function->body);
     describer->function = NULL;
+    describer->references.count = 0;
 }

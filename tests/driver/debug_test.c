@@ -317,3 +317,14 @@ Test(debug, a_struct_with_a_dropped_member_is_not_shown_whole) {
                          "awk -f shown.awk"),
                 "!struct", "!Inner");
 }
+
+Test(debug, an_object_follows_a_write_under_its_own_name) {
+    write_file("shown.awk", "$3 == \"OpConstant\" { number[$1] = $5 }\n"
+                            "$6 == \"DebugValue\" && number[$8] > 4 { shown = number[$8] }\n"
+                            "$1 == \"OpImageWrite\" { print shown }\n");
+    write_file("a.hlsl", "RWBuffer<uint> data;\nstruct Counter { uint n, m; void run(inout uint x); };\n"
+                         "struct Pair : Counter { uint z; void reset() { n = 5; } };\nstatic Pair pair = {77, 1, 2};\n"
+                         "void Counter::run(inout uint x) {\n    data[1] = 2;\n    pair.reset();\n    data[0] = 1;\n}\n"
+                         "[numthreads(1, 1, 1)] void main() { pair.run(pair.m); }\n");
+    cr_expect_str_eq(must_run("hlslc -T cs_6_0 a.hlsl -fspv-debug=vulkan | awk -f shown.awk"), "77\n5\n");
+}
