@@ -320,7 +320,8 @@ void the_entry_point_and_profile_of_a_call_win_over_its_flags() {
           vector<wstring>{L"-T", L"ps_6_0", L"-E", L"other", L"-spirv", L"-I", L"/Engine/include"});
     auto source = blob_of(shader + "float4 other() : SV_Position { return 1; }");
     Owned<OperationResult> result;
-    CHECK(create<Compiler>(compiler_class)->Compile(source, L"a.hlsl", L"main", L"ps_6_0", flags, 6, nullptr, 0, nullptr, result.out()) == 0);
+    CHECK(create<Compiler>(compiler_class)
+              ->Compile(source, L"a.hlsl", L"main", L"ps_6_0", flags, 6, nullptr, 0, nullptr, result.out()) == 0);
     CHECK(primary_of(result) == module_of_program(shader, ""));
 }
 
@@ -352,8 +353,8 @@ void a_failure_has_a_message_and_an_empty_object() {
         {{nullptr}, "hlsl.hlsl:1:"},
         {{L"-fvk-b-shift", L"1", L"all", L"/Zi", L"/shaders/é.hlsl", L"-D", L"A"}, "/shaders/é.hlsl:1:"},
         {{L"/Users/none/a.hlsl"}, "/Users/none/a.hlsl:1:"},
-{{L"@engine/a.hlsl", L"-I", L"@engine/include"}, "@engine/a.hlsl:1:"},
-{{L"first.hlsl", L"last.hlsl"}, "last.hlsl:1:"}};
+        {{L"@engine/a.hlsl", L"-I", L"@engine/include"}, "@engine/a.hlsl:1:"},
+        {{L"first.hlsl", L"last.hlsl"}, "last.hlsl:1:"}};
     for (auto &[arguments, start] : names) {
         auto result = compile("#error caf\xE9", arguments);
         CHECK(status_of(result) == failed && primary_of(result).empty() && text_of(result, ERRORS).find(start) == 0);
@@ -395,7 +396,7 @@ void paths_are_offered_as_dxc_spells_them() {
         {"\"s\\t//é.h\"", {L"/r/a.hlsl"}, L"/r/s/t/é.h ./s/t/é.h "},
         {"<x.h>", {L"d/a.hlsl", L"-Ii"}, L"./i/x.h ./d/x.h ./x.h "},
         {"\"x.h\"", {L"-I", L"@i"}, L"./x.h ./@i/x.h "},
-{"\"/x.h\"", {L"-Ii"}, L"/x.h "},
+        {"\"/x.h\"", {L"-Ii"}, L"/x.h "},
     };
     for (auto &[header, arguments, offered] : cases) {
         Handler handler;
@@ -415,7 +416,7 @@ void includes_come_only_from_the_handler() {
     CHECK(primary_of(compile(source, {}, &handler)) == primary_of(compile(shader, {})));
     CHECK(handler.offered == native(L"./s/memory.h ./s/disk.h ./disk.h ./empty.h "));
     string rule = text_of(compile(source, {L"-M", L"a.hlsl"}, &handler), TEXT);
-CHECK(rule.find("a.hlsl: a.hlsl ") == 0 && contains(rule, "disk.h"));
+    CHECK(rule.find("a.hlsl: a.hlsl ") == 0 && contains(rule, "disk.h"));
 
     CHECK(create<Library>(utils_class)->CreateIncludeHandler(standard.out()) == 0);
     CHECK(status_of(compile("#include \"disk.h\"", {}, standard)) == 0);
@@ -428,7 +429,7 @@ void text_outputs_are_made() {
     auto result = compile("TINT", {L"-P", L"-DTINT=0.875"});
     CHECK(result->PrimaryOutput() == HLSL && contains(text_of(result, HLSL), "0.875") && !result->HasOutput(OBJECT));
     CHECK(primary_of(compile("", {L"-P"})) == "\n\0"s);
-CHECK(contains(text_of(compile(shader, {L"--reflect=-"}), TEXT), "COLOR"));
+    CHECK(contains(text_of(compile(shader, {L"--reflect=-"}), TEXT), "COLOR"));
 }
 
 void modules_are_disassembled() {
