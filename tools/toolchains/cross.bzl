@@ -6,7 +6,7 @@ load("@rules_cc//cc:defs.bzl", "CcToolchainConfigInfo", "cc_common", "cc_toolcha
 _TOOLS = ["ar", "cpp", "gcc", "gcov", "ld", "nm", "objcopy", "objdump", "strip"]
 _COMPILING = ["c-compile"]
 _LINKING = ["c++-link-dynamic-library", "c++-link-executable", "c++-link-nodeps-dynamic-library"]
-_FILE_GROUPS = ["all_files", "compiler_files", "dwp_files", "linker_files", "objcopy_files", "strip_files"]
+_FILE_GROUPS = ["all_files", "ar_files", "compiler_files", "dwp_files", "linker_files", "objcopy_files", "strip_files"]
 
 def _flags(name, actions, flags, enabled = True):
     flag_sets = [flag_set(actions = actions, flag_groups = [flag_group(flags = flags)])] if flags else []
