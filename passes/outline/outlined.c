@@ -14,16 +14,21 @@ int32_t refund_for(Arena *scratch, const CallGraph *graph, const IrValue *instru
     return returns.count == 1 ? (int32_t)words : 0;
 }
 
-// A parameter that only relaxed operations read needs no more precision than they have.
+static bool has_only_relaxed_readers(const IrValue *parameter) {
+    IR_FOR_EACH_USE(use, parameter) {
+        const IrValue *user = use->user;
+        if ((user->flags & IR_RELAXED) == 0 || !ir_has_trait(user, IR_LANEWISE | IR_EXTENDED | IR_ROUNDS) ||
+            ir_scalar_type(user->type) != ir_scalar_type(parameter->type))
+            return false;
+    }
+    return parameter->use_count > 0;
+}
+
+// A parameter needs no more precision than its readers have.
 void finish_outlined(IrFunction *function) {
     FOR_EACH(parameter, function->parameters) {
-        uint16_t relaxed = (*parameter)->use_count > 0 ? IR_RELAXED : 0;
-        IR_FOR_EACH_USE(use, *parameter)
-            relaxed &= ir_has_trait(use->user, IR_LANEWISE | IR_EXTENDED | IR_ROUNDS) &&
-                               ir_scalar_type(use->user->type) == ir_scalar_type((*parameter)->type)
-                           ? use->user->flags
-                           : 0;
-        (*parameter)->flags |= relaxed;
+        if (has_only_relaxed_readers(*parameter))
+            (*parameter)->flags |= IR_RELAXED;
     }
     set_summary(function, visible_effects(function));
 }

@@ -139,30 +139,32 @@ typedef struct Proposal {
     int32_t gain;
 } Proposal;
 
-static void weigh(Turns turns, Proposal *best) {
+// Its gain is zero unless the loop is possible and pays.
+static Proposal weigh(Turns turns) {
     if (turns.count < LEAST_TURNS || nesting_depth(step_of_turn(&turns, 0, 0)->region) > MOST_DEPTH ||
         !find_origins(&turns))
-        return;
+        return (Proposal){0};
     int32_t before = cost_without_loop(&turns);
     Origin *counter = find_counter(&turns);
     int32_t gain = counter != NULL ? before - cost_of_loop(&turns) : 0;
-    if (gain >= LEAST_GAIN && gain > best->gain)
-        *best = (Proposal){turns, counter, gain};
+    return gain >= LEAST_GAIN ? (Proposal){turns, counter, gain} : (Proposal){0};
 }
 
-// The last turn may be spoilt by what follows it, and so may the first, which a later start leaves out.
+// The first that pays. The last turn may be spoilt by what follows it, and so may the first, which a later start
+// leaves out.
 static Proposal propose_at(IrModule *module, const Listing *listing, uint32_t start, uint64_t *compared) {
-    Proposal best = {0};
     uint32_t other = listing->steps.items[start].next_alike;
-    for (uint32_t tries = 0;
-         other != 0 && other - start <= LONGEST_TURN && tries < MOST_PERIODS_TRIED && best.gain == 0; tries++) {
+    for (uint32_t tries = 0; other != 0 && other - start <= LONGEST_TURN && tries < MOST_PERIODS_TRIED; tries++) {
         uint32_t period = other - start, count = count_like_turns(listing, start, period, MOST_TURNS);
         *compared += (uint64_t)count * period;
-        for (uint32_t fewer = 0; fewer < 2 && fewer < count && best.gain == 0; fewer++)
-            weigh((Turns){module, listing, start, period, .count = count - fewer}, &best);
+        for (uint32_t fewer = 0; fewer < 2 && fewer < count; fewer++) {
+            Proposal proposal = weigh((Turns){module, listing, start, period, .count = count - fewer});
+            if (proposal.gain > 0)
+                return proposal;
+        }
         other = listing->steps.items[other].next_alike;
     }
-    return best;
+    return (Proposal){0};
 }
 
 bool reroll_pass(Optimizer *optimizer) {
@@ -173,11 +175,12 @@ bool reroll_pass(Optimizer *optimizer) {
     for (uint32_t start = 1; start < listing.steps.count; start++, arena_reset(listing.arena)) {
         if (compared > FIRST_ALLOWANCE + (uint64_t)ALLOWANCE_OF_STEP * start)
             continue;
-        Proposal best = propose_at(optimizer->module, &listing, start, &compared);
-        if (best.gain == 0 || !decide(optimizer, DECIDE_OUTLINING, step_of_turn(&best.turns, 0, 0)->location, true))
+        Proposal proposal = propose_at(optimizer->module, &listing, start, &compared);
+        if (proposal.gain == 0 ||
+            !decide(optimizer, DECIDE_OUTLINING, step_of_turn(&proposal.turns, 0, 0)->location, true))
             continue;
-        roll(&best.turns, best.counter);
-        start += best.turns.count * best.turns.period - 1;
+        roll(&proposal.turns, proposal.counter);
+        start += proposal.turns.count * proposal.turns.period - 1;
         has_changed = true;
     }
     return has_changed;
