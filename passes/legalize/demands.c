@@ -47,13 +47,12 @@ static const struct {
     {IR_INTERSECTION_QUERIES, 1, UINT32_MAX, "the kind of intersection must be a constant"},
 };
 
-static void demand_constant(Arena *scratch, Demands *demands, IrValue *user, uint32_t index, const char *message) {
-    IrValue *value = index < user->operand_count ? ir_operand(user, index) : NULL;
-    if (value != NULL && !ir_is_constant(value) && value->op != IR_SPECIALIZATION_CONSTANT)
-        LIST_PUSH(scratch, *demands, (Demand){user, value, message});
+// The demand's value is that operand of its user.
+static void demand_constant(Arena *scratch, Demands *demands, Demand demand, uint32_t index) {
+    demand.value = index < demand.user->operand_count ? ir_operand(demand.user, index) : NULL;
+    if (demand.value != NULL && !ir_is_constant(demand.value) && demand.value->op != IR_SPECIALIZATION_CONSTANT)
+        LIST_PUSH(scratch, *demands, demand);
 }
-
-const char varying_offset_message[] = "the texel offset must be a constant";
 
 static void find_offset_demands(Arena *scratch, Demands *demands, IrValue *access) {
     uint32_t mask = access->literals[0];
@@ -61,10 +60,11 @@ static void find_offset_demands(Arena *scratch, Demands *demands, IrValue *acces
                      ((mask & SpvImageOperandsLodMask) != 0) + ((mask & SpvImageOperandsGradMask) != 0 ? 2 : 0);
     bool is_gather = ir_is_among(access->op, IR_GATHERS);
     if ((mask & SpvImageOperandsOffsetMask) != 0 && is_gather)
-        demand_constant(scratch, demands, access, index, NULL);
+        demand_constant(scratch, demands, (Demand){.user = access}, index);
     else if ((mask &
               (SpvImageOperandsOffsetMask | SpvImageOperandsConstOffsetMask | SpvImageOperandsConstOffsetsMask)) != 0)
-        demand_constant(scratch, demands, access, index, varying_offset_message);
+        demand_constant(scratch, demands,
+                        (Demand){access, .message = "the texel offset must be a constant", .is_waivable = true}, index);
 }
 
 static void find_constant_demands(const Optimizer *optimizer, Demands *demands, IrValue *instruction) {
@@ -74,8 +74,8 @@ static void find_constant_demands(const Optimizer *optimizer, Demands *demands, 
     for (size_t i = 0; i < COUNT_OF(constant_operands); i++) {
         if (op >= constant_operands[i].first && op <= constant_operands[i].last &&
             optimizer->options->spirv_version < constant_operands[i].until_version)
-            demand_constant(optimizer->scratch, demands, instruction, constant_operands[i].operand,
-                            constant_operands[i].message);
+            demand_constant(optimizer->scratch, demands, (Demand){instruction, .message = constant_operands[i].message},
+                            constant_operands[i].operand);
     }
 }
 
@@ -85,17 +85,18 @@ Demands find_demands(const Optimizer *optimizer, const IrFunction *function) {
         for (uint32_t i = 0; i < instruction->operand_count; i++) {
             IrValue *operand = ir_operand(instruction, i);
             if (operand->type->is_opaque && !is_resolved(operand))
-                LIST_PUSH(optimizer->scratch, demands, (Demand){instruction, operand, describe_unresolved(operand)});
+                LIST_PUSH(optimizer->scratch, demands,
+                          (Demand){instruction, operand, .message = describe_unresolved(operand)});
         }
         // An exit with a resource feeds a phi, which may be unused.
         bool is_passed_on = feeds_phis(instruction) || ir_has_trait(instruction, IR_HAS_REGIONS);
         for (uint32_t i = 0; is_passed_on && i < instruction->operand_count; i++) {
             if (ir_operand(instruction, i)->type->is_opaque)
                 LIST_PUSH(optimizer->scratch, demands,
-                          (Demand){instruction, ir_operand(instruction, i), unresolved_resource});
+                          (Demand){instruction, ir_operand(instruction, i), .message = unresolved_resource});
         }
         if (instruction->type->is_opaque && instruction->use_count == 0 && !is_resolved(instruction))
-            LIST_PUSH(optimizer->scratch, demands, (Demand){instruction, instruction, unresolved_resource});
+            LIST_PUSH(optimizer->scratch, demands, (Demand){instruction, instruction, .message = unresolved_resource});
         if (ir_is_among(instruction->op, IR_HARDWARE_OPERATIONS))
             find_constant_demands(optimizer, &demands, instruction);
     }

@@ -8,11 +8,10 @@
 typedef struct Demand {
     IrValue *user, *value;
     const char *message; // NULL if the module is valid even so, but needs an optional feature
+    bool is_waivable;    // only the validator's rules for Vulkan refuse the value as it is
 } Demand;
 
 typedef LIST(Demand) Demands;
-
-extern const char varying_offset_message[];
 
 Demands find_demands(const Optimizer *optimizer, const IrFunction *function);
 

@@ -131,7 +131,7 @@ static bool legalize_once(Optimizer *optimizer, const CallGraph *graph) {
 // Vulkan lets any texel offset vary only with a device feature that the validator does not count on. It is still made a
 // constant by every means, so that -Vd changes no module that compiles without it.
 static bool is_tolerated(const Options *options, const Demand *demand) {
-    return demand->message == varying_offset_message && (options->universal_environment || options->skip_validation);
+    return demand->is_waivable && (options->universal_environment || options->skip_validation);
 }
 
 // The last demand is nearest to the operation that the source wrote.
