@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <wchar.h>
 
+#include "base/map.h"
 #include "driver/system/windows.h"
 
 // In POSIX's words where it has some, so that a failure reads alike on every system. The system's own texts would need
@@ -129,22 +130,60 @@ const char *windows_open(const char *path, DWORD access, DWORD disposition, DWOR
     return windows_problem(*descriptor != -1);
 }
 
+// A file system that has no numbers gives all its files the same one.
+static bool is_file_number(uint64_t number) {
+    return number != 0 && number != UINT64_MAX;
+}
+
 // On ReFS, as on a Dev Drive, only a number of 128 bits tells files apart. FAT has only the older one.
-static void number_file(HANDLE handle, FileIdentity *identity) {
-    FILE_ID_INFO id;
+static bool take_file_number(HANDLE handle, FileIdentity *identity) {
+    FILE_ID_INFO id = {0};
     BY_HANDLE_FILE_INFORMATION older;
-    if (GetFileInformationByHandleEx(handle, FileIdInfo, &id, sizeof id)) {
-        uint64_t halves[2];
-        memcpy(halves, &id.FileId, sizeof halves);
+    bool has_id = GetFileInformationByHandleEx(handle, FileIdInfo, &id, sizeof id);
+    uint64_t halves[2];
+    memcpy(halves, &id.FileId, sizeof halves);
+    if (has_id && (is_file_number(halves[0]) || is_file_number(halves[1]))) {
         identity->device = id.VolumeSerialNumber ^ halves[1];
         identity->number = halves[0] ^ (halves[1] << 32 | halves[1] >> 32);
     } else if (GetFileInformationByHandle(handle, &older)) {
         identity->device = older.dwVolumeSerialNumber;
         identity->number = (uint64_t)older.nFileIndexHigh << 32 | older.nFileIndexLow;
     }
+    return is_file_number(identity->number);
 }
 
-static const char *examine_handle(HANDLE handle, FileStatus *status) {
+// Without links, short names and substituted drives, as far as the drive can tell. A volume may lack a letter, or a
+// name of its device.
+static wchar_t *final_path(HANDLE handle) {
+    static const DWORD forms[] = {FILE_NAME_NORMALIZED | VOLUME_NAME_NT, FILE_NAME_NORMALIZED | VOLUME_NAME_DOS,
+                                  FILE_NAME_OPENED | VOLUME_NAME_NT, FILE_NAME_OPENED | VOLUME_NAME_DOS};
+    for (size_t index = 0; index < COUNT_OF(forms); index++) {
+        DWORD room = GetFinalPathNameByHandleW(handle, NULL, 0, forms[index]);
+        wchar_t *path = allocate(room, sizeof *path);
+        DWORD length = path == NULL ? 0 : GetFinalPathNameByHandleW(handle, path, room, forms[index]);
+        if (length > 0 && length < room)
+            return path;
+        free(path);
+    }
+    return NULL;
+}
+
+// For a virtual drive: a hash of the path stands for the number. `path` is NULL for a stream.
+static void number_by_path(HANDLE handle, const char *path, FileIdentity *identity) {
+    wchar_t *whole = final_path(handle);
+    if (whole == NULL && path != NULL)
+        whole = windows_path(path);
+    int length = whole == NULL ? 0 : (int)wcslen(whole);
+    length -= length > 0 && whole[length - 1] == L'\\';
+    if (length > 0) // a drive need not say in which case it keeps a name
+        LCMapStringEx(LOCALE_NAME_INVARIANT, LCMAP_UPPERCASE, whole, length, whole, length, NULL, NULL, 0);
+    identity->device = identity->number = 0;
+    for (int index = 0; index < length; index++)
+        identity->number = hash_combine(identity->number, whole[index]);
+    free(whole);
+}
+
+static const char *examine_handle(HANDLE handle, const char *path, FileStatus *status) {
     DWORD type = GetFileType(handle);
     *status = (FileStatus){.identity.kind = type == FILE_TYPE_PIPE ? FILE_PIPE : FILE_DEVICE};
     if (type == FILE_TYPE_PIPE || type == FILE_TYPE_CHAR)
@@ -154,7 +193,8 @@ static const char *examine_handle(HANDLE handle, FileStatus *status) {
         return windows_problem(false);
     *status =
         (FileStatus){.identity.kind = file.Directory ? FILE_FOLDER : FILE_REGULAR, .size = file.EndOfFile.QuadPart};
-    number_file(handle, &status->identity);
+    if (!take_file_number(handle, &status->identity))
+        number_by_path(handle, path, &status->identity);
     return NULL;
 }
 
@@ -179,14 +219,14 @@ const char *native_examine(const char *path, FileStatus *status) {
         windows_open(path, FILE_READ_ATTRIBUTES, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, &descriptor);
     if (problem != NULL)
         return problem;
-    problem = examine_handle(windows_handle(descriptor), status);
+    problem = examine_handle(windows_handle(descriptor), path, status);
     (void)native_close(descriptor);
     return problem;
 }
 
 FileIdentity system_identify_descriptor(int descriptor) {
     FileStatus status;
-    return examine_handle(windows_handle(descriptor), &status) == NULL ? status.identity : (FileIdentity){0};
+    return examine_handle(windows_handle(descriptor), NULL, &status) == NULL ? status.identity : (FileIdentity){0};
 }
 
 const char *native_open_to_read(const char *path, int *descriptor) {

@@ -8,7 +8,9 @@ import subprocess
 import tempfile
 import unittest
 from pathlib import Path
+from unittest import mock
 
+HERE = Path(__file__).absolute().parent
 PREFIX = Path(os.environ["PREFIX"])
 PROGRAM = PREFIX / "bin/hlslc.exe"
 STAND_INS = PREFIX / "libexec/hlslc"
@@ -99,7 +101,7 @@ class WindowsTest(unittest.TestCase):
         Path("out").mkdir()
         Path("out/a.spv").write_bytes(self.module)
         expected = subprocess.check_output([os.environ["LINUX"], "--pack=-", "out/a.spv"])
-        for root in ["S:\\", "\\\\?\\S:\\", "\\\\server\\shaders\\", "\\\\?\\UNC\\server\\shaders\\"]:
+        for root in ["S:\\", "S:", "s:out\\..\\", "\\\\?\\S:\\", "\\\\server\\shaders\\", "\\\\?\\UNC\\server\\shaders\\"]:
             for arguments in [[root + "out\\a.spv"], ["--pack-root=" + root, "out\\a.spv"]]:
                 packed = self.start(PROGRAM, "--pack=-", *arguments)
                 self.assertEqual((packed.stdout, packed.stderr), (expected, b""), arguments)
@@ -151,6 +153,20 @@ class WindowsTest(unittest.TestCase):
             self.expect_refusal("would overwrite the input", "sky.hlsl", "-Fo", spelling, status=2)
         self.expect_refusal("two outputs", "sky.hlsl", "-Fo", "new", "-Fh", "S:\\new", status=2)
         self.expect_refusal("two outputs", "sky.hlsl", "-Fo", "new", "-Fh", "NEW", status=1)
+
+    def test_a_drive_without_file_numbers_keeps_inputs_and_outputs_apart(self) -> None:
+        library = Path("without_file_numbers.so").absolute()
+        subprocess.run(["cc", "-shared", "-fPIC", HERE / "without_file_numbers.c", "-o", library], check=True)
+        Path("other").hardlink_to("colour.h")
+        for number in ["0", "-1"]:
+            with mock.patch.dict(os.environ, LD_PRELOAD=str(library), FOLDER=str(Path.cwd()), NUMBER=number):
+                self.test_no_spelling_replaces_an_input_or_another_output()
+                errors = self.compile_in_shell("- -Fo sky.hlsl <sky.hlsl", status=2)
+                self.assertIn(b"would overwrite the input", errors)
+                self.compile("sky.hlsl", "-Fo", "other", "-Fh", "out.h")  # with numbers, that is an input
+            self.expect_module("other")
+            self.assertEqual(Path("colour.h").read_text(), COLOUR)
+            Path("other").hardlink_to("colour.h")
 
     def test_a_redirected_stream_counts_as_its_file(self) -> None:
         self.assertIn(b"would overwrite the input", self.compile_in_shell("- -Fo sky.hlsl <sky.hlsl", status=2))
