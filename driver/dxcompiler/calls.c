@@ -60,14 +60,21 @@ static StringList narrow_arguments(Call *call) {
     return arguments;
 }
 
+static void append_added_flags(FlagReader *reader, const char *text) {
+    Arena *arena = reader->context->arena;
+    StringList words = {0};
+    const char *quote = split_arguments(arena, text, strlen(text), &words);
+    if (quote != NULL)
+        REJECT(reader, "in " FLAGS_VARIABLE ", %s", describe_open_quote(arena, quote, text + strlen(text)));
+    expand_response_files(reader, words);
+}
+
 // They come after the client's, so that they win.
 static void read_added_flags(FlagReader *reader, const char *text) {
     if (text == NULL)
         return;
-    StringList words = {0};
     uint32_t input_count = reader->inputs.count;
-    split_arguments(reader->context->arena, text, strlen(text), &words);
-    expand_response_files(reader, words);
+    append_added_flags(reader, text);
     read_flags(reader);
     if (reader->inputs.count > input_count)
         REJECT(reader, "'%s' in " FLAGS_VARIABLE " is not a flag", reader->inputs.items[input_count].path);
@@ -185,6 +192,30 @@ Status compile_to_result(EncodedBytes source, Arguments arguments, Interface *ha
     Call call = {
         .input = source, .arguments = arguments, .includes.handler = handler, .outcome.primary = OUTPUT_OBJECT};
     return serve(&call, compile_call, id, result);
+}
+
+// ---- The version
+
+static void list_added_flags(Compilation *compilation) {
+    FlagReader reader = {.context = compilation->context, .command = &compilation->command};
+    append_added_flags(&reader, ((Call *)compilation)->added_flags);
+    compilation->command.is_understood = true;
+}
+
+uint64_t hash_added_flags(void) {
+    Arena arena = {0};
+    Call call = {.compilation.arena = &arena, .added_flags = system_read_variable(FLAGS_VARIABLE)};
+    if (call.added_flags == NULL)
+        return 0;
+    run_compilation(&call.compilation, list_added_flags, NULL);
+    uint64_t hash = call.compilation.status != HLSLC_SUCCESS; // then no call compiles
+    FOR_EACH(argument, call.compilation.command.arguments) {
+        for (size_t index = 0, length = strlen(*argument); index <= length; index++)
+            hash = hash_combine(hash, (unsigned char)(*argument)[index]);
+    }
+    free(call.added_flags);
+    arena_release(&arena);
+    return hash;
 }
 
 // ---- Disassembling

@@ -8,5 +8,8 @@
 Status compile_to_result(EncodedBytes source, Arguments arguments, Interface *handler, const Guid *id,
                          Interface **result);
 
+// Of the flags that the environment adds to every call, with those in its response files. Zero if there are none.
+uint64_t hash_added_flags(void);
+
 bool is_spirv(Bytes bytes);
 Status disassemble_to_result(Bytes module, const Guid *id, Interface **result);

@@ -1,4 +1,8 @@
 // The version interfaces, and the validator, which has nothing else to offer without DXIL.
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "driver/dxcompiler/calls.h"
 #include "driver/dxcompiler/classes.h"
 #include "driver/hlslc.h"
 #include "driver/system/hosting.h"
@@ -53,12 +57,16 @@ static Status COM_CALL get_validator_flags(Interface *self, uint32_t *flags) {
     return give_number(FLAG_DOES_NOT_SIGN, flags);
 }
 
-// Engines put this into the keys of their shader caches.
+// Engines put this into the keys of their shader caches, and even into the names of files.
 static Status COM_CALL get_custom_version(Interface *self, char **version) {
     (void)self;
     if (version == NULL)
         return STATUS_WRONG_ARGUMENT;
-    *version = system_copy_for_client("hlslc-" HLSLC_VERSION);
+    char text[64] = "hlslc-" HLSLC_VERSION;
+    uint64_t flags = hash_added_flags();
+    if (flags != 0)
+        (void)snprintf(text, sizeof text, "hlslc-" HLSLC_VERSION "-%016" PRIx64, flags);
+    *version = system_copy_for_client(text);
     return *version == NULL ? STATUS_NO_MEMORY : STATUS_OK;
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/context.h"
 #include "base/text.h"
+#include "driver/system/system.h"
 #include "passes/passes.h"
 
 typedef struct CommandLine CommandLine;
@@ -116,7 +117,12 @@ bool makes_product(const Command *command, Product product);
 StringList list_possible_inputs(Arena *arena, const Command *command);
 
 // Appends the words of `text`, as a response file separates them: by white space, except inside quotes. A backslash
-// escapes only a quote, and a word that starts with # is a comment up to the end of its line.
-void split_arguments(Arena *arena, const char *text, size_t length, StringList *arguments);
+// escapes only a quote, and a word that starts with # is a comment up to the end of its line. Returns a quote that is
+// never closed, or NULL.
+const char *split_arguments(Arena *arena, const char *text, size_t length, StringList *arguments);
+// The same for a file, whose contents are not yet decoded. Returns the message of an error, or NULL.
+const char *split_response_file(Arena *arena, const char *path, FileContents contents, StringList *arguments);
+// For a quote that is never closed in a text that ends at `end`.
+const char *describe_open_quote(Arena *arena, const char *quote, const char *end);
 
 void describe_command_line(const CommandLine *line, Text *help);

@@ -30,25 +30,25 @@ static bool is_doubled_backslash(const char *next, const char *end) {
     return after - next >= 2 && after != end && *after == '"';
 }
 
-// Copies one word without its quotes, and returns where it ends.
-static const char *copy_word(const char *start, const char *end, char *word) {
-    char open_quote = '\0';
+// Copies one word without its quotes, and returns where it ends. `*open_quote` is NULL, and so again unless one
+// stays open.
+static const char *copy_word(const char *start, const char *end, char *word, const char **open_quote) {
     const char *next = start;
-    for (; next != end && (open_quote != '\0' || !is_space(*next)); next++) {
+    for (; next != end && (*open_quote != NULL || !is_space(*next)); next++) {
         if (*next == '\\' && next + 1 != end && (is_quote(next[1]) || is_doubled_backslash(next, end)))
             *word++ = *++next;
-        else if (open_quote == '\0' && is_quote(*next) && !is_apostrophe(next, start))
-            open_quote = *next;
-        else if (*next == open_quote)
-            open_quote = '\0';
+        else if (*open_quote == NULL && is_quote(*next) && !is_apostrophe(next, start))
+            *open_quote = next;
+        else if (*open_quote != NULL && *next == **open_quote)
+            *open_quote = NULL;
         else
             *word++ = *next;
     }
     return next;
 }
 
-void split_arguments(Arena *arena, const char *text, size_t length, StringList *arguments) {
-    const char *next = text, *end = text + length;
+const char *split_arguments(Arena *arena, const char *text, size_t length, StringList *arguments) {
+    const char *next = text, *end = text + length, *open_quote = NULL;
     if (length >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0)
         next += 3;
     char *words = arena_allocate(arena, length + 1); // each word is copied to its own offset
@@ -60,10 +60,36 @@ void split_arguments(Arena *arena, const char *text, size_t length, StringList *
             next = line_end == NULL ? end : line_end;
         } else {
             char *word = words + (next - text);
-            next = copy_word(next, end, word);
+            next = copy_word(next, end, word, &open_quote);
             LIST_PUSH(arena, *arguments, word);
         }
     }
+    return open_quote;
+}
+
+const char *describe_open_quote(Arena *arena, const char *quote, const char *end) {
+    enum { MOST_SHOWN = 60 };
+    int length = 0;
+    bool has_escape = false; // as in "C:\shaders\"
+    for (; quote + length != end && quote[length] != '\r' && quote[length] != '\n'; length++) {
+        if (length >= MOST_SHOWN && (quote[length] & 0xC0) != 0x80)
+            break;
+        has_escape |= quote[length] == *quote && length > 0;
+    }
+    return arena_format(arena, "the quote that starts %.*s is never closed%s", length, quote,
+                        has_escape ? "; a backslash escapes the quote after it" : "");
+}
+
+const char *split_response_file(Arena *arena, const char *path, FileContents contents, StringList *arguments) {
+    contents = decode_text(arena, contents);
+    const char *quote = split_arguments(arena, contents.bytes, contents.size, arguments);
+    if (quote == NULL)
+        return NULL;
+    uint32_t line = 1;
+    for (const char *next = contents.bytes; next != quote; next++)
+        line += *next == '\n';
+    return arena_format(arena, "in line %u of the response file '%s', %s", line, path,
+                        describe_open_quote(arena, quote, contents.bytes + contents.size));
 }
 
 void expand_response_files(FlagReader *reader, StringList arguments) {
@@ -82,9 +108,10 @@ void expand_response_files(FlagReader *reader, StringList arguments) {
         const char *problem = system_read_file(arena, path, &contents);
         if (problem != NULL)
             REJECT(reader, "cannot read the response file '%s': %s", path, problem);
-        contents = decode_text(arena, contents);
         StringList words = {0};
-        split_arguments(arena, contents.bytes, contents.size, &words);
+        problem = split_response_file(arena, path, contents, &words);
+        if (problem != NULL)
+            REJECT(reader, "%s", problem);
         expand_response_files(reader, words);
     }
 }

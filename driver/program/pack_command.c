@@ -100,8 +100,9 @@ static const char *list_operands(Delivery *delivery, StringList arguments, Strin
         if (problem != NULL)
             return arena_format(arena, "cannot read the response file '%s': %s", word + 1, problem);
         claim_input(&delivery->claims, (InputFile){word + 1, contents.identity}, &(JobOrigin){0});
-        contents = decode_text(arena, contents);
-        split_arguments(arena, contents.bytes, contents.size, operands);
+        problem = split_response_file(arena, word + 1, contents, operands);
+        if (problem != NULL)
+            return problem;
     }
     return NULL;
 }

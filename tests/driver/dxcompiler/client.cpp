@@ -377,7 +377,32 @@ void the_environment_adds_flags() {
     CHECK(primary_of(compile(shader, {L"--", L"-a.hlsl"})) == module_of_program(shader, "-Os"));
     set_variable("HLSLC_FLAGS", "Os");
     CHECK(contains(text_of(compile(shader, {}), ERRORS), "'Os' in HLSLC_FLAGS is not a flag"));
+    set_variable("HLSLC_FLAGS", "'-Os");
+    CHECK(contains(text_of(compile(shader, {}), ERRORS), "in HLSLC_FLAGS, the quote that starts '-Os is never closed"));
     set_variable("HLSLC_FLAGS", nullptr);
+}
+
+string version_with_flags(const char *flags) {
+    set_variable("HLSLC_FLAGS", flags);
+    uint32_t commits;
+    char *hash;
+    CHECK(as<VersionInfo2>(create<VersionInfo>(compiler_class))->GetCommitInfo(&commits, &hash) == 0);
+    string version = hash;
+    CoTaskMemFree(hash);
+    set_variable("HLSLC_FLAGS", nullptr);
+    return version;
+}
+
+void the_version_follows_the_added_flags() {
+    CHECK(version_with_flags(" ") == version_with_flags(nullptr));
+    CHECK(version_with_flags("-Os") != version_with_flags(nullptr));
+    CHECK(version_with_flags("-Os") != version_with_flags("-O0"));
+    CHECK(version_with_flags("-D A") != version_with_flags("'-D A'"));
+    CHECK(version_with_flags("@absent") != version_with_flags(nullptr));
+    for (const char *flags : {"-Os", "-O0"}) {
+        ofstream("added_flags") << flags;
+        CHECK(version_with_flags("@added_flags") == version_with_flags(flags));
+    }
 }
 
 // Each list starts as that of DXC 1.9.2607, which does not end with the working folder.
@@ -577,6 +602,7 @@ int main(int count, char **arguments) {
     a_module_has_the_bytes_of_the_program();
     a_failure_has_a_message_and_an_empty_object();
     the_environment_adds_flags();
+    the_version_follows_the_added_flags();
     paths_are_offered_as_dxc_spells_them();
     includes_come_only_from_the_handler();
     text_outputs_are_made();

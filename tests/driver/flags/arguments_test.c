@@ -124,6 +124,8 @@ Test(arguments, response_files_hold_quotes_comments_and_other_response_files) {
 
 Test(arguments, wrong_usage_says_what_is_wrong) {
     write_file("loop", "@loop");
+    write_file("open", "-T ps_6_0 # it's no quote\r\n-DA='1 a.hlsl\r\n-Os");
+    write_file("escaped", "-I \"my shaders\\\" a.hlsl");
     static const char *const cases[][2] = {
         {"-T ps_6_0", "no input file"},
         {"a.hlsl", "no profile"},
@@ -145,6 +147,8 @@ Test(arguments, wrong_usage_says_what_is_wrong) {
         {"--as=fxc", "not 'fxc'"},
         {"@absent", "cannot read the response file 'absent'"},
         {"@loop", "name itself"},
+        {"@open", "in line 2 of the response file 'open', the quote that starts '1 a.hlsl is never closed"},
+        {"@escaped", "is never closed; a backslash escapes the quote after it"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         expect_text(read_line(cases[i][0]), cases[i][1]);
