@@ -29,6 +29,17 @@ static void provide_folders(Delivery *delivery) {
     }
 }
 
+// Two spellings of a file can be compared only once its folder exists.
+static void join_logs(Delivery *delivery) {
+    FOR_EACH(log, delivery->logs.files)
+        provide_folder(delivery, &(*log)->output, false);
+    merge_logs(&delivery->logs);
+    FOR_EACH(job, delivery->jobs) {
+        if ((*job)->log->replacement != NULL)
+            (*job)->log = (*job)->log->replacement;
+    }
+}
+
 // ---- Depfiles
 
 // It is an output of the last of its jobs.
@@ -118,5 +129,6 @@ static void join_depfiles(Delivery *delivery) {
 
 void prepare_outputs(Delivery *delivery) {
     provide_folders(delivery);
+    join_logs(delivery);
     join_depfiles(delivery);
 }

@@ -2,6 +2,7 @@
 #include "driver/program/logs.h"
 
 #include <assert.h>
+#include <stdlib.h>
 
 #include "driver/formats.h"
 
@@ -12,16 +13,23 @@ void start_logs(Logs *logs, Claims *claims) {
                                       {.output = output, .is_standard_error = true, .is_sarif = true}}};
 }
 
+static bool is_stream(const Output *output) {
+    return output->destination.kind == DESTINATION_STREAM && output->destination.problem == NULL;
+}
+
+static void **slot_of(Logs *logs, const Output *output, bool is_sarif) {
+    uint64_t key = (uint64_t)place_of(logs->claims, output) << 2 | (uint64_t)is_stream(output) << 1 | is_sarif;
+    return map_slot(&logs->by_place, logs->claims->arena, key);
+}
+
 static Log *find_log(Logs *logs, const Output *output, bool is_sarif) {
-    bool is_stream = output != NULL && output->destination.kind == DESTINATION_STREAM && !output->destination.problem;
-    if (output == NULL || (is_stream && output->destination.descriptor == STREAM_ERRORS))
+    if (output == NULL || (is_stream(output) && output->destination.descriptor == STREAM_ERRORS))
         return &logs->standard_error[is_sarif];
     Arena *arena = logs->claims->arena;
-    uint64_t key = (uint64_t)place_of(logs->claims, output) << 2 | (uint64_t)is_stream << 1 | is_sarif;
-    void **slot = map_slot(&logs->by_place, arena, key);
+    void **slot = slot_of(logs, output, is_sarif);
     if (*slot == NULL) {
         Log log = {.output = *output, .is_sarif = is_sarif};
-        log.is_printed_at_once = is_stream && !is_sarif && output->destination.descriptor == STREAM_OUTPUT;
+        log.is_printed_at_once = is_stream(output) && !is_sarif && output->destination.descriptor == STREAM_OUTPUT;
         *slot = arena_copy(arena, &log, sizeof log);
         LIST_PUSH(arena, logs->files, *slot);
     }
@@ -47,7 +55,38 @@ void add_to_log(Logs *logs, Log *log, const char *text, bool names_job) {
             return;
         log->error = describe_write_failure(arena, log->output.path, problem);
     }
-    LIST_PUSH(arena, log->entries, (LogEntry){arena_copy_text(arena, text, strlen(text)), names_job});
+    LIST_PUSH(arena, log->entries,
+              (LogEntry){arena_copy_text(arena, text, strlen(text)), logs->entry_count++, names_job});
+}
+
+static int compare_entries(const void *left, const void *right) {
+    uint32_t first = ((const LogEntry *)left)->order, second = ((const LogEntry *)right)->order;
+    return (first > second) - (first < second);
+}
+
+static void merge_log(Logs *logs, Log *log, Log *into) {
+    log->replacement = into;
+    into->is_wanted |= log->is_wanted;
+    into->job_count += log->job_count;
+    FOR_EACH(entry, log->entries)
+        LIST_PUSH(logs->claims->arena, into->entries, *entry);
+}
+
+void merge_logs(Logs *logs) {
+    uint32_t kept = 0;
+    logs->by_place = (Map){0};
+    FOR_EACH(log, logs->files) {
+        void **slot = slot_of(logs, &(*log)->output, (*log)->is_sarif);
+        if (*slot != NULL)
+            merge_log(logs, *log, *slot);
+        else
+            *slot = logs->files.items[kept++] = *log;
+    }
+    logs->files.count = kept;
+    FOR_EACH(log, logs->files) {
+        if ((*log)->entries.count > 1)
+            qsort((*log)->entries.items, (*log)->entries.count, sizeof(LogEntry), compare_entries);
+    }
 }
 
 void divert_log(Logs *logs, Log *log) {

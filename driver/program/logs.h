@@ -5,6 +5,7 @@
 
 typedef struct LogEntry {
     const char *text;
+    uint32_t order; // among the entries of all logs
     bool names_job; // and no more, which is left out where the log has only one
 } LogEntry;
 
@@ -24,6 +25,7 @@ typedef struct Log {
 typedef struct Logs {
     Claims *claims;
     Map by_place;
+    uint32_t entry_count;
     LIST(Log *) files;     // in the order of their first jobs; also pipes and standard output
     Log standard_error[2]; // by `is_sarif`
 } Logs;
@@ -33,6 +35,9 @@ void start_logs(Logs *logs, Claims *claims);
 Log *join_log(Logs *logs, const Output *output, bool is_sarif);
 // The text is in the log's format, and is copied.
 void add_to_log(Logs *logs, Log *log, const char *text, bool names_job);
+// Once their destinations have been looked up again: a log that turns out to share an earlier one's file leaves the
+// list, and has that one as its replacement.
+void merge_logs(Logs *logs);
 // Sends all that the log holds, and will get, to standard error.
 void divert_log(Logs *logs, Log *log);
 // Sets the log's error if it fails. A file may be written again, once it has grown.

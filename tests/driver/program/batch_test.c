@@ -130,6 +130,17 @@ Test(batch, a_new_folder_hides_no_clash) {
     must_run("test -f new/a.spv -a ! -e last");
 }
 
+Test(batch, spellings_of_one_log_in_a_new_folder_share_it_in_job_order) {
+    write_file("noisy.hlsl", "#pragma message(WORD)\n[numthreads(1, 1, 1)] void main() {}\n");
+    write_file("jobs", "-Fe new//log -nonsense\n"
+                       "-DWORD='\"one\"' -Fo 1.spv -Fe new/log\n"
+                       "-DWORD='\"two\"' -Fo 2.spv -Fe ./new/../new/log\n"
+                       "-DWORD='\"three\"' -Fo 3.spv -Fe new/log\n");
+    expect_text(run_shell("hlslc -T cs_6_0 noisy.hlsl --batch jobs").errors, "failed: 1");
+    cr_expect_str_eq(must_run("grep -oE 'nonsense|one|two|three|jobs:.' new/log | uniq | xargs && ls ?.spv | wc -l"),
+                     "nonsense jobs:1 one jobs:2 two jobs:3 three jobs:4\n3\n");
+}
+
 Test(batch, a_header_that_is_shared_by_two_paths_is_named_by_each_jobs_own) {
     must_run("mkdir a b && echo '#warning here' >common.h && for folder in a b; do\n"
              "    echo '#include \"../common.h\"' >$folder/s.hlsl\n"
@@ -146,6 +157,7 @@ Test(batch, a_wrong_file_or_command_line_runs_nothing) {
     } cases[] = {
         {"hlslc-batch 2", "", "jobs:2: error: unknown version"},
         {"a.hlsl --matrix=A", "", "jobs:2: error: a matrix is written as"},
+        {"a.hlsl -DA='1 -Fo 2.spv", "", "jobs:2: error: the quote that starts '1 -Fo 2.spv is never closed"},
         {"a.hlsl $(for axis in $(seq 70); do printf -- '--matrix=A=0,1 '; done)", "", "the jobs exceed the limit"},
         {"", "-j 0", "'-j' takes a number"},
         {"", "--batch jobs", "'--batch' takes one file"},
