@@ -70,7 +70,7 @@ static Packing start_packing(Delivery *delivery, const PackRequest *request) {
     Packing packing = {.errand = start_errand(delivery, request->path),
                        .request = request,
                        .roots = request->roots,
-                       .working_folder = system_working_folder(delivery->arena)};
+                       .working_folder = system_working_folder(delivery->arena, '\0')};
     if (packing.roots.count == 0)
         LIST_PUSH(delivery->arena, packing.roots, ".");
     return packing;

@@ -170,8 +170,15 @@ static void list_total(Text *text, Total total, const char *what) {
     text_format(text, "%10" PRIu64 " %9" PRIu64 "  %u %s\n", total.size, total.stored_size, total.count, what);
 }
 
-// A record's bytes count for the first of its names.
-static void list_items(const Contents *contents, Text *text) {
+static void print_lines(Contents *contents, Text *text) {
+    if (!has_failed(contents))
+        print_job_output(contents->errand.delivery, contents->errand.job, text->data, text->length);
+    text->length = 0;
+}
+
+// A record's bytes count for the first of its names. Every line may repeat a long one, so the list is never held whole.
+static void list_items(Contents *contents, Text *text) {
+    enum { PRINTED_AT_ONCE = 64 << 10 };
     static const char *const relations[] = {"", "  near ", "  equals "};
     static const char *const kinds[] = {"coded alone", "coded against a near one", "equal to another"};
     Map firsts = {0};
@@ -194,22 +201,24 @@ static void list_items(const Contents *contents, Text *text) {
         Total *total = &totals[kinship];
         *total = (Total){total->count + 1, total->size + item->size, total->stored_size + stored_size};
         all.size += item->size;
+        if (text->length >= PRINTED_AT_ONCE)
+            print_lines(contents, text);
     }
     text_append(text, "\n");
     for (Kinship kinship = 0; kinship < KINSHIP_COUNT; kinship++)
         list_total(text, totals[kinship], kinds[kinship]);
     text_format(text, "%10s %9zu  header and names\n", "", contents->pack.index_size);
     list_total(text, all, "in all");
+    print_lines(contents, text);
 }
 
 void list_pack(Delivery *delivery, const char *path) {
     Contents contents = open_contents(delivery, path);
     if (!has_failed(&contents) && succeeds(&contents, hlslc_pack_check(&contents.pack)))
         add_all_items(&contents);
-    Text text = {.arena = delivery->arena};
-    if (!has_failed(&contents)) {
-        list_items(&contents, &text);
-        add_errand_output(&contents.errand, STANDARD_STREAM, store_bytes(&delivery->store, text.data, text.length));
-    }
+    add_errand_output(&contents.errand, STANDARD_STREAM, NULL);
     finish_errand(&contents.errand);
+    // The shell may have sent the list to the pack itself. The delivery tells of that.
+    if (!has_failed(&contents) && claim_output(&delivery->claims, contents.errand.job->outputs.items) == NULL)
+        list_items(&contents, &(Text){.arena = delivery->arena});
 }

@@ -22,6 +22,13 @@ static const char *without_long_prefix(Arena *arena, const char *path) {
     return starts_with_drive(path + 4) ? path + 4 : path;
 }
 
+// On Windows, C:a starts at the working folder of that drive. Elsewhere it is a name that no pack can hold.
+static const char *with_folder_of_drive(Arena *arena, const char *path) {
+    if (!starts_with_drive(path) || is_path_separator(path[2]))
+        return path;
+    return arena_format(arena, "%s/%s", system_working_folder(arena, path[0]), path + 2);
+}
+
 // The length of all that must stay at the start: a drive, a slash, and each `../`.
 static size_t start_length(const char *path) {
     size_t length = drive_length(path);
@@ -32,7 +39,7 @@ static size_t start_length(const char *path) {
 }
 
 const char *tidy_path(Arena *arena, const char *path) {
-    path = without_long_prefix(arena, path);
+    path = with_folder_of_drive(arena, without_long_prefix(arena, path));
     char *tidy = arena_allocate(arena, strlen(path) + 2);
     size_t length = drive_length(path);
     memcpy(tidy, path, length);
@@ -68,7 +75,8 @@ const char *path_without_start(const char *path) {
 }
 
 static const char *absolute_path(Arena *arena, const char *path, const char *working_folder) {
-    bool is_absolute = drive_length(path) > 0 || path[0] == '/' || path[0] == '\\' || working_folder[0] == '\0';
+    bool is_absolute = starts_with_drive(path) || drive_length(path) > 0 || path[0] == '/' || path[0] == '\\' ||
+                       working_folder[0] == '\0';
     return tidy_path(arena, is_absolute ? path : arena_format(arena, "%s/%s", working_folder, path));
 }
 

@@ -32,7 +32,8 @@ bool system_shows_colour(Stream stream) {
     return getenv("NO_COLOR") == NULL && isatty((int)stream);
 }
 
-const char *system_working_folder(Arena *arena) {
+const char *system_working_folder(Arena *arena, char drive) {
+    (void)drive;
     char *path = arena_allocate(arena, LONGEST_PATH);
     return getcwd(path, LONGEST_PATH) != NULL ? path : "";
 }

@@ -86,8 +86,9 @@ const char *system_decode_arguments(int *count, char ***arguments);
 // Windows' console is told to heed escape sequences.
 bool system_shows_colour(Stream stream);
 uint32_t system_count_processors(void);
-// Its absolute path, or "" if the system cannot tell.
-const char *system_working_folder(Arena *arena);
+// Its absolute path, or "" if the system cannot tell. Windows has one on each drive; `drive` is a letter, or zero for
+// the current one.
+const char *system_working_folder(Arena *arena, char drive);
 bool system_is_terminal(Stream stream);
 // Makes a closed pipe or a full quota an error of the write, where it would be a signal, and lets interrupts be held.
 void system_take_over_signals(void);

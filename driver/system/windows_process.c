@@ -32,10 +32,11 @@ uint32_t native_process_id(void) {
     return GetCurrentProcessId();
 }
 
-const char *system_working_folder(Arena *arena) {
-    DWORD length = GetCurrentDirectoryW(0, NULL);
+const char *system_working_folder(Arena *arena, char drive) {
+    const wchar_t *folder = drive != '\0' ? (const wchar_t[]){drive, L':', L'.', L'\0'} : L".";
+    DWORD length = GetFullPathNameW(folder, 0, NULL, NULL);
     wchar_t *wide = ARENA_ARRAY(arena, wchar_t, length + 1);
-    char *narrow = GetCurrentDirectoryW(length, wide) > 0 ? windows_narrow(wide) : NULL;
+    char *narrow = GetFullPathNameW(folder, length, wide, NULL) > 0 ? windows_narrow(wide) : NULL;
     const char *path = narrow != NULL ? arena_copy_text(arena, narrow, strlen(narrow)) : "";
     free(narrow);
     return path;

@@ -1,10 +1,19 @@
 // Packs as users make and read them.
 #define _POSIX_C_SOURCE 200809L
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
+#include "pack/writer/writer.h"
 #include "tests/support/shell.h"
 
 #define STORED "\"$SOURCE_ROOT\"/tests/pack/version_1"
+
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define WITHIN_64_MIB "" // a sanitizer needs far more
+#else
+#define WITHIN_64_MIB "ulimit -v 65536; "
+#endif
 
 static void start_with_jobs(void) {
     enter_scratch_folder();
@@ -55,6 +64,25 @@ Test(program, the_list_shows_twins_and_accounts_for_every_byte) {
     expect_text(list, " 0  out/2_1.spv  equals out/2_0.spv\n", "top.spv  near ", " 3 equal to another\n",
                 " 8 in all\n");
     cr_expect_str_eq(must_run("awk '/spv|json/ { sum += $2 } /header/ { print sum + $1 }' list"), must_run("wc -c <p"));
+}
+
+// Each line repeats the first name, so the list has more bytes than the program may take.
+Test(program, a_long_list_is_not_held_in_memory) {
+    enum { NAME_COUNT = 100000, LONG_NAME = 1000 };
+    static char names[NAME_COUNT][8], first[LONG_NAME + 1];
+    static PackInput inputs[NAME_COUNT];
+    for (int index = 0; index < NAME_COUNT; index++) {
+        (void)snprintf(names[index], sizeof names[index], "b%d", index);
+        inputs[index] = (PackInput){index > 0 ? names[index] : memset(first, 'a', LONG_NAME), (const uint8_t *)"{}", 2};
+    }
+    WrittenPack pack = write_pack(inputs, NAME_COUNT, NULL);
+    FILE *file = fopen("p", "wb");
+    cr_assert(file != NULL && fwrite(pack.bytes, 1, pack.size, file) == pack.size && fclose(file) == 0);
+    free(pack.bytes);
+    expect_text(must_run(WITHIN_64_MIB "hlslc --list-pack=p | tail -1"), " 100000 in all\n");
+    expect_refusal(1, "hlslc --list-pack=p >/dev/full", "No space left");
+    expect_refusal(2, "hlslc --list-pack=p >>p", "would overwrite the input");
+    must_run("test $(wc -c <p) = %zu", pack.size);
 }
 
 Test(program, a_failed_job_or_a_passed_limit_leaves_the_old_pack) {
@@ -162,6 +190,7 @@ Test(program, wrong_files_and_wrong_usage_are_refused) {
     expect_refusal(1, "hlslc --pack=p top.spv powers.hlsl", "neither a SPIR-V module nor a .json file");
     expect_refusal(1, "hlslc --pack=p short.spv", "the module is cut short or damaged");
     expect_refusal(1, "hlslc --pack=p top.spv absent.spv", "cannot read 'absent.spv'");
+    expect_refusal(2, "echo \"'top.spv\" >list && hlslc --pack=p @list", "is never closed");
     expect_refusal(2, "hlslc --pack=p", "needs modules");
     expect_refusal(2, "hlslc --pack p top.spv", "after a '='");
     expect_refusal(2, "hlslc --pack=p -T cs_6_0 powers.hlsl", "use --batch");
