@@ -156,7 +156,7 @@ class WindowsTest(unittest.TestCase):
 
     def test_a_drive_without_file_numbers_keeps_inputs_and_outputs_apart(self) -> None:
         library = Path("without_file_numbers.so").absolute()
-        subprocess.run(["cc", "-shared", "-fPIC", HERE / "without_file_numbers.c", "-o", library], check=True)
+        subprocess.run(["cc", "-shared", "-fPIC", HERE / "wine/without_file_numbers.c", "-o", library], check=True)
         Path("other").hardlink_to("colour.h")
         for number in ["0", "-1"]:
             with mock.patch.dict(os.environ, LD_PRELOAD=str(library), FOLDER=str(Path.cwd()), NUMBER=number):
