@@ -44,6 +44,9 @@ typedef struct Checker {
     LIST(Nominee) nominees;    // of the search in progress
     LIST(Record *) associated; // likewise
 
+    Map resource_sources;          // by a holder of resources: a VariableList of those that are copied to it
+    VariableList resource_targets; // the keys of that; both belong to sema/coherence.c
+
     bool postpones_bodies;  // until the end of the unit
     FunctionList pending;   // bodies that have yet to be checked
     FunctionList undefined; // functions that were called before their body could be checked

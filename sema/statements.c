@@ -1,6 +1,7 @@
 // Statements, their scopes and their hints.
 #include "sema/statements.h"
 
+#include "sema/coherence.h"
 #include "sema/constants.h"
 #include "sema/declarations/declarations.h"
 #include "sema/expressions/conversions.h"

@@ -1,6 +1,7 @@
 // The walk over a translation unit: namespaces, typedefs, `using` and static assertions.
 #include "sema/declarations/declarations.h"
 
+#include "sema/coherence.h"
 #include "sema/constants.h"
 #include "sema/declarations/functions.h"
 #include "sema/expressions/expressions.h"
@@ -155,6 +156,7 @@ Program *check_program(Context *context, const SyntaxUnit *unit) {
     FOR_EACH(declaration, unit->declarations)
         check_declaration(&checker, *declaration);
     check_remaining_bodies(&checker);
+    spread_coherence(&checker);
     if (!has_errors(context))
         check_names_of_templates(&checker, &unit->undeclared_names);
     assert(checker.depth == 0 && checker.template_depth == 0 && checker.scope == checker.global_scope);

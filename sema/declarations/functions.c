@@ -2,6 +2,7 @@
 #include "sema/declarations/functions.h"
 
 #include "base/limits.h"
+#include "sema/coherence.h"
 #include "sema/declarations/declarations.h"
 
 static bool may_name_a_value(const SyntaxDeclaration *parameter) {
@@ -134,6 +135,7 @@ void adopt_definition(Checker *checker, Function *function, const Function *defi
         if (new->default_argument == NULL)
             new->default_argument = old->default_argument;
         old->default_argument = new->default_argument;
+        note_same_resource(checker, old, new);
     }
     FOR_EACH(attribute, definition->attributes)
         LIST_PUSH(checker->arena, function->attributes, *attribute);

@@ -1,4 +1,5 @@
 // Variables of every storage, fields, and cbuffers.
+#include "sema/coherence.h"
 #include "sema/constants.h"
 #include "sema/declarations/declarations.h"
 #include "sema/expressions/conversions.h"

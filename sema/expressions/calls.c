@@ -1,4 +1,5 @@
 // Calls of functions, methods, overloaded operators and intrinsics.
+#include "sema/coherence.h"
 #include "sema/declarations/functions.h"
 #include "sema/declarations/type_syntax.h"
 #include "sema/expressions/conversions.h"
@@ -35,7 +36,7 @@ static bool takes_const_argument(const Function *function, const Expression *arg
     return true;
 }
 
-static Expression *pass_argument(Checker *checker, Expression *argument, const Variable *parameter,
+static Expression *pass_argument(Checker *checker, Expression *argument, Variable *parameter,
                                  const Function *function) {
     check_coherence(checker, argument, parameter);
     if (!(parameter->modifiers & MODIFIER_OUT)) {
@@ -98,6 +99,8 @@ static Expression *build_call(Checker *checker, Function *function, Expression *
         expression->operands[first + i] = i < call->arguments.count
                                               ? pass_argument(checker, call->arguments.items[i], parameter, function)
                                               : default_argument(checker, parameter);
+        if (i >= call->arguments.count)
+            check_coherence(checker, expression->operands[first + i], parameter);
     }
     for (uint32_t i = 0; i < expression->operand_count; i++) {
         if (is_error(expression->operands[i]))

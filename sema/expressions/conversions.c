@@ -274,17 +274,6 @@ Expression *convert_implicitly(Checker *checker, Expression *value, const Type *
     return convert(checker, value, type);
 }
 
-void check_coherence(Checker *checker, const Expression *value, const Variable *target) {
-    // A template's parameter cannot say that it is coherent.
-    if (!value->type->holds_objects || target == NULL || (target->modifiers & MODIFIER_GLOBALLY_COHERENT) ||
-        target->dependence != 0 || target->type != value->type)
-        return;
-    const Variable *source = value->kind == EXPRESSION_CALL ? &value->function->result : root_variable(value);
-    if (source != NULL && (source->modifiers & MODIFIER_GLOBALLY_COHERENT))
-        report_warning(checker->context, "conversion", value->location, "this copy of '%s' loses 'globallycoherent'",
-                       describe(checker, value->type));
-}
-
 bool leaves_match(Expression *const *operands, uint32_t count, const Type *type) {
     uint32_t at = 0;
     for (uint32_t i = 0; i < count; at += operands[i++]->type->leaf_count) {

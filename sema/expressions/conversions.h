@@ -7,8 +7,6 @@
 Expression *convert_numeric(Checker *checker, Expression *value, const Type *type);
 // To a scalar bool.
 Expression *convert_condition(Checker *checker, Expression *value);
-// Warns if a globallycoherent resource is copied to a variable, a parameter or a result that is not.
-void check_coherence(Checker *checker, const Expression *value, const Variable *target);
 bool derives_from(const Type *type, const Record *base);
 // The part of a struct that is its base class `base`, or the struct itself.
 Expression *base_part(Checker *checker, Expression *object, const Record *base);

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "sema/builtins/builtins.h"
+#include "sema/coherence.h"
 #include "sema/declarations/type_syntax.h"
 #include "sema/expressions/conversions.h"
 #include "sema/expressions/expressions.h"
@@ -70,6 +71,7 @@ static Expression *construct(Checker *checker, const Type *type, const Expressio
     }
     if (!leaves_match(expression->operands, operands->count, type))
         return fail_expression(checker, location, "these elements cannot initialize '%s'", describe(checker, type));
+    note_constructed_resources(checker, expression);
     return operands->count == 1 && expression->operands[0]->type == type ? expression->operands[0] : expression;
 }
 

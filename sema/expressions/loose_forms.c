@@ -1,6 +1,7 @@
 // glslang's constructors and initializer lists, which follow GLSL's where HLSL's would be refused.
 #include "sema/expressions/loose_forms.h"
 
+#include "sema/coherence.h"
 #include "sema/expressions/expressions.h"
 
 static Expression *gather(Checker *checker, const Type *type, const ExpressionList *operands, SourceLocation location) {
@@ -22,7 +23,9 @@ Expression *construct_loosely(Checker *checker, const Type *type, const Expressi
             if (is_error(LIST_LAST(members)))
                 return LIST_LAST(members);
         }
-        return gather(checker, type, &members, location);
+        Expression *construction = gather(checker, type, &members, location);
+        note_constructed_resources(checker, construction);
+        return construction;
     }
     // The last argument may be longer than needed.
     uint32_t count = 0;

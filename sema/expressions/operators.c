@@ -1,4 +1,5 @@
 // Unary, binary, assignment and conditional operators.
+#include "sema/coherence.h"
 #include "sema/constants.h"
 #include "sema/expressions/conversions.h"
 #include "sema/expressions/expressions.h"
@@ -155,7 +156,7 @@ Expression *check_assignment(Checker *checker, Operator operation, Expression *t
         return check_update(checker, operation, target, value, location);
     if (!require_writable(checker, target))
         return error_expression(checker, location);
-    check_coherence(checker, value, target->kind == EXPRESSION_VARIABLE ? target->variable : NULL);
+    check_assigned_coherence(checker, value, target);
     value = convert_implicitly(checker, value, target->type);
     return is_error(value) ? value : new_write(checker, EXPRESSION_ASSIGN, target, value, location);
 }

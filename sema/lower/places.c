@@ -82,6 +82,7 @@ static Place indexed_place(Lowering *lowering, Place place, const Type *type, Ir
 
 Place member_place(Lowering *lowering, Place place, uint32_t member) {
     const Variable *field = place.type->record->members.items[member];
+    note_coherence(lowering, field);
     Place part = place.kind == PLACE_STAGE
                      ? stage_member_place(lowering, place, member)
                      : indexed_place(lowering, place, field->type, ir_constant_int32(lowering->module, member));

@@ -40,7 +40,8 @@ Place external_place(Lowering *lowering, const Variable *variable);
 // An entry of ResourceDescriptorHeap or SamplerDescriptorHeap, as a value of the object type `type`.
 IrValue *heap_resource(Lowering *lowering, const Type *type, IrValue *index);
 
-// Call this for each local, static, parameter and result. If it is globallycoherent, so is a heap's view of its type.
+// Call this for each local, static, parameter, field and result. If it is globallycoherent, so is a heap's view of its
+// type.
 void note_coherence(Lowering *lowering, const Variable *variable);
 
 // ---- Stage variables

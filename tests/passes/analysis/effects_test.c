@@ -32,6 +32,42 @@ Test(effects, a_wait_stays_in_and_through_a_function) {
     expect_text(optimized(functions, "await_two(i); await_two(i * 2);"), "OpLoopMerge", "OpImageRead");
 }
 
+#define BUFFER "RWStructuredBuffer<uint> "
+#define AWAIT "void await(globallycoherent " BUFFER "b) { while (b[0] == 0) {} }"
+#define HOLDER "struct Holder { uint n; " BUFFER "plain; globallycoherent " BUFFER "b; };"
+
+// Without the decoration, a driver could drop the loop as well.
+Test(effects, a_resource_that_is_awaited_as_coherent_becomes_so) {
+    static const char *const cases[][2] = {
+        {AWAIT, "await(flags);"},
+        {"[noinline] " AWAIT, "await(flags);"},
+        {AWAIT "void pass(" BUFFER "b) { await(b); }", "pass(flags);"},
+        {AWAIT "template <typename T> void pass(T b) { await(b); }", "pass(flags);"},
+        {AWAIT "void pass(" BUFFER "); void first() { pass(flags); } void pass(" BUFFER "b) { await(b); }", "first();"},
+        {AWAIT, BUFFER "all[2] = {flags, flags}; await(i > 0 ? all[0] : flags);"},
+        {AWAIT "void give(out " BUFFER "b) { b = flags; }", BUFFER "got; give(got); await(got);"},
+        {"void await(globallycoherent " BUFFER "b = flags) { while (b[0] == 0) {} }", "await();"},
+        {"globallycoherent " BUFFER "give() { return flags; }", "while (give()[0] == 0) {}"},
+        {"", "globallycoherent " BUFFER "b = flags; while (b[0] == 0) {}"},
+        {HOLDER, "Holder h = {1, data, flags}; while (h.b[0] == 0) {} h.plain[1] = 1;"},
+        {HOLDER, "Holder h; h.plain = data; h.b = flags; while (h.b[0] == 0) {} h.plain[1] = 1;"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char source[1024];
+        (void)snprintf(source, sizeof source,
+                       BUFFER "data, flags; %s\n"
+                              "[numthreads(8, 1, 1)] void main(uint i : SV_GroupIndex) { %s data[0] = 1; }",
+                       cases[i][0], cases[i][1]);
+        expect_text(disassembly_of("-O3", source), "OpLoopMerge", "%flags Coherent", "!%data Coherent");
+    }
+    expect_text(optimized("RWBuffer<uint> flags; void await(globallycoherent RWBuffer<uint> b) { while (!b[0]) {} }",
+                          "await(flags);"),
+                "OpLoopMerge", "Coherent");
+    expect_text(disassembly_of("-T cs_6_6", HOLDER "[numthreads(1, 1, 1)] void main() {\n"
+                                                   "Holder h; h.b = ResourceDescriptorHeap[0]; while (!h.b[0]) {} }"),
+                "OpLoopMerge", "Coherent");
+}
+
 Test(effects, a_loop_that_only_reads_goes) {
     expect_text(
         optimized("groupshared uint s[8];", "s[i] = i; uint sum = 0; for (uint k = 0; k < i; k++) sum += s[k];"),
