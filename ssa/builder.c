@@ -147,6 +147,10 @@ IrValue *ir_build_construct(IrBuilder *builder, const IrType *type, IrValue *con
     return ir_constant_composite(builder->module, type, lanes);
 }
 
+IrValue *ir_build_with_holes(IrBuilder *builder, const IrType *type, IrValue *const *parts) {
+    return ir_build(builder, IR_CONSTRUCT, type, parts, type->count);
+}
+
 IrValue *ir_build_splat(IrBuilder *builder, IrValue *scalar, uint32_t lanes) {
     IrValue *parts[MOST_LANES] = {scalar, scalar, scalar, scalar};
     return ir_build_construct(builder, ir_vector_type(builder->module, scalar->type, lanes), parts, lanes);

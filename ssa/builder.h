@@ -56,6 +56,8 @@ IrValue *ir_build_extract(IrBuilder *builder, IrValue *composite, uint32_t index
 IrValue *ir_build_insert(IrBuilder *builder, IrValue *composite, uint32_t index, IrValue *part);
 // The parts of a vector may be vectors. A scalar type takes one part, and gives it back.
 IrValue *ir_build_construct(IrBuilder *builder, const IrType *type, IrValue *const *parts, uint32_t count);
+// Of one value for each part, where those that nothing uses are undefined. It is not folded, which would hide that.
+IrValue *ir_build_with_holes(IrBuilder *builder, const IrType *type, IrValue *const *parts);
 // One lane gives the scalar itself.
 IrValue *ir_build_splat(IrBuilder *builder, IrValue *scalar, uint32_t lanes);
 // The source, the result or both may be scalars.

@@ -163,7 +163,8 @@ IrWatch *ir_watch(IrDebug *debug, IrValue *value);
 // What is in memory at the sites that will bind it.
 IrWatch *ir_watch_contents(IrDebug *debug, IrWatch *address, const IrType *type);
 uint32_t ir_watched_part_count(const IrWatch *watch);
-// Whether it is undefined, or made of such parts. Passes put those in the place of parts that nothing uses.
+// Whether it is undefined, or made of such parts. Passes put those in the place of parts that nothing uses, in a
+// construct that they do not fold: a null constant would hide them.
 bool ir_has_holes(const IrValue *value);
 // The variable, parameter or global that a pointer leads into.
 IrValue *ir_memory_root(IrValue *pointer);
@@ -203,11 +204,6 @@ void ir_forget_sites_within(IrModule *module, const IrRegion *region);
 void ir_forget_value(IrValue *value);
 // The same for the results of the control instruction, and for the memory that it writes.
 void ir_forget_outcome(const IrValue *control);
-// Whether a composite that has just been built of `parts` hides that one of them is undefined, as a null constant does.
-// It must then not pass for the value that it replaces.
-bool ir_fills_holes(const IrValue *composite, IrValue *const *parts);
-// Once such a composite has replaced a value: what is extracted from it has the holes too.
-void ir_debug_expose_holes(const IrValue *composite);
 // The function now also stands for another.
 void ir_debug_merge(IrModule *module, IrFunction *function, const IrFunction *other);
 // The region holds the callee's code in place of the call.

@@ -28,19 +28,18 @@ static IrWatchedPart whole_part(IrWatch *source) {
     return (IrWatchedPart){source, IR_WHOLE_SOURCE};
 }
 
-// What an extract that is yet to be folded takes from a struct or an array that lists its parts; else the value itself.
-static IrValue *listed_part(const IrValue *value) {
-    IrValue *part = value->op == IR_EXTRACT ? ir_operand(value, 0) : (IrValue *)value;
-    for (uint32_t i = 0; value->op == IR_EXTRACT && i < value->literal_count && part->op != IR_UNDEFINED; i++) {
-        if ((part->op != IR_CONSTRUCT && part->op != IR_CONSTANT_COMPOSITE) || part->operand_count != part->type->count)
-            return (IrValue *)value;
-        part = ir_operand(part, value->literals[i]);
+// What the extract takes from a composite that lists its parts, or else NULL. Any undefined value stands for its parts.
+static IrValue *listed_part(IrValue *composite, const IrValue *extract) {
+    for (uint32_t i = 0; i < extract->literal_count && composite->op != IR_UNDEFINED; i++) {
+        if ((composite->op != IR_CONSTRUCT && composite->op != IR_CONSTANT_COMPOSITE) ||
+            composite->operand_count != composite->type->count)
+            return NULL;
+        composite = ir_operand(composite, extract->literals[i]);
     }
-    return part;
+    return composite;
 }
 
 static bool has_holes(const IrValue *value, uint32_t depth) {
-    value = listed_part(value);
     bool lists_parts = (value->op == IR_CONSTRUCT && depth < 3) || value->op == IR_CONSTANT_COMPOSITE;
     for (uint32_t i = 0; lists_parts && i < value->operand_count; i++) {
         if (has_holes(ir_operand(value, i), depth + 1))
@@ -58,6 +57,7 @@ static void watch_constructed_parts(IrDebug *debug, IrWatch *watch, const IrValu
     for (uint32_t i = 0; i < construct->operand_count; i++) {
         IrValue *operand = ir_operand(construct, i);
         IrWatch *source = watch_within(debug, operand, depth);
+        watch->is_lost |= source->is_lost;
         bool gives_lanes = construct->type->kind == IR_TYPE_VECTOR && operand->type->kind == IR_TYPE_VECTOR;
         for (uint32_t lane = 0; lane < (gives_lanes ? operand->type->count : 1); lane++)
             *part++ = gives_lanes ? (IrWatchedPart){source, lane} : whole_part(source);
@@ -115,14 +115,24 @@ IrWatch *ir_watch_contents(IrDebug *debug, IrWatch *address, const IrType *type)
     return contents;
 }
 
+// The watch of an extract would not learn that its value has come to have holes, which a pass may fill with anything.
+static void replace_extracts(IrDebug *debug, const IrValue *old, IrValue *replacement) {
+    IR_FOR_EACH_USE(use, old) {
+        IrValue *part = use->user->op == IR_EXTRACT ? listed_part(replacement, use->user) : NULL;
+        if (part != NULL)
+            ir_debug_replace(debug, use->user, part);
+    }
+}
+
 void ir_debug_replace(IrDebug *debug, IrValue *old, IrValue *replacement) {
     debug->has_replaced_parameters |= old->op == IR_PARAMETER;
+    replace_extracts(debug, old, replacement);
     IrWatch *watch = ir_find_note(debug, old).watch;
     if (watch == NULL || watch->module_value != NULL || old == replacement)
         return;
     ir_note(debug, old)->watch = NULL;
     watch->id = IR_NO_VALUE;
-    if (!watch->is_lost && !watch->is_sunk)
+    if (!watch->is_lost && !watch->is_sunk && replacement->op != IR_UNDEFINED)
         watch->successor = ir_watch(debug, replacement);
 }
 
@@ -131,21 +141,6 @@ void ir_forget_value(IrValue *value) {
     IrWatch *watch = debug != NULL ? ir_find_note(debug, value).watch : NULL;
     if (watch != NULL && !ir_is_constant(value))
         watch->is_lost = true;
-}
-
-void ir_debug_expose_holes(const IrValue *composite) {
-    IrDebug *debug = ir_debug_of(composite);
-    for (const IrUse *use = composite->uses; debug != NULL && use != NULL; use = use->next) {
-        if (use->user->op == IR_EXTRACT && ir_has_holes(use->user))
-            ir_debug_replace(debug, use->user, listed_part(use->user));
-    }
-}
-
-bool ir_fills_holes(const IrValue *composite, IrValue *const *parts) {
-    bool had_holes = false;
-    for (uint32_t i = 0; ir_debug_of(composite) != NULL && i < composite->type->count; i++)
-        had_holes |= ir_has_holes(parts[i]);
-    return had_holes && !ir_has_holes(composite);
 }
 
 void ir_debug_narrow(const IrValue *extract, IrValue *part) {

@@ -9,7 +9,6 @@
 #include "passes/analysis/operands.h"
 #include "passes/edit/chains.h"
 #include "passes/functions/signatures.h"
-#include "ssa/debug.h"
 
 enum { MOST_DEPTH = 5, MOST_PARAMETERS = 200, MOST_CALLS_COMPARED = 64, IMPOSSIBLE = 1 << 24 };
 
@@ -233,10 +232,7 @@ static IrValue *split_parameter(Rewriter *rewriter, Passed whole) {
         parts[part] = available != NULL ? available : add_passed(rewriter, column, whole.parameter->text);
     }
     rewriter->builder.flags = 0;
-    IrValue *rebuilt = ir_build_construct(&rewriter->builder, type, parts, type->count);
-    if (ir_fills_holes(rebuilt, parts))
-        ir_forget_value(whole.parameter);
-    return rebuilt;
+    return ir_build_with_holes(&rewriter->builder, type, parts);
 }
 
 // What to use in the parameter's place; NULL if it stays.

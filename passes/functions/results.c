@@ -2,7 +2,6 @@
 // argument handed back; only what remains is returned, as one flat struct.
 #include "passes/edit/chains.h"
 #include "passes/functions/signatures.h"
-#include "ssa/debug.h"
 
 enum { MOST_LEAVES = 256 };
 
@@ -16,7 +15,6 @@ typedef struct Part {
     Fate fate;
     IrValue *known; // a constant, a parameter, or a part of one
     uint32_t index; // in the new result
-    bool misleads;  // as last rebuilt: a debugger would show what is dropped as a value
 } Part;
 
 typedef struct Trimmer {
@@ -140,7 +138,7 @@ static IrValue *copy_known(IrCloner *cloner, IrValue *known) {
     return whole;
 }
 
-static IrValue *rebuild(const Trimmer *trimmer, IrCloner *cloner, Part *part, IrValue *call) {
+static IrValue *rebuild(const Trimmer *trimmer, IrCloner *cloner, const Part *part, IrValue *call) {
     if (part->fate == FATE_UNUSED)
         return ir_undefined(trimmer->optimizer->module, part->type);
     if (part->fate == FATE_KNOWN)
@@ -148,33 +146,12 @@ static IrValue *rebuild(const Trimmer *trimmer, IrCloner *cloner, Part *part, Ir
     if (part->fate == FATE_RETURNED)
         return trimmer->leaves.count == 1 ? call : ir_build_extract(cloner->builder, call, part->index);
     IrValue **members = ARENA_ARRAY(cloner->scratch, IrValue *, part->type->count);
-    part->misleads = false;
-    for (uint32_t i = 0; i < part->type->count; i++) {
+    for (uint32_t i = 0; i < part->type->count; i++)
         members[i] = rebuild(trimmer, cloner, &part->members[i], call);
-        part->misleads |= part->members[i].misleads;
-    }
-    IrValue *rebuilt = ir_build_construct(cloner->builder, part->type, members, part->type->count);
-    part->misleads |= ir_fills_holes(rebuilt, members);
-    return rebuilt;
+    return ir_build_with_holes(cloner->builder, part->type, members);
 }
 
-// An extract that nothing uses may take a part that is dropped.
-static void forget_dropped_parts(const Part *part, IrValue *value) {
-    if (part->fate == FATE_KNOWN || part->fate == FATE_RETURNED)
-        return;
-    if (part->fate == FATE_UNUSED || part->misleads)
-        ir_forget_value(value);
-    IR_FOR_EACH_USE(use, value) {
-        if (use->user->op != IR_EXTRACT)
-            continue;
-        const Part *inner = part;
-        for (uint32_t depth = 0; depth < use->user->literal_count && inner->fate == FATE_SPLIT; depth++)
-            inner = &inner->members[use->user->literals[depth]];
-        forget_dropped_parts(inner, use->user);
-    }
-}
-
-static void rewrite_call(const Trimmer *trimmer, Part *root, IrFunction *caller, IrValue **call) {
+static void rewrite_call(const Trimmer *trimmer, const Part *root, IrFunction *caller, IrValue **call) {
     Arena *scratch = trimmer->optimizer->scratch;
     IrValue *old = *call;
     IrBuilder builder = ir_builder_before(trimmer->optimizer->module, caller, old);
@@ -182,10 +159,7 @@ static void rewrite_call(const Trimmer *trimmer, Part *root, IrFunction *caller,
     for (uint32_t i = 0; i < old->operand_count; i++)
         ir_map_value(&cloner, old->callee->parameters.items[i], ir_operand(old, i));
     *call = ir_build_call(&builder, old->callee, ir_operand_values(scratch, old));
-    IrValue *rebuilt = rebuild(trimmer, &cloner, root, *call);
-    forget_dropped_parts(root, old);
-    ir_replace(old, rebuilt);
-    ir_debug_expose_holes(rebuilt);
+    ir_replace(old, rebuild(trimmer, &cloner, root, *call));
     note_change(caller);
 }
 

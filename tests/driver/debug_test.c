@@ -251,6 +251,18 @@ Test(debug, a_dropped_part_of_an_argument_or_a_result_is_not_shown_as_zero) {
     expect_text(describe_unchanged("-T cs_6_0 a.hlsl"), "OpFunctionCall", "!OpConstantNull %Pair");
 }
 
+Test(debug, a_dropped_part_is_not_shown_as_zero_however_deep_it_lies) {
+    write_file("shown.awk", "$3 == \"OpConstantNull\" { is_null[$1] }\n"
+                            "$6 == \"DebugValue\" && $8 in is_null && NF == 9 { print \"whole\" }\n");
+    write_file("a.hlsl", "struct A { float kept, dropped, also; }; struct B { A a; }; struct C { B b; };\n"
+                         "struct D { C c; }; struct E { D d; }; RWStructuredBuffer<float> data;\n"
+                         "[noinline] E give() { data[1] += 1; E e = {0, data[2], data[3]}; return e; }\n"
+                         "[numthreads(1, 1, 1)] void main() {\n"
+                         "    E one = give(); D two = give().d;\n"
+                         "    data[4] = one.d.c.b.a.kept;\n    data[5] = two.c.b.a.kept;\n}\n");
+    cr_expect_str_empty(must_run("hlslc -T cs_6_0 a.hlsl -fspv-debug=vulkan | awk -f shown.awk"));
+}
+
 // The address of `chosen[0]` is computed again for the store, in each case of a switch.
 Test(debug, an_address_that_legalization_repeats_does_not_lead_back_to_its_line) {
     write_file("lines.awk", "$3 == \"OpConstant\" { number[$1] = $5 }\n"
