@@ -31,7 +31,8 @@ typedef struct DebugWriter {
     IrDebug *debug;
     Id set, void_type, unit, none, empty_expression, dereference;
     Map numbers, sources, types, undefined_values;
-    Map namings; // by a struct's form
+    Map local_statics; // by their addresses: the IrStatics that are shown as variables of functions
+    Map namings;       // by a struct's form
     LIST(struct Naming *) named;
     Span *spans; // by id
     uint32_t time;
@@ -104,6 +105,8 @@ typedef struct DebugPlace {
 DebugPlace debug_place(DebugWriter *writer, SourceLocation location);
 // Each function of the module has scopes and variables of its own, also for what is inlined into it.
 ShownScope *shown_scope(DebugWriter *writer, const IrScope *scope);
+// At the start of a function, in its scope.
+void declare_local_statics(DebugWriter *writer, const EmittedFunction *function, Id scope);
 Id inlining_id(DebugWriter *writer, const IrInlining *inlining);
 
 // debug_types.c
@@ -113,6 +116,9 @@ Id debug_type(DebugWriter *writer, const IrType *type, SourceLocation location);
 // Whether a constant of the type needs no capability that the module lacks.
 bool can_declare(const DebugWriter *writer, const IrType *type);
 Id undefined_id(DebugWriter *writer, const Piece *piece);
+// RenderDoc takes the signs of the integers in a struct, an array or a global from its SPIR-V type, and only those of a
+// local scalar or vector from the description. False too once the effort is used up.
+bool has_described_signs(DebugWriter *writer, const IrType *form, const IrType *description);
 // Debuggers take the names of a value's members from its SPIR-V type, which has none outside buffers.
 void name_members(DebugWriter *writer, const IrType *form, const IrType *description);
 void write_member_names(DebugWriter *writer);

@@ -258,6 +258,7 @@ static void begin_function(Annotator *annotator, const EmittedFunction *emitted)
         return;
     set_scope(annotator, function->scope, NULL);
     WRITE_DEBUG(writer, SECTION_FUNCTIONS, FunctionDefinition, annotator->scope, emitted->id);
+    declare_local_statics(writer, emitted, annotator->scope);
     if (function->scope->is_artificial)
         describe_entry_points(annotator, function, annotator->scope);
 }

@@ -105,15 +105,21 @@ static void write_global(DebugWriter *writer, const IrStatic *global, Id variabl
                 name, variable, debug_number(writer, DEBUG(FlagIsDefinition)));
 }
 
-// Zero unless the module has it, holding what the source says.
-static Id static_id(DebugWriter *writer, const IrStatic *variable) {
+// Zero unless the module has it, holding what the source says, and with the source's signs.
+static Id static_id(DebugWriter *writer, IrStatic *variable) {
     Emitter *emitter = writer->emitter;
     const IrValue *value = variable->address;
     const IrWatch *watch = ir_find_note(writer->debug, value).watch;
     if (emitter->values[value->id].id == 0 || value->type != variable->type || (watch != NULL && watch->is_lost) ||
         writer->debug->are_statics_lost)
         return 0;
-    name_members(writer, form_of(emitter, value)->element, variable->description);
+    const IrType *form = form_of(emitter, value)->element;
+    if (!has_described_signs(writer, form, variable->description)) {
+        if (!ir_is_aggregate(form))
+            *map_slot(&writer->local_statics, writer->arena, pointer_key(value)) = variable;
+        return 0;
+    }
+    name_members(writer, form, variable->description);
     return emitter->values[value->id].id;
 }
 
@@ -218,6 +224,21 @@ ShownScope *shown_scope(DebugWriter *writer, const IrScope *scope) {
         scope = scope->parent;
     ShownScope *shown = map_find(&writer->scopes, pointer_key(scope));
     return shown != NULL ? shown : add_scope(writer, scope);
+}
+
+// Only where the code names them: SPIR-V has each entry point list the globals that its functions do.
+void declare_local_statics(DebugWriter *writer, const EmittedFunction *function, Id scope) {
+    Map declared = {0};
+    FOR_EACH(global, function->globals) {
+        IrStatic *variable = map_find(&writer->local_statics, pointer_key(*global));
+        if (variable == NULL || map_find(&declared, pointer_key(variable)) != NULL || !has_room(writer))
+            continue;
+        *map_slot(&declared, writer->arena, pointer_key(variable)) = variable;
+        Id local = write_local(
+            writer, &(IrLocal){variable->name, variable->description, .location = variable->location}, scope);
+        WRITE_DEBUG(writer, SECTION_FUNCTIONS, Declare, local, writer->emitter->values[(*global)->id].id,
+                    writer->empty_expression);
+    }
 }
 
 Id inlining_id(DebugWriter *writer, const IrInlining *inlining) {

@@ -150,6 +150,22 @@ Id undefined_id(DebugWriter *writer, const Piece *piece) {
     return id;
 }
 
+bool has_described_signs(DebugWriter *writer, const IrType *form, const IrType *description) {
+    if (!ir_spend(writer->debug, 1))
+        return false;
+    if (form->kind == IR_TYPE_INT && description->kind == IR_TYPE_INT)
+        return form->is_signed == description->is_signed;
+    if (!ir_is_composite(form) || !ir_is_composite(description))
+        return true;
+    bool has_members = form->kind == IR_TYPE_STRUCT || description->kind == IR_TYPE_STRUCT;
+    uint32_t count = !has_members ? 1 : form->count < description->count ? form->count : description->count;
+    for (uint32_t i = 0; i < count; i++) {
+        if (!has_described_signs(writer, ir_part_type(form, i), ir_part_type(description, i)))
+            return false;
+    }
+    return true;
+}
+
 // ---- Names
 
 void name_members(DebugWriter *writer, const IrType *form, const IrType *description) {

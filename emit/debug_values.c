@@ -91,6 +91,11 @@ static bool is_true_address(const Search *search, const IrValue *address, const 
            (ir_is_watched_storage(address->type->storage) && !(is_static && root->op == IR_PARAMETER));
 }
 
+// If not, its parts may still be found one by one.
+static bool can_show_whole(const Search *search, const IrType *form, const Piece *piece) {
+    return !ir_is_aggregate(form) || has_described_signs(search->writer, form, piece->description);
+}
+
 static bool take_constant(const Search *search, IrValue *constant, Path path, Piece *piece) {
     Emitter *emitter = search->writer->emitter;
     for (uint32_t i = 0; i < path.length; i++)
@@ -98,6 +103,8 @@ static bool take_constant(const Search *search, IrValue *constant, Path path, Pi
     if (constant->type != piece->type || !can_declare(search->writer, constant->type) || ir_has_holes(constant))
         return false;
     const IrType *form = ir_is_aggregate(constant->type) ? form_of(emitter, constant) : constant->type;
+    if (!can_show_whole(search, form, piece))
+        return false;
     piece->id = constant_id(emitter, constant, form);
     name_members(search->writer, form, piece->description);
     return true;
@@ -115,11 +122,13 @@ static bool take_value(const Search *search, const IrWatch *watch, Path path, Pi
         return false;
     if (path.is_in_memory ? !is_true_address(search, value, piece->type) : value->type != piece->type)
         return false;
+    const IrType *form = path.is_in_memory ? form_of(emitter, value)->element : form_of(emitter, value);
+    if (!can_show_whole(search, form, piece))
+        return false;
     piece->id = writer_resolve(&emitter->writer, emitter->values[value->id].id);
     piece->is_address = path.is_in_memory;
     piece->is_declaration = path.is_in_memory && (value->op == IR_VARIABLE || value->op == IR_PARAMETER);
-    const IrType *form = form_of(emitter, value);
-    name_members(search->writer, path.is_in_memory ? form->element : form, piece->description);
+    name_members(search->writer, form, piece->description);
     return true;
 }
 

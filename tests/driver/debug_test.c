@@ -237,6 +237,24 @@ Test(debug, without_optimization_the_parts_of_variables_have_the_signs_of_the_so
                 "OpTypeArray %uint %uint_5");
 }
 
+Test(debug, no_variable_is_shown_through_a_type_with_other_signs) {
+    write_file("shown.awk", "$3 == \"OpString\" { text[$1] = $4 }\n"
+                            "$6 == \"DebugInfoNone\" { none = $1 }\n"
+                            "$6 == \"DebugGlobalVariable\" && $14 != none { print \"global\", text[$7] }\n"
+                            "$6 == \"DebugLocalVariable\" { name[$1] = text[$7] }\n"
+                            "$6 == \"DebugDeclare\" { print \"local\", name[$7] }\n");
+    write_file("a.hlsl", "static int balance, debts[3]; static uint count;\n"
+                         "[noinline] void owe(uint x) { balance -= x; debts[x] -= 1; count += x; }\n"
+                         "uint main(uint x : X) : SV_Target {\n"
+                         "    int steps[4]; uint words[4];\n"
+                         "    steps[x] = -1; words[x] = x; owe(x); owe(x + 1);\n"
+                         "    return steps[x / 2] + words[x / 3] + balance + debts[x / 4] + count;\n}\n");
+#define LIST_SHOWN(level) must_run("hlslc -T ps_6_0 a.hlsl -fspv-debug=vulkan " level " | awk -f shown.awk")
+    expect_text(LIST_SHOWN("-O0"), "local \"balance", "!global \"balance", "global \"count", "debts", "steps",
+                "!words");
+    expect_text(LIST_SHOWN("-O3"), "!global \"balance", "!debts", "!steps", "words");
+}
+
 // Were the unused `b` made one constant with the zero in `a`, the whole struct would be shown as zeros.
 Test(debug, a_dropped_part_of_an_argument_or_a_result_is_not_shown_as_zero) {
     write_file("a.hlsl", "struct Pair { float a, b; };\nRWStructuredBuffer<float> data;\n"

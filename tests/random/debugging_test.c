@@ -145,7 +145,9 @@ static bool may_lack_address(const Stop *stop, const Cells *cells) {
 
 static const char *count_shown(Judge *judge, const Stop *stop, const Cells *cells, const Visit *visit) {
     uint32_t known = 0, unassigned = 0;
+    bool may_be_withheld = !judge->must_show_all || may_lack_address(stop, cells);
     FOR_EACH(variable, stop->variables) {
+        may_be_withheld |= variable->may_have_other_signs && strcmp(variable->name, cells->name) == 0;
         for (uint32_t leaf = 0; strcmp(variable->name, cells->name) == 0 && leaf < variable->leaves.count; leaf++) {
             known += variable->leaves.items[leaf].is_known;
             unassigned += !variable->leaves.items[leaf].is_known &&
@@ -156,7 +158,7 @@ static const char *count_shown(Judge *judge, const Stop *stop, const Cells *cell
     judge->tally.in_scope++;
     judge->tally.shown_whole += is_whole;
     judge->tally.shown_in_part += !is_whole && known > 0;
-    return is_whole || !judge->must_show_all || may_lack_address(stop, cells)
+    return is_whole || may_be_withheld
                ? NULL
                : arena_format(judge->program->arena, "line %u does not show all of %s", stop->line, cells->name);
 }

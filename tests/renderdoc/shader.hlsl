@@ -23,6 +23,20 @@ float fetch(RWStructuredBuffer<float> from, uint index) {
     return second + from[0];       // @fetch !index=1 !first=4 !second=16
 }
 
+static int balance, debts[3];
+struct Step { int by; float weight; };
+
+// Each integer is in memory or in a struct, whose SPIR-V type need not have its sign.
+[noinline] Step owe(uint index, int amount) {
+    int steps[4] = {amount, -2, -3, -4};
+    steps[index + 1] = -5;
+    balance -= 7;
+    debts[index] = amount;
+    Step step = {steps[index - 1], numbers[1]};
+    numbers[0] = steps[index]; // @owe steps[0]=-2 steps[2]=-5 !balance=-7 debts[1]=-2
+    return step;
+}
+
 [numthreads(2, 1, 1)]
 void main(uint3 id : SV_DispatchThreadID) {
     float a = numbers[id.x];
@@ -39,4 +53,8 @@ void main(uint3 id : SV_DispatchThreadID) {
         v.y = c + numbers[5];     // @main !is_large=1 !b=17 !c=85
     }
     numbers[6 + id.x] = dot(v, ray.origin) + ray.hits[1]; // @main !id=1,0,0 !a=2 !v=2,91,6 !ray.origin=2,4,6
+    Step step = owe(id.x, -a);
+    numbers[1] = step.by * step.weight; // @main step.by=-2
+    if (numbers[2] > 9)
+        numbers[3] = owe(0, b).by + debts[id.x] + balance;
 }

@@ -56,7 +56,8 @@ def step(controller: Any) -> Iterator[Stop]:
                 registers[change.after.name or change.before.name] = change.after if change.after.name else None
             place = places[max(number for number in places if number <= state.nextInstruction)]
             if place.lineInfo.fileIndex >= 0:
-                shown = {name: text for variable in place.sourceVars for name, text in show(variable, registers)}
+                variables = [*trace.sourceVars, *place.sourceVars]
+                shown = {name: text for variable in variables for name, text in show(variable, registers)}
                 yield Stop(place.lineInfo.lineStart, state.callstack[-1], shown)
     controller.FreeTrace(trace)
 

@@ -21,6 +21,7 @@ typedef struct Record {
     LIST(uint32_t) variables;     // of a scope
     LIST(Statement *) statements; // of a variable, in the order of the module
     Statement *statement;         // that it is
+    bool may_have_other_signs;    // of a variable
 } Record;
 
 typedef struct Debugger {
@@ -30,6 +31,7 @@ typedef struct Debugger {
     void *owner;
     Record *records;
     LIST(Instruction) globals;
+    LIST(uint32_t) aggregate_types;
     uint32_t time;
 } Debugger;
 
@@ -78,6 +80,52 @@ static uint32_t lane_count(const Debugger *debugger, Instruction type) {
     for (uint32_t i = 0; i < part_count(debugger, type); i++)
         count += lane_count(debugger, part_type(debugger, type, i));
     return count;
+}
+
+typedef enum Match { MATCH_NONE, MATCH_BUT_FOR_SIGNS, MATCH_EXACT } Match;
+
+// Of a SPIR-V type and a debug type. A buffer holds a bool as an integer.
+static Match match_types(const Debugger *debugger, const Entity *type, Instruction described) {
+    Instruction defined = type->definition;
+    SpvOp opcode = opcode_of(defined);
+    if (described[KIND_WORD] == DEBUG(DebugTypeBasic)) {
+        uint32_t encoding = number_operand(debugger, described, 2);
+        if (encoding == DEBUG(Float) || encoding == DEBUG(Boolean))
+            return type->size == 1 && (opcode == SpvOpTypeFloat) == (encoding == DEBUG(Float)) ? MATCH_EXACT
+                                                                                               : MATCH_NONE;
+        return opcode != SpvOpTypeInt                      ? MATCH_NONE
+               : defined[3] == (encoding == DEBUG(Signed)) ? MATCH_EXACT
+                                                           : MATCH_BUT_FOR_SIGNS;
+    }
+    Match match = type->count == part_count(debugger, described) ? MATCH_EXACT : MATCH_NONE;
+    for (uint32_t i = 0; match != MATCH_NONE && i < type->count; i++) {
+        const Entity *part = operand(debugger->interpreter, defined, opcode == SpvOpTypeStruct ? 2 + i : 2);
+        Match own = match_types(debugger, part, part_type(debugger, described, i));
+        match = own < match ? own : match;
+    }
+    return match;
+}
+
+static bool is_aggregate(Instruction type) {
+    return type[KIND_WORD] == DEBUG(DebugTypeComposite) || type[KIND_WORD] == DEBUG(DebugTypeArray);
+}
+
+// As RenderDoc does with structs, arrays and globals, a debugger may show the signs that SPIR-V has.
+static void require_signs(const Debugger *debugger, uint32_t id, bool is_address, Instruction described) {
+    const Entity *value = entity_of(debugger->interpreter, id);
+    if (opcode_of(value->definition) != SpvOpUndef)
+        require(debugger->interpreter,
+                match_types(debugger, is_address ? value->place.type : value->type, described) != MATCH_BUT_FOR_SIGNS,
+                "a variable and its value differ in signs");
+}
+
+static bool has_twin_with_other_signs(const Debugger *debugger, Instruction described) {
+    FOR_EACH(type, debugger->aggregate_types) {
+        if (is_aggregate(described) &&
+            match_types(debugger, entity_of(debugger->interpreter, *type), described) == MATCH_BUT_FOR_SIGNS)
+            return true;
+    }
+    return false;
 }
 
 // A member whose name is "a:3 b:5" holds bit-fields.
@@ -140,6 +188,8 @@ static void apply_statement(const Debugger *debugger, Instruction statement, Ins
     bool is_address =
         statement[KIND_WORD] == DEBUG(DebugDeclare) || operand_count(debug_operand(debugger, statement, 2)) > 0;
     read_lanes(debugger, statement[FIRST_OPERAND + 1], is_address, lanes, lane_count(debugger, type));
+    if (is_aggregate(type))
+        require_signs(debugger, statement[FIRST_OPERAND + 1], is_address, type);
 }
 
 // Zero for a function.
@@ -191,17 +241,20 @@ static void read_local(const Debugger *debugger, uint32_t id, const Position *po
 static void add_variable(Debugger *debugger, Stop *stop, Instruction declaration, const Position *position,
                          Instruction here) {
     Instruction type = debug_operand(debugger, declaration, 1);
-    ShownVariable variable = {.name = text_operand(debugger, declaration, 0)};
+    ShownVariable variable = {.name = text_operand(debugger, declaration, 0),
+                              .may_have_other_signs = debugger->records[declaration[2]].may_have_other_signs};
     Lane lanes[MOST_LANES];
     uint32_t count = lane_count(debugger, type);
     if (count == 0 || count > MOST_LANES)
         return;
     for (uint32_t i = 0; i < count; i++)
         lanes[i] = (Lane){.marks = UNDEFINED};
-    if (declaration[KIND_WORD] == DEBUG(DebugGlobalVariable))
+    if (declaration[KIND_WORD] == DEBUG(DebugGlobalVariable)) {
         read_lanes(debugger, declaration[FIRST_OPERAND + 7], true, lanes, count);
-    else
+        require_signs(debugger, declaration[FIRST_OPERAND + 7], true, type);
+    } else {
         read_local(debugger, declaration[2], position, here, stop->reading, lanes);
+    }
     add_leaves(debugger, &variable, type, "", lanes);
     LIST_PUSH(&debugger->scratch, stop->variables, variable);
 }
@@ -253,6 +306,8 @@ static void index_instruction(Debugger *debugger, Instruction instruction, Posit
     follow_scope(position, instruction);
     if (kind == DEBUG(DebugLocalVariable)) {
         LIST_PUSH(debugger->arena, debugger->records[instruction[FIRST_OPERAND + 5]].variables, instruction[2]);
+        debugger->records[instruction[2]].may_have_other_signs =
+            has_twin_with_other_signs(debugger, debug_operand(debugger, instruction, 1));
     } else if (kind == DEBUG(DebugGlobalVariable) && is_readable_global(debugger, instruction)) {
         LIST_PUSH(debugger->arena, debugger->globals, instruction);
     } else if (kind == DEBUG(DebugDeclare) || kind == DEBUG(DebugValue)) {
@@ -275,6 +330,8 @@ static void index_module(Session *session) {
     for (Instruction next = session->words + HEADER_WORDS; next < session->end; next += length_of(next)) {
         if (is_debug_instruction(session->debugger.interpreter, next))
             index_instruction(&session->debugger, next, &position);
+        if (opcode_of(next) == SpvOpTypeStruct || opcode_of(next) == SpvOpTypeArray)
+            LIST_PUSH(session->debugger.arena, session->debugger.aggregate_types, next[1]);
         position.scope = opcode_of(next) == SpvOpLabel ? 0 : position.scope;
     }
 }

@@ -20,7 +20,7 @@ typedef struct ShownLeaf {
 
 typedef struct ShownVariable {
     const char *name;
-
+    bool may_have_other_signs; // the module has a struct or an array that differs from its type only in those
     LIST(ShownLeaf) leaves;
 } ShownVariable;
 
