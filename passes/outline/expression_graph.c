@@ -5,37 +5,40 @@
 #include "passes/analysis/effects.h"
 #include "passes/analysis/likeness.h"
 #include "passes/analysis/operands.h"
+#include "passes/outline/numbering.h"
 
 enum { MOST_OPERANDS = 16 };
 
 typedef struct GraphBuilder {
     Arena *scratch;
     ExpressionGraph graph;
-    ValueTable indexes; // of the values' nodes; node zero stands for all values that have none yet
+    Numbering indexes; // of the values' nodes; node zero stands for all values that have none yet
     Map groups_by_kind;
     uint32_t stretch;
 } GraphBuilder;
 
 static uint32_t add_node(GraphBuilder *builder, IrValue *value) {
     bool is_fixed = value->region == NULL && ir_is_among(value->op, IR_MODULE_VALUES);
+    bool is_passable = value->type->kind != IR_TYPE_MATRIX && !ir_is_aggregate(value->type) &&
+                       (is_plain_type(value->type) || is_legal_argument(value));
     LIST_PUSH(builder->scratch, builder->graph.nodes,
               (ExpressionNode){.value = value,
                                .kind = is_fixed ? value->id : 0,
                                .use_count = value->use_count < UINT8_MAX ? (uint8_t)value->use_count : UINT8_MAX,
                                .is_fixed = is_fixed,
                                .is_constant = ir_is_constant(value),
-                               .is_legal_argument = is_legal_argument(value),
+                               .is_passable = is_passable,
                                .is_copied = !is_plain_type(value->type)});
-    return value_cell(&builder->indexes, value)->number = builder->graph.nodes.count - 1;
+    return give_number(&builder->indexes, value);
 }
 
 static uint32_t index_of(GraphBuilder *builder, IrValue *value) {
-    uint32_t index = value_lookup(&builder->indexes, value).number;
+    uint32_t index = number_of(&builder->indexes, value);
     return index != 0 ? index : add_node(builder, value);
 }
 
 static bool can_be_made_anew(const GraphBuilder *builder, const IrValue *value) {
-    const ExpressionNode *node = &builder->graph.nodes.items[value_lookup(&builder->indexes, value).number];
+    const ExpressionNode *node = &builder->graph.nodes.items[number_of(&builder->indexes, value)];
     return value->op == IR_GLOBAL || (!node->is_fixed && node->kind != 0);
 }
 
@@ -86,7 +89,7 @@ static bool can_be_root(const ExpressionGraph *graph, const ExpressionNode *root
     if (instruction->type->is_opaque || instruction->type->kind == IR_TYPE_POINTER ||
         (ir_is_aggregate(instruction->type) && is_stored(instruction)))
         return false;
-    const uint32_t *operands = &graph->operands.items[root->first_operand];
+    const uint32_t *operands = operands_of(graph, root);
     uint32_t references = root->operand_count > 1 && operands[0] == operands[1] ? 2 : 1;
     for (uint32_t i = 0; i < root->operand_count; i++) {
         const ExpressionNode *operand = &graph->nodes.items[operands[i]];
@@ -98,12 +101,17 @@ static bool can_be_root(const ExpressionGraph *graph, const ExpressionNode *root
 }
 
 static void add_root(GraphBuilder *builder, uint32_t kind, uint32_t index) {
-    void **group = map_slot(&builder->groups_by_kind, builder->scratch, kind);
-    if (*group == NULL) {
-        *group = ARENA_NEW(builder->scratch, IrWords);
-        LIST_PUSH(builder->scratch, builder->graph.root_groups, *group);
+    void **slot = map_slot(&builder->groups_by_kind, builder->scratch, kind);
+    RootGroup *group = *slot;
+    if (group == NULL) {
+        *slot = group = ARENA_NEW(builder->scratch, RootGroup);
+        group->first = index;
+        LIST_PUSH(builder->scratch, builder->graph.root_groups, group);
+    } else {
+        builder->graph.nodes.items[group->last].next_root = index;
     }
-    LIST_PUSH(builder->scratch, *(IrWords *)*group, index);
+    group->last = index;
+    group->count++;
 }
 
 static void add_instruction(GraphBuilder *builder, IrValue *instruction, Effects effects, uint16_t loop_depth) {
@@ -136,8 +144,8 @@ static void add_region(GraphBuilder *builder, const IrRegion *region, uint16_t l
     }
 }
 
-ExpressionGraph build_expression_graph(Arena *scratch, const IrModule *module) {
-    GraphBuilder builder = {scratch, .indexes = {.arena = scratch}};
+ExpressionGraph build_expression_graph(Arena *scratch, IrModule *module) {
+    GraphBuilder builder = {scratch, .indexes = start_numbering(module), .groups_by_kind = map_with_room(scratch)};
     LIST_PUSH(scratch, builder.graph.nodes, (ExpressionNode){0});
     LIST_PUSH(scratch, builder.graph.operands, 0); // so that the list has an address
     FOR_EACH(function, module->functions)

@@ -12,22 +12,33 @@ typedef struct ExpressionNode {
     uint32_t kind;          // a hash, if a function could hold the instruction; the id of a fixed value; else zero
     uint32_t stretch;       // numbers the runs of code without a write or a branch
     uint32_t first_operand; // in the graph's `operands`, unless `kind` is zero
+    uint32_t next_root;     // of the same kind, in program order
     uint16_t loop_depth;
     uint8_t use_count, operand_count; // the first stops at UINT8_MAX
-    uint8_t reach;
-    bool is_fixed; // a constant or a global
-    bool is_constant, is_legal_argument;
-    bool is_copied; // a resource or a pointer, which the function makes anew whatever else uses it
+    uint8_t reach : 2;
+    bool is_fixed : 1; // a constant or a global
+    bool is_constant : 1;
+    bool is_passable : 1; // as an argument
+    bool is_copied : 1;   // a resource or a pointer, which the function makes anew whatever else uses it
 } ExpressionNode;
+
+// The instructions of one kind that a pattern may end in.
+typedef struct RootGroup {
+    uint32_t first, last, count;
+} RootGroup;
 
 // These name nodes by their indexes.
 typedef struct ExpressionGraph {
     LIST(ExpressionNode) nodes;
     IrWords operands;
-    LIST(IrWords *) root_groups; // the instructions that a pattern may end in, each kind in program order
+    LIST(RootGroup *) root_groups;
 } ExpressionGraph;
 
-ExpressionGraph build_expression_graph(Arena *scratch, const IrModule *module);
+ExpressionGraph build_expression_graph(Arena *scratch, IrModule *module);
+
+static inline const uint32_t *operands_of(const ExpressionGraph *graph, const ExpressionNode *node) {
+    return &graph->operands.items[node->first_operand];
+}
 
 static inline bool is_plain_type(const IrType *type) {
     return !ir_is_aggregate(type) && type->kind != IR_TYPE_POINTER && !type->is_opaque;

@@ -11,57 +11,78 @@
 // A function that saves less is not worth the driver's time.
 enum { LEAST_GAIN = 2 };
 
-// By slot.
-typedef IrValue **Occurrence;
+// A node of the graph for each slot.
+typedef uint32_t Occurrence[MOST_SLOTS];
 
 typedef struct Outliner {
     Optimizer *optimizer;
-    const CallGraph *graph;
-    ValueTable claims;     // the number of the attempt that took the instruction
+    const CallGraph *calls;
+    ExpressionGraph graph; // true of all instructions that are not taken
+    uint32_t *claims;      // by node: the number of the attempt that took the instruction
     LIST(bool) is_applied; // by that number
 } Outliner;
 
-static bool is_taken(const Outliner *outliner, const IrValue *instruction) {
-    uint32_t attempt = value_lookup(&outliner->claims, instruction).number;
+static IrValue *value_in(const Outliner *outliner, const Occurrence occurrence, uint32_t slot) {
+    return outliner->graph.nodes.items[occurrence[slot]].value;
+}
+
+static bool is_taken(const Outliner *outliner, uint32_t node) {
+    uint32_t attempt = outliner->claims[node];
     return attempt == outliner->is_applied.count || (attempt > 0 && outliner->is_applied.items[attempt - 1]);
 }
 
-// Fills the slots that hold the operands of one.
-static void fill_operands(const Pattern *pattern, Occurrence occurrence, uint32_t slot) {
-    for (uint32_t i = 0; pattern->slots[slot].kind == SLOT_OPERATION && i < occurrence[slot]->operand_count; i++)
-        occurrence[pattern->slots[slot].link + i] = ir_operand(occurrence[slot], i);
+static void fill_occurrence(const Outliner *outliner, const Pattern *pattern, uint32_t root, Occurrence occurrence) {
+    occurrence[0] = root;
+    for (uint32_t slot = 0; slot < pattern->slot_count; slot++) {
+        const ExpressionNode *node = &outliner->graph.nodes.items[occurrence[slot]];
+        for (uint32_t i = 0; i < pattern->slots[slot].operand_count; i++)
+            occurrence[pattern->slots[slot].link + i] = operands_of(&outliner->graph, node)[i];
+    }
 }
 
-// Fills the occurrence from its root. The search compared hashes, so this also makes sure that it is like the model.
-static bool claim(Outliner *outliner, const Pattern *pattern, Occurrence occurrence, Occurrence model) {
+// The search compared hashes.
+static bool is_like_model(const Outliner *outliner, const Pattern *pattern, const Occurrence occurrence,
+                          const Occurrence model) {
     for (uint32_t slot = 0; slot < pattern->slot_count; slot++) {
-        if (occurrence[slot]->type != model[slot]->type)
+        const IrValue *one = value_in(outliner, occurrence, slot), *other = value_in(outliner, model, slot);
+        if (pattern->slots[slot].kind == SLOT_OPERATION ? !is_alike(one, other) : one->type != other->type)
             return false;
-        if (pattern->slots[slot].kind == SLOT_OPERATION &&
-            (is_taken(outliner, occurrence[slot]) || !is_alike(occurrence[slot], model[slot])))
-            return false;
-        fill_operands(pattern, occurrence, slot);
-    }
-    // Resources are made anew in the function, and stay for their other users.
-    for (uint32_t slot = 0; slot < pattern->slot_count; slot++) {
-        if (pattern->slots[slot].kind == SLOT_OPERATION && !occurrence[slot]->type->is_opaque)
-            value_cell(&outliner->claims, occurrence[slot])->number = outliner->is_applied.count;
     }
     return true;
 }
 
-static IrValue *build_slot(IrBuilder *builder, const Pattern *pattern, Occurrence occurrence, IrValue **built,
+// Fills the occurrence, and takes its instructions if they are free.
+static bool claim(Outliner *outliner, const Pattern *pattern, uint32_t root, Occurrence occurrence,
+                  const Occurrence model) {
+    if (is_taken(outliner, root))
+        return false;
+    fill_occurrence(outliner, pattern, root, occurrence);
+    for (uint32_t slot = 1; slot < pattern->slot_count; slot++) {
+        if (pattern->slots[slot].kind == SLOT_OPERATION && is_taken(outliner, occurrence[slot]))
+            return false;
+    }
+    if (occurrence != model && !is_like_model(outliner, pattern, occurrence, model))
+        return false;
+    // Resources are made anew in the function, and stay for their other users.
+    for (uint32_t slot = 0; slot < pattern->slot_count; slot++) {
+        if (pattern->slots[slot].kind == SLOT_OPERATION && !value_in(outliner, occurrence, slot)->type->is_opaque)
+            outliner->claims[occurrence[slot]] = outliner->is_applied.count;
+    }
+    return true;
+}
+
+static IrValue *build_slot(IrBuilder *builder, const Pattern *pattern, IrValue *const *models, IrValue **built,
                            uint32_t slot) {
     PatternSlot description = pattern->slots[slot];
-    IrValue *model = occurrence[slot];
+    IrValue *model = models[slot];
     if (description.kind == SLOT_FIXED)
         return model;
     if (built[slot] != NULL)
         return built[slot];
     if (description.kind == SLOT_REPEATED)
-        return built[slot] = build_slot(builder, pattern, occurrence, built, description.link);
+        return built[slot] = build_slot(builder, pattern, models, built, description.link);
     for (uint32_t i = 0; i < model->operand_count; i++)
-        built[description.link + i] = build_slot(builder, pattern, occurrence, built, description.link + i);
+        built[description.link + i] = build_slot(builder, pattern, models, built, description.link + i);
     builder->flags = model->flags;
     builder->location = model->location;
     built[slot] = ir_build_with_literals(builder, model->op, model->type, built + description.link,
@@ -70,16 +91,19 @@ static IrValue *build_slot(IrBuilder *builder, const Pattern *pattern, Occurrenc
     return built[slot];
 }
 
-static IrFunction *build_function(IrModule *module, const Pattern *pattern, Occurrence model) {
-    IrFunction *function = ir_create_function(module, "outlined", model[0]->type);
-    function->location = model[0]->location;
-    IrValue *built[MOST_SLOTS] = {0};
+static IrFunction *build_function(const Outliner *outliner, const Pattern *pattern, const Occurrence model) {
+    IrModule *module = outliner->optimizer->module;
+    const IrValue *root = value_in(outliner, model, 0);
+    IrFunction *function = ir_create_function(module, "outlined", root->type);
+    function->location = root->location;
+    IrValue *models[MOST_SLOTS] = {0}, *built[MOST_SLOTS] = {0};
     for (uint32_t slot = 0; slot < pattern->slot_count; slot++) {
+        models[slot] = value_in(outliner, model, slot);
         if (pattern->slots[slot].kind == SLOT_OPEN)
-            built[slot] = ir_add_parameter(module, function, model[slot]->type, NULL);
+            built[slot] = ir_add_parameter(module, function, models[slot]->type, NULL);
     }
     IrBuilder builder = ir_builder_at_end(module, function, function->body);
-    IrValue *result = build_slot(&builder, pattern, model, built, 0);
+    IrValue *result = build_slot(&builder, pattern, models, built, 0);
     builder.flags = 0;
     ir_build(&builder, IR_RETURN, NULL, &result, result->type->kind != IR_TYPE_VOID);
     finish_outlined(function);
@@ -87,15 +111,16 @@ static IrFunction *build_function(IrModule *module, const Pattern *pattern, Occu
 }
 
 // The root itself becomes the call, since other patterns may have it as an argument.
-static void turn_into_call(const Outliner *outliner, const Pattern *pattern, IrValue *call, IrFunction *function) {
-    IrValue *occurrence[MOST_SLOTS] = {call}, *arguments[MOST_SLOTS];
+static void turn_into_call(const Outliner *outliner, const Pattern *pattern, uint32_t root, IrFunction *function) {
+    Occurrence occurrence;
+    fill_occurrence(outliner, pattern, root, occurrence);
+    IrValue *call = value_in(outliner, occurrence, 0), *arguments[MOST_SLOTS];
     uint32_t count = 0;
     for (uint32_t slot = 0; slot < pattern->slot_count; slot++) {
-        fill_operands(pattern, occurrence, slot);
         if (pattern->slots[slot].kind == SLOT_OPEN)
-            arguments[count++] = occurrence[slot];
+            arguments[count++] = value_in(outliner, occurrence, slot);
     }
-    note_change(node_around(outliner->graph, call)->function);
+    note_change(node_around(outliner->calls, call)->function);
     call->op = IR_CALL;
     call->callee = function;
     call->flags = 0;
@@ -111,19 +136,17 @@ static bool is_still_worthwhile(const Pattern *pattern, uint32_t occurrence_coun
 
 static bool outline_pattern(Outliner *outliner, Pattern *pattern) {
     LIST_PUSH(outliner->optimizer->scratch, outliner->is_applied, false);
-    IrValue *model[MOST_SLOTS] = {0}, *other[MOST_SLOTS] = {0};
+    Occurrence model = {0}, other;
     uint32_t count = 0;
     for (uint32_t at = 0; at < pattern->occurrence_count; at++) {
-        Occurrence occurrence = count == 0 ? model : other;
-        occurrence[0] = pattern->roots[at];
-        if (claim(outliner, pattern, occurrence, model))
-            pattern->roots[count++] = occurrence[0];
+        if (claim(outliner, pattern, pattern->roots[at], count == 0 ? model : other, model))
+            pattern->roots[count++] = pattern->roots[at];
         else if (!is_still_worthwhile(pattern, count + pattern->occurrence_count - 1 - at))
             return false;
     }
-    if (!decide(outliner->optimizer, DECIDE_OUTLINING, model[0]->location, true))
+    if (!decide(outliner->optimizer, DECIDE_OUTLINING, value_in(outliner, model, 0)->location, true))
         return false;
-    IrFunction *function = build_function(outliner->optimizer->module, pattern, model);
+    IrFunction *function = build_function(outliner, pattern, model);
     for (uint32_t at = 0; at < count; at++)
         turn_into_call(outliner, pattern, pattern->roots[at], function);
     LIST_LAST(outliner->is_applied) = true;
@@ -140,11 +163,13 @@ static int compare_gains(const void *left, const void *right) {
 bool outline_pass(Optimizer *optimizer, CallGraph *graph) {
     if (optimizer->options->inline_always)
         return false;
+    Outliner outliner = {optimizer, graph, .graph = build_expression_graph(optimizer->scratch, optimizer->module)};
+    Patterns patterns = find_patterns(optimizer, graph, &outliner.graph, LEAST_GAIN);
+    if (patterns.count == 0)
+        return false;
+    qsort((void *)patterns.items, patterns.count, sizeof(Pattern *), compare_gains);
+    outliner.claims = ARENA_ARRAY(optimizer->scratch, uint32_t, outliner.graph.nodes.count);
     bool has_changed = false;
-    Outliner outliner = {optimizer, graph, .claims = {.arena = optimizer->scratch}};
-    Patterns patterns = find_patterns(optimizer, graph, LEAST_GAIN);
-    if (patterns.count > 1)
-        qsort((void *)patterns.items, patterns.count, sizeof(Pattern *), compare_gains);
     FOR_EACH(pattern, patterns)
         has_changed |= outline_pattern(&outliner, *pattern);
     return has_changed;

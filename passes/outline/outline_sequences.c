@@ -100,9 +100,11 @@ static uint32_t weigh_start(const Listing *listing, const CallGraph *graph, uint
         longest = lengths[count] > lengths[longest] ? count : longest;
         count += lengths[count] >= SHORTEST;
     }
+    if (count == 0)
+        return 0;
     Tally tally = {0};
     Candidate best = {.gain = LEAST_GAIN};
-    for (uint32_t length = 1, end = listing->steps.items[start].end; count > 0 && length <= lengths[longest];
+    for (uint32_t length = 1, end = listing->steps.items[start].end; length <= lengths[longest];
          length++) {
         add_step(listing, &tally, start, listing->steps.items[start + length - 1].instruction,
                  listing->steps.items[others[longest] + length - 1].instruction);
@@ -165,9 +167,10 @@ bool outline_sequences_pass(Optimizer *optimizer, CallGraph *graph) {
     Listing listing = list_steps(optimizer->scratch, optimizer->module);
     Candidates candidates = {0};
     // Most of a long sequence recurs as well, and is not worth weighing again.
-    for (uint32_t start = 1; start < listing.steps.count;)
-        start +=
-            1 + (listing.steps.items[start].next_alike != 0 ? weigh_start(&listing, graph, start, &candidates) / 4 : 0);
+    for (uint32_t start = 1; start < listing.steps.count; start++) {
+        if (listing.steps.items[start].next_alike != 0 && can_hold(&listing, start, start + SHORTEST - 1))
+            start += weigh_start(&listing, graph, start, &candidates) / 4;
+    }
     if (candidates.count > 1)
         qsort(candidates.items, candidates.count, sizeof(Candidate), compare_gains);
     bool has_changed = false;

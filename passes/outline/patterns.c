@@ -4,7 +4,6 @@
 
 #include "passes/analysis/cost.h"
 #include "passes/analysis/operands.h"
-#include "passes/outline/expression_graph.h"
 #include "passes/outline/outlined.h"
 
 enum { STEPS_FOR_EACH_ROOT = 160, BUCKET_COUNT = 64 };
@@ -15,7 +14,10 @@ enum { KIND_BITS = 2, KIND_MASK = 3 };
 // One slot of one occurrence, with all that its key depends on.
 typedef struct Cell {
     uint32_t node;
-    uint32_t detail; // the rest of the key
+    union {
+        uint32_t detail; // the rest of the key
+        uint32_t seen;   // of a root: the `seen_bit` of each value with several uses that its slots have had
+    };
     uint8_t kind;    // the SlotKind, if the pattern has room for the operands and holds all `own_uses`
     uint8_t operand_count;
     uint8_t own_uses; // zero if the value may have others
@@ -48,33 +50,37 @@ static const IrValue *model_of(const Search *search, const Pattern *pattern, uin
     return node_in(search, *cells_of(search, pattern, slot))->value;
 }
 
-// The earlier slots whose value may be that of a new one.
-typedef struct Twins {
-    uint8_t slots[MOST_SLOTS];
-    uint32_t count;
-} Twins;
-
-// An operation has joined the pattern with all of its uses, unless it is copied.
-static void list_possible_twins(const Search *search, const Pattern *pattern, uint32_t slot, Twins *twins) {
-    twins->count = 0;
-    for (uint32_t earlier = 1; earlier < slot; earlier++) {
-        SlotKind kind = pattern->slots[earlier].kind;
-        if (kind == SLOT_OPEN || (kind == SLOT_OPERATION && cells_of(search, pattern, earlier)->own_uses == 0))
-            twins->slots[twins->count++] = (uint8_t)earlier;
-    }
+static uint32_t seen_bit(uint32_t node) {
+    return UINT32_C(1) << node % 32;
 }
 
-static Cell make_cell(const Search *search, uint32_t row, const Twins *twins, uint32_t index) {
+// The first slot before `slot` that has the node in this row, or zero. An operation has joined the pattern with all of
+// its uses, unless it is copied.
+static uint32_t find_earlier_slot(const Search *search, const Pattern *pattern, uint32_t slot, uint32_t row,
+                                  uint32_t node) {
+    for (uint32_t earlier = 1; earlier < slot; earlier++) {
+        if (search->columns[earlier][row].node != node)
+            continue;
+        SlotKind kind = pattern->slots[earlier].kind;
+        if (kind == SLOT_OPEN || (kind == SLOT_OPERATION && cells_of(search, pattern, earlier)->own_uses == 0))
+            return earlier;
+    }
+    return 0;
+}
+
+static Cell make_cell(const Search *search, const Pattern *pattern, uint32_t slot, uint32_t row, uint32_t index) {
     const ExpressionNode *node = &search->graph.nodes.items[index];
     if (node->is_fixed)
-        return (Cell){index, node->kind, SLOT_FIXED, 0, 0};
-    for (uint32_t i = 0; i < twins->count && node->use_count > 1; i++) {
-        if (search->columns[twins->slots[i]][row].node == index)
-            return (Cell){index, twins->slots[i], SLOT_REPEATED, 0, 0};
-    }
-    if (!reaches_root(node, node_in(search, search->columns[0][row])))
-        return (Cell){index, 0, SLOT_OPEN, 0, 0};
-    return (Cell){index, node->kind, SLOT_OPERATION, node->operand_count, node->is_copied ? 0 : node->use_count};
+        return (Cell){index, {node->kind}, SLOT_FIXED, 0, 0};
+    Cell *root = &search->columns[0][row];
+    uint32_t bit = node->use_count > 1 ? seen_bit(index) : 0;
+    uint32_t earlier = (root->seen & bit) != 0 ? find_earlier_slot(search, pattern, slot, row, index) : 0;
+    root->seen |= bit;
+    if (earlier != 0)
+        return (Cell){index, {earlier}, SLOT_REPEATED, 0, 0};
+    if (!reaches_root(node, node_in(search, *root)))
+        return (Cell){index, {0}, SLOT_OPEN, 0, 0};
+    return (Cell){index, {node->kind}, SLOT_OPERATION, node->operand_count, node->is_copied ? 0 : node->use_count};
 }
 
 static inline uint64_t key_of(const Pattern *pattern, uint32_t slot, Cell cell) {
@@ -89,44 +95,53 @@ static void add_slot(Search *search, Pattern *pattern, uint32_t user, uint32_t o
         (PatternSlot){.references = 1, .is_rigid = must_stay_constant(model_of(search, pattern, user), operand)};
     if (search->columns[slot] == NULL)
         search->columns[slot] = ARENA_ARRAY(search->scratch, Cell, search->column_length);
-    Twins twins;
-    list_possible_twins(search, pattern, slot, &twins);
     for (uint32_t row = pattern->first_row; row < pattern->first_row + pattern->occurrence_count; row++) {
-        uint32_t first_operand = node_in(search, search->columns[user][row])->first_operand;
-        search->columns[slot][row] =
-            make_cell(search, row, &twins, search->graph.operands.items[first_operand + operand]);
+        uint32_t node = operands_of(&search->graph, node_in(search, search->columns[user][row]))[operand];
+        search->columns[slot][row] = make_cell(search, pattern, slot, row, node);
     }
 }
 
+static int32_t words_of(const IrValue *instruction) {
+    return is_lookup(instruction) ? COST_CHAIN_AND_LOAD : (int32_t)cost_of_instruction(instruction);
+}
+
 static void add_operands(Search *search, Pattern *pattern, uint32_t slot) {
+    const IrValue *model = model_of(search, pattern, slot);
     pattern->slots[slot].kind = SLOT_OPERATION;
     pattern->slots[slot].link = (uint8_t)pattern->slot_count;
-    for (uint32_t i = 0; i < model_of(search, pattern, slot)->operand_count; i++)
+    pattern->slots[slot].operand_count = (uint8_t)model->operand_count;
+    pattern->words += words_of(model);
+    pattern->parameter_count += (int32_t)model->operand_count;
+    pattern->holds_call |= model->op == IR_CALL;
+    for (uint32_t i = 0; i < model->operand_count; i++)
         add_slot(search, pattern, slot, i);
 }
 
 static void extend(Search *search, Pattern *pattern, uint32_t slot, uint64_t key) {
     pattern->slots[slot].kind = key & KIND_MASK;
+    pattern->parameter_count--;
     if ((key & KIND_MASK) == SLOT_OPERATION) {
         add_operands(search, pattern, slot);
     } else if ((key & KIND_MASK) == SLOT_REPEATED) {
         PatternSlot *earlier = &pattern->slots[key >> KIND_BITS];
         pattern->slots[slot].link = (uint8_t)(key >> KIND_BITS);
-        earlier->is_stuck = false;
+        earlier->is_stuck = earlier->is_barren = false;
         earlier->references += pattern->slots[slot].references;
         earlier->is_rigid |= pattern->slots[slot].is_rigid;
     }
 }
 
+// The occurrences have one type, and that decides unless it is a resource's or a pointer's.
 static bool can_pass(const Search *search, const Pattern *pattern, uint32_t slot) {
-    const IrType *type = model_of(search, pattern, slot)->type;
+    const Cell *cells = cells_of(search, pattern, slot);
     bool is_rigid = pattern->slots[slot].is_rigid;
-    for (uint32_t at = 0; at < pattern->occurrence_count && (is_rigid || !is_plain_type(type)); at++) {
-        const ExpressionNode *node = node_in(search, cells_of(search, pattern, slot)[at]);
-        if ((is_rigid && node->is_constant) || !node->is_legal_argument)
+    uint32_t count = is_rigid || node_in(search, cells[0])->is_copied ? pattern->occurrence_count : 1;
+    for (uint32_t at = 0; at < count; at++) {
+        const ExpressionNode *node = node_in(search, cells[at]);
+        if ((is_rigid && node->is_constant) || !node->is_passable)
             return false;
     }
-    return type->kind != IR_TYPE_MATRIX && !ir_is_aggregate(type);
+    return true;
 }
 
 static bool is_used_outside(const Search *search, const Pattern *pattern, uint32_t slot) {
@@ -144,53 +159,54 @@ static void note_signature(Search *search, IrFunction *function) {
     *map_slot(&search->signatures, search->scratch, hash) = function;
 }
 
+// As if all operations left the callers, and the module had the function's type already. Only a refund could raise the
+// gain above that.
+static void price_at_best(Pattern *pattern) {
+    pattern->saving = pattern->words - COST_CALL - pattern->parameter_count;
+    pattern->overhead =
+        COST_FUNCTION + 1 - COST_FUNCTION_TYPE + pattern->words + (COST_PARAMETER - 1) * pattern->parameter_count;
+    pattern->refund = 0;
+}
+
 // False if the pattern cannot be a function.
-static bool price(const Search *search, Pattern *pattern) {
+static bool correct_price(const Search *search, Pattern *pattern) {
     bool is_shared[MOST_SLOTS] = {0}; // so that it stays in the callers as well
     uint64_t signature = hash_combine(1, model_of(search, pattern, 0)->type->id);
-    int32_t parameter_count = 0;
-    pattern->overhead = COST_FUNCTION + 1;
-    pattern->saving = -COST_CALL;
-    pattern->refund = 0;
     for (uint32_t slot = 0; slot < pattern->slot_count; slot++) {
         const IrValue *value = model_of(search, pattern, slot);
         if (pattern->slots[slot].kind == SLOT_OPEN) {
             if (!can_pass(search, pattern, slot))
                 return false;
             signature = hash_combine(signature, value->type->id);
-            parameter_count++;
         } else if (pattern->slots[slot].kind == SLOT_OPERATION) {
             is_shared[slot] |= slot > 0 && !is_plain_type(value->type) && is_used_outside(search, pattern, slot);
-            for (uint32_t i = 0; i < value->operand_count; i++)
-                is_shared[pattern->slots[slot].link + i] = is_shared[slot];
-            int32_t words = is_lookup(value) ? COST_CHAIN_AND_LOAD : (int32_t)cost_of_instruction(value);
-            pattern->overhead += words + (is_lookup(value) ? COST_TABLE_VARIABLE : 0);
-            pattern->saving += is_shared[slot] ? 0 : words;
+            for (uint32_t i = 0; is_shared[slot] && i < value->operand_count; i++)
+                is_shared[pattern->slots[slot].link + i] = true;
+            pattern->overhead += is_lookup(value) ? COST_TABLE_VARIABLE : 0;
+            pattern->saving -= is_shared[slot] ? words_of(value) : 0;
             pattern->refund += refund_for(search->scratch, search->calls, value, pattern->occurrence_count);
         }
     }
-    pattern->saving -= parameter_count;
-    pattern->overhead += COST_PARAMETER * parameter_count;
-    if (map_find(&search->signatures, signature) != NULL)
-        pattern->overhead -= COST_FUNCTION_TYPE + parameter_count;
+    if (map_find(&search->signatures, signature) == NULL)
+        pattern->overhead += COST_FUNCTION_TYPE + pattern->parameter_count;
     return true;
 }
 
 static void keep_if_best(Search *search, Pattern *pattern, Pattern **best) {
-    if (!price(search, pattern))
-        return;
-    int32_t gain = pattern_gain(pattern, pattern->occurrence_count);
-    if (gain < search->least_gain || (*best != NULL && gain <= pattern_gain(*best, pattern->occurrence_count)))
+    int32_t least_gain = *best != NULL ? pattern_gain(*best, pattern->occurrence_count) + 1 : search->least_gain;
+    price_at_best(pattern);
+    if ((!pattern->holds_call && pattern_gain(pattern, pattern->occurrence_count) < least_gain) ||
+        !correct_price(search, pattern) || pattern_gain(pattern, pattern->occurrence_count) < least_gain)
         return;
     if (*best == NULL) {
         *best = ARENA_NEW(search->scratch, Pattern);
-        (*best)->roots = ARENA_ARRAY(search->scratch, IrValue *, pattern->occurrence_count);
+        (*best)->roots = ARENA_ARRAY(search->scratch, uint32_t, pattern->occurrence_count);
         for (uint32_t at = 0; at < pattern->occurrence_count; at++)
-            (*best)->roots[at] = node_in(search, cells_of(search, pattern, 0)[at])->value;
+            (*best)->roots[at] = cells_of(search, pattern, 0)[at].node;
         (*best)->order = search->found.count;
         LIST_PUSH(search->scratch, search->found, *best);
     }
-    IrValue **roots = (*best)->roots;
+    uint32_t *roots = (*best)->roots;
     uint32_t order = (*best)->order;
     **best = *pattern;
     (*best)->roots = roots;
@@ -241,22 +257,34 @@ typedef struct Split {
 } Split;
 
 // Counts in buckets, where the first key wins; the others get their turn once its group is gone.
-static void find_split_at(Search *search, const Pattern *pattern, uint32_t slot, Split *best) {
-    uint64_t keys[BUCKET_COUNT]; // set where the count is not zero
-    uint32_t counts[BUCKET_COUNT] = {0};
+static void find_split_at(Search *search, Pattern *pattern, uint32_t slot, Split *best) {
+    search->steps_left -= pattern->occurrence_count;
+    if (pattern->slots[slot].is_barren)
+        return;
+    uint64_t keys[BUCKET_COUNT], filled = 0; // a mask of the buckets that have a key and a count
+    uint32_t counts[BUCKET_COUNT];
     uint32_t urgency = can_pass(search, pattern, slot) ? 1 : 64;
     const Cell *cells = cells_of(search, pattern, slot);
-    search->steps_left -= pattern->occurrence_count;
+    bool is_barren = true;
     for (uint32_t at = 0; at < pattern->occurrence_count; at++) {
         uint64_t key = key_of(pattern, slot, cells[at]);
         uint32_t bucket = hash_combine(key, 0) % BUCKET_COUNT;
-        if (key == SLOT_OPEN || (counts[bucket] > 0 && keys[bucket] != key))
+        if (key == SLOT_OPEN)
             continue;
-        keys[bucket] = key;
+        if ((filled >> bucket & 1) == 0) {
+            filled |= UINT64_C(1) << bucket;
+            keys[bucket] = key;
+            counts[bucket] = 1;
+            continue;
+        }
+        is_barren = false;
+        if (keys[bucket] != key)
+            continue;
         uint32_t merit = counts[bucket]++ * urgency * ((key & KIND_MASK) == SLOT_OPERATION ? 3 : 2);
         if (merit > best->merit)
             *best = (Split){slot, key, merit};
     }
+    pattern->slots[slot].is_barren = is_barren;
 }
 
 // Moves the occurrences that have the split's key to the front, and returns how many they are.
@@ -297,20 +325,20 @@ static void explore(Search *search, Pattern *pattern) {
     }
 }
 
-static void explore_roots(Search *search, IrWords roots) {
+static void explore_roots(Search *search, RootGroup roots) {
     if (roots.count < 2)
         return;
     Pattern pattern = {.slot_count = 1, .occurrence_count = roots.count};
-    for (uint32_t row = 0; row < roots.count; row++)
-        search->columns[0][row].node = roots.items[row];
+    for (uint32_t row = 0, root = roots.first; root != 0; root = search->graph.nodes.items[root].next_root)
+        search->columns[0][row++] = (Cell){.node = root};
     add_operands(search, &pattern, 0);
     search->steps_left = (int64_t)roots.count * STEPS_FOR_EACH_ROOT;
     explore(search, &pattern);
 }
 
-Patterns find_patterns(Optimizer *optimizer, const CallGraph *graph, int32_t least_gain) {
+Patterns find_patterns(Optimizer *optimizer, const CallGraph *calls, const ExpressionGraph *graph, int32_t least_gain) {
     Arena *scratch = optimizer->scratch;
-    Search search = {scratch, graph, least_gain, .graph = build_expression_graph(scratch, optimizer->module)};
+    Search search = {scratch, calls, least_gain, .graph = *graph};
     FOR_EACH(function, optimizer->module->functions)
         note_signature(&search, *function);
     FOR_EACH(group, search.graph.root_groups)

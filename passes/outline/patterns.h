@@ -2,6 +2,7 @@
 #pragma once
 
 #include "passes/analysis/calls.h"
+#include "passes/outline/expression_graph.h"
 
 enum { MOST_SLOTS = 120 };
 
@@ -15,9 +16,11 @@ typedef enum SlotKind {
 typedef struct PatternSlot {
     uint8_t kind;
     uint8_t link;
+    uint8_t operand_count; // zero unless it is an operation
     uint8_t references; // how many operands in the pattern have its value
-    bool is_stuck;      // the occurrences disagree about it
-    bool is_rigid;      // SPIR-V wants a constant here
+    bool is_stuck : 1;  // the occurrences disagree about it
+    bool is_barren : 1; // no two of them agree, so no group of them will
+    bool is_rigid : 1;  // SPIR-V wants a constant here
 } PatternSlot;
 
 // An occurrence has a value for each slot. Slot 0 is the root, and the only value that is needed outside.
@@ -26,9 +29,11 @@ typedef struct Pattern {
     uint32_t slot_count;
     union {
         uint32_t first_row; // of its occurrences, during the search; these may overlap
-        IrValue **roots;    // of those, once the pattern is found
+        uint32_t *roots;    // the nodes of those, once the pattern is found
     };
     uint32_t occurrence_count;
+    int32_t words, parameter_count; // of its operations, and of its open slots
+    bool holds_call;
     // In words: what the function costs, and what each call saves
     int32_t overhead, saving;
     int32_t refund; // if all occurrences are outlined: for the functions that are then left with one call
@@ -43,4 +48,4 @@ static inline int32_t pattern_gain(const Pattern *pattern, uint32_t occurrence_c
 }
 
 // Those that would gain at least so many words.
-Patterns find_patterns(Optimizer *optimizer, const CallGraph *graph, int32_t least_gain);
+Patterns find_patterns(Optimizer *optimizer, const CallGraph *calls, const ExpressionGraph *graph, int32_t least_gain);

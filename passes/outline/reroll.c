@@ -172,9 +172,11 @@ bool reroll_pass(Optimizer *optimizer) {
     listing.arena = optimizer->function_scratch; // for the proposals at one start
     uint64_t compared = 0;
     bool has_changed = false;
-    for (uint32_t start = 1; start < listing.steps.count; start++, arena_reset(listing.arena)) {
-        if (compared > FIRST_ALLOWANCE + (uint64_t)ALLOWANCE_OF_STEP * start)
+    for (uint32_t start = 1; start < listing.steps.count; start++) {
+        if (listing.steps.items[start].next_alike == 0 ||
+            compared > FIRST_ALLOWANCE + (uint64_t)ALLOWANCE_OF_STEP * start)
             continue;
+        arena_reset(listing.arena);
         Proposal proposal = propose_at(optimizer->module, &listing, start, &compared);
         if (proposal.gain == 0 ||
             !decide(optimizer, DECIDE_OUTLINING, step_of_turn(&proposal.turns, 0, 0)->location, true))
@@ -183,5 +185,6 @@ bool reroll_pass(Optimizer *optimizer) {
         start += proposal.turns.count * proposal.turns.period - 1;
         has_changed = true;
     }
+    arena_reset(listing.arena);
     return has_changed;
 }

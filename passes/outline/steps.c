@@ -3,53 +3,73 @@
 #include "passes/analysis/effects.h"
 #include "passes/analysis/regions.h"
 
+static void list_region(Listing *listing, IrFunction *function, const IrRegion *region);
+
+static void place_phis(const IrJoin *join) {
+    FOR_EACH(phi, join->phis)
+        share_number(join->owner, *phi);
+}
+
+static void list_control(Listing *listing, IrFunction *function, const IrControl *control) {
+    place_phis(&control->results);
+    FOR_EACH(region, control->regions) {
+        place_phis(&(*region)->entry);
+        list_region(listing, function, *region);
+    }
+}
+
+static uint32_t latest_start_for(const Listing *listing, const IrValue *instruction) {
+    if (!ir_has_trait(instruction, IR_EXITS))
+        return can_be_outlined(instruction) ? UINT32_MAX : 0;
+    return feeds_phis(instruction) ? place_of(listing, ir_exit_target(instruction)->owner) : 0;
+}
+
 static void list_region(Listing *listing, IrFunction *function, const IrRegion *region) {
     IR_FOR_EACH(instruction, region) {
-        uint32_t place = listing->steps.count;
+        uint32_t place = give_number(&listing->places, instruction);
         for (uint32_t i = 0; i < instruction->operand_count; i++)
             listing->steps.items[place_of(listing, ir_operand(instruction, i))].last_use = place;
-        value_cell(&listing->places, instruction)->number = place;
-        bool is_admitted = ir_has_trait(instruction, IR_EXITS) ? feeds_phis(instruction) : can_be_outlined(instruction);
-        LIST_PUSH(listing->arena, listing->steps,
-                  (ListedStep){.instruction = is_admitted ? instruction : NULL, .function = function});
-        for (uint32_t i = 0; ir_has_trait(instruction, IR_HAS_REGIONS) && i < instruction->control->regions.count; i++)
-            list_region(listing, function, ir_region(instruction, i));
+        ListedStep step = {.function = function, .latest_start = latest_start_for(listing, instruction)};
+        if (step.latest_start != 0) {
+            step.instruction = instruction;
+            step.form = (uint32_t)hash_form(instruction);
+        }
+        LIST_PUSH(listing->arena, listing->steps, step);
+        if (ir_has_trait(instruction, IR_HAS_REGIONS))
+            list_control(listing, function, instruction->control);
         listing->steps.items[place].end = listing->steps.count;
     }
 }
 
+static uint64_t first_forms(const ListedStep *start) {
+    return (uint64_t)start[0].form << 32 | start[1].form;
+}
+
+// The places are their own keys, in a table that never has to grow.
 static void link_alike_starts(Listing *listing) {
-    Map later = map_with_room(listing->arena);
-    uint64_t form = 0;
-    for (uint32_t place = listing->steps.count - 1; place-- > 0;) {
-        ListedStep *step = &listing->steps.items[place];
-        if (step[0].instruction == NULL)
+    ListedStep *steps = listing->steps.items;
+    uint32_t mask = UINT32_MAX >> (__builtin_clz(listing->steps.count) - 1);
+    uint32_t *later = ARENA_ARRAY(listing->arena, uint32_t, mask + 1);
+    for (uint32_t place = listing->steps.count - 2; place > 0; place--) {
+        if (!can_hold(listing, place, place) || steps[place + 1].instruction == NULL)
             continue;
-        uint64_t next_form = form;
-        form = hash_form(step[0].instruction);
-        step->form = (uint32_t)form;
-        if (ir_has_trait(step[0].instruction, IR_EXITS) || step[1].instruction == NULL)
-            continue;
-        void **next = map_slot(&later, listing->arena, hash_combine(form * 3, next_form));
-        step->next_alike = *next != NULL ? (uint32_t)((ListedStep *)*next - listing->steps.items) : 0;
-        *next = step;
+        uint64_t forms = first_forms(&steps[place]);
+        uint32_t at = (uint32_t)hash_combine(0, forms) & mask;
+        while (later[at] != 0 && first_forms(&steps[later[at]]) != forms)
+            at = (at + 1) & mask;
+        steps[place].next_alike = later[at];
+        later[at] = place;
     }
 }
 
-Listing list_steps(Arena *arena, const IrModule *module) {
-    Listing listing = {.arena = arena, .places = {.arena = arena}};
+Listing list_steps(Arena *arena, IrModule *module) {
+    Listing listing = {.arena = arena, .places = start_numbering(module)};
     LIST_PUSH(arena, listing.steps, (ListedStep){0});
     FOR_EACH(function, module->functions)
         list_region(&listing, *function, (*function)->body);
     LIST_PUSH(arena, listing.steps, (ListedStep){0});
     link_alike_starts(&listing);
     return listing;
-}
-
-bool can_hold(const Listing *listing, uint32_t start, uint32_t place) {
-    const IrValue *instruction = listing->steps.items[place].instruction;
-    return instruction != NULL &&
-           (!ir_has_trait(instruction, IR_EXITS) || place_of(listing, ir_exit_target(instruction)->owner) >= start);
 }
 
 bool is_same_result(const IrValue *one, const IrValue *other) {

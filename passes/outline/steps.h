@@ -2,31 +2,35 @@
 #pragma once
 
 #include "passes/analysis/likeness.h"
+#include "passes/outline/numbering.h"
 
 // What an instruction owns follows it in the list.
 typedef struct ListedStep {
     IrValue *instruction; // NULL for one that no run may hold
     IrFunction *function;
-    uint32_t end;        // the place after all that it owns
-    uint32_t last_use;   // the last place that uses it or one of its phis
-    uint32_t next_alike; // the next place whose first two steps are alike, or zero
-    uint32_t form;       // equal for instructions that are alike, and so a quick way to tell most others apart
+    uint32_t end;          // the place after all that it owns
+    uint32_t last_use;     // the last place that uses it or one of its phis
+    uint32_t latest_start; // of a run that may hold it: an exit must lead to a place in the run
+    uint32_t next_alike;   // the next place whose first two steps are alike, or zero
+    uint32_t form;         // equal for instructions that are alike, and so a quick way to tell most others apart
 } ListedStep;
 
 typedef struct Listing {
     Arena *arena;
     LIST(ListedStep) steps; // the first and the last hold no instruction
-    ValueTable places;
+    Numbering places;
 } Listing;
 
-Listing list_steps(Arena *arena, const IrModule *module);
+Listing list_steps(Arena *arena, IrModule *module);
 
 // A phi has the place of its control instruction. Zero for what stands in no region.
 static inline uint32_t place_of(const Listing *listing, const IrValue *value) {
-    return value_lookup(&listing->places, value->op == IR_PHI ? value->join->owner : value).number;
+    return number_of(&listing->places, value);
 }
 
-// Whether a run from `start` may hold the step: an exit only if it leads to a place in that run.
-bool can_hold(const Listing *listing, uint32_t start, uint32_t place);
+static inline bool can_hold(const Listing *listing, uint32_t start, uint32_t place) {
+    return start <= listing->steps.items[place].latest_start;
+}
+
 // Whether two values of the same place, or of two places with like instructions, are the same result or phi of it.
 bool is_same_result(const IrValue *one, const IrValue *other);
