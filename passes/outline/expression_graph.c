@@ -27,6 +27,7 @@ static uint32_t add_node(GraphBuilder *builder, IrValue *value) {
                                .use_count = value->use_count < UINT8_MAX ? (uint8_t)value->use_count : UINT8_MAX,
                                .is_fixed = is_fixed,
                                .is_constant = ir_is_constant(value),
+                               .is_opaque = value->type->is_opaque,
                                .is_passable = is_passable,
                                .is_copied = !is_plain_type(value->type)});
     return give_number(&builder->indexes, value);

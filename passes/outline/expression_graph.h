@@ -18,6 +18,7 @@ typedef struct ExpressionNode {
     uint8_t reach : 2;
     bool is_fixed : 1; // a constant or a global
     bool is_constant : 1;
+    bool is_opaque : 1;
     bool is_passable : 1; // as an argument
     bool is_copied : 1;   // a resource or a pointer, which the function makes anew whatever else uses it
 } ExpressionNode;

@@ -65,7 +65,7 @@ static bool claim(Outliner *outliner, const Pattern *pattern, uint32_t root, Occ
         return false;
     // Resources are made anew in the function, and stay for their other users.
     for (uint32_t slot = 0; slot < pattern->slot_count; slot++) {
-        if (pattern->slots[slot].kind == SLOT_OPERATION && !value_in(outliner, occurrence, slot)->type->is_opaque)
+        if (pattern->slots[slot].kind == SLOT_OPERATION && !outliner->graph.nodes.items[occurrence[slot]].is_opaque)
             outliner->claims[occurrence[slot]] = outliner->is_applied.count;
     }
     return true;

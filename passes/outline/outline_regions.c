@@ -9,7 +9,6 @@ enum { LEAST_WORDS = 24, MOST_WORDS = 3000 };
 
 typedef struct Search {
     Arena *scratch;
-    IrFunction *function;
     Map by_outline; // a cheap hash of opcodes, so that only likely runs are surveyed
     LIST(Run *) firsts;
 } Search;
@@ -23,7 +22,7 @@ static void offer_run(Search *search, IrValue *first, IrValue *last, Measure mea
     if (measure.words < LEAST_WORDS || measure.words > MOST_WORDS)
         return;
     Run *run = ARENA_NEW(search->scratch, Run);
-    *run = (Run){.function = search->function, .first = first, .last = last, .words = measure.words};
+    *run = (Run){.first = first, .last = last, .words = measure.words};
     Run **latest = (Run **)map_slot(&search->by_outline, search->scratch, measure.hash);
     if (*latest != NULL)
         (*latest)->twin = run;
@@ -62,10 +61,8 @@ bool outline_regions_pass(Optimizer *optimizer, CallGraph *graph) {
     if (optimizer->options->inline_always)
         return false;
     Search search = {.scratch = optimizer->scratch};
-    FOR_EACH(function, optimizer->module->functions) {
-        search.function = *function;
+    FOR_EACH(function, optimizer->module->functions)
         search_region(&search, (*function)->body);
-    }
     if (search.firsts.count > 1)
         qsort((void *)search.firsts.items, search.firsts.count, sizeof(Run *), compare_sizes);
     bool has_changed = false;

@@ -109,8 +109,7 @@ static void close_loop(IrBuilder *builder, const Turns *turns, IrValue *loop, co
     ir_build(builder, IR_REPEAT_IF, NULL, operands.items, operands.count);
 }
 
-static void roll(const Turns *turns, const Origin *counter) {
-    IrFunction *function = turns->listing->steps.items[turns->start].function;
+static void roll(IrFunction *function, const Turns *turns, const Origin *counter) {
     IrValue *first = step_of_turn(turns, 0, 0), *second = step_of_turn(turns, 1, 0);
     IrBuilder builder = ir_builder_before(turns->module, function, first);
     builder.flags = 0;
@@ -172,6 +171,7 @@ bool reroll_pass(Optimizer *optimizer) {
     listing.arena = optimizer->function_scratch; // for the proposals at one start
     uint64_t compared = 0;
     bool has_changed = false;
+    IrFunction **function = optimizer->module->functions.items;
     for (uint32_t start = 1; start < listing.steps.count; start++) {
         if (listing.steps.items[start].next_alike == 0 ||
             compared > FIRST_ALLOWANCE + (uint64_t)ALLOWANCE_OF_STEP * start)
@@ -181,7 +181,9 @@ bool reroll_pass(Optimizer *optimizer) {
         if (proposal.gain == 0 ||
             !decide(optimizer, DECIDE_OUTLINING, step_of_turn(&proposal.turns, 0, 0)->location, true))
             continue;
-        roll(&proposal.turns, proposal.counter);
+        while (start > place_of(&listing, (*function)->body->last))
+            function++;
+        roll(*function, &proposal.turns, proposal.counter);
         start += proposal.turns.count * proposal.turns.period - 1;
         has_changed = true;
     }

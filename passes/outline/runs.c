@@ -191,11 +191,12 @@ static IrFunction *build_function(Optimizer *optimizer, const Run *model, const 
     return function;
 }
 
-static void replace_by_call(Optimizer *optimizer, const Run *run, const Signature *signature, IrFunction *function) {
+static void replace_by_call(Optimizer *optimizer, IrFunction *caller, const Run *run, const Signature *signature,
+                            IrFunction *function) {
     IrValue *arguments[MOST_PARAMETERS];
     for (uint32_t i = 0; i < signature->count; i++)
         arguments[i] = slot_value(run, signature->slots[i]);
-    IrBuilder builder = ir_builder_before(optimizer->module, run->function, run->first);
+    IrBuilder builder = ir_builder_before(optimizer->module, caller, run->first);
     builder.flags = 0;
     IrValue *call = ir_build_call(&builder, function, arguments);
     for (uint32_t i = 0; i < run->results.count; i++)
@@ -205,7 +206,7 @@ static void replace_by_call(Optimizer *optimizer, const Run *run, const Signatur
         removed = next;
         next = next->next;
     }
-    note_change(run->function);
+    note_change(caller);
 }
 
 static bool outline_alike(Optimizer *optimizer, const CallGraph *graph, const Runs *runs) {
@@ -216,7 +217,7 @@ static bool outline_alike(Optimizer *optimizer, const CallGraph *graph, const Ru
         return false;
     IrFunction *function = build_function(optimizer, runs->items[0], &signature);
     FOR_EACH(run, *runs)
-        replace_by_call(optimizer, *run, &signature, function);
+        replace_by_call(optimizer, node_around(graph, (*run)->first)->function, *run, &signature, function);
     return true;
 }
 

@@ -7,7 +7,6 @@
 // Consecutive instructions of one region, with all that they own.
 typedef struct Run {
     Shape shape; // of the run and its prelude; first, so that its callbacks find the run
-    IrFunction *function;
     IrValue *first, *last;
     IrValueList results; // the values that are used after the run
     IrValueList prelude; // computed before the run, and computed anew in the function
@@ -17,5 +16,6 @@ typedef struct Run {
     struct Run *twin; // the next run of the same shape
 } Run;
 
-// Outlines those of the run and its twins that are still there and have the same shape, where that is shorter.
+// Outlines those of the run and its twins that are still there and have the same shape, where that is shorter. It
+// empties the optimizer's `function_scratch`.
 bool outline_twins(Optimizer *optimizer, const CallGraph *graph, Run *first);

@@ -3,18 +3,18 @@
 #include "passes/analysis/effects.h"
 #include "passes/analysis/regions.h"
 
-static void list_region(Listing *listing, IrFunction *function, const IrRegion *region);
+static void list_region(Listing *listing, const IrRegion *region);
 
 static void place_phis(const IrJoin *join) {
     FOR_EACH(phi, join->phis)
         share_number(join->owner, *phi);
 }
 
-static void list_control(Listing *listing, IrFunction *function, const IrControl *control) {
+static void list_control(Listing *listing, const IrControl *control) {
     place_phis(&control->results);
     FOR_EACH(region, control->regions) {
         place_phis(&(*region)->entry);
-        list_region(listing, function, *region);
+        list_region(listing, *region);
     }
 }
 
@@ -24,19 +24,15 @@ static uint32_t latest_start_for(const Listing *listing, const IrValue *instruct
     return feeds_phis(instruction) ? place_of(listing, ir_exit_target(instruction)->owner) : 0;
 }
 
-static void list_region(Listing *listing, IrFunction *function, const IrRegion *region) {
+static void list_region(Listing *listing, const IrRegion *region) {
     IR_FOR_EACH(instruction, region) {
         uint32_t place = give_number(&listing->places, instruction);
-        for (uint32_t i = 0; i < instruction->operand_count; i++)
-            listing->steps.items[place_of(listing, ir_operand(instruction, i))].last_use = place;
-        ListedStep step = {.function = function, .latest_start = latest_start_for(listing, instruction)};
-        if (step.latest_start != 0) {
-            step.instruction = instruction;
-            step.form = (uint32_t)hash_form(instruction);
-        }
+        ListedStep step = {.instruction = instruction, .latest_start = latest_start_for(listing, instruction)};
+        step.form = step.latest_start != 0 ? (uint32_t)hash_form(instruction) : 0;
         LIST_PUSH(listing->arena, listing->steps, step);
+        listing->operand_count += instruction->operand_count;
         if (ir_has_trait(instruction, IR_HAS_REGIONS))
-            list_control(listing, function, instruction->control);
+            list_control(listing, instruction->control);
         listing->steps.items[place].end = listing->steps.count;
     }
 }
@@ -51,7 +47,7 @@ static void link_alike_starts(Listing *listing) {
     uint32_t mask = UINT32_MAX >> (__builtin_clz(listing->steps.count) - 1);
     uint32_t *later = ARENA_ARRAY(listing->arena, uint32_t, mask + 1);
     for (uint32_t place = listing->steps.count - 2; place > 0; place--) {
-        if (!can_hold(listing, place, place) || steps[place + 1].instruction == NULL)
+        if (!can_hold(listing, place, place) || steps[place + 1].latest_start == 0)
             continue;
         uint64_t forms = first_forms(&steps[place]);
         uint32_t at = (uint32_t)hash_combine(0, forms) & mask;
@@ -66,7 +62,7 @@ Listing list_steps(Arena *arena, IrModule *module) {
     Listing listing = {.arena = arena, .places = start_numbering(module)};
     LIST_PUSH(arena, listing.steps, (ListedStep){0});
     FOR_EACH(function, module->functions)
-        list_region(&listing, *function, (*function)->body);
+        list_region(&listing, (*function)->body);
     LIST_PUSH(arena, listing.steps, (ListedStep){0});
     link_alike_starts(&listing);
     return listing;

@@ -6,11 +6,9 @@
 
 // What an instruction owns follows it in the list.
 typedef struct ListedStep {
-    IrValue *instruction; // NULL for one that no run may hold
-    IrFunction *function;
+    IrValue *instruction;
     uint32_t end;          // the place after all that it owns
-    uint32_t last_use;     // the last place that uses it or one of its phis
-    uint32_t latest_start; // of a run that may hold it: an exit must lead to a place in the run
+    uint32_t latest_start; // of a run that may hold it, or zero: an exit must lead to a place in the run
     uint32_t next_alike;   // the next place whose first two steps are alike, or zero
     uint32_t form;         // equal for instructions that are alike, and so a quick way to tell most others apart
 } ListedStep;
@@ -19,6 +17,7 @@ typedef struct Listing {
     Arena *arena;
     LIST(ListedStep) steps; // the first and the last hold no instruction
     Numbering places;
+    uint32_t operand_count; // of all steps
 } Listing;
 
 Listing list_steps(Arena *arena, IrModule *module);

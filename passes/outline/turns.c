@@ -19,7 +19,7 @@ static bool have_same_regions(const IrValue *one, const IrValue *other) {
 
 static bool repeats(const Listing *listing, uint32_t place, uint32_t period) {
     const ListedStep *step = &listing->steps.items[place], *earlier = step - period;
-    return step->form == earlier->form && step->instruction != NULL && step->instruction->region != NULL &&
+    return step->form == earlier->form && step->latest_start != 0 && step->instruction->region != NULL &&
            step->end == earlier->end + period && is_alike(step->instruction, earlier->instruction) &&
            (!ir_has_trait(step->instruction, IR_HAS_REGIONS) ||
             have_same_regions(step->instruction, earlier->instruction));
@@ -29,6 +29,11 @@ uint32_t count_like_turns(const Listing *listing, uint32_t start, uint32_t perio
     const ListedStep *steps = listing->steps.items;
     if (steps[start].instruction->region != steps[start + period].instruction->region)
         return 0;
+    // Most fail on the forms alone.
+    for (uint32_t place = start; place < start + period; place++) {
+        if (steps[place].form != steps[place + period].form)
+            return 0;
+    }
     for (uint32_t place = start; place < start + period; place++) {
         if (!can_hold(listing, start, place) || steps[place].instruction->region == NULL ||
             !repeats(listing, place + period, period))
