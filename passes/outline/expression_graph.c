@@ -18,18 +18,17 @@ typedef struct GraphBuilder {
 } GraphBuilder;
 
 static uint32_t add_node(GraphBuilder *builder, IrValue *value) {
-    bool is_fixed = value->region == NULL && ir_is_among(value->op, IR_MODULE_VALUES);
-    bool is_passable = value->type->kind != IR_TYPE_MATRIX && !ir_is_aggregate(value->type) &&
-                       (is_plain_type(value->type) || is_legal_argument(value));
-    LIST_PUSH(builder->scratch, builder->graph.nodes,
-              (ExpressionNode){.value = value,
-                               .kind = is_fixed ? value->id : 0,
-                               .use_count = value->use_count < UINT8_MAX ? (uint8_t)value->use_count : UINT8_MAX,
-                               .is_fixed = is_fixed,
-                               .is_constant = ir_is_constant(value),
-                               .is_opaque = value->type->is_opaque,
-                               .is_passable = is_passable,
-                               .is_copied = !is_plain_type(value->type)});
+    LIST_PUSH(builder->scratch, builder->graph.nodes, (ExpressionNode){0});
+    ExpressionNode *node = &LIST_LAST(builder->graph.nodes);
+    node->value = value;
+    node->use_count = value->use_count < UINT8_MAX ? (uint8_t)value->use_count : UINT8_MAX;
+    node->is_fixed = value->region == NULL && ir_is_among(value->op, IR_MODULE_VALUES);
+    node->kind = node->is_fixed ? value->id : 0;
+    node->is_constant = ir_is_constant(value);
+    node->is_opaque = value->type->is_opaque;
+    node->is_copied = !is_plain_type(value->type);
+    node->is_passable = value->type->kind != IR_TYPE_MATRIX && !ir_is_aggregate(value->type) &&
+                        (!node->is_copied || is_legal_argument(value));
     return give_number(&builder->indexes, value);
 }
 

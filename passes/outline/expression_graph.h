@@ -15,12 +15,12 @@ typedef struct ExpressionNode {
     uint32_t next_root;     // of the same kind, in program order
     uint16_t loop_depth;
     uint8_t use_count, operand_count; // the first stops at UINT8_MAX
-    uint8_t reach : 2;
-    bool is_fixed : 1; // a constant or a global
-    bool is_constant : 1;
-    bool is_opaque : 1;
-    bool is_passable : 1; // as an argument
-    bool is_copied : 1;   // a resource or a pointer, which the function makes anew whatever else uses it
+    uint8_t reach;
+    bool is_fixed; // a constant or a global
+    bool is_constant;
+    bool is_opaque;
+    bool is_passable; // as an argument
+    bool is_copied;   // a resource or a pointer, which the function makes anew whatever else uses it
 } ExpressionNode;
 
 // The instructions of one kind that a pattern may end in.

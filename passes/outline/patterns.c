@@ -18,7 +18,7 @@ typedef struct Cell {
         uint32_t detail; // the rest of the key
         uint32_t seen;   // of a root: the `seen_bit` of each value with several uses that its slots have had
     };
-    uint8_t kind;    // the SlotKind, if the pattern has room for the operands and holds all `own_uses`
+    uint8_t kind; // the SlotKind, if the pattern has room for the operands and holds all `own_uses`
     uint8_t operand_count;
     uint8_t own_uses; // zero if the value may have others
 } Cell;
@@ -36,6 +36,23 @@ typedef struct Search {
     Map signatures; // the hashes of the function types that the module has
     Patterns found;
 } Search;
+
+_Static_assert(MOST_SLOTS <= 128, "a SlotSet has 128 bits");
+
+static void add_to(SlotSet *set, uint32_t slot) {
+    *(slot < 64 ? &set->low : &set->high) |= UINT64_C(1) << slot % 64;
+}
+
+static void remove_from(SlotSet *set, uint32_t slot) {
+    *(slot < 64 ? &set->low : &set->high) &= ~(UINT64_C(1) << slot % 64);
+}
+
+// The root is in no set, so zero means that there is none.
+static uint32_t next_in(const SlotSet *set, uint32_t after) {
+    uint64_t later = ~UINT64_C(1) << after % 64;
+    uint64_t low = after < 64 ? set->low & later : 0, high = after < 64 ? set->high : set->high & later;
+    return low != 0 ? (uint32_t)__builtin_ctzll(low) : high != 0 ? 64 + (uint32_t)__builtin_ctzll(high) : 0;
+}
 
 static Cell *cells_of(const Search *search, const Pattern *pattern, uint32_t slot) {
     return search->columns[slot] + pattern->first_row;
@@ -93,6 +110,9 @@ static void add_slot(Search *search, Pattern *pattern, uint32_t user, uint32_t o
     uint32_t slot = pattern->slot_count++;
     pattern->slots[slot] =
         (PatternSlot){.references = 1, .is_rigid = must_stay_constant(model_of(search, pattern, user), operand)};
+    add_to(&pattern->open, slot);
+    add_to(&pattern->pending, slot);
+    add_to(&pattern->fertile, slot);
     if (search->columns[slot] == NULL)
         search->columns[slot] = ARENA_ARRAY(search->scratch, Cell, search->column_length);
     for (uint32_t row = pattern->first_row; row < pattern->first_row + pattern->occurrence_count; row++) {
@@ -120,12 +140,18 @@ static void add_operands(Search *search, Pattern *pattern, uint32_t slot) {
 static void extend(Search *search, Pattern *pattern, uint32_t slot, uint64_t key) {
     pattern->slots[slot].kind = key & KIND_MASK;
     pattern->parameter_count--;
+    remove_from(&pattern->open, slot);
+    remove_from(&pattern->pending, slot);
+    remove_from(&pattern->fertile, slot);
     if ((key & KIND_MASK) == SLOT_OPERATION) {
         add_operands(search, pattern, slot);
     } else if ((key & KIND_MASK) == SLOT_REPEATED) {
         PatternSlot *earlier = &pattern->slots[key >> KIND_BITS];
         pattern->slots[slot].link = (uint8_t)(key >> KIND_BITS);
-        earlier->is_stuck = earlier->is_barren = false;
+        if (earlier->kind == SLOT_OPEN) {
+            add_to(&pattern->pending, pattern->slots[slot].link);
+            add_to(&pattern->fertile, pattern->slots[slot].link);
+        }
         earlier->references += pattern->slots[slot].references;
         earlier->is_rigid |= pattern->slots[slot].is_rigid;
     }
@@ -214,30 +240,29 @@ static void keep_if_best(Search *search, Pattern *pattern, Pattern **best) {
 }
 
 static uint64_t unanimous_key(Search *search, Pattern *pattern, uint32_t slot) {
-    if (pattern->slots[slot].kind != SLOT_OPEN || pattern->slots[slot].is_stuck)
-        return SLOT_OPEN;
     const Cell *cells = cells_of(search, pattern, slot);
     uint64_t key = key_of(pattern, slot, cells[0]);
     for (uint32_t at = 1; at < pattern->occurrence_count && key != SLOT_OPEN; at++, search->steps_left--)
         key = key_of(pattern, slot, cells[at]) == key ? key : SLOT_OPEN;
-    pattern->slots[slot].is_stuck = key == SLOT_OPEN;
+    if (key == SLOT_OPEN)
+        remove_from(&pattern->pending, slot);
     return key;
 }
 
 // Level by level, so that the best depth is found. A value with several uses can join once the last of them has.
 static void grow(Search *search, Pattern *pattern) {
-    for (uint32_t slot = 1; slot < pattern->slot_count; slot++)
-        pattern->slots[slot].is_stuck = false;
+    pattern->pending = pattern->open;
     Pattern *best = NULL;
     for (bool has_grown = true; has_grown;) {
         has_grown = false;
-        for (uint32_t slot = 1; slot < pattern->slot_count; slot++) {
+        for (uint32_t slot = 0; (slot = next_in(&pattern->pending, slot)) != 0;) {
             uint64_t key = unanimous_key(search, pattern, slot);
             if (key != SLOT_OPEN && (key & KIND_MASK) != SLOT_OPERATION)
                 extend(search, pattern, slot, key);
         }
         keep_if_best(search, pattern, &best);
-        for (uint32_t slot = 1, end = pattern->slot_count; slot < end; slot++) {
+        SlotSet level = pattern->pending;
+        for (uint32_t slot = 0; (slot = next_in(&level, slot)) != 0;) {
             uint64_t key = unanimous_key(search, pattern, slot);
             if ((key & KIND_MASK) == SLOT_OPERATION) {
                 extend(search, pattern, slot, key);
@@ -258,9 +283,6 @@ typedef struct Split {
 
 // Counts in buckets, where the first key wins; the others get their turn once its group is gone.
 static void find_split_at(Search *search, Pattern *pattern, uint32_t slot, Split *best) {
-    search->steps_left -= pattern->occurrence_count;
-    if (pattern->slots[slot].is_barren)
-        return;
     uint64_t keys[BUCKET_COUNT], filled = 0; // a mask of the buckets that have a key and a count
     uint32_t counts[BUCKET_COUNT];
     uint32_t urgency = can_pass(search, pattern, slot) ? 1 : 64;
@@ -284,7 +306,9 @@ static void find_split_at(Search *search, Pattern *pattern, uint32_t slot, Split
         if (merit > best->merit)
             *best = (Split){slot, key, merit};
     }
-    pattern->slots[slot].is_barren = is_barren;
+    // Then no two agree in any group that splits off either.
+    if (is_barren)
+        remove_from(&pattern->fertile, slot);
 }
 
 // Moves the occurrences that have the split's key to the front, and returns how many they are.
@@ -309,11 +333,12 @@ static uint32_t bring_forward(Search *search, const Pattern *pattern, Split spli
 static void explore(Search *search, Pattern *pattern) {
     while (pattern->occurrence_count > 1 && search->steps_left > 0) {
         grow(search, pattern);
+        if (pattern->occurrence_count == 2)
+            return;
         Split split = {0};
-        for (uint32_t slot = 1; slot < pattern->slot_count && pattern->occurrence_count > 2; slot++) {
-            if (pattern->slots[slot].kind == SLOT_OPEN)
-                find_split_at(search, pattern, slot, &split);
-        }
+        search->steps_left -= (int64_t)pattern->occurrence_count * pattern->parameter_count;
+        for (uint32_t slot = 0; (slot = next_in(&pattern->fertile, slot)) != 0;)
+            find_split_at(search, pattern, slot, &split);
         if (split.merit == 0)
             return;
         Pattern group = *pattern;

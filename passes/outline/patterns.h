@@ -17,16 +17,20 @@ typedef struct PatternSlot {
     uint8_t kind;
     uint8_t link;
     uint8_t operand_count; // zero unless it is an operation
-    uint8_t references; // how many operands in the pattern have its value
-    bool is_stuck : 1;  // the occurrences disagree about it
-    bool is_barren : 1; // no two of them agree, so no group of them will
-    bool is_rigid : 1;  // SPIR-V wants a constant here
+    uint8_t references;    // how many operands in the pattern have its value
+    bool is_rigid;         // SPIR-V wants a constant here
 } PatternSlot;
+
+typedef struct SlotSet {
+    uint64_t low, high;
+} SlotSet;
 
 // An occurrence has a value for each slot. Slot 0 is the root, and the only value that is needed outside.
 typedef struct Pattern {
     PatternSlot slots[MOST_SLOTS];
     uint32_t slot_count;
+    // Of the open slots: all, those that the occurrences may agree about, and those that two of them may
+    SlotSet open, pending, fertile;
     union {
         uint32_t first_row; // of its occurrences, during the search; these may overlap
         uint32_t *roots;    // the nodes of those, once the pattern is found

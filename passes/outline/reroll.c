@@ -135,40 +135,40 @@ static void roll(IrFunction *function, const Turns *turns, const Origin *counter
 typedef struct Proposal {
     Turns turns;
     Origin *counter;
-    int32_t gain;
 } Proposal;
 
-// Its gain is zero unless the loop is possible and pays.
-static Proposal weigh(Turns turns) {
-    if (turns.count < LEAST_TURNS || nesting_depth(step_of_turn(&turns, 0, 0)->region) > MOST_DEPTH ||
-        !find_origins(&turns))
-        return (Proposal){0};
-    int32_t before = cost_without_loop(&turns);
-    Origin *counter = find_counter(&turns);
-    int32_t gain = counter != NULL ? before - cost_of_loop(&turns) : 0;
-    return gain >= LEAST_GAIN ? (Proposal){turns, counter, gain} : (Proposal){0};
+// Whether the loop is possible and pays. Finds the rest of the proposal from its turns.
+static bool weigh(Proposal *proposal) {
+    Turns *turns = &proposal->turns;
+    if (nesting_depth(step_of_turn(turns, 0, 0)->region) > MOST_DEPTH || !find_origins(turns))
+        return false;
+    int32_t before = cost_without_loop(turns);
+    proposal->counter = find_counter(turns);
+    return proposal->counter != NULL && before - cost_of_loop(turns) >= LEAST_GAIN;
 }
 
-// The first that pays. The last turn may be spoilt by what follows it, and so may the first, which a later start
+// Finds the first that pays. The last turn may be spoilt by what follows it, and so may the first, which a later start
 // leaves out.
-static Proposal propose_at(IrModule *module, const Listing *listing, uint32_t start, uint64_t *compared) {
+static bool propose_at(IrModule *module, const Listing *listing, uint32_t start, uint64_t *compared,
+                       Proposal *proposal) {
     uint32_t other = listing->steps.items[start].next_alike;
     for (uint32_t tries = 0; other != 0 && other - start <= LONGEST_TURN && tries < MOST_PERIODS_TRIED; tries++) {
         uint32_t period = other - start, count = count_like_turns(listing, start, period, MOST_TURNS);
         *compared += (uint64_t)count * period;
-        for (uint32_t fewer = 0; fewer < 2 && fewer < count; fewer++) {
-            Proposal proposal = weigh((Turns){module, listing, start, period, .count = count - fewer});
-            if (proposal.gain > 0)
-                return proposal;
+        for (uint32_t fewer = 0; fewer < 2 && count >= LEAST_TURNS + fewer; fewer++) {
+            proposal->turns = (Turns){module, listing, start, period, .count = count - fewer};
+            arena_reset(listing->arena);
+            if (weigh(proposal))
+                return true;
         }
         other = listing->steps.items[other].next_alike;
     }
-    return (Proposal){0};
+    return false;
 }
 
 bool reroll_pass(Optimizer *optimizer) {
     Listing listing = list_steps(optimizer->scratch, optimizer->module);
-    listing.arena = optimizer->function_scratch; // for the proposals at one start
+    listing.arena = optimizer->function_scratch; // for one proposal at a time
     uint64_t compared = 0;
     bool has_changed = false;
     IrFunction **function = optimizer->module->functions.items;
@@ -176,9 +176,8 @@ bool reroll_pass(Optimizer *optimizer) {
         if (listing.steps.items[start].next_alike == 0 ||
             compared > FIRST_ALLOWANCE + (uint64_t)ALLOWANCE_OF_STEP * start)
             continue;
-        arena_reset(listing.arena);
-        Proposal proposal = propose_at(optimizer->module, &listing, start, &compared);
-        if (proposal.gain == 0 ||
+        Proposal proposal;
+        if (!propose_at(optimizer->module, &listing, start, &compared, &proposal) ||
             !decide(optimizer, DECIDE_OUTLINING, step_of_turn(&proposal.turns, 0, 0)->location, true))
             continue;
         while (start > place_of(&listing, (*function)->body->last))
