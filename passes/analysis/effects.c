@@ -106,6 +106,14 @@ Effects effects_within(const IrValue *instruction) {
     return effects;
 }
 
+bool holds_convergent(const IrRegion *region) {
+    IR_FOR_EACH_INSTRUCTION(instruction, region) {
+        if (needs_invocations_together(instruction))
+            return true;
+    }
+    return false;
+}
+
 static bool accesses_own_variable(const IrValue *instruction) {
     return (instruction->op == IR_LOAD || instruction->op == IR_STORE) &&
            pointer_root(ir_operand(instruction, 0))->op == IR_VARIABLE;

@@ -88,6 +88,13 @@ static inline bool can_split_invocations(Effects effects) {
     return (effects & IR_CONVERGENT) == 0;
 }
 
+// The opposite of that, for an instruction. It is quicker than finding all effects.
+static inline bool needs_invocations_together(const IrValue *instruction) {
+    return ir_has_trait(instruction, IR_CONVERGENT) && !can_split_invocations(effects_of(instruction));
+}
+
+bool holds_convergent(const IrRegion *region);
+
 // Whether an equal instruction can stand for this one only if no branch or effect lies between them.
 bool depends_on_active_lanes(const IrValue *instruction, Effects effects);
 

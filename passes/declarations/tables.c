@@ -1,7 +1,19 @@
 // Finds the constant tables of a module.
 #include "passes/declarations/tables.h"
 
+// Most modules have none, and the constants tell so sooner than the code.
+static bool may_have_tables(const IrModule *module) {
+    FOR_EACH(constant, module->all_constants) {
+        if ((*constant)->op == IR_CONSTANT_COMPOSITE && (*constant)->type->kind == IR_TYPE_ARRAY &&
+            (*constant)->use_count > 0)
+            return true;
+    }
+    return false;
+}
+
 bool improve_each_table(Optimizer *optimizer, bool (*improve)(Optimizer *optimizer, IrValue *table)) {
+    if (!may_have_tables(optimizer->module))
+        return false;
     ValueTable is_listed = {.arena = optimizer->scratch};
     IrValueList tables = {0};
     FOR_EACH(function, optimizer->module->functions) {

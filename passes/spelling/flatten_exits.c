@@ -179,7 +179,6 @@ static void regroup(Flattener *flattener, IrValue *branch) {
 }
 
 static void flatten_region(Flattener *flattener, IrRegion *region) {
-
     do {
         IrValue *last = region->last->previous;
         if (is_open_if(last) && !yields(region))
@@ -234,7 +233,7 @@ static void share_returns(Flattener *flattener) {
 }
 
 bool flatten_exits_pass(Optimizer *optimizer, IrFunction *function) {
-    Flattener flattener = {optimizer, function, can_split_invocations(visible_effects(function)), false};
+    Flattener flattener = {optimizer, function, !holds_convergent(function->body), false};
     flatten_region(&flattener, function->body);
     share_returns(&flattener);
     return flattener.has_changed;

@@ -82,7 +82,7 @@ static uint32_t respell_in_region(Respeller *respeller, const IrRegion *region) 
     uint32_t obstacles = exit == IR_BREAK ? HOLDS_BREAK : leaves ? HOLDS_OTHER_EXIT : 0;
     IR_FOR_EACH(instruction, region) {
         if (!ir_has_trait(instruction, IR_HAS_REGIONS)) {
-            obstacles |= can_split_invocations(effects_of(instruction)) ? 0 : HOLDS_CONVERGENT;
+            obstacles |= needs_invocations_together(instruction) ? HOLDS_CONVERGENT : 0;
             continue;
         }
         uint32_t inner = 0;
@@ -96,9 +96,8 @@ static uint32_t respell_in_region(Respeller *respeller, const IrRegion *region) 
 }
 
 bool ifs_as_switches_pass(Optimizer *optimizer, IrFunction *function) {
-
     Respeller respeller = {optimizer, HOLDS_BREAK | HOLDS_CONVERGENT, false};
-    if (!can_split_invocations(visible_effects(function)))
+    if (holds_convergent(function->body))
         respeller.obstacles |= HOLDS_OTHER_EXIT;
     respell_in_region(&respeller, function->body);
     return respeller.has_changed;

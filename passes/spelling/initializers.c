@@ -15,6 +15,9 @@ static bool stores_constant(const IrValue *instruction) {
 // Before its first store a variable holds anything, so it may as well hold the value of its only one. A store that
 // comes first in the function's own region is as good.
 static bool initialize_variables(Optimizer *optimizer, IrFunction *function, bool has_outputs) {
+    bool has_variables = function->body->first->op == IR_VARIABLE;
+    if (!has_variables && !has_outputs)
+        return false;
     ValueTable is_touched = {.arena = optimizer->scratch};
     bool has_changed = false;
     IR_FOR_EACH_INSTRUCTION(instruction, function->body) {
@@ -33,7 +36,7 @@ static bool initialize_variables(Optimizer *optimizer, IrFunction *function, boo
             has_changed = true;
             continue;
         }
-        for (uint32_t index = 0; index < instruction->operand_count; index++) {
+        for (uint32_t index = 0; has_variables && index < instruction->operand_count; index++) {
             if (ir_operand(instruction, index)->op == IR_VARIABLE)
                 value_cell(&is_touched, ir_operand(instruction, index))->is_set = true;
         }
