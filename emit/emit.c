@@ -214,6 +214,7 @@ IrWords emit_module(IrModule *module, Text *size_report) {
                        .writes_names = options->keep_names || options->debug != DEBUG_NONE,
                        .notes_points = options->debug == DEBUG_LINES || module->debug != NULL,
                        .counts_words = size_report != NULL};
+    emitter.constants = map_with_room(emitter.arena);
     IrWords words = write_module(&emitter);
     if (size_report != NULL)
         write_size_report(&emitter, words.count, size_report);

@@ -15,8 +15,10 @@ typedef uint8_t Qualifiers;
 typedef struct EmittedValue {
     const IrType *form;
     Id id;
-    Id block;              // of a sampled image: where `id` was made
-    Qualifiers qualifiers; // of a parameter: those that its arguments bring
+    union {
+        Id block;              // of a sampled image: where `id` was made
+        Qualifiers qualifiers; // of a parameter: those that its arguments bring
+    };
 } EmittedValue;
 
 typedef struct EmittedType {
@@ -88,7 +90,10 @@ typedef struct Emitter {
     LIST(EmittedFunction *) functions; // those that are reached, callers first
     Map function_index;
     EmittedValue *values; // by id; constants have no entry, since emitting creates more of them
-    LIST(EmittedType) types;
+    struct {
+        EmittedType *items;
+        uint32_t count;
+    } types; // by id
     Map constants, strings, formulas;
     Map signed_parts;                // see source_signs.c
     IrValueList unsettled_constants; // integers that any sign will do for
@@ -160,8 +165,19 @@ void write_features(Emitter *emitter);
 
 // Only for a value type. What a pointer or an image is of stays as it is.
 const IrType *with_spirv_sign(Emitter *emitter, const IrType *type, bool is_signed);
+const IrType *find_form(Emitter *emitter, const IrValue *value);
+
+// Floats and bools, and vectors of them, have neither a sign nor a layout. Most values are such.
+static inline bool has_one_form(const IrType *type) {
+    IrTypeKind kind = (type->kind == IR_TYPE_VECTOR ? type->element : type)->kind;
+    return kind == IR_TYPE_FLOAT || kind == IR_TYPE_BOOL;
+}
+
 // The form of a constant is the preferred one: it can be written in any other as well.
-const IrType *form_of(Emitter *emitter, const IrValue *value);
+static inline const IrType *form_of(Emitter *emitter, const IrValue *value) {
+    return has_one_form(value->type) ? value->type : find_form(emitter, value);
+}
+
 bool holds_bools(const IrType *type);
 // What a load or an extract gives, before a bool or a vector that is kept as something else is converted.
 const IrType *stored_form(Emitter *emitter, const IrValue *instruction);
@@ -195,9 +211,29 @@ Section *begin_decoration(Emitter *emitter, Id target, SpvDecoration kind);
 
 // types.c
 
-EmittedType *emitted_type(Emitter *emitter, const IrType *type); // valid until a type is created
-const IrType *canonical_type(Emitter *emitter, const IrType *type);
-Id type_id(Emitter *emitter, const IrType *form);
+// These three do the work of the next three, the first time for each type.
+void make_room_for_types(Emitter *emitter);
+const IrType *find_canonical_type(Emitter *emitter, const IrType *type);
+Id write_type(Emitter *emitter, const IrType *type);
+
+// Valid until a type is created.
+static inline EmittedType *emitted_type(Emitter *emitter, const IrType *type) {
+    if (type->id >= emitter->types.count)
+        make_room_for_types(emitter);
+    return &emitter->types.items[type->id];
+}
+
+static inline const IrType *canonical_type(Emitter *emitter, const IrType *type) {
+    const IrType *canonical = emitted_type(emitter, type)->canonical;
+    return canonical != NULL ? canonical : find_canonical_type(emitter, type);
+}
+
+static inline Id type_id(Emitter *emitter, const IrType *form) {
+    const IrType *type = canonical_type(emitter, form);
+    Id id = emitted_type(emitter, type)->id;
+    return id != 0 ? id : write_type(emitter, type);
+}
+
 Id function_type_id(Emitter *emitter, const EmittedFunction *function);
 
 // constants.c

@@ -102,9 +102,9 @@ static const SignRule sign_rules[IR_OP_COUNT] = {
 enum { SIGN_UNSIGNED = 1, SIGN_SIGNED = 2 };
 
 typedef struct SignClass {
-    struct SignClass *parent; // NULL for the one that stands for the class
-    int32_t leaning;          // towards signed
-    uint8_t signs;            // that the class is fixed to; for a constant, those that it is written with
+    uint32_t parent : 30; // one more than a value's id; zero for the one that stands for the class
+    uint32_t signs : 2;   // that the class is fixed to; for a constant, those that it is written with
+    int32_t leaning;      // towards signed
 } SignClass;
 
 // An operand that must have the sign of another value, or else that of a form.
@@ -338,7 +338,7 @@ static const IrType *fixed_form(Emitter *emitter, const IrValue *value) {
     return is_integer(type) ? NULL : preferred_form(emitter, value);
 }
 
-const IrType *form_of(Emitter *emitter, const IrValue *value) {
+const IrType *find_form(Emitter *emitter, const IrValue *value) {
     if (ir_is_constant(value) || value->op == IR_STRING)
         return preferred_form(emitter, value);
     EmittedValue *emitted = &emitter->values[value->id];
@@ -388,7 +388,14 @@ static bool is_negative_index(const IrValue *instruction, uint32_t index) {
            operand->bits >> (operand->type->width - 1) != 0;
 }
 
+// There a bool may be kept as an integer, and a vector as an array.
+static bool can_put_in_memory_form(const IrValue *instruction) {
+    return ir_has_trait(instruction, IR_WRITES) || ir_is_aggregate(instruction->type);
+}
+
 const IrType *operand_form(Emitter *emitter, const IrValue *instruction, uint32_t index) {
+    if (has_one_form(ir_operand(instruction, index)->type) && !can_put_in_memory_form(instruction))
+        return NULL;
     if (is_negative_index(instruction, index))
         return ir_operand(instruction, index)->type;
     const IrValue *tied = tied_value(emitter, instruction, index);
@@ -507,17 +514,17 @@ static void note_instruction(Chooser *chooser, const IrValue *instruction) {
 
 static SignClass *class_of(Chooser *chooser, const IrValue *value) {
     SignClass *found = &chooser->classes[value->id];
-    for (; found->parent != NULL; found = found->parent) {
-        if (found->parent->parent != NULL)
-            found->parent = found->parent->parent;
+    for (; found->parent != 0; found = &chooser->classes[found->parent - 1]) {
+        if (chooser->classes[found->parent - 1].parent != 0)
+            found->parent = chooser->classes[found->parent - 1].parent;
     }
     return found;
 }
 
-static void join_classes(SignClass *left, SignClass *right) {
+static void join_classes(const Chooser *chooser, SignClass *left, SignClass *right) {
     if (left == right || (left->signs | right->signs) == (SIGN_SIGNED | SIGN_UNSIGNED))
         return;
-    left->parent = right;
+    left->parent = (uint32_t)(right - chooser->classes) + 1;
     right->signs |= left->signs;
 }
 
@@ -529,16 +536,16 @@ static void note_function(Chooser *chooser, EmittedFunction *function) {
     IR_FOR_EACH_INSTRUCTION(instruction, function->function->body) {
         note_instruction(chooser, instruction);
         // A call's type is its callee's, so nothing may part the two.
-        if (instruction->op == IR_CALL)
+        if (instruction->op == IR_CALL && is_integer(instruction->type))
             chooser->classes[instruction->id].parent =
-                &chooser->classes[emitted_function(chooser->emitter, instruction->callee)->result->id];
+                emitted_function(chooser->emitter, instruction->callee)->result->id + 1;
     }
 }
 
 static void apply_ties(Chooser *chooser) {
     FOR_EACH(tie, chooser->ties) {
         if (tie->other != NULL && !ir_is_constant(tie->operand))
-            join_classes(class_of(chooser, tie->operand), class_of(chooser, tie->other));
+            join_classes(chooser, class_of(chooser, tie->operand), class_of(chooser, tie->other));
     }
     FOR_EACH(tie, chooser->ties) {
         SignClass *operand = class_of(chooser, tie->operand);

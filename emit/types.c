@@ -3,10 +3,14 @@
 
 enum { IMAGE_DEPTH_UNKNOWN = 2, IMAGE_SAMPLED = 1, IMAGE_STORAGE = 2 };
 
-EmittedType *emitted_type(Emitter *emitter, const IrType *type) {
-    while (emitter->types.count <= type->id)
-        LIST_PUSH(emitter->arena, emitter->types, (EmittedType){0});
-    return &emitter->types.items[type->id];
+// Also for the forms that are yet to be made.
+void make_room_for_types(Emitter *emitter) {
+    uint32_t count = emitter->module->type_count + emitter->module->type_count / 2;
+    EmittedType *items = ARENA_ARRAY(emitter->arena, EmittedType, count);
+    if (emitter->types.count > 0)
+        memcpy(items, emitter->types.items, emitter->types.count * sizeof *items);
+    emitter->types.items = items;
+    emitter->types.count = count;
 }
 
 // Before SPIR-V 1.4 a storage buffer is a Uniform variable whose struct is a BufferBlock, which `storage` marks.
@@ -45,13 +49,16 @@ static const IrType *make_canonical(Emitter *emitter, const IrType *type) {
     return ir_intern_type(emitter->module, &description);
 }
 
-const IrType *canonical_type(Emitter *emitter, const IrType *type) {
-    const IrType *canonical = emitted_type(emitter, type)->canonical;
-    if (canonical == NULL) {
-        canonical = make_canonical(emitter, type);
-        emitted_type(emitter, type)->canonical = canonical;
-        emitted_type(emitter, canonical)->canonical = canonical;
-    }
+// A value type that is no more than numbers has nothing to drop.
+static bool is_surely_canonical(const IrType *type) {
+    IrTypeKind kind = ir_scalar_type(type)->kind;
+    return type->value == type && (kind == IR_TYPE_FLOAT || kind == IR_TYPE_INT || kind == IR_TYPE_BOOL);
+}
+
+const IrType *find_canonical_type(Emitter *emitter, const IrType *type) {
+    const IrType *canonical = is_surely_canonical(type) ? type : make_canonical(emitter, type);
+    emitted_type(emitter, type)->canonical = canonical;
+    emitted_type(emitter, canonical)->canonical = canonical;
     return canonical;
 }
 
@@ -164,13 +171,9 @@ static void write_plain_type(Emitter *emitter, const IrType *type, Id id, Id ele
         put_literal(section, type->is_signed);
 }
 
-Id type_id(Emitter *emitter, const IrType *form) {
-    const IrType *type = canonical_type(emitter, form);
-    Id id = emitted_type(emitter, type)->id;
-    if (id != 0)
-        return id;
+Id write_type(Emitter *emitter, const IrType *type) {
     Id element = type->element != NULL ? type_id(emitter, type->element) : 0;
-    id = emitted_type(emitter, type)->id = writer_new_id(&emitter->writer);
+    Id id = emitted_type(emitter, type)->id = writer_new_id(&emitter->writer);
     require_for_type(emitter, type);
     switch (type->kind) {
     case IR_TYPE_STRUCT: write_struct(emitter, type, id); break;

@@ -139,9 +139,11 @@ static bool has_precision(const IrValue *value) {
 // GLSL takes an operation's precision from its operands, so SPIRV-Cross declares a twin of each one whose precision
 // differs. It forgets the twin of a parameter, and puts that of a loop's phi out of scope; that of a copy is right.
 static bool needs_copy_for_precision(const IrValue *instruction, const IrValue *operand) {
+    if (((instruction->flags ^ operand->flags) & IR_RELAXED) == 0)
+        return false;
     bool is_misplaced = operand->op == IR_PARAMETER || (operand->op == IR_PHI && operand->join->owner->op == IR_LOOP);
-    return is_misplaced && ((instruction->flags ^ operand->flags) & IR_RELAXED) != 0 && has_precision(instruction) &&
-           has_precision(operand) && ir_has_trait(instruction, IR_LANEWISE | IR_EXTENDED | IR_ROUNDS);
+    return is_misplaced && has_precision(instruction) && has_precision(operand) &&
+           ir_has_trait(instruction, IR_LANEWISE | IR_EXTENDED | IR_ROUNDS);
 }
 
 Id operand_id(Emitter *emitter, const IrValue *instruction, uint32_t index) {

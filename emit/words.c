@@ -5,10 +5,26 @@
 
 #include "base/text.h"
 
+// Words that a small module has, which spare its sections their first growths.
+static const uint16_t first_capacities[SECTION_COUNT] = {
+    [SECTION_IMPORTS] = 16,       [SECTION_ENTRY_POINTS] = 32, [SECTION_DECORATIONS] = 128,
+    [SECTION_DECLARATIONS] = 256, [SECTION_FUNCTIONS] = 256,   [SECTION_BLOCKS] = 256,
+};
+
+static void make_room(Section *section, uint32_t capacity) {
+    Word *words = ARENA_ARRAY(section->arena, Word, capacity);
+    if (section->words.count > 0)
+        memcpy(words, section->words.items, section->words.count * sizeof *words);
+    section->words.items = words;
+    section->words.capacity = capacity;
+}
+
 void writer_start(Writer *writer, Arena *arena) {
     writer->arena = arena;
-    for (SectionId section = 0; section < SECTION_COUNT; section++)
+    for (SectionId section = 0; section < SECTION_COUNT; section++) {
         writer->sections[section].arena = arena;
+        make_room(&writer->sections[section], first_capacities[section]);
+    }
     writer_new_id(writer); // zero is no id
 }
 
@@ -27,29 +43,6 @@ void writer_alias(Writer *writer, Id alias, Id target) {
     writer->aliases.items[alias] = writer_resolve(writer, target);
 }
 
-Section *writer_begin(Writer *writer, SectionId section_id, SpvOp opcode) {
-    Section *section = &writer->sections[section_id];
-    section->last_instruction = section->words.count;
-    put_literal(section, opcode);
-    return section;
-}
-
-void put_word(Section *section, Word word) {
-    LIST_PUSH(section->arena, section->words, word);
-    section->words.items[section->last_instruction].value += 1 << SpvWordCountShift;
-    section->has_overlong_instruction |= section->words.count - section->last_instruction > UINT16_MAX;
-}
-
-void put_literals(Section *section, const uint32_t *literals, uint32_t count) {
-    for (uint32_t index = 0; index < count; index++)
-        put_literal(section, literals[index]);
-}
-
-void put_ids(Section *section, const Id *ids, uint32_t count) {
-    for (uint32_t index = 0; index < count; index++)
-        put_id(section, ids[index]);
-}
-
 void put_text(Section *section, const char *text, size_t length) {
     for (size_t start = 0; start <= length; start += 4) {
         uint32_t word = 0;
@@ -65,31 +58,49 @@ void put_string(Section *section, const char *text) {
 }
 
 void put_instructions(Section *section, const Section *source, uint32_t start, uint32_t end) {
-    for (uint32_t at = start; at < end; at++)
-        LIST_PUSH(section->arena, section->words, source->words.items[at]);
+    uint32_t count = end - start;
+    if (count == 0)
+        return;
+    if (section->words.capacity - section->words.count < count)
+        make_room(section, 2 * section->words.count + count);
+    memcpy(section->words.items + section->words.count, source->words.items + start, count * sizeof(Word));
+    section->words.count += count;
+}
+
+// The final number of each id. Here and below, masks stand for branches on roles, which no processor could predict.
+static Id *number_ids(const Writer *writer, uint32_t *bound) {
+    Id *numbers = ARENA_ARRAY(writer->arena, Id, writer->aliases.count);
+    uint32_t next = 1;
+    for (SectionId section = 0; section < SECTION_COUNT; section++) {
+        FOR_EACH(word, writer->sections[section].words) {
+            uint32_t is_result = word->role == WORD_RESULT;
+            numbers[word->value & (0 - is_result)] = next;
+            next += is_result;
+        }
+    }
+    numbers[0] = 0;
+    for (Id id = 1; id < writer->aliases.count; id++)
+        numbers[id] = numbers[writer_resolve(writer, id)];
+    *bound = next;
+    return numbers;
 }
 
 IrWords writer_finish(Writer *writer, Arena *arena, uint32_t version) {
-    Id *numbers = ARENA_ARRAY(writer->arena, Id, writer->aliases.count);
-    uint32_t bound = 1, size = HEADER_WORDS;
+    uint32_t size = HEADER_WORDS;
     for (SectionId section = 0; section < SECTION_COUNT; section++) {
         if (writer->sections[section].has_overlong_instruction)
             return (IrWords){0};
         size += writer->sections[section].words.count;
-        FOR_EACH(word, writer->sections[section].words) {
-            if (word->role == WORD_RESULT)
-                numbers[word->value] = bound++;
-        }
     }
-    IrWords module = {.items = ARENA_ARRAY(arena, uint32_t, size), .count = HEADER_WORDS, .capacity = size};
-    module.items[0] = SpvMagicNumber;
-    module.items[1] = version;
-    module.items[HEADER_BOUND] = bound;
+    uint32_t *words = ARENA_ARRAY(arena, uint32_t, size), *next = words + HEADER_WORDS;
+    words[0] = SpvMagicNumber;
+    words[1] = version;
+    const Id *numbers = number_ids(writer, &words[HEADER_BOUND]);
     for (SectionId section = 0; section < SECTION_COUNT; section++) {
         FOR_EACH(word, writer->sections[section].words) {
-            bool is_literal = word->role == WORD_LITERAL;
-            module.items[module.count++] = is_literal ? word->value : numbers[writer_resolve(writer, word->value)];
+            uint32_t id_mask = 0 - (uint32_t)(word->role != WORD_LITERAL);
+            *next++ = numbers[word->value & id_mask] | (word->value & ~id_mask);
         }
     }
-    return module;
+    return (IrWords){words, size, size};
 }

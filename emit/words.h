@@ -49,8 +49,7 @@ void writer_start(Writer *writer, Arena *arena);
 Id writer_new_id(Writer *writer);
 void writer_alias(Writer *writer, Id alias, Id target);
 Id writer_resolve(const Writer *writer, Id id);
-// Starts an instruction, whose operands the `put` functions then add to the section.
-Section *writer_begin(Writer *writer, SectionId section, SpvOp opcode);
+
 static inline uint32_t writer_size(const Writer *writer, SectionId section) {
     return writer->sections[section].words.count;
 }
@@ -58,12 +57,15 @@ static inline uint32_t writer_size(const Writer *writer, SectionId section) {
 // Empty if an instruction has more words than SPIR-V can count.
 IrWords writer_finish(Writer *writer, Arena *arena, uint32_t version);
 
-void put_word(Section *section, Word word);
-void put_literals(Section *section, const uint32_t *literals, uint32_t count);
-void put_ids(Section *section, const Id *ids, uint32_t count);
 void put_text(Section *section, const char *text, size_t length);
 // Whole instructions from another section.
 void put_instructions(Section *section, const Section *source, uint32_t start, uint32_t end);
+
+static inline void put_word(Section *section, Word word) {
+    LIST_PUSH(section->arena, section->words, word);
+    section->words.items[section->last_instruction].value += 1 << SpvWordCountShift;
+    section->has_overlong_instruction |= section->words.count - section->last_instruction > UINT16_MAX;
+}
 
 static inline void put_literal(Section *section, uint32_t literal) {
     put_word(section, (Word){literal, WORD_LITERAL});
@@ -77,4 +79,22 @@ static inline void put_result(Section *section, Id id) {
     put_word(section, (Word){id, WORD_RESULT});
 }
 
+static inline void put_literals(Section *section, const uint32_t *literals, uint32_t count) {
+    for (uint32_t index = 0; index < count; index++)
+        put_literal(section, literals[index]);
+}
+
+static inline void put_ids(Section *section, const Id *ids, uint32_t count) {
+    for (uint32_t index = 0; index < count; index++)
+        put_id(section, ids[index]);
+}
+
 void put_string(Section *section, const char *text);
+
+// Starts an instruction, whose operands the `put` functions then add to the section.
+static inline Section *writer_begin(Writer *writer, SectionId section_id, SpvOp opcode) {
+    Section *section = &writer->sections[section_id];
+    section->last_instruction = section->words.count;
+    LIST_PUSH(section->arena, section->words, (Word){1 << SpvWordCountShift | opcode, WORD_LITERAL});
+    return section;
+}
