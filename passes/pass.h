@@ -12,13 +12,11 @@ typedef struct Tuning {
     bool initializes_outputs; // in place of storing a constant
 } Tuning;
 
-enum { MOST_RULE_TIERS = 4 };
-
 // What passes leave for later ones.
 typedef struct OptimizerMemory {
-    const struct RuleIndex *rule_indexes[MOST_RULE_TIERS]; // each built when first needed
-    uint32_t workgroup_size[3];                            // zeros unless `bound-ids` has found it
-    uint32_t compacted_count; // the module's `value_count` when `clean-up` last moved its code together
+    struct RuleIndex *rules;    // built when first needed
+    uint32_t workgroup_size[3]; // zeros unless `bound-ids` has found it
+    uint32_t compacted_count;   // the module's `value_count` when `clean-up` last moved its code together
 } OptimizerMemory;
 
 typedef struct Optimizer {

@@ -58,8 +58,8 @@ static const uint8_t work_of_lane[IR_OP_COUNT] = {
     [IR_INSERT_DYNAMIC] = 2,
 };
 
-uint32_t registers_for(const IrType *type) {
-    uint64_t count = ir_is_scalar(type) ? 1 + (type->width > 32) : 0;
+uint32_t registers_for_aggregate(const IrType *type) {
+    uint64_t count = 0;
     if (type->kind == IR_TYPE_STRUCT) {
         for (uint32_t i = 0; i < type->count && count < MOST_REGISTERS_OF_VALUE; i++)
             count += registers_for(type->members[i].type);

@@ -9,8 +9,13 @@
 uint32_t work_of_instruction(const IrValue *instruction);
 // How many words one operation is worth at that place: more where it may run often, as in a loop or in a function.
 uint32_t words_per_operation_at(const Optimizer *optimizer, const IrFunction *function, const IrValue *instruction);
+uint32_t registers_for_aggregate(const IrType *type);
+
 // How many registers of 32 bits hold a value of the type.
-uint32_t registers_for(const IrType *type);
+static inline uint32_t registers_for(const IrType *type) {
+    const IrType *lane = type->kind == IR_TYPE_VECTOR ? type->element : type;
+    return ir_is_scalar(lane) ? ir_lane_count(type) * (1 + (lane->width > 32)) : registers_for_aggregate(type);
+}
 
 // Of a function with all that it calls, as a driver inlines that.
 typedef struct Workload {

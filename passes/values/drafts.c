@@ -4,13 +4,13 @@
 
 enum { INLINE_OPERANDS = 4, MOST_USES_SEARCHED = 32, MOST_DRAFTS_SEARCHED = 64 };
 
-struct Draft {
-    IrValue value; // `next` is the instruction that it has become, and `bits` its price once that is known
+typedef struct DraftStorage {
+    Draft draft;
     IrUse operands[INLINE_OPERANDS];
     uint32_t literals[INLINE_OPERANDS];
-};
+} DraftStorage;
 
-static bool can_stand_for(const IrValue *existing, const IrValue *wanted) {
+static inline bool can_stand_for(const IrValue *existing, const IrValue *wanted) {
     uint16_t surplus = existing->flags & ~wanted->flags & IR_EXACTNESS;
     return existing->op == wanted->op && (existing->flags & ~surplus) == wanted->flags &&
            is_same_operation(existing, wanted);
@@ -22,16 +22,14 @@ static IrValue *find_equal_instruction(const Rewriter *rewriter, const IrValue *
     if (instruction->operand_count == 0 || !is_disposable(instruction) || !can_sink(ir_opcodes[instruction->op].traits))
         return NULL;
     const IrValue *rarest = ir_operand(instruction, 0);
-    for (uint32_t i = 0; i < instruction->operand_count; i++) {
-        if (is_draft(ir_operand(instruction, i)))
-            return NULL;
+    for (uint32_t i = 1; i < instruction->operand_count; i++) {
         if (ir_operand(instruction, i)->use_count < rarest->use_count)
             rarest = ir_operand(instruction, i);
     }
     uint32_t searched = 0;
     for (const IrUse *use = rarest->uses; use != NULL && searched < MOST_USES_SEARCHED; use = use->next, searched++) {
         IrValue *user = use->user;
-        if (user != instruction && can_stand_for(user, instruction) && user->walk == rewriter->sweep &&
+        if (user->walk == rewriter->sweep && can_stand_for(user, instruction) &&
             ir_region_contains(user->region, rewriter->root->region))
             return user;
     }
@@ -52,26 +50,32 @@ static IrValue *find_equal_draft(const Rewriter *rewriter, const IrValue *wanted
     uint32_t first = rewriter->draft_count > MOST_DRAFTS_SEARCHED ? rewriter->draft_count - MOST_DRAFTS_SEARCHED : 0;
     for (uint32_t i = first; i < rewriter->draft_count; i++) {
         KeptDraft kept = rewriter->drafts.items[i];
-        if (kept.fingerprint == fingerprint && can_stand_for(&kept.draft->value, wanted))
-            return &kept.draft->value;
+        if (kept.fingerprint == fingerprint && can_stand_for(&kept.storage->draft.value, wanted))
+            return &kept.storage->draft.value;
     }
     return NULL;
 }
 
-static IrValue *keep_draft(Rewriter *rewriter, const IrValue *sketch, uint32_t fingerprint) {
+// Where the next draft is put together. It is used again unless that draft is kept.
+static DraftStorage *spare_storage(Rewriter *rewriter) {
     if (rewriter->draft_count == rewriter->drafts.count)
-        LIST_PUSH(rewriter->scratch, rewriter->drafts, (KeptDraft){.draft = ARENA_NEW(rewriter->scratch, Draft)});
+        LIST_PUSH(rewriter->scratch, rewriter->drafts, (KeptDraft){ARENA_NEW(rewriter->scratch, DraftStorage), 0});
+    return rewriter->drafts.items[rewriter->draft_count].storage;
+}
+
+static IrValue *keep_draft(Rewriter *rewriter, uint32_t fingerprint) {
     KeptDraft *kept = &rewriter->drafts.items[rewriter->draft_count++];
     kept->fingerprint = fingerprint;
-    Draft *draft = kept->draft;
-    draft->value = *sketch;
-    if (sketch->operand_count <= INLINE_OPERANDS)
-        draft->value.operands = memcpy(draft->operands, sketch->operands, sketch->operand_count * sizeof(IrUse));
-    size_t literal_bytes = sketch->literal_count * sizeof(uint32_t);
-    if (sketch->literal_count > INLINE_OPERANDS)
-        draft->value.literals = arena_copy(rewriter->scratch, sketch->literals, literal_bytes);
-    else if (sketch->literal_count > 0)
-        draft->value.literals = memcpy(draft->literals, sketch->literals, literal_bytes);
+    Draft *draft = &kept->storage->draft;
+    draft->value.next = NULL;
+    draft->account = (Account){0};
+    draft->price = 0;
+    uint32_t count = draft->value.literal_count;
+    uint32_t *literals =
+        count <= INLINE_OPERANDS ? kept->storage->literals : ARENA_ARRAY(rewriter->scratch, uint32_t, count);
+    for (uint32_t i = 0; i < count; i++)
+        literals[i] = draft->value.literals[i];
+    draft->value.literals = literals;
     return &draft->value;
 }
 
@@ -82,34 +86,39 @@ static uint16_t flags_for(const Rewriter *rewriter, IrOp op, const IrType *type)
 
 IrValue *draft_with_literals(Rewriter *rewriter, IrOp op, const IrType *type, IrValue *const *operands, uint32_t count,
                              const uint32_t *literals, uint32_t literal_count) {
-    IrUse few[INLINE_OPERANDS];
-    IrUse *uses = count <= INLINE_OPERANDS ? few : ARENA_ARRAY(rewriter->scratch, IrUse, count);
+    uint32_t constant_count = 0;
+    bool has_draft = false;
     for (uint32_t i = 0; i < count; i++) {
         if (operands[i] == NULL)
             return NULL;
-        uses[i] = (IrUse){.value = operands[i]};
+        constant_count += ir_is_constant(operands[i]);
+        has_draft |= is_draft(operands[i]);
     }
+    DraftStorage *storage = spare_storage(rewriter);
+    IrValue *sketch = &storage->draft.value;
+    sketch->op = op;
+    sketch->flags = flags_for(rewriter, op, type);
+    sketch->type = type;
+    sketch->operands = count <= INLINE_OPERANDS ? storage->operands : ARENA_ARRAY(rewriter->scratch, IrUse, count);
+    sketch->operand_count = count;
+    sketch->literals = literals;
+    sketch->literal_count = literal_count;
+    for (uint32_t i = 0; i < count; i++)
+        sketch->operands[i].value = operands[i];
     if ((ir_opcodes[op].traits & IR_COMMUTES) != 0 && count >= 2 && ir_is_constant(operands[0])) {
-        uses[0].value = operands[1];
-        uses[1].value = operands[0];
+        sketch->operands[0].value = operands[1];
+        sketch->operands[1].value = operands[0];
     }
-    IrValue sketch = {.op = op,
-                      .flags = flags_for(rewriter, op, type),
-                      .type = type,
-                      .operands = uses,
-                      .operand_count = count,
-                      .literals = literals,
-                      .literal_count = literal_count};
-    IrValue *known = fold_instruction(rewriter->module, &sketch);
+    IrValue *known = constant_count == count ? fold_instruction(rewriter->module, sketch) : NULL;
     if (known == NULL && count == 2)
-        known = apply_identity(rewriter, &sketch);
-    if (known == NULL)
-        known = find_equal_instruction(rewriter, &sketch);
+        known = apply_identity(rewriter, sketch);
+    if (known == NULL && !has_draft)
+        known = find_equal_instruction(rewriter, sketch);
     if (known != NULL)
         return known;
-    uint32_t fingerprint = fingerprint_of(&sketch);
-    known = find_equal_draft(rewriter, &sketch, fingerprint);
-    return known != NULL ? known : keep_draft(rewriter, &sketch, fingerprint);
+    uint32_t fingerprint = fingerprint_of(sketch);
+    known = find_equal_draft(rewriter, sketch, fingerprint);
+    return known != NULL ? known : keep_draft(rewriter, fingerprint);
 }
 
 IrValue *draft_unary(Rewriter *rewriter, IrOp op, IrValue *operand) {

@@ -16,23 +16,32 @@ static inline uint32_t work_in(Price price) {
     return (uint32_t)(price >> 32);
 }
 
-typedef struct LedgerEntry {
-    uint32_t *counter;
-    uint32_t change;
-} LedgerEntry;
+// What the ledger knows of one thing that has a price. Trials and pricings are numbered, so that none need be undone.
+typedef struct Account {
+    uint32_t uses;     // by the census, of all but instructions
+    uint32_t pricing;  // the last one that has paid for it
+    uint32_t trial;    // the one for which the rest holds
+    uint32_t released; // uses that are supposed gone
+    Price own;         // of a value, without its operands and its type; zero until it is needed
+} Account;
 
-// Start one with `{.arena = scratch}`. Until it has a census, types and the import are taken as paid for.
+// Start one with `{.accounts = {.arena = scratch}}`. Until it has a census, types and the import are taken as paid for.
 typedef struct Ledger {
-    Arena *arena;
-    ValueTable counts; // of an instruction, the change to its use count; of a constant, after a census, its uses
-    uint32_t *type_uses;
+    ValueTable accounts;
+    Account *types; // by id; NULL without a census
     uint32_t type_capacity;
-    uint32_t extended_uses;
-    bool is_pricing, counts_only_moves;
-    LIST(LedgerEntry) trial; // the changes that are to be undone
+    Account import;
+    uint32_t trial, pricing;
+    bool prices_only_moves;
 } Ledger;
 
-// A draft is an instruction that a rule proposes. It stands in no region, and in no list of uses.
+// An instruction that a rule proposes. It stands in no region, and in no list of uses.
+typedef struct Draft {
+    IrValue value; // `next` is the instruction that it has become
+    Account account;
+    Price price; // zero until it is known
+} Draft;
+
 static inline bool is_draft(const IrValue *value) {
     return ir_is_among(value->op, IR_INSTRUCTIONS) && value->region == NULL;
 }
@@ -44,9 +53,9 @@ static inline bool moves_lanes(const IrValue *value) {
 void ledger_take_census(Ledger *ledger, const IrModule *module);
 // Keeps the census right when an instruction comes (1) or goes (-1), and when a constant gains uses.
 void ledger_record_instruction(Ledger *ledger, const IrValue *instruction, int change);
-void ledger_record_uses(Ledger *ledger, IrValue *value, uint32_t count);
+void ledger_record_uses(Ledger *ledger, const IrValue *value, uint32_t count);
 
-// Supposes that the instruction is gone, and returns what this frees.
+// Supposes that the instruction is gone, and returns what this frees. The trial lasts until the code is changed.
 Price ledger_begin_trial(Ledger *ledger, const IrValue *instruction);
 // What it takes to have the value, in the trial's state.
 Price ledger_price(Ledger *ledger, IrValue *value);
@@ -55,4 +64,3 @@ Price ledger_price(Ledger *ledger, IrValue *value);
 Price ledger_price_of_moves(Ledger *ledger, IrValue *value);
 // Whether nothing but the trial's instruction needs this one.
 bool ledger_is_freed(const Ledger *ledger, const IrValue *instruction);
-void ledger_end_trial(Ledger *ledger);

@@ -2,15 +2,32 @@
 // rule has just built. Further sweeps look only at the instructions whose operands have lost other users since.
 #include "passes/values/rewriter.h"
 
+#include "passes/analysis/likeness.h"
 #include "passes/values/rule_index.h"
 
 // Every rewrite shrinks the code or leads to a canonical form, so the walk ends. The fuel bounds it if rules disagree.
 enum { REWRITES_PER_VALUE = 4, MOST_SWEEPS = 4, REVISITED_DEPTH = 4 };
 
+typedef uint8_t Tiers; // a bit for each
+
+typedef struct Agenda {
+    Tiers all;
+    Tiers unmet; // by an instruction that has not changed since the rules last ran
+} Agenda;
+
+enum { FOLDS = 1 << TIER_FOLD, SIMPLIFIES = FOLDS | 1 << TIER_SIMPLIFY, COMBINES = SIMPLIFIES | 1 << TIER_COMBINE };
+
+static const Agenda agendas[TIER_COUNT] = {
+    [TIER_FOLD] = {FOLDS, FOLDS},
+    [TIER_SIMPLIFY] = {SIMPLIFIES, 0},
+    [TIER_COMBINE] = {COMBINES, COMBINES},
+    [TIER_FUSE] = {SIMPLIFIES | 1 << TIER_FUSE, 1 << TIER_FUSE},
+};
+
 typedef struct Walk {
     Rewriter rewriter;
-    const RuleIndex *rules;
-    const RuleIndex *new_rules; // those that an unchanged instruction has not met; NULL if there are none
+    RuleIndex *rules;
+    Agenda agenda;
     bool is_forced;
     uint32_t rewrite_count;
     IrValueList unused;
@@ -59,11 +76,19 @@ IrValue *cheaper(Rewriter *rewriter, IrValue *first, IrValue *second) {
                                                                                                         : first;
 }
 
+// Rules that encode their root anew mostly find it as it is.
+static bool repeats_root(const Rewriter *rewriter, const IrValue *proposal) {
+    return is_draft(proposal) && proposal->flags == rewriter->root->flags &&
+           is_same_operation(proposal, rewriter->root);
+}
+
 // A higher rank is better, and zero is not worth having.
 static uint32_t rank_proposal(Rewriter *rewriter, IrValue *proposal) {
     uint8_t properties = rewriter->rule->properties;
     if ((properties & RULE_ALWAYS) != 0)
         return UINT32_MAX;
+    if ((properties & RULE_ON_TIE) == 0 && repeats_root(rewriter, proposal))
+        return 0;
     Price price = ledger_price(ledger_on_trial(rewriter), proposal) + ((Price)rewriter->hidden_work << 32);
     int64_t gain = weigh(rewriter, rewriter->freed) - weigh(rewriter, price);
     // Every rewrite shrinks the code or leads to a canonical form, whatever work it saves, so that none undoes another.
@@ -81,10 +106,11 @@ void offer(Rewriter *rewriter, IrValue *proposal) {
     }
 }
 
-static Walk *create_walk_with_rules(Optimizer *optimizer, RuleTier tier, const RuleIndex *rules) {
+static Walk *create_walk_with_rules(Optimizer *optimizer, RuleTier tier, RuleIndex *rules) {
     Arena *scratch = optimizer->scratch;
     Walk *walk = ARENA_NEW(scratch, Walk);
-    walk->rules = walk->new_rules = rules;
+    walk->rules = rules;
+    walk->agenda = agendas[tier];
     walk->to_revisit.arena = scratch;
     walk->rewriter = (Rewriter){.module = optimizer->module,
                                 .scratch = scratch,
@@ -92,23 +118,19 @@ static Walk *create_walk_with_rules(Optimizer *optimizer, RuleTier tier, const R
                                 .optimizer = optimizer,
                                 .workgroup_size = optimizer->memory->workgroup_size,
                                 .keeps_float_arithmetic = float_control_of(optimizer->module) == FLOATS_ALTERED,
-                                .ledger = {.arena = scratch, .counts = {.arena = scratch}}};
+                                .ledger = {.accounts = {.arena = scratch}}};
     if (tier >= TIER_COMBINE)
         ledger_take_census(&walk->rewriter.ledger, optimizer->module);
     return walk;
 }
 
 static Walk *create_walk(Optimizer *optimizer, RuleTier tier) {
-    const RuleIndex **rules = &optimizer->memory->rule_indexes[tier];
-    if (*rules == NULL)
-        *rules = index_rules(optimizer->module->arena, optimizer->options, TIER_FOLD, tier);
-    Walk *walk = create_walk_with_rules(optimizer, tier, *rules);
-    if (tier == TIER_SIMPLIFY || tier == TIER_FUSE)
-        walk->new_rules = tier == TIER_FUSE ? index_rules(optimizer->scratch, optimizer->options, tier, tier) : NULL;
-    return walk;
+    if (optimizer->memory->rules == NULL)
+        optimizer->memory->rules = index_rules(optimizer->module->arena, optimizer->options);
+    return create_walk_with_rules(optimizer, tier, optimizer->memory->rules);
 }
 
-static void try_rule(Rewriter *rewriter, const Rule *rule, const Root *root) {
+static inline void try_rule(Rewriter *rewriter, const Rule *rule, const Root *root) {
     rewriter->rule = rule;
     rewriter->flags = root->value->flags;
     rewriter->hidden_work = 0;
@@ -124,7 +146,7 @@ static void try_rule(Rewriter *rewriter, const Rule *rule, const Root *root) {
 }
 
 // NULL if the instruction is best as it is.
-static IrValue *choose_replacement(Walk *walk, const RuleIndex *rules, IrValue *instruction) {
+static IrValue *choose_replacement(Walk *walk, Tiers tiers, IrValue *instruction) {
     Rewriter *rewriter = &walk->rewriter;
     rewriter->root = instruction;
     rewriter->draft_count = rewriter->best_rank = 0;
@@ -138,16 +160,11 @@ static IrValue *choose_replacement(Walk *walk, const RuleIndex *rules, IrValue *
                  .left = ir_operand(instruction, 0),
                  .right = count > 1 ? ir_operand(instruction, 1) : NULL,
                  .third = count > 2 ? ir_operand(instruction, 2) : NULL};
-    for (const RuleLink *link = rules->by_traits; link != NULL && rewriter->best_rank != UINT32_MAX;
+    for (const RuleLink *link = rules_for(walk->rules, root.op); link != NULL && rewriter->best_rank != UINT32_MAX;
          link = link->next) {
-        if (ir_has_trait(instruction, link->rule->root_traits))
+        if ((tiers >> link->rule->tier & 1) != 0)
             try_rule(rewriter, link->rule, &root);
     }
-    for (const RuleLink *link = rules->by_root[root.op]; link != NULL && rewriter->best_rank != UINT32_MAX;
-         link = link->next)
-        try_rule(rewriter, link->rule, &root);
-    if (rewriter->is_on_trial)
-        ledger_end_trial(&rewriter->ledger);
     rewriter->is_on_trial = false;
     return rewriter->best;
 }
@@ -217,30 +234,29 @@ static uint8_t distance_to_change(const Walk *walk, const IrValue *instruction) 
 }
 
 // All rules if the instruction is new, or something near it has changed since it was looked at.
-static const RuleIndex *take_due_rules(Walk *walk, const IrValue *instruction, uint8_t distance) {
+static Tiers take_due_rules(Walk *walk, const IrValue *instruction, uint8_t distance) {
     if (value_lookup(&walk->to_revisit, instruction).is_set) {
         value_cell(&walk->to_revisit, instruction)->is_set = false;
-        return walk->rules;
+        return walk->agenda.all;
     }
     if (instruction->walk >= walk->first_sweep)
-        return NULL;
-    return distance < REVISITED_DEPTH ? walk->rules : walk->new_rules;
+        return 0;
+    return distance < REVISITED_DEPTH ? walk->agenda.all : walk->agenda.unmet;
 }
 
 static void sweep(Walk *walk, const IrRegion *body) {
     uint64_t fuel = (uint64_t)REWRITES_PER_VALUE * walk->rewriter.module->value_count;
     for (IrValue *instruction = body->first; instruction != NULL && fuel > 0;) {
-        uint8_t distance = walk->new_rules != walk->rules ? distance_to_change(walk, instruction) : 0;
-        const RuleIndex *rules = take_due_rules(walk, instruction, distance);
-        IrValue *replacement =
-            rules != NULL && is_root(instruction) ? choose_replacement(walk, rules, instruction) : NULL;
+        uint8_t distance = walk->agenda.unmet != walk->agenda.all ? distance_to_change(walk, instruction) : 0;
+        Tiers tiers = take_due_rules(walk, instruction, distance);
+        IrValue *replacement = tiers != 0 && is_root(instruction) ? choose_replacement(walk, tiers, instruction) : NULL;
         if (replacement != NULL) {
             instruction = replace_root(walk, replacement);
             fuel--;
         } else {
             instruction->walk = walk->rewriter.sweep;
             instruction->note = distance;
-            instruction->is_unchanged |= rules != NULL && walk->rewriter.tier != TIER_FOLD;
+            instruction->is_unchanged |= tiers != 0 && walk->rewriter.tier != TIER_FOLD;
             instruction = ir_next_instruction(instruction, body);
         }
     }
@@ -265,7 +281,7 @@ bool rewrite_function(Optimizer *optimizer, IrFunction *function, RuleTier tier)
 
 bool rewrite_module(Optimizer *optimizer, RuleTier tier, bool is_import_paid) {
     Walk *walk = create_walk(optimizer, tier);
-    walk->rewriter.ledger.extended_uses += is_import_paid && walk->rewriter.ledger.extended_uses == 0;
+    walk->rewriter.ledger.import.uses += is_import_paid && walk->rewriter.ledger.import.uses == 0;
     FOR_EACH(function, optimizer->module->functions) {
         if (walk_function(walk, *function))
             note_change(*function);
@@ -278,6 +294,7 @@ uint32_t force_rule(Optimizer *optimizer, IrFunction *function, const Rule *rule
     forced.properties |= RULE_ALWAYS;
     Walk *walk = create_walk_with_rules(optimizer, rule->tier, index_one_rule(optimizer->scratch, &forced));
     walk->is_forced = true;
+    walk->agenda.unmet = walk->agenda.all;
     walk_function(walk, function);
     return walk->rewrite_count;
 }

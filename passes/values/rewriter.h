@@ -54,8 +54,6 @@ typedef struct Rule {
 #define RULE_FOR_TRAITS(function, tier, properties, traits) \
     { #function, function, tier, properties, {0 }, traits }
 
-static_assert((int)TIER_COUNT == MOST_RULE_TIERS, "OptimizerMemory has an index for each tier");
-
 bool rewrite_function(Optimizer *optimizer, IrFunction *function, RuleTier tier);
 // With the prices of types and of the import of GLSL.std.450, which only the whole module can tell.
 bool rewrite_module(Optimizer *optimizer, RuleTier tier, bool is_import_paid);
@@ -64,10 +62,8 @@ uint32_t force_rule(Optimizer *optimizer, IrFunction *function, const Rule *rule
 
 // For rules
 
-typedef struct Draft Draft;
-
 typedef struct KeptDraft {
-    Draft *draft;
+    struct DraftStorage *storage;
     uint32_t fingerprint;
 } KeptDraft;
 

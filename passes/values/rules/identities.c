@@ -1,4 +1,6 @@
 // Identities that a table can state: neutral and absorbing operands, and operations that undo or repeat each other.
+#include <math.h>
+
 #include "passes/values/rules/common.h"
 
 typedef enum Outcome {
@@ -65,14 +67,14 @@ static const Identity identities[IR_OP_COUNT] = {
 };
 
 static uint8_t find_outcome(const Identity *identity, const IrValue *left, const IrValue *right) {
-    uint64_t bits = 0;
+    double number = 0;
     if (left == right)
         return identity->with_itself;
-    if (!uniform_bits(right, &bits))
-        return ir_is_constant(left) && is_number(left, 0) ? identity->from_zero : UNCHANGED;
-    if (is_number(right, 0))
-        return identity->with_zero | (bits != 0 ? INEXACT : 0);
-    return is_number(right, 1) ? identity->with_one : is_number(right, -1) ? identity->with_minus_one : UNCHANGED;
+    if (!uniform_number(right, &number))
+        return identity->from_zero != UNCHANGED && is_number(left, 0) ? identity->from_zero : UNCHANGED;
+    if (number == 0)
+        return identity->with_zero | (signbit(number) ? INEXACT : 0);
+    return number == 1 ? identity->with_one : number == -1 ? identity->with_minus_one : UNCHANGED;
 }
 
 static IrOp negation_for(const IrValue *instruction) {
