@@ -77,7 +77,10 @@ struct IrValue {
     IrRegion *region; // that holds this instruction; NULL for other values and once removed
     IrValue *next, *previous;
     IrUse *uses;
-    const uint32_t *literals;
+    union {
+        const uint32_t *literals;
+        uint32_t last_index; // IR_PHI: in its join; a hint that ir_phi_index checks
+    };
     uint32_t literal_count;
     SourceLocation location;
     union {

@@ -103,10 +103,13 @@ uint32_t ir_add_phis(IrModule *module, IrJoin *join, IrEdges edges, const IrType
 
 uint32_t ir_phi_index(const IrValue *phi) {
     assert(phi->op == IR_PHI);
-    uint32_t index = 0;
-    while (phi->join->phis.items[index] != phi)
-        index++;
-    return index;
+    IrValueList phis = phi->join->phis;
+    if (phi->last_index >= phis.count || phis.items[phi->last_index] != phi) {
+        for (uint32_t index = 0; index < phis.count; index++)
+            phis.items[index]->last_index = index;
+    }
+    assert(phis.items[phi->last_index] == phi);
+    return phi->last_index;
 }
 
 static void filter_phis(IrJoin *join, const bool *is_dropped) {

@@ -1,99 +1,111 @@
 // Dead-code elimination. Liveness spreads from effects back through operands, phis and enclosing control flow, so
 // cycles of phis, loops without a result and variables that are only written all go. Vectors live by lanes, so that a
 // shader which only needs an alpha does not compute the colour.
+//
+// One walk backwards meets most values after all their users. Only a value that gains lanes once the walk has passed
+// it, as by way of a loop or a variable, waits in a list.
 #include "passes/analysis/effects.h"
 #include "passes/edit/control.h"
 #include "ssa/debug.h"
-
-// A live phi's way to its sources. A control instruction's joins get these when it becomes live.
-typedef struct PhiSources {
-    const IrEdges *edges;
-    uint32_t index;
-} PhiSources;
 
 typedef struct Liveness {
     IrModule *module;
     const IrFunction *function;
     Arena *scratch;
-    uint32_t walk; // of the live values, whose notes hold their live lanes
-    ValueTable phi_sources;
+    uint32_t walk; // of the values whose notes hold their live lanes, and IS_PASSED
+    Map edges;     // by join
     IrValueList pending;
-    IrValueList reads;   // in control flow, where a loop may be waiting for them
-    uint32_t dead_count; // of the phis and the instructions other than exits, once marking is over
+    IrValueList reads;   // in control flow, where a loop may be waiting for them; the last comes first
+    uint32_t dead_count; // of the phis and the instructions other than exits that have been passed
     bool has_changed, has_dropped_lanes;
 } Liveness;
 
-enum { ALL_LANES = 0xF };
+enum { ALL_LANES = 0xF, IS_PASSED = 0x10 };
 
-static uint32_t live_lanes(const Liveness *liveness, const IrValue *value) {
+static uint32_t note_of(const Liveness *liveness, const IrValue *value) {
     return value->walk == liveness->walk ? value->note : 0;
 }
 
-static inline void mark_lanes(Liveness *liveness, IrValue *value, uint32_t lanes) {
-    uint32_t known = live_lanes(liveness, value);
-    if ((lanes & ~known) == 0 || (value->region == NULL && value->op != IR_PHI))
-        return;
-    liveness->dead_count -= known == 0 && !ir_has_trait(value, IR_EXITS);
-    value->walk = liveness->walk;
-    value->note = (uint8_t)(value->type->kind == IR_TYPE_VECTOR ? known | lanes : ALL_LANES);
-    LIST_PUSH(liveness->scratch, liveness->pending, value);
-}
-
-static void mark(Liveness *liveness, IrValue *value) {
-    mark_lanes(liveness, value, ALL_LANES);
+static uint32_t live_lanes(const Liveness *liveness, const IrValue *value) {
+    return note_of(liveness, value) & ALL_LANES;
 }
 
 static bool is_live(const Liveness *liveness, const IrValue *value) {
     return live_lanes(liveness, value) != 0;
 }
 
-static void mark_join(Liveness *liveness, const IrJoin *join) {
-    if (join->owner->op == IR_IF && join->phis.count == 0)
-        return;
-    IrEdges *edges = ARENA_NEW(liveness->scratch, IrEdges);
-    *edges = ir_edges_into(liveness->scratch, join);
-    FOR_EACH(edge, *edges)
+// Returns the lanes. What is no vector lives as a whole.
+static inline uint32_t set_passed(const Liveness *liveness, IrValue *value, uint32_t lanes) {
+    lanes = lanes != 0 && value->type->kind != IR_TYPE_VECTOR ? ALL_LANES : lanes;
+    value->walk = liveness->walk;
+    value->note = (uint8_t)(lanes | IS_PASSED);
+    return lanes;
+}
+
+static void mark_passed_value(Liveness *liveness, IrValue *value, uint32_t lanes) {
+    liveness->dead_count -= !is_live(liveness, value) && !ir_has_trait(value, IR_EXITS);
+    set_passed(liveness, value, live_lanes(liveness, value) | lanes);
+    LIST_PUSH(liveness->scratch, liveness->pending, value);
+}
+
+static inline void mark_lanes(Liveness *liveness, IrValue *value, uint32_t lanes) {
+    uint32_t note = note_of(liveness, value);
+    if ((note & IS_PASSED) == 0) {
+        value->walk = liveness->walk;
+        value->note = (uint8_t)(note | lanes);
+    } else if ((lanes & ~note) != 0) {
+        mark_passed_value(liveness, value, lanes);
+    }
+}
+
+static inline void mark(Liveness *liveness, IrValue *value) {
+    mark_lanes(liveness, value, ALL_LANES);
+}
+
+static void mark_exits_to(Liveness *liveness, const IrJoin *join) {
+    IrEdges edges = *ir_cached_edges_into(liveness->scratch, &liveness->edges, join);
+    FOR_EACH(edge, edges)
         mark(liveness, edge->source);
-    PhiSources *sources = ARENA_ARRAY(liveness->scratch, PhiSources, join->phis.count);
-    for (uint32_t i = 0; i < join->phis.count; i++) {
-        sources[i] = (PhiSources){edges, i};
-        value_cell(&liveness->phi_sources, join->phis.items[i])->pointer = &sources[i];
-    }
 }
 
+// A `break` or a `continue` needs the branches around it, and `repeat_if` its condition. Other jumps need nothing.
 static void mark_control(Liveness *liveness, IrValue *control) {
-    if (control->op != IR_LOOP)
+    if (control->op == IR_LOOP)
+        mark_exits_to(liveness, &ir_region(control, IR_CONTINUING)->entry);
+    else
         mark(liveness, ir_operand(control, 0));
-    mark_join(liveness, &control->control->results);
-    FOR_EACH(region, control->control->regions)
-        mark_join(liveness, &(*region)->entry);
+    if (control->op != IR_IF)
+        mark_exits_to(liveness, &control->control->results);
 }
 
-static void mark_phi(Liveness *liveness, IrValue *phi) {
-    IrValue *owner = phi->join->owner;
-    if (value_lookup(&liveness->phi_sources, phi).pointer == NULL) {
-        LIST_PUSH(liveness->scratch, liveness->pending, phi); // again, once its owner has been seen
-        liveness->dead_count -= !is_live(liveness, owner);
-        owner->walk = liveness->walk;
-        owner->note = ALL_LANES;
-        LIST_PUSH(liveness->scratch, liveness->pending, owner);
-        return;
-    }
-    const PhiSources *sources = value_lookup(&liveness->phi_sources, phi).pointer;
-    FOR_EACH(edge, *sources->edges)
-        mark_lanes(liveness, ir_edge_value(*edge, sources->index), live_lanes(liveness, phi));
-    if (owner->op != IR_SWITCH || phi->join->region == NULL)
-        return;
-    // The cases of a switch keep or lose a phi together: each marks the first, and the first marks all.
+// The cases of a switch keep or lose a phi together: each marks the first, and the first marks all.
+static void mark_other_cases(Liveness *liveness, const IrJoin *join, uint32_t index) {
     bool is_first = false;
-    FOR_EACH(region, owner->control->regions) {
+    FOR_EACH(region, join->owner->control->regions) {
         if ((*region)->entry.phis.count == 0)
             continue;
-        mark(liveness, (*region)->entry.phis.items[sources->index]);
-        is_first |= *region == phi->join->region;
+        mark(liveness, (*region)->entry.phis.items[index]);
+        is_first |= *region == join->region;
         if (!is_first)
             break;
     }
+}
+
+static void mark_sources(Liveness *liveness, const IrJoin *join, uint32_t index) {
+    uint32_t lanes = live_lanes(liveness, join->phis.items[index]);
+    mark(liveness, join->owner);
+    if (join->owner->op == IR_IF) {
+        FOR_EACH(arm, join->owner->control->regions) {
+            if (yields(*arm))
+                mark_lanes(liveness, ir_operand((*arm)->last, index), lanes);
+        }
+        return;
+    }
+    IrEdges edges = *ir_cached_edges_into(liveness->scratch, &liveness->edges, join);
+    FOR_EACH(edge, edges)
+        mark_lanes(liveness, ir_edge_value(*edge, index), lanes);
+    if (join->owner->op == IR_SWITCH && join->region != NULL)
+        mark_other_cases(liveness, join, index);
 }
 
 static void mark_stores(Liveness *liveness, const IrValue *pointer) {
@@ -110,8 +122,7 @@ static bool moves_lanes(const IrValue *instruction) {
     return instruction->type->kind == IR_TYPE_VECTOR && (op == IR_CONSTRUCT || op == IR_SHUFFLE || op == IR_INSERT);
 }
 
-static void mark_moved_lanes(Liveness *liveness, const IrValue *instruction) {
-    uint32_t lanes = live_lanes(liveness, instruction);
+static void mark_moved_lanes(Liveness *liveness, const IrValue *instruction, uint32_t lanes) {
     if (instruction->op == IR_INSERT) {
         uint32_t inserted = 1u << instruction->literals[0];
         mark_lanes(liveness, ir_operand(instruction, 0), lanes & inserted);
@@ -129,42 +140,88 @@ static void mark_moved_lanes(Liveness *liveness, const IrValue *instruction) {
 }
 
 // A division needs its spare lanes, because a zero there is undefined behaviour.
-static uint32_t lanes_of_operands(const Liveness *liveness, const IrValue *instruction) {
+static inline uint32_t lanes_of_operands(const IrValue *instruction, uint32_t lanes) {
     if (instruction->op == IR_EXTRACT && ir_operand(instruction, 0)->type->kind == IR_TYPE_VECTOR)
         return 1u << instruction->literals[0];
     bool is_lanewise = ir_has_trait(instruction, IR_LANEWISE) || instruction->op == IR_VECTOR_TIMES_SCALAR;
-    return is_lanewise && !ir_has_trait(instruction, IR_GUARDED) ? live_lanes(liveness, instruction) : ALL_LANES;
+    return is_lanewise && !ir_has_trait(instruction, IR_GUARDED) ? lanes : ALL_LANES;
 }
 
-static void spread_from(Liveness *liveness, IrValue *value) {
-    prefetch_along(value, BACKWARDS);
-    if (value->op == IR_PHI) {
-        mark_phi(liveness, value);
-        return;
-    }
-    if (value->region->parent != NULL)
-        mark(liveness, value->region->parent);
-    if (ir_has_trait(value, IR_HAS_REGIONS)) {
-        mark_control(liveness, value);
-    } else if (value->op == IR_VARIABLE) {
-        mark_stores(liveness, value);
-    } else if (moves_lanes(value)) {
-        mark_moved_lanes(liveness, value);
+static inline __attribute__((always_inline)) void mark_operands(Liveness *liveness, IrValue *instruction,
+                                                                uint32_t lanes) {
+    if (ir_has_trait(instruction, IR_HAS_REGIONS)) {
+        mark_control(liveness, instruction);
+    } else if (instruction->op == IR_VARIABLE) {
+        mark_stores(liveness, instruction);
+    } else if (moves_lanes(instruction)) {
+        mark_moved_lanes(liveness, instruction, lanes);
     } else {
-        uint32_t lanes = lanes_of_operands(liveness, value);
-        uint32_t count = feeds_phis(value) ? value->op == IR_REPEAT_IF : value->operand_count;
+        lanes = lanes_of_operands(instruction, lanes);
+        uint32_t count = feeds_phis(instruction) ? instruction->op == IR_REPEAT_IF : instruction->operand_count;
         for (uint32_t i = 0; i < count; i++)
-            mark_lanes(liveness, ir_operand(value, i), lanes);
+            mark_lanes(liveness, ir_operand(instruction, i), lanes);
     }
 }
 
-static void spread_liveness(Liveness *liveness) {
-    while (liveness->pending.count > 0)
-        spread_from(liveness, liveness->pending.items[--liveness->pending.count]);
+static void spread_from_pending(Liveness *liveness) {
+    while (liveness->pending.count > 0) {
+        IrValue *value = liveness->pending.items[--liveness->pending.count];
+        if (value->op == IR_PHI) {
+            mark_sources(liveness, value->join, ir_phi_index(value));
+            continue;
+        }
+        if (value->region->parent != NULL)
+            mark(liveness, value->region->parent);
+        mark_operands(liveness, value, live_lanes(liveness, value));
+    }
 }
 
 static bool is_root(const IrValue *instruction) {
-    return ir_has_trait(instruction, IR_EXITS) ? !feeds_phis(instruction) : has_lasting_effect(instruction);
+    return ir_has_trait(instruction, IR_EXITS | IR_WRITES) &&
+           (ir_has_trait(instruction, IR_EXITS) ? !feeds_phis(instruction) : has_lasting_effect(instruction));
+}
+
+static inline void pass_phis(Liveness *liveness, const IrJoin *join) {
+    for (uint32_t i = 0; i < join->phis.count; i++) {
+        if (set_passed(liveness, join->phis.items[i], live_lanes(liveness, join->phis.items[i])) != 0)
+            mark_sources(liveness, join, i);
+        else
+            liveness->dead_count++;
+    }
+}
+
+static void pass_region(Liveness *liveness, const IrRegion *region);
+
+// The phis come first, so that what a loop accumulates is known to be live when the walk gets to it.
+static void pass_control(Liveness *liveness, const IrValue *control) {
+    pass_phis(liveness, &control->control->results);
+    FOR_EACH(region, control->control->regions)
+        pass_phis(liveness, &(*region)->entry);
+    for (uint32_t i = control->control->regions.count; i-- > 0;) {
+        spread_from_pending(liveness);
+        pass_region(liveness, ir_region(control, i));
+    }
+}
+
+static void pass_region(Liveness *liveness, const IrRegion *region) {
+    bool has_live_code = false;
+    IR_FOR_EACH_BACKWARDS(instruction, region) {
+        prefetch_along(instruction, BACKWARDS);
+        if (ir_has_trait(instruction, IR_HAS_REGIONS))
+            pass_control(liveness, instruction);
+        uint32_t lanes =
+            set_passed(liveness, instruction, is_root(instruction) ? ALL_LANES : live_lanes(liveness, instruction));
+        if (lanes != 0) {
+            mark_operands(liveness, instruction, lanes);
+            has_live_code = true;
+        } else if (instruction != region->last) {
+            liveness->dead_count++;
+            if (region->parent != NULL && ir_has_trait(instruction, IR_READS))
+                LIST_PUSH(liveness->scratch, liveness->reads, instruction);
+        }
+    }
+    if (has_live_code && region->parent != NULL)
+        mark(liveness, region->parent);
 }
 
 static void sweep_join(Liveness *liveness, IrJoin *join) {
@@ -223,9 +280,9 @@ static void sweep(Liveness *liveness, IrRegion *region) {
 }
 
 static void forget_if_partly_dead(const Liveness *liveness, IrValue *value) {
-    bool passes_lanes_on = value->op == IR_PHI || moves_lanes(value) || lanes_of_operands(liveness, value) != ALL_LANES;
-    if (value->type->kind == IR_TYPE_VECTOR && passes_lanes_on &&
-        (~live_lanes(liveness, value) & ((1u << value->type->count) - 1)) != 0)
+    uint32_t lanes = live_lanes(liveness, value);
+    bool passes_lanes_on = value->op == IR_PHI || moves_lanes(value) || lanes_of_operands(value, lanes) != ALL_LANES;
+    if (value->type->kind == IR_TYPE_VECTOR && passes_lanes_on && (~lanes & ((1u << value->type->count) - 1)) != 0)
         ir_forget_value(value);
 }
 
@@ -244,32 +301,15 @@ static void forget_partly_dead_vectors(const Liveness *liveness) {
     }
 }
 
-static void mark_roots(Liveness *liveness, const IrRegion *region) {
-    liveness->dead_count += region->entry.phis.count;
-    IR_FOR_EACH(instruction, region) {
-        liveness->dead_count += instruction != region->last;
-        if (is_root(instruction))
-            mark(liveness, instruction);
-        else if (region->parent != NULL && ir_has_trait(instruction, IR_READS))
-            LIST_PUSH(liveness->scratch, liveness->reads, instruction);
-        if (!ir_has_trait(instruction, IR_HAS_REGIONS))
-            continue;
-        liveness->dead_count += instruction->control->results.phis.count;
-        FOR_EACH(nested, instruction->control->regions)
-            mark_roots(liveness, *nested);
-    }
-}
-
 bool dce_pass(Optimizer *optimizer, IrFunction *function) {
-    Arena *scratch = optimizer->scratch;
-    Liveness liveness = {optimizer->module, function, scratch, ir_start_walk(optimizer->module),
-                         .phi_sources = {.arena = scratch}};
-    mark_roots(&liveness, function->body);
-    spread_liveness(&liveness);
-    FOR_EACH(read, liveness.reads) {
-        if (!is_live(&liveness, *read) && may_be_awaited(*read)) {
-            mark(&liveness, *read);
-            spread_liveness(&liveness);
+    Liveness liveness = {optimizer->module, function, optimizer->scratch, .walk = ir_start_walk(optimizer->module)};
+    pass_region(&liveness, function->body);
+    spread_from_pending(&liveness);
+    for (uint32_t i = liveness.reads.count; i-- > 0;) {
+        IrValue *read = liveness.reads.items[i];
+        if (!is_live(&liveness, read) && may_be_awaited(read)) {
+            mark(&liveness, read);
+            spread_from_pending(&liveness);
         }
     }
     if (liveness.dead_count > 0)
