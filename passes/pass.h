@@ -16,6 +16,7 @@ typedef struct Tuning {
 typedef struct OptimizerMemory {
     struct RuleIndex *rules;    // built when first needed
     uint32_t workgroup_size[3]; // zeros unless `bound-ids` has found it
+    Map calls;                  // by function: those in it, for the call graph
     uint32_t compacted_count;   // the module's `value_count` when `clean-up` last moved its code together
 } OptimizerMemory;
 

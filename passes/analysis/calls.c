@@ -8,21 +8,53 @@ CallNode *add_call_node(Arena *scratch, CallGraph *graph, IrFunction *function) 
     return node;
 }
 
-static CallNode *add_node_with_calls(Arena *scratch, CallGraph *graph, IrFunction *function) {
-    CallNode *node = add_call_node(scratch, graph, function);
+typedef struct KnownCalls {
+    IrValueList calls;
+    uint32_t revision; // plus one
+} KnownCalls;
+
+#ifndef NDEBUG
+static bool are_calls_in(IrValueList calls, const IrFunction *function) {
+    uint32_t count = 0;
+    IR_FOR_EACH_INSTRUCTION(instruction, function->body) {
+        if (instruction->op == IR_CALL && (count == calls.count || calls.items[count++] != instruction))
+            return false;
+    }
+    return count == calls.count;
+}
+#endif
+
+// Most graphs differ from the one before in a function or two, so only those are searched.
+static IrValueList calls_in(const Optimizer *optimizer, const IrFunction *function) {
+    Arena *arena = optimizer->module->arena;
+    void **slot = map_slot(&optimizer->memory->calls, arena, pointer_key(function));
+    KnownCalls *known = *slot != NULL ? *slot : (*slot = ARENA_NEW(arena, KnownCalls));
+    if (known->revision == function->revision + 1) {
+        assert(are_calls_in(known->calls, function));
+        return known->calls;
+    }
+    known->revision = function->revision + 1;
+    known->calls.count = 0;
     IR_FOR_EACH_INSTRUCTION(instruction, function->body) {
         if (instruction->op == IR_CALL)
-            LIST_PUSH(scratch, node->calls, instruction);
+            LIST_PUSH(arena, known->calls, instruction);
     }
+    return known->calls;
+}
+
+static CallNode *add_node_with_calls(const Optimizer *optimizer, CallGraph *graph, IrFunction *function) {
+    CallNode *node = add_call_node(optimizer->scratch, graph, function);
+    node->calls = calls_in(optimizer, function);
     return node;
 }
 
 // With a stack of its own, since calls may nest to any depth.
-static CallNode *add_reachable(Arena *scratch, CallGraph *graph, IrFunction *root) {
+static CallNode *add_reachable(const Optimizer *optimizer, CallGraph *graph, IrFunction *root) {
+    Arena *scratch = optimizer->scratch;
     if (node_of(graph, root) != NULL)
         return node_of(graph, root);
     LIST(CallNode *) stack = {0};
-    LIST_PUSH(scratch, stack, add_node_with_calls(scratch, graph, root));
+    LIST_PUSH(scratch, stack, add_node_with_calls(optimizer, graph, root));
     while (stack.count > 0) {
         CallNode *node = LIST_LAST(stack);
         if (node->next_call == node->calls.count) {
@@ -33,7 +65,7 @@ static CallNode *add_reachable(Arena *scratch, CallGraph *graph, IrFunction *roo
         IrValue *call = node->calls.items[node->next_call++];
         CallNode *callee = node_of(graph, call->callee);
         if (callee == NULL) {
-            callee = add_node_with_calls(scratch, graph, call->callee);
+            callee = add_node_with_calls(optimizer, graph, call->callee);
             LIST_PUSH(scratch, stack, callee);
         }
         LIST_PUSH(scratch, callee->callers, call);
@@ -49,10 +81,10 @@ CallGraph build_call_graph(const Optimizer *optimizer) {
         LIST_PUSH(optimizer->scratch, graph.nodes,
                   add_call_node(optimizer->scratch, &graph, module->functions.items[0]));
     FOR_EACH(entry, module->entry_points)
-        add_reachable(optimizer->scratch, &graph, (*entry)->function)->is_entry = true;
+        add_reachable(optimizer, &graph, (*entry)->function)->is_entry = true;
     FOR_EACH(function, module->functions) {
         if ((*function)->is_exported)
-            add_reachable(optimizer->scratch, &graph, *function);
+            add_reachable(optimizer, &graph, *function);
     }
 
     return graph;

@@ -6,9 +6,10 @@
 typedef struct CallNode {
     IrFunction *function;
     IrValueList callers; // the calls of this function
-    IrValueList calls;   // the calls in it
     bool is_entry;
-    uint32_t next_call; // while the graph is built
+    // While the graph is built
+    IrValueList calls; // in the function
+    uint32_t next_call;
 } CallNode;
 
 typedef struct CallGraph {

@@ -7,7 +7,8 @@
 static Workload workload_of(const char *text) {
     IrModule *module = parse_ir(text);
     LIST_LAST(module->functions)->is_exported = true;
-    return workload_of_module(&(Optimizer){.module = module, .scratch = module->arena});
+    return workload_of_module(
+        &(Optimizer){.module = module, .scratch = module->arena, .memory = &(OptimizerMemory){0}});
 }
 
 Test(work, counts_lanes_and_not_moves) {
