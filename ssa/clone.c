@@ -18,7 +18,7 @@ static IrValue *clone_bare_value(IrCloner *cloner, const IrValue *original) {
     IrValue *copy = ARENA_NEW(ir_arena_for(module, original->op), IrValue);
     *copy = *original;
     copy->id = module->value_count++;
-    copy->operand_count = copy->use_count = 0;
+    copy->operand_count = copy->use_count = copy->walk = 0;
     copy->operands = copy->uses = NULL;
     copy->region = NULL;
     copy->previous = copy->next = NULL;

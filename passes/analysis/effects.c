@@ -83,10 +83,7 @@ static Effects own_effects(const IrValue *instruction, Effects traits) {
     }
 }
 
-Effects effects_of(const IrValue *instruction) {
-    Effects traits = ir_opcodes[instruction->op].traits & TRAIT_EFFECTS;
-    if (traits == 0)
-        return 0;
+Effects refine_effects(const IrValue *instruction, Effects traits) {
     Effects effects = own_effects(instruction, traits);
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         if (ir_operand(instruction, i)->op == IR_CHAIN && needs_uniform_index(ir_operand(instruction, i)))
@@ -200,6 +197,6 @@ static Sighting look_for_loop_condition(const IrUse *use) {
 }
 
 bool may_be_awaited(const IrValue *instruction) {
-    return (effects_of(instruction) & EFFECT_POLLS) != 0 && is_in_loop(instruction) &&
+    return has_effect(instruction, EFFECT_POLLS) && is_in_loop(instruction) &&
            may_flow_into(instruction, look_for_loop_condition);
 }

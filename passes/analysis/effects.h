@@ -33,9 +33,24 @@ bool is_volatile_pointer(const IrValue *pointer);
 
 // Effects
 
+Effects refine_effects(const IrValue *instruction, Effects traits);
+
 // A load of read-only memory lacks IR_READS, and a call has what its callee's summary has. Nested regions are not
 // looked at.
-Effects effects_of(const IrValue *instruction);
+static inline Effects effects_of(const IrValue *instruction) {
+    Effects traits = ir_opcodes[instruction->op].traits & TRAIT_EFFECTS;
+    return traits != 0 ? refine_effects(instruction, traits) : 0;
+}
+
+// Whether any of these effects is among the instruction's. Most opcodes answer that by themselves.
+static inline bool has_effect(const IrValue *instruction, Effects effects) {
+    Effects traits = effects & TRAIT_EFFECTS;
+    traits |= (effects & EFFECT_POLLS) != 0 ? IR_READS : 0;
+    traits |= (effects & EFFECT_ENDS_INVOCATION) != 0 ? IR_WRITES : 0;
+    traits |= (effects & EFFECT_NEEDS_UNIFORM_INDEX) != 0 ? TRAIT_EFFECTS : 0;
+    return ir_has_trait(instruction, (IrTrait)traits) && (effects_of(instruction) & effects) != 0;
+}
+
 // The same with all that the instruction owns.
 Effects effects_within(const IrValue *instruction);
 // What a caller can tell of the function. One that waits has IR_WRITES, so that its calls stay.

@@ -9,25 +9,24 @@
 enum { MOST_FOLDED_OPERANDS = 16 };
 
 typedef struct Guess {
-    IrValue *value;
-    uint32_t number;
+    IrValue *value;  // a constant or a value from outside; or NULL
+    uint32_t number; // that equal values share
 } Guess;
 
 Estimate start_estimate(Optimizer *optimizer) {
-    ValueTable table = {.arena = optimizer->scratch};
-    return (Estimate){.optimizer = optimizer, .values = table, .numbers = table};
+    return (Estimate){.optimizer = optimizer, .guesses = {.arena = optimizer->scratch}};
 }
 
-static Guess guess_of(const Estimate *estimate, IrValue *value) {
-    uint32_t number = value_lookup(&estimate->numbers, value).number;
-    if (number == 0)
-        return (Guess){value, value->id + 1};
-    return (Guess){value_lookup(&estimate->values, value).value, number};
+static inline Guess guess_of(const Estimate *estimate, IrValue *value) {
+    const Guess *guess = value_lookup(&estimate->guesses, value).pointer;
+    return guess != NULL ? *guess : (Guess){value, value->id + 1};
 }
 
-static void set_guess(Estimate *estimate, const IrValue *value, Guess guess) {
-    value_cell(&estimate->values, value)->value = guess.value;
-    value_cell(&estimate->numbers, value)->number = guess.number;
+static inline void set_guess(Estimate *estimate, const IrValue *value, Guess guess) {
+    ValueCell *cell = value_cell(&estimate->guesses, value);
+    if (cell->pointer == NULL)
+        cell->pointer = ARENA_NEW(estimate->optimizer->scratch, Guess);
+    *(Guess *)cell->pointer = guess;
 }
 
 void assume_value(Estimate *estimate, const IrValue *value, IrValue *outside) {

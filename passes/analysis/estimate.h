@@ -6,8 +6,7 @@
 
 typedef struct Estimate {
     Optimizer *optimizer;
-    ValueTable values;  // what a value of the copy turns into, if that is a constant or a value from outside
-    ValueTable numbers; // otherwise a number that equal values share
+    ValueTable guesses; // of what each value turns into in the copy
     Map counted;        // by number
     uint32_t scope;     // copies share values only within one scope
     uint32_t fresh_count;

@@ -39,13 +39,18 @@ bool is_same_operation(const IrValue *one, const IrValue *other) {
     return is_same;
 }
 
+// Ids take half a word, so two operands are hashed at once.
 uint64_t hash_operation(const IrValue *instruction) {
-    uint64_t operands = 0;
-    for (uint32_t i = 0; i < instruction->operand_count; i++) {
-        uint64_t place = i < 2 && ir_has_trait(instruction, IR_COMMUTES) ? 0 : i;
-        operands += hash_combine((place + 1) << 32, ir_operand(instruction, i)->id);
+    uint32_t count = instruction->operand_count;
+    uint64_t hash = hash_combine((uint64_t)instruction->type->id << 32, (uint64_t)count << 16 | instruction->op);
+    for (uint32_t i = 0; i < count; i += 2) {
+        uint64_t one = ir_operand(instruction, i)->id, other = i + 1 < count ? ir_operand(instruction, i + 1)->id : 0;
+        bool is_exchanged = i == 0 && ir_has_trait(instruction, IR_COMMUTES) && one < other;
+        hash = hash_combine(hash, is_exchanged ? other << 32 | one : one << 32 | other);
     }
-    return hash_combine(hash_form(instruction), operands);
+    for (uint32_t i = 0; i < instruction->literal_count; i++)
+        hash = hash_combine(hash, instruction->literals[i]);
+    return instruction->op == IR_CALL ? hash_combine(hash, instruction->callee->body->last->id) : hash;
 }
 
 static void define(Shape *shape, const IrValue *value) {

@@ -79,7 +79,7 @@ static void hoist_from_region(Hoister *hoister, IrRegion *region) {
         } else if (instruction != region->last && may_have_twin(instruction)) {
             hoist_instruction(hoister, instruction);
         } else {
-            hoister->exits.returns += (effects_of(instruction) & EFFECT_ENDS_INVOCATION) != 0;
+            hoister->exits.returns += has_effect(instruction, EFFECT_ENDS_INVOCATION);
         }
     }
     hoister->exits.breaks += region->last->op == IR_BREAK;

@@ -15,9 +15,11 @@ typedef struct Invariant {
 
 typedef struct Hoister {
     Arena *scratch;
+    const IrFunction *function;
     IrValue *loop;
     ValueTable invariants;
-    int32_t spare_registers;
+    ValueTable pressure;     // in each loop, before anything has moved; without an arena until it is needed
+    int32_t taken_registers; // by what has left the loop
     bool has_changed;
 } Hoister;
 
@@ -45,15 +47,22 @@ static void move_out(Hoister *hoister, IrValue *value) {
     ir_move_before(value, hoister->loop);
 }
 
+static int32_t spare_registers(Hoister *hoister) {
+    if (hoister->pressure.arena == NULL)
+        hoister->pressure = find_pressure_in_loops(hoister->scratch, hoister->function);
+    return AFFORDABLE_REGISTERS - (int32_t)value_lookup(&hoister->pressure, hoister->loop).number -
+           hoister->taken_registers;
+}
+
 // Only what runs in every turn moves: what lies in a branch may be rare.
 static void hoist_from(Hoister *hoister, const IrRegion *region) {
     IR_FOR_EACH(instruction, region) {
         const Invariant *invariant = value_cell(&hoister->invariants, instruction)->pointer =
             as_invariant(hoister, instruction);
         int32_t registers = (int32_t)registers_for(instruction->type);
-        if (invariant != NULL && invariant->work >= (uint32_t)registers && registers <= hoister->spare_registers) {
+        if (invariant != NULL && invariant->work >= (uint32_t)registers && registers <= spare_registers(hoister)) {
             move_out(hoister, instruction);
-            hoister->spare_registers -= registers;
+            hoister->taken_registers += registers;
             hoister->has_changed = true;
         }
     }
@@ -65,13 +74,11 @@ bool hoist_invariants_pass(Optimizer *optimizer, IrFunction *function) {
         if (instruction->op == IR_LOOP && nesting_depth(instruction->region) < MOST_NESTING)
             LIST_PUSH(optimizer->scratch, loops, instruction);
     }
-    if (loops.count == 0)
-        return false;
-    ValueTable pressure = find_pressure_in_loops(optimizer->scratch, function);
-    Hoister hoister = {.scratch = optimizer->scratch, .invariants = {.arena = optimizer->scratch}};
+    Hoister hoister = {
+        .scratch = optimizer->scratch, .function = function, .invariants = {.arena = optimizer->scratch}};
     for (uint32_t i = loops.count; i-- > 0;) {
         hoister.loop = loops.items[i];
-        hoister.spare_registers = AFFORDABLE_REGISTERS - (int32_t)value_lookup(&pressure, hoister.loop).number;
+        hoister.taken_registers = 0;
         hoist_from(&hoister, ir_region(hoister.loop, IR_BODY));
     }
     return hoister.has_changed;

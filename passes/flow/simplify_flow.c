@@ -7,7 +7,7 @@
 typedef struct Simplifier {
     Optimizer *optimizer;
     IrFunction *function;
-    ValueTable known; // the constant that a condition is, where the walk is
+    uint32_t walk; // of the conditions that are known where the walk is; the note of each is its truth
     IrValueList learnt;
     bool has_changed;
 } Simplifier;
@@ -15,22 +15,22 @@ typedef struct Simplifier {
 static void simplify_region(Simplifier *simplifier, IrRegion *region);
 
 static void learn(Simplifier *simplifier, IrValue *condition, bool truth) {
-    ValueCell *cell = value_cell(&simplifier->known, condition);
-    if (cell->value != NULL)
+    if (condition->walk == simplifier->walk)
         return;
-    cell->value = ir_constant_bool(simplifier->optimizer->module, truth);
+    condition->walk = simplifier->walk;
+    condition->note = truth;
     LIST_PUSH(simplifier->optimizer->scratch, simplifier->learnt, condition);
 }
 
 static void forget_since(Simplifier *simplifier, uint32_t count) {
     while (simplifier->learnt.count > count)
-        value_cell(&simplifier->known, simplifier->learnt.items[--simplifier->learnt.count])->value = NULL;
+        simplifier->learnt.items[--simplifier->learnt.count]->walk = 0;
 }
 
 static void apply_known_condition(Simplifier *simplifier, IrValue *user) {
-    IrValue *known = value_lookup(&simplifier->known, ir_operand(user, 0)).value;
-    if (known != NULL) {
-        ir_set_operand(user, 0, known);
+    const IrValue *condition = ir_operand(user, 0);
+    if (condition->walk == simplifier->walk) {
+        ir_set_operand(user, 0, ir_constant_bool(simplifier->optimizer->module, condition->note));
         simplifier->has_changed = true;
     }
 }
@@ -213,7 +213,7 @@ static void simplify_region(Simplifier *simplifier, IrRegion *region) {
 }
 
 bool simplify_flow_pass(Optimizer *optimizer, IrFunction *function) {
-    Simplifier simplifier = {.optimizer = optimizer, .function = function, .known = {.arena = optimizer->scratch}};
+    Simplifier simplifier = {.optimizer = optimizer, .function = function, .walk = ir_start_walk(optimizer->module)};
     simplify_region(&simplifier, function->body);
     return simplifier.has_changed;
 }

@@ -23,6 +23,7 @@ typedef struct Sinker {
     ValueTable writes_before, is_pinned;
     uint32_t write_count;
     IrValueList order;
+    bool has_pins;
 } Sinker;
 
 // A driver may run such a region after the loop, where the invocations of all turns are together again.
@@ -49,8 +50,10 @@ static void divide(Sinker *sinker, IrRegion *region, Stretch *stretch) {
     IR_FOR_EACH(instruction, region) {
         value_cell(&sinker->stretches, instruction)->pointer = stretch;
         LIST_PUSH(sinker->scratch, sinker->order, instruction);
-        value_cell(&sinker->writes_before, instruction)->number = sinker->write_count;
-        sinker->write_count += fences_loads(instruction);
+        if (ir_has_trait(instruction, (IrTrait)TRAIT_EFFECTS)) {
+            value_cell(&sinker->writes_before, instruction)->number = sinker->write_count;
+            sinker->write_count += fences_loads(instruction);
+        }
         for (uint32_t i = 0; ir_has_trait(instruction, IR_HAS_REGIONS) && i < instruction->control->regions.count;
              i++) {
             IrRegion *inner = ir_region(instruction, i);
@@ -87,6 +90,8 @@ static Stretch *find_target(const Sinker *sinker, const IrValue *instruction) {
         Stretch *used = value_lookup(&sinker->stretches, use->user).pointer;
         common = common != NULL ? common_stretch(common, used) : used;
     }
+    if (common == own)
+        return NULL;
     uint32_t most_writes =
         effects_of(instruction) != 0 ? value_lookup(&sinker->writes_before, instruction).number : UINT32_MAX;
     for (; common != NULL && common != own; common = common->parent) {
@@ -101,7 +106,7 @@ static bool may_feed_derivative(const IrValue *instruction, bool is_in_pixel_sha
     bool hides_users =
         instruction->op == IR_RETURN || (instruction->op == IR_STORE && is_own_memory(ir_operand(instruction, 0)) &&
                                          ir_operand(instruction, 0)->type->storage != SpvStorageClassOutput);
-    return !can_split_invocations(effects_of(instruction)) || (is_in_pixel_shader && hides_users);
+    return has_effect(instruction, IR_CONVERGENT) || (is_in_pixel_shader && hides_users);
 }
 
 // A derivative needs what its operands are made of in the neighbours too, which may not take the branch.
@@ -131,9 +136,17 @@ static void pin_sources_of_derivatives(Sinker *sinker, const IrModule *module) {
     }
 }
 
-static bool may_move(const Sinker *sinker, const IrValue *instruction) {
-    return !value_lookup(&sinker->is_pinned, instruction).is_set && can_sink(effects_of(instruction)) &&
-           instruction->op != IR_VARIABLE && !ir_has_trait(instruction, IR_EXITS | IR_HAS_REGIONS);
+static bool may_move(const IrValue *instruction) {
+    return !ir_has_trait(instruction, IR_EXITS | IR_HAS_REGIONS) && instruction->op != IR_VARIABLE &&
+           can_sink(effects_of(instruction));
+}
+
+// The pins are found only when something would move.
+static bool is_pinned(Sinker *sinker, const IrModule *module, const IrValue *instruction) {
+    if (!sinker->has_pins)
+        pin_sources_of_derivatives(sinker, module);
+    sinker->has_pins = true;
+    return value_lookup(&sinker->is_pinned, instruction).is_set;
 }
 
 bool sink_pass(Optimizer *optimizer, IrFunction *function) {
@@ -142,12 +155,11 @@ bool sink_pass(Optimizer *optimizer, IrFunction *function) {
                      .writes_before = {.arena = optimizer->scratch},
                      .is_pinned = {.arena = optimizer->scratch}};
     divide(&sinker, function->body, &(Stretch){.region = function->body});
-    pin_sources_of_derivatives(&sinker, optimizer->module);
     bool has_changed = false;
     for (uint32_t i = sinker.order.count; i-- > 0;) {
         IrValue *instruction = sinker.order.items[i];
-        Stretch *target = may_move(&sinker, instruction) ? find_target(&sinker, instruction) : NULL;
-        if (target == NULL)
+        Stretch *target = may_move(instruction) ? find_target(&sinker, instruction) : NULL;
+        if (target == NULL || is_pinned(&sinker, optimizer->module, instruction))
             continue;
         ir_move(instruction, target->region, target->after != NULL ? target->after->next : target->region->first);
         value_cell(&sinker.stretches, instruction)->pointer = target;

@@ -21,15 +21,19 @@ typedef struct Parameter {
 typedef struct Search {
     Arena *scratch;
     Map functions, edges;
-    ValueTable is_needed, is_forgotten, parameters;
+    uint32_t walk; // of the values that are needed
+    ValueTable is_forgotten, parameters;
     IrValueList pending;
 } Search;
 
-static void need(Search *search, IrValue *value) {
-    ValueCell *cell = value_cell(&search->is_needed, value);
-    if (!cell->is_set)
+static bool is_needed(const Search *search, const IrValue *value) {
+    return value->walk == search->walk;
+}
+
+static inline void need(Search *search, IrValue *value) {
+    if (!is_needed(search, value))
         LIST_PUSH(search->scratch, search->pending, value);
-    cell->is_set = true;
+    value->walk = search->walk;
 }
 
 static void need_result(Search *search, const IrFunction *callee, uint32_t parts) {
@@ -54,8 +58,8 @@ static void need_sources(Search *search, const IrValue *phi) {
 
 static void spread(Search *search, const IrValue *value) {
     const IrValue *first = value->operand_count > 0 ? ir_operand(value, 0) : NULL;
-    const Parameter *parameter = value_lookup(&search->parameters, value).pointer;
-    if (parameter != NULL) {
+    if (value->op == IR_PARAMETER) {
+        const Parameter *parameter = value_lookup(&search->parameters, value).pointer;
         FOR_EACH(call, parameter->node->callers)
             need(search, ir_operand(*call, parameter->index));
     } else if (value->op == IR_PHI) {
@@ -77,7 +81,7 @@ static void note_instruction(Search *search, Function *function, IrValue *instru
         LIST_PUSH(search->scratch, function->returns, instruction);
     else if (op == IR_IF || op == IR_SWITCH || op == IR_REPEAT_IF)
         need(search, ir_operand(instruction, 0));
-    else if (op != IR_CALL && (effects_of(instruction) & IR_WRITES) != 0)
+    else if (op != IR_CALL && has_effect(instruction, IR_WRITES))
         need(search, instruction);
 }
 
@@ -121,7 +125,7 @@ static void forget_dependents(Search *search, const CallGraph *graph, IrValue *p
     LIST_PUSH(search->scratch, search->pending, parameter);
     while (search->pending.count > 0) {
         IrValue *value = search->pending.items[--search->pending.count];
-        if (value_lookup(&search->is_needed, value).is_set || value_lookup(&search->is_forgotten, value).is_set)
+        if (is_needed(search, value) || value_lookup(&search->is_forgotten, value).is_set)
             continue;
         value_cell(&search->is_forgotten, value)->is_set = true;
         ir_forget_value(value);
@@ -134,8 +138,7 @@ static bool drop_arguments(IrModule *module, const CallGraph *graph, Search *sea
     bool has_changed = false;
     for (uint32_t index = 0; index < node->function->parameters.count; index++) {
         IrValue *parameter = node->function->parameters.items[index];
-        if (parameter->use_count == 0 || parameter->type->is_opaque ||
-            value_lookup(&search->is_needed, parameter).is_set)
+        if (parameter->use_count == 0 || parameter->type->is_opaque || is_needed(search, parameter))
             continue;
         if (module->debug != NULL)
             forget_dependents(search, graph, parameter);
@@ -155,7 +158,7 @@ bool dead_arguments_pass(Optimizer *optimizer, CallGraph *graph) {
     if (graph->nodes.count < 2)
         return false;
     Search search = {.scratch = scratch,
-                     .is_needed = {.arena = scratch},
+                     .walk = ir_start_walk(optimizer->module),
                      .is_forgotten = {.arena = scratch},
                      .parameters = {.arena = scratch}};
     FOR_EACH(node, graph->nodes)

@@ -4,6 +4,8 @@
 #include "passes/edit/functions.h"
 #include "ssa/debug.h"
 
+enum { HASHED_AT_END = 4 };
+
 static Shape shape_of(Arena *scratch, const IrFunction *function) {
     Shape shape = {.arena = scratch};
     add_word(&shape, (uint64_t)function->result_type->id << 1 | function->never_inline);
@@ -28,13 +30,28 @@ static uint64_t hash_function(const IrFunction *function) {
     return hash;
 }
 
+// Equal functions end alike, and most others do not.
+static uint64_t hash_ends(const IrFunction *function) {
+    uint64_t hash = hash_combine(function->parameters.count + 1, (uint64_t)function->body->first->type->id << 32);
+    const IrValue *instruction = function->body->last;
+    for (uint32_t i = 0; i < HASHED_AT_END && instruction != NULL; i++, instruction = instruction->previous)
+        hash = hash_combine(hash, (uint64_t)instruction->type->id << 32 | instruction->op);
+    return hash;
+}
+
 // Callees come first, so that their callers can turn out equal in the same run.
 bool merge_functions_pass(Optimizer *optimizer, CallGraph *graph) {
-
-    Map by_hash = {0};
-    for (uint32_t i = 0; i < graph->nodes.count && graph->nodes.count > 2; i++) {
+    if (graph->nodes.count <= 2)
+        return false;
+    Map by_ends = {0}, by_hash = {0};
+    FOR_EACH(node, graph->nodes) {
+        void **slot = map_slot(&by_ends, optimizer->scratch, hash_ends((*node)->function));
+        *slot = *slot == NULL ? (void *)*node : graph;
+    }
+    for (uint32_t i = 0; i < graph->nodes.count; i++) {
         CallNode *node = graph->nodes.items[i];
-        if (!is_internal(node))
+        bool is_unique = map_find(&by_ends, hash_ends(node->function)) == node;
+        if (is_unique || !is_internal(node))
             continue;
         void **slot = map_slot(&by_hash, optimizer->scratch, hash_function(node->function));
         IrFunction *twin = *slot;

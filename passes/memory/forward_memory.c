@@ -81,7 +81,7 @@ static bool may_touch(const IrValue *instruction, const IrValue *pointer) {
 }
 
 static void apply_effects(Facts *facts, const IrValue *instruction) {
-    Effects effects = effects_of(instruction);
+    Effects effects = facts->count > 0 ? effects_of(instruction) : 0;
     if (!is_ordered(effects))
         return;
     bool is_plain = instruction->op == IR_LOAD || instruction->op == IR_STORE;
@@ -202,7 +202,7 @@ static void forward_control(Forwarder *forwarder, Facts *facts, const IrValue *c
 
 static bool is_forwardable(const IrValue *access) {
     const IrValue *pointer = ir_operand(access, 0);
-    return access->literal_count == 0 && !is_volatile_pointer(pointer) && !is_read_only_pointer(pointer);
+    return access->literal_count == 0 && !is_read_only_pointer(pointer) && !is_volatile_pointer(pointer);
 }
 
 static void forward_region(Forwarder *forwarder, Facts *facts, IrRegion *region) {

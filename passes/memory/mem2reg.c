@@ -26,10 +26,21 @@ typedef struct Promoter {
     Optimizer *optimizer;
     IrFunction *function;
     ValueTable positions, slots, controls;
+    uint32_t position_count;
     IrValueList accesses; // the loads and stores of the variable under study
 } Promoter;
 
-static uint32_t position_of(const Promoter *promoter, const IrValue *instruction) {
+static void number_positions(Promoter *promoter) {
+    IR_FOR_EACH_INSTRUCTION(instruction, promoter->function->body) {
+        if (instruction->op == IR_LOAD || instruction->op == IR_STORE || ir_has_trait(instruction, IR_EXITS))
+            value_cell(&promoter->positions, instruction)->number = ++promoter->position_count;
+    }
+}
+
+// Of a load, a store or an exit. Most runs find no variable that needs these, and never number them.
+static uint32_t position_of(Promoter *promoter, const IrValue *instruction) {
+    if (promoter->position_count == 0)
+        number_positions(promoter);
     return value_lookup(&promoter->positions, instruction).number;
 }
 
@@ -46,7 +57,7 @@ static bool collect_accesses(Promoter *promoter, const IrValue *pointer) {
 
 // An array that is indexed dynamically returns to memory once for each value that it takes, so it is promoted only
 // if it is filled in one region before it is read.
-static bool is_filled_before_use(const Promoter *promoter) {
+static bool is_filled_before_use(Promoter *promoter) {
     const IrRegion *region = NULL;
     uint32_t last_store = 0;
     uint32_t first_load = UINT32_MAX;
@@ -85,13 +96,13 @@ static bool can_promote(Promoter *promoter, const IrValue *variable) {
 }
 
 // The region outside which the variable is dead: the one where it is first stored whole, if it holds all accesses.
-static const IrRegion *find_scope(const Promoter *promoter, const IrValue *variable) {
+static const IrRegion *find_scope(Promoter *promoter, const IrValue *variable) {
     const IrValue *first = NULL;
-    uint32_t last = 0;
+    uint32_t earliest = UINT32_MAX, last = 0;
     FOR_EACH(access, promoter->accesses) {
         uint32_t position = position_of(promoter, *access);
-        if (first == NULL || position < position_of(promoter, first))
-            first = *access;
+        first = position < earliest ? *access : first;
+        earliest = position < earliest ? position : earliest;
         last = position > last ? position : last;
     }
     bool is_local = first != NULL && first->op == IR_STORE && ir_operand(first, 0) == variable &&
@@ -276,10 +287,6 @@ bool mem2reg_pass(Optimizer *optimizer, IrFunction *function) {
         return false;
     ValueTable table = {.arena = optimizer->scratch};
     Promoter promoter = {optimizer, function, .positions = table, .slots = table, .controls = table};
-    uint32_t position = 0;
-    IR_FOR_EACH_INSTRUCTION(instruction, function->body)
-        value_cell(&promoter.positions, instruction)->number = ++position;
-
     IrValueList promoted = {0};
     for (IrValue *variable = function->body->first; variable->op == IR_VARIABLE; variable = variable->next) {
         if (can_promote(&promoter, variable)) {

@@ -86,12 +86,10 @@ static uint16_t flags_for(const Rewriter *rewriter, IrOp op, const IrType *type)
 
 IrValue *draft_with_literals(Rewriter *rewriter, IrOp op, const IrType *type, IrValue *const *operands, uint32_t count,
                              const uint32_t *literals, uint32_t literal_count) {
-    uint32_t constant_count = 0;
     bool has_draft = false;
     for (uint32_t i = 0; i < count; i++) {
         if (operands[i] == NULL)
             return NULL;
-        constant_count += ir_is_constant(operands[i]);
         has_draft |= is_draft(operands[i]);
     }
     DraftStorage *storage = spare_storage(rewriter);
@@ -109,7 +107,7 @@ IrValue *draft_with_literals(Rewriter *rewriter, IrOp op, const IrType *type, Ir
         sketch->operands[0].value = operands[1];
         sketch->operands[1].value = operands[0];
     }
-    IrValue *known = constant_count == count ? fold_instruction(rewriter->module, sketch) : NULL;
+    IrValue *known = fold_instruction(rewriter->module, sketch);
     if (known == NULL && count == 2)
         known = apply_identity(rewriter, sketch);
     if (known == NULL && !has_draft)

@@ -29,6 +29,11 @@ bool number_values_pass(Optimizer *optimizer, IrFunction *function) {
     uint32_t stretch = 1; // numbers the runs of code in which the same lanes are active
     bool has_changed = false;
     IR_FOR_EACH_INSTRUCTION(instruction, function->body) {
+        bool concerns_stretches = ir_has_trait(instruction, IR_EXITS | IR_HAS_REGIONS | IR_WRITES | IR_CONVERGENT);
+        if (!concerns_stretches && has_private_operand(instruction)) {
+            instruction->walk = walk;
+            continue;
+        }
         Effects effects = effects_of(instruction);
         if (ir_has_trait(instruction, IR_EXITS | IR_HAS_REGIONS) || (effects & IR_WRITES) != 0) {
             stretch++;
@@ -37,10 +42,6 @@ bool number_values_pass(Optimizer *optimizer, IrFunction *function) {
         if ((effects & IR_READS) != 0 || instruction->op == IR_VARIABLE)
             continue;
         bool is_bound_to_stretch = depends_on_active_lanes(instruction, effects);
-        if (!is_bound_to_stretch && has_private_operand(instruction)) {
-            instruction->walk = walk;
-            continue;
-        }
         void **slot = map_slot(&latest, optimizer->scratch, key_of(instruction, is_bound_to_stretch * stretch));
         IrValue *earlier = *slot;
         if (earlier == NULL || !is_same_operation(earlier, instruction) ||

@@ -175,13 +175,15 @@ static void reach_arguments(Spreader *spreader, const IrValue *parameter, Member
     uint32_t index = 0;
     while (function->parameters.items[index] != parameter)
         index++;
-    FOR_EACH(call, sites_of(spreader, function->body)->calls)
+    const FunctionSites *sites = sites_of(spreader, function->body);
+    FOR_EACH(call, sites->calls)
         reach(spreader, ir_operand(*call, index), members);
 }
 
 static void reach_sources_of_phi(Spreader *spreader, const IrValue *phi, Members members) {
     uint32_t index = ir_phi_index(phi);
-    FOR_EACH(edge, *ir_cached_edges_into(spreader->arena, &spreader->edges, phi->join))
+    const IrEdges *edges = ir_cached_edges_into(spreader->arena, &spreader->edges, phi->join);
+    FOR_EACH(edge, *edges)
         reach(spreader, ir_edge_value(*edge, index), members);
     reach(spreader, phi->join->owner, all_members);
 }
@@ -192,7 +194,8 @@ static void reach_conditions(Spreader *spreader, const IrValue *control) {
         reach(spreader, ir_operand(control, 0), all_members);
         return;
     }
-    FOR_EACH(edge, *ir_cached_edges_into(spreader->arena, &spreader->edges, &control->control->results)) {
+    const IrEdges *edges = ir_cached_edges_into(spreader->arena, &spreader->edges, &control->control->results);
+    FOR_EACH(edge, *edges) {
         reach_circumstances(spreader, edge->source);
         if (edge->source->op == IR_REPEAT_IF)
             reach(spreader, ir_operand(edge->source, 0), all_members);

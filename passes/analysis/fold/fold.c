@@ -135,13 +135,9 @@ static IrValue *fold_integer_dot(IrModule *module, const IrValue *dot) {
     return ir_constant_bits(module, dot->type, sum);
 }
 
-static IrValue *fold(IrModule *module, const IrValue *instruction, bool is_forced) {
-    if (instruction->operand_count == 0 || ir_has_trait(instruction, IR_CONVERGENT))
+IrValue *fold_constants(IrModule *module, const IrValue *instruction, bool is_forced) {
+    if (ir_has_trait(instruction, IR_CONVERGENT))
         return NULL;
-    for (uint32_t i = 0; i < instruction->operand_count; i++) {
-        if (!ir_is_constant(ir_operand(instruction, i)))
-            return NULL;
-    }
     switch (instruction->op) {
     case IR_CONSTRUCT: return fold_construct(module, instruction);
     case IR_SHUFFLE: return fold_shuffle(module, instruction);
@@ -169,12 +165,4 @@ static IrValue *fold(IrModule *module, const IrValue *instruction, bool is_force
             return NULL;
         return fold_float_vectors(module, instruction);
     }
-}
-
-IrValue *fold_instruction(IrModule *module, const IrValue *instruction) {
-    return fold(module, instruction, false);
-}
-
-IrValue *fold_at_any_price(IrModule *module, const IrValue *instruction) {
-    return fold(module, instruction, true);
 }

@@ -3,14 +3,28 @@
 
 #include "ssa/constants.h"
 
+IrValue *fold_constants(IrModule *module, const IrValue *instruction, bool is_forced);
+
+static inline bool has_only_constant_operands(const IrValue *instruction) {
+    for (uint32_t i = 0; i < instruction->operand_count; i++) {
+        if (!ir_is_constant(ir_operand(instruction, i)))
+            return false;
+    }
+    return instruction->operand_count > 0;
+}
+
 // NULL unless all operands are constants and the opcode can be evaluated. Where SPIR-V leaves the result undefined,
 // as for a division of integers by zero, the operation is left for the driver to answer. So is an exact one that
 // rounds: another shader may keep the same operation in a function or a loop, and must get the same bits. And so is
 // an Fma for which it matters whether the driver fuses it.
-IrValue *fold_instruction(IrModule *module, const IrValue *instruction);
+static inline IrValue *fold_instruction(IrModule *module, const IrValue *instruction) {
+    return has_only_constant_operands(instruction) ? fold_constants(module, instruction, false) : NULL;
+}
 
 // The same for an operand that must be a constant: it rounds exact values, and decides what a driver might.
-IrValue *fold_at_any_price(IrModule *module, const IrValue *instruction);
+static inline IrValue *fold_at_any_price(IrModule *module, const IrValue *instruction) {
+    return has_only_constant_operands(instruction) ? fold_constants(module, instruction, true) : NULL;
+}
 
 // The parts of the folder. The first two give one lane of the result from one lane of each operand.
 IrValue *fold_integer_lane(IrModule *module, IrOp op, const IrType *type, IrValue *const *operands);
