@@ -29,6 +29,7 @@ static const struct {
     {PASS_OUTLINE, IS_FOLLOWED_BY, PASS_DCE, "it leaves what a call replaces"},
     {PASS_OUTLINE, IS_FOLLOWED_BY, PASS_TIGHTEN_CALLS, "a function may be left with too few calls to pay"},
     {PASS_OUTLINE, PRECEDES, PASS_OUTLINE_SEQUENCES, "an expression makes the cheaper function, with one result"},
+    {PASS_TIGHTEN_CALLS, PRECEDES, PASS_RELAX_PARAMETERS, "it may give a parameter a reader of full precision"},
     {PASS_HOIST, PRECEDES, PASS_SINK, "a value that two branches need must be one value by then"},
     {PASS_IF_CONVERT, PRECEDES, PASS_SINK, "what sinks into an arm would count against flattening it"},
     {PASS_OUTLINE, PRECEDES, PASS_HOIST_INVARIANTS, "a pattern does not reach into a loop"},

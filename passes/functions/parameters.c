@@ -297,14 +297,6 @@ static void pass_wholes(Rewriter *rewriter, const bool *all_true) {
     }
 }
 
-// Outlining relaxes a parameter that only relaxed operations read, and it may have got other readers since.
-static void restore_precision(IrValue *parameter) {
-    IR_FOR_EACH_USE(use, parameter) {
-        if ((use->user->flags & IR_RELAXED) == 0)
-            parameter->flags &= ~IR_RELAXED;
-    }
-}
-
 static void install_parameters(const Rewriter *rewriter) {
     IrModule *module = rewriter->optimizer->module;
     IrFunction *function = rewriter->node->function;
@@ -313,8 +305,6 @@ static void install_parameters(const Rewriter *rewriter) {
         if (passed->parameter != NULL)
             LIST_PUSH(module->arena, function->parameters, passed->parameter);
     }
-    FOR_EACH(parameter, function->parameters)
-        restore_precision(*parameter);
     IrValue **arguments = ARENA_ARRAY(rewriter->optimizer->scratch, IrValue *, function->parameters.count);
     for (uint32_t i = 0; i < rewriter->call_count; i++) {
         uint32_t count = 0;

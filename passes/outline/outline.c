@@ -4,8 +4,8 @@
 
 #include "passes/analysis/calls.h"
 #include "passes/analysis/decisions.h"
+#include "passes/analysis/effects.h"
 #include "passes/analysis/likeness.h"
-#include "passes/outline/outlined.h"
 #include "passes/outline/patterns.h"
 
 // A function that saves less is not worth the driver's time.
@@ -106,7 +106,7 @@ static IrFunction *build_function(const Outliner *outliner, const Pattern *patte
     IrValue *result = build_slot(&builder, pattern, models, built, 0);
     builder.flags = 0;
     ir_build(&builder, IR_RETURN, NULL, &result, result->type->kind != IR_TYPE_VOID);
-    finish_outlined(function);
+    set_summary(function, visible_effects(function));
     return function;
 }
 

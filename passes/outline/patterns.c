@@ -4,7 +4,7 @@
 
 #include "passes/analysis/cost.h"
 #include "passes/analysis/operands.h"
-#include "passes/outline/outlined.h"
+#include "passes/outline/refund.h"
 
 enum { STEPS_FOR_EACH_ROOT = 160, BUCKET_COUNT = 64 };
 

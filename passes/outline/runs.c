@@ -5,7 +5,7 @@
 #include "passes/analysis/effects.h"
 #include "passes/analysis/operands.h"
 #include "passes/analysis/regions.h"
-#include "passes/outline/outlined.h"
+#include "passes/outline/refund.h"
 
 enum { LEAST_GAIN = 4, MOST_PARAMETERS = 24 };
 
@@ -187,7 +187,7 @@ static IrFunction *build_function(Optimizer *optimizer, const Run *model, const 
     if (count > 1)
         results[0] = ir_build_construct(&builder, function->result_type, results, count);
     ir_build(&builder, IR_RETURN, NULL, results, count > 0);
-    finish_outlined(function);
+    set_summary(function, visible_effects(function));
     return function;
 }
 

@@ -4,7 +4,7 @@
 
 #include "passes/analysis/cost.h"
 #include "passes/analysis/operands.h"
-#include "passes/outline/outlined.h"
+#include "passes/outline/refund.h"
 
 enum { MOST_OCCURRENCES = 24, MOST_TRIES = 4 * MOST_OCCURRENCES };
 enum { SHORTEST = 2, LONGEST = 128, LEAST_GAIN = 4, MOST_INPUTS = 32 };
