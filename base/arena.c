@@ -3,7 +3,6 @@
 #include "base/arena.h"
 
 #include <stdarg.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,19 +25,22 @@ enum {
 
 struct ArenaChunk {
     ArenaChunk *next;
-    uint32_t used, zeroed; // of a spare chunk: only the bytes between these are still zero
-    bool is_shared;
+    size_t used;      // once the arena has left it
+    uint32_t zeroed;  // of a spare chunk: only the bytes from `used` up to here are still zero
+    uint32_t holders; // the arena, while it uses the chunk, and each image of it
+    bool is_shared;   // by several allocations. It is freed only with the arena, and any other with its last holder
+    bool is_restored; // only within arena_restore
     _Alignas(8) char bytes[];
 };
 
-static ArenaChunk *add_chunk(Arena *arena, ArenaChunk *chunk, bool is_shared) {
+static ArenaChunk *add_chunk(Arena *arena, ArenaChunk *chunk) {
     if (chunk == NULL) {
         if (arena->on_exhausted != NULL)
             arena->on_exhausted(arena->owner);
         return NULL;
     }
     chunk->next = arena->chunks;
-    chunk->is_shared = is_shared;
+    chunk->holders++;
     return arena->chunks = chunk;
 }
 
@@ -46,8 +48,15 @@ static void leave_chunk(Arena *arena) {
     ArenaChunk *chunk = arena->current;
     if (chunk == NULL)
         return;
-    chunk->used = (uint32_t)(arena->next - chunk->bytes);
+    chunk->used = (size_t)(arena->next - chunk->bytes);
     chunk->zeroed = (uint32_t)(arena->end - chunk->bytes);
+}
+
+static ArenaChunk *create_shared_chunk(void) {
+    ArenaChunk *chunk = malloc(sizeof(ArenaChunk) + CHUNK_SIZE);
+    if (chunk != NULL)
+        *chunk = (ArenaChunk){.is_shared = true};
+    return chunk;
 }
 
 // A full one is zeroed in steps again, since it has left the nearest cache.
@@ -55,7 +64,7 @@ static bool enter_shared_chunk(Arena *arena) {
     ArenaChunk *spare = arena->spare_chunks;
     if (spare != NULL)
         arena->spare_chunks = spare->next;
-    ArenaChunk *chunk = add_chunk(arena, spare != NULL ? spare : malloc(sizeof(ArenaChunk) + CHUNK_SIZE), true);
+    ArenaChunk *chunk = add_chunk(arena, spare != NULL ? spare : create_shared_chunk());
     if (chunk == NULL)
         return false;
     leave_chunk(arena);
@@ -70,8 +79,11 @@ static bool enter_shared_chunk(Arena *arena) {
 
 void *arena_allocate_slowly(Arena *arena, size_t size) {
     if (!SHARES_CHUNKS || size > LARGE_REQUEST) {
-        ArenaChunk *chunk = add_chunk(arena, size < SIZE_MAX / 2 ? calloc(1, sizeof(ArenaChunk) + size) : NULL, false);
-        return chunk != NULL ? chunk->bytes : NULL;
+        ArenaChunk *chunk = add_chunk(arena, size < SIZE_MAX / 2 ? calloc(1, sizeof(ArenaChunk) + size) : NULL);
+        if (chunk == NULL)
+            return NULL;
+        chunk->used = size;
+        return chunk->bytes;
     }
     bool fits = arena->current != NULL && size < (size_t)(arena->current->bytes + CHUNK_SIZE - arena->next);
     if (!fits && !enter_shared_chunk(arena))
@@ -120,17 +132,20 @@ char *arena_format(Arena *arena, const char *format, ...) {
     return text;
 }
 
+static void let_go(ArenaChunk *chunk) {
+    if (--chunk->holders == 0 && !chunk->is_shared)
+        free(chunk);
+}
+
 void arena_reset(Arena *arena) {
     leave_chunk(arena);
     for (ArenaChunk *chunk = arena->chunks, *next = NULL; chunk != NULL; chunk = next) {
         next = chunk->next;
-        if (!chunk->is_shared) {
-            free(chunk);
-            continue;
+        if (chunk->is_shared) {
+            chunk->next = arena->spare_chunks;
+            arena->spare_chunks = chunk;
         }
-
-        chunk->next = arena->spare_chunks;
-        arena->spare_chunks = chunk;
+        let_go(chunk);
     }
     arena->current = arena->chunks = NULL;
     arena->next = arena->end = NULL;
@@ -148,4 +163,66 @@ void arena_release(Arena *arena) {
     free_chunks(arena->chunks);
     free_chunks(arena->spare_chunks);
     *arena = (Arena){.on_exhausted = arena->on_exhausted, .owner = arena->owner};
+}
+
+size_t arena_size(const Arena *arena) {
+    size_t size = 0;
+    for (const ArenaChunk *chunk = arena->chunks; chunk != NULL; chunk = chunk->next)
+        size += chunk->is_shared ? CHUNK_SIZE : chunk->used;
+    return size;
+}
+
+// ---- Images
+
+typedef struct SavedChunk {
+    ArenaChunk *chunk;
+    const char *bytes;
+    size_t size;
+} SavedChunk;
+
+bool arena_save(Arena *arena, ArenaImage *image) {
+    leave_chunk(arena);
+    *image = (ArenaImage){.current = arena->current};
+    for (const ArenaChunk *chunk = arena->chunks; chunk != NULL; chunk = chunk->next) {
+        image->chunk_count++;
+        image->size += sizeof(SavedChunk) + chunk->used;
+    }
+    SavedChunk *saved = image->chunks = malloc(image->size + 1);
+    if (saved == NULL)
+        return false;
+    char *bytes = (char *)(saved + image->chunk_count);
+    for (ArenaChunk *chunk = arena->chunks; chunk != NULL; chunk = chunk->next) {
+        *saved++ = (SavedChunk){chunk, memcpy(bytes, chunk->bytes, chunk->used), chunk->used};
+        bytes += chunk->used;
+        chunk->holders++;
+    }
+    return true;
+}
+
+void arena_restore(Arena *arena, const ArenaImage *image) {
+    arena_reset(arena);
+    for (uint32_t index = 0; index < image->chunk_count; index++)
+        image->chunks[index].chunk->is_restored = true;
+    for (ArenaChunk **link = &arena->spare_chunks; *link != NULL;) {
+        if ((*link)->is_restored)
+            *link = (*link)->next;
+        else
+            link = &(*link)->next;
+    }
+    for (uint32_t index = image->chunk_count; index-- > 0;) {
+        SavedChunk saved = image->chunks[index];
+        memcpy(add_chunk(arena, saved.chunk)->bytes, saved.bytes, saved.size);
+        saved.chunk->is_restored = false;
+        saved.chunk->used = saved.size;
+        saved.chunk->zeroed = saved.chunk->is_shared ? (uint32_t)saved.size : 0;
+    }
+    arena->current = image->current;
+    if (image->current != NULL)
+        arena->next = arena->end = image->current->bytes + image->current->used;
+}
+
+void arena_release_image(ArenaImage *image) {
+    for (uint32_t index = 0; index < image->chunk_count; index++)
+        let_go(image->chunks[index].chunk);
+    free(image->chunks);
 }

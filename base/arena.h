@@ -3,6 +3,7 @@
 
 #include <assert.h>
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -59,6 +60,22 @@ __attribute__((format(printf, 2, 0))) char *arena_format_list(Arena *arena, cons
 // Forgets every allocation, but keeps memory for the next user.
 void arena_reset(Arena *arena);
 void arena_release(Arena *arena);
+// What it has taken from the heap.
+size_t arena_size(const Arena *arena);
+
+// A copy of an arena's contents. Restoring puts every byte back at its address, so pointers into the arena hold again.
+typedef struct ArenaImage {
+    struct SavedChunk *chunks;
+    ArenaChunk *current;
+    uint32_t chunk_count;
+    size_t size;
+} ArenaImage;
+
+// Returns false if memory is out. An arena's images must be released before it is.
+bool arena_save(Arena *arena, ArenaImage *image);
+// Forgets every allocation that the image does not hold.
+void arena_restore(Arena *arena, const ArenaImage *image);
+void arena_release_image(ArenaImage *image);
 
 #define ARENA_NEW(arena, Type) ((Type *)arena_allocate_aligned(arena, sizeof(Type), _Alignof(Type)))
 #define ARENA_ARRAY(arena, Type, count) ((Type *)arena_allocate(arena, sizeof(Type) * (size_t)(count)))

@@ -23,7 +23,7 @@ Context *context_create(Arena *arena, const Options *options) {
     if (storage == NULL)
         return NULL;
     Context *context = &storage->context;
-    context->arena = arena;
+    context->arena = context->name_arena = context->type_arena = arena;
     context->options = options;
     context->sources = &storage->sources;
     context->sources->arena = arena;

@@ -9,8 +9,12 @@
 
 struct Context {
     Arena *arena;
+    // These are `arena` too, except in a batch, where they outlive the compilation.
+    Arena *name_arena;
+    Arena *type_arena; // for what the parser and the checker make and the IR may point at
     const Options *options;
     NameTable names;
+    struct Word *latest_word; // the chain of all that this compilation has made
     SourceMap *sources;
     Diagnostics diagnostics;
     struct BorrowedArena *borrowed_arenas;
@@ -25,8 +29,12 @@ Arena *context_create_arena(Context *context);
 // Releases what context_create_arena gave out. The main arena stays its owner's.
 void context_release(Context *context);
 
+static inline const Name *intern_text(Context *context, const char *text, size_t length) {
+    return names_intern(&context->names, context->name_arena, text, length);
+}
+
 static inline const Name *intern(Context *context, const char *text) {
-    return names_intern(&context->names, context->arena, text, strlen(text));
+    return intern_text(context, text, strlen(text));
 }
 
 static inline bool has_errors(const Context *context) {

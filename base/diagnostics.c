@@ -66,6 +66,7 @@ static WarningAction action_from_flags(const Options *options, const char *name)
 }
 
 static WarningAction action_at(const Context *context, const char *name, SourceLocation location) {
+    name = name != NULL ? name : "";
     if (context->options->suppress_warnings && !is_error_by_default(context->options, name))
         return WARNING_IGNORE;
     const WarningRule *rule = source_mark(context->sources, location).warning_rules;
@@ -108,6 +109,8 @@ __attribute__((format(printf, 3, 0))) static void report(Context *context, Diagn
         append(context, (Diagnostic){.severity = SEVERITY_ERROR, .message = "too many errors; stopping now"});
         longjmp(context->escape, 1);
     }
+    if (!context->diagnostics.holds_warnings)
+        diagnostic.location = source_resolve(context->sources, diagnostic.location);
     diagnostic.message = format_message(context->arena, format, arguments);
     append(context, diagnostic);
 }
@@ -125,7 +128,10 @@ void report_error(Context *context, SourceLocation location, const char *format,
 }
 
 void report_warning(Context *context, const char *name, SourceLocation location, const char *format, ...) {
-    WarningAction action = action_at(context, name != NULL ? name : "", location);
+    WarningAction action = action_at(context, name, location);
+    // To drop one of the held warnings would be wrong, and an error tells whoever holds them to give up.
+    if (context->diagnostics.holds_warnings && action != WARNING_AS_ERROR)
+        action = context->diagnostics.warning_count < LIMIT_WARNINGS ? WARNING_REPORT : WARNING_AS_ERROR;
     if (action == WARNING_IGNORE || context->diagnostics.are_tentative ||
         (action == WARNING_REPORT && context->diagnostics.warning_count >= LIMIT_WARNINGS)) {
         context->diagnostics.drops_notes = true;
@@ -153,6 +159,24 @@ void withdraw_diagnostics(Context *context, const Diagnostics *earlier) {
     diagnostics->error_count = earlier->error_count;
     diagnostics->warning_count = earlier->warning_count;
     diagnostics->drops_notes = earlier->drops_notes;
+}
+
+void repeat_warnings(Context *context, DiagnosticList held) {
+    FOR_EACH(diagnostic, held) {
+        if (diagnostic->severity == SEVERITY_NOTE)
+            report_note(context, diagnostic->location, "%s", diagnostic->message);
+        else
+            report_warning(context, diagnostic->warning_name, diagnostic->location, "%s", diagnostic->message);
+    }
+}
+
+bool has_warning_as_error(const Context *context, DiagnosticList held) {
+    FOR_EACH(diagnostic, held) {
+        if (diagnostic->severity == SEVERITY_WARNING &&
+            action_at(context, diagnostic->warning_name, diagnostic->location) == WARNING_AS_ERROR)
+            return true;
+    }
+    return false;
 }
 
 void report_exhausted_memory(Context *context) {

@@ -24,12 +24,16 @@ struct WarningRule {
     const WarningRule *previous;
 };
 
+typedef LIST(Diagnostic) DiagnosticList;
+
 typedef struct Diagnostics {
-    LIST(Diagnostic) list;
+    DiagnosticList list;
     uint32_t error_count, warning_count;
     uint32_t dropped_count; // warnings that were not kept
     bool drops_notes;       // the last warning was not kept
     bool are_tentative;     // errors will be withdrawn, so they have no limit, and warnings are not wanted
+    // Warnings are listed for repeat_warnings, with their locations as given, even those that are turned off.
+    bool holds_warnings;
 } Diagnostics;
 
 // Reports are rare. Saying so moves the code around them out of the way of the code that runs.
@@ -45,5 +49,8 @@ REPORT_FORMAT(3) void report_note(Context *context, SourceLocation location, con
 REPORT_FORMAT(3) _Noreturn void report_fatal(Context *context, SourceLocation location, const char *format, ...);
 // Takes back what has been reported since `earlier` was copied from the context.
 void withdraw_diagnostics(Context *context, const Diagnostics *earlier);
+// Reports warnings that were held, and their notes. The second tells whether that would give an error.
+void repeat_warnings(Context *context, DiagnosticList held);
+bool has_warning_as_error(const Context *context, DiagnosticList held);
 // Like report_fatal, but allocates nothing.
 _Noreturn void report_exhausted_memory(Context *context);

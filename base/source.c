@@ -1,5 +1,5 @@
-// Hands out locations, and finds the file, line and macro use behind one. Files take the lower half of all
-// locations and macro expansions the upper half, each in rising order.
+// Hands out locations, and finds the file, line and macro use behind one. Files take the first quarter of all
+// locations, numbered tokens the second and macro expansions the upper half, each in rising order.
 #include "base/source.h"
 
 #include <string.h>
@@ -21,7 +21,7 @@ enum { EXPANSIONS_IN_PAGE = 128 };
 
 SourceFile *source_add_file(SourceMap *sources, const char *path, const char *text, size_t size,
                             SourceLocation included_at) {
-    if (size >= FIRST_EXPANSION_LOCATION - 1 - sources->file_bytes)
+    if (size >= FIRST_TOKEN_LOCATION - 1 - sources->file_bytes)
         return NULL;
     SourceFile *file = ARENA_NEW(sources->arena, SourceFile);
     *file = (SourceFile){.path = path,
@@ -53,6 +53,11 @@ void source_add_mark(SourceMap *sources, SourceFile *file, SourceMark mark) {
     LIST_PUSH(sources->arena, file->marks, mark);
 }
 
+SourceLocation source_resolve(const SourceMap *sources, SourceLocation location) {
+    bool is_numbered = location >= FIRST_TOKEN_LOCATION && location < FIRST_EXPANSION_LOCATION;
+    return is_numbered ? sources->tokens.items[location - FIRST_TOKEN_LOCATION] : location;
+}
+
 const SourceExpansion *source_expansion(const SourceMap *sources, SourceLocation location) {
     if (location < FIRST_EXPANSION_LOCATION)
         return NULL;
@@ -65,6 +70,7 @@ const SourceExpansion *source_expansion(const SourceMap *sources, SourceLocation
 }
 
 static SourceLocation outermost_use(const SourceMap *sources, SourceLocation location) {
+    location = source_resolve(sources, location);
     while (location >= FIRST_EXPANSION_LOCATION)
         location = source_expansion(sources, location)->use;
     return location;

@@ -1,4 +1,4 @@
-// Source files, and the 32-bit locations that point into them or into macro expansions.
+// Source files, and the 32-bit locations that point into them, into macro expansions or at numbered tokens.
 #pragma once
 
 #include <stdbool.h>
@@ -43,11 +43,16 @@ typedef struct SourceExpansion {
 
 typedef LIST(SourceExpansion) SourceExpansions;
 
+// A token may be known by its number in the preprocessor's output. A tree with such locations serves every source that
+// gives the same tokens, whichever files and macros they came from.
+#define FIRST_TOKEN_LOCATION 0x40000000u
+
 // A zeroed map with an arena is empty.
 typedef struct SourceMap {
     Arena *arena;
     LIST(SourceFile *) files;               // in order of inclusion
     LIST(SourceExpansions) expansion_pages; // a source may have millions, and one list would be copied again and again
+    LIST(SourceLocation) tokens;            // where each numbered one stands
     uint32_t file_bytes, expansion_bytes;
 } SourceMap;
 
@@ -68,7 +73,9 @@ SourceLocation source_add_expansion(SourceMap *sources, const char *macro_name, 
 // Marks must be added in the order of their locations.
 void source_add_mark(SourceMap *sources, SourceFile *file, SourceMark mark);
 
-// NULL if the location lies in a file.
+// Where a numbered token stands, in a file or an expansion. Any other location is returned as it is.
+SourceLocation source_resolve(const SourceMap *sources, SourceLocation location);
+// NULL unless the location lies in an expansion.
 const SourceExpansion *source_expansion(const SourceMap *sources, SourceLocation location);
 // These three look at the outermost use of a token from a macro. The location must not be zero.
 SourceFile *source_file(const SourceMap *sources, SourceLocation location);

@@ -113,18 +113,28 @@ static void preprocess(Compilation *compilation, const FileReader *reader) {
         compilation->products[PRODUCT_PREPROCESSED] = text;
 }
 
+// The trials of --search are compilations of their own, and must find their decisions at the same locations.
+static FrontEnd start_front_end(Compilation *compilation, const FileReader *reader, Arena *trees) {
+    if (compilation->shortcuts != NULL && compilation->command.search_trials == 0)
+        return compilation->shortcuts->start_front_end(compilation, reader);
+    Parser *parser = start_parser(compilation->context, reader, trees);
+    return (FrontEnd){.parser = parser, .checker = start_checker(compilation->context, unit_so_far(parser))};
+}
+
 // NULL after errors, and for a header.
 static IrModule *run_front_end(Compilation *compilation, const FileReader *reader, Arena *trees) {
     Context *context = compilation->context;
     bool dumps = compilation->command.dump_ast;
-    const SyntaxUnit *unit = parse_source(context, reader, trees);
+    FrontEnd front_end = start_front_end(compilation, reader, trees);
+    const SyntaxUnit *unit = finish_parsing(front_end.parser);
     compilation->has_read_includes = true;
     list_includes(compilation);
     if (has_errors(context))
         return NULL;
     if (context->options->reads_stage_pragma)
         settle_declared_stage(context, &compilation->command, unit->declared_stage, unit->stage_pragma);
-    Program *program = check_program(context, unit);
+    repeat_warnings(context, front_end.held_warnings);
+    Program *program = finish_checking(front_end.checker, unit);
     if (has_errors(context))
         return NULL;
     if (dumps)

@@ -15,10 +15,18 @@ typedef struct InputFile {
 
 typedef struct Compilation Compilation;
 
-// How a batch spares a compilation what another has done. The first two return whether they have filled in the words,
-// the reflection and the disassembly; the first also the inputs, the dependencies and the diagnostics.
+// A parser and its checker, which may have done the first declarations already.
+typedef struct FrontEnd {
+    Parser *parser;
+    struct Checker *checker;
+    DiagnosticList held_warnings; // of the checker's, which follow all of the parser's
+} FrontEnd;
+
+// How a batch spares a compilation what another has done. To recall is to fill in the words, the reflection and the
+// disassembly; for `recall_all`, also the inputs, the dependencies and the diagnostics.
 typedef struct Shortcuts {
     bool (*recall_all)(Compilation *compilation);
+    FrontEnd (*start_front_end)(Compilation *compilation, const FileReader *reader);
     bool (*recall_back_end)(Compilation *compilation); // once the module is lowered
     bool (*validate)(Compilation *compilation, IrWords words);
 } Shortcuts;

@@ -5,6 +5,7 @@ hlslc_room(
     private_deps = ["//parse/preprocess"],
     users = [
         "driver",
+        "driver/program",
         "driver/system",
         "parse/preprocess",
         "sema",

@@ -46,7 +46,7 @@ void parse_attributes(Parser *parser, SyntaxAttributes *attributes) {
 }
 
 bool layout_is_ahead(Parser *parser, uint32_t start) {
-    return parser->dialect->layout_qualifiers && token_is_keyword(peek(parser, start), KEYWORD_LAYOUT) &&
+    return parser->language.dialect.layout_qualifiers && token_is_keyword(peek(parser, start), KEYWORD_LAYOUT) &&
            peek(parser, start + 1).kind == TOKEN_LEFT_PARENTHESIS;
 }
 
@@ -119,7 +119,8 @@ static void parse_register_part(Parser *parser, Register *assignment) {
         if (at(parser, TOKEN_LEFT_BRACKET) && peek(parser, 1).kind == TOKEN_NUMBER) {
             advance(parser);
             uint32_t offset = (uint32_t)read_literal(parser->context, advance(parser)).integer;
-            assignment->number += parser->dialect->loose_declarations ? offset : 0; // glslang adds it, DXC does not
+            assignment->number +=
+                parser->language.dialect.loose_declarations ? offset : 0; // glslang adds it, DXC does not
             expect(parser, TOKEN_RIGHT_BRACKET);
         }
     } else if (is_first && assignment->profile == NULL && at(parser, TOKEN_COMMA)) {

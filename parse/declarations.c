@@ -99,7 +99,7 @@ static bool parse_buffer(Parser *parser, SyntaxDeclaration *declaration) {
     SyntaxDeclarator declarator = {.location = here(parser)};
     if (at(parser, TOKEN_IDENTIFIER)) {
         declarator.name = simple_name(parser, advance(parser));
-    } else if (parser->dialect->loose_declarations) {
+    } else if (parser->language.dialect.loose_declarations) {
         declarator.name =
             simple_name(parser, (Token){.word = intern_word(parser->context, "", 0), .location = here(parser)});
     } else {
@@ -140,7 +140,7 @@ static bool parse_using(Parser *parser, SyntaxDeclaration *declaration, TypeSite
         declaration->name = parse_name(parser, NAME_IN_EXPRESSION, &symbol);
         if (declaration->name == NULL)
             return false;
-        declaration->name->name->word->is_declared = true;
+        declaration->name->name->word->use.is_declared = true;
         symbol.kind = is_type ? SYMBOL_TYPE : symbol.kind;
         if (declaration->kind == SYNTAX_USING_NAMESPACE)
             import_scope(parser, (Import){.scope = symbol.members});
@@ -237,18 +237,16 @@ SyntaxDeclaration *parse_declaration(Parser *parser, Place place, SyntaxAttribut
     return is_kept ? declaration : NULL;
 }
 
-void parse_declarations(Parser *parser, Place place, SyntaxDeclarationList *declarations) {
-    while (!at(parser, TOKEN_RIGHT_BRACE) && !at(parser, TOKEN_END)) {
-        if (accept(parser, TOKEN_SEMICOLON))
-            continue;
-        parser->previous.kind = TOKEN_END; // so that recovery does not take the last semicolon for this declaration's
-        parser->embedded_height = 0;
-        const SyntaxDeclaration *declaration = parse_declaration(parser, place, (SyntaxAttributes){0});
-        if (declaration != NULL)
-            LIST_PUSH(parser->arena, *declarations, declaration);
-        if (parser->is_lost)
-            recover(parser);
-    }
+void parse_next_declaration(Parser *parser, Place place, SyntaxDeclarationList *declarations) {
+    if (accept(parser, TOKEN_SEMICOLON))
+        return;
+    parser->previous.kind = TOKEN_END; // so that recovery does not take the last semicolon for this declaration's
+    parser->embedded_height = 0;
+    const SyntaxDeclaration *declaration = parse_declaration(parser, place, (SyntaxAttributes){0});
+    if (declaration != NULL)
+        LIST_PUSH(parser->arena, *declarations, declaration);
+    if (parser->is_lost)
+        recover(parser);
 }
 
 void parse_braced_declarations(Parser *parser, Place place, SyntaxDeclarationList *declarations) {
@@ -259,7 +257,8 @@ void parse_braced_declarations(Parser *parser, Place place, SyntaxDeclarationLis
     bool was_in_arguments = parser->in_template_arguments;
     parser->in_template_arguments = false;
     enter_nesting(parser);
-    parse_declarations(parser, place, declarations);
+    while (!at(parser, TOKEN_RIGHT_BRACE) && !at(parser, TOKEN_END))
+        parse_next_declaration(parser, place, declarations);
     expect(parser, TOKEN_RIGHT_BRACE);
     leave_nesting(parser);
     parser->in_template_arguments = was_in_arguments;

@@ -11,7 +11,7 @@ static void add_declarator(Parser *parser, SyntaxDeclaration *declaration, Synta
 static SyntaxDeclarator parse_declarator_name(Parser *parser) {
     SyntaxDeclarator declarator = {.location = here(parser)};
     if (at(parser, TOKEN_IDENTIFIER) && parser->token->word->type.is_reserved &&
-        !parser->dialect->type_names_as_variables)
+        !parser->language.dialect.type_names_as_variables)
         report_expected(parser, "a name");
     else if (at(parser, TOKEN_IDENTIFIER) && is_whole_name(parser, 0))
         declarator.name = simple_name(parser, advance(parser));
@@ -80,7 +80,7 @@ static void parse_parameters(Parser *parser, SyntaxDeclaration *function) {
         do {
             LIST_PUSH(parser->arena, function->members, parse_single_variable(parser));
         } while (continues_list(parser) &&
-                 !(parser->dialect->loose_declarations && at(parser, TOKEN_RIGHT_PARENTHESIS)));
+                 !(parser->language.dialect.loose_declarations && at(parser, TOKEN_RIGHT_PARENTHESIS)));
     }
     expect(parser, TOKEN_RIGHT_PARENTHESIS);
     leave_nesting(parser);

@@ -111,7 +111,7 @@ void parse_arguments(Parser *parser, SyntaxExpressionList *arguments) {
 }
 
 const char *parse_strings(Parser *parser) {
-    Text text = {.arena = parser->context->arena}; // it may become part of the IR
+    Text text = {.arena = parser->context->type_arena}; // it may become part of the IR
     while (at(parser, TOKEN_STRING)) {
         append_unquoted(&text, advance(parser));
         if (text.length > LIMIT_SOURCE_SIZE)
@@ -156,7 +156,7 @@ static const SyntaxExpression *parse_static_cast(Parser *parser) {
 
 static bool construction_is_ahead(Parser *parser) {
     NameAhead name = look_ahead_at_name(parser, 0);
-    if (name.symbol.kind == SYMBOL_VALUE && parser->dialect->type_names_as_variables)
+    if (name.symbol.kind == SYMBOL_VALUE && parser->language.dialect.type_names_as_variables)
         return peek(parser, name.last_part).word->type.kind == SYNTAX_TYPE_NUMERIC &&
                peek(parser, name.end).kind == TOKEN_LEFT_PARENTHESIS;
     // A member that its class declares further down may be named like a type.

@@ -50,7 +50,7 @@ static bool is_among(const Name *name, const char *const *table, size_t count) {
 }
 
 static void warn_of_effect_syntax(Parser *parser, const char *what) {
-    if (!parser->dialect->effect_syntax)
+    if (!parser->language.dialect.effect_syntax)
         report_warning(parser->context, "effects-syntax", here(parser),
                        "effect %s ignored: effect syntax is deprecated", what);
 }

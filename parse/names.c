@@ -41,7 +41,7 @@ static bool looks_like_template(Parser *parser, const Word *word, bool is_member
     // No comparison has a type on its right.
     if (peek(parser, 1).kind == TOKEN_GREATER || type_is_ahead(parser, 1))
         return true;
-    if (!(is_member && word->names_template) &&
+    if (!(is_member && word->use.names_template) &&
         !((is_member || parser->record_depth > 0) && peek(parser, 2).kind == TOKEN_GREATER))
         return false;
     uint32_t end = skip_angles(parser, 0);

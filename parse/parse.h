@@ -27,10 +27,17 @@ typedef struct FileReader {
     StringList (*find_in_any_case)(Arena *arena, const char *path);
 } FileReader;
 
-// Both read `options->input_path` and report problems to the context. After errors, the tree holds what was recovered.
-// It lies in `arena`, as the typed tree will, so the IR must not point into either.
-const SyntaxUnit *parse_source(Context *context, const FileReader *reader, Arena *arena);
+typedef struct Parser Parser;
+
+// Both read `options->input_path` and report problems to the context. The parser and its tree lie in `arena`, as the
+// typed tree will, so the IR must not point into either.
+Parser *start_parser(Context *context, const FileReader *reader, Arena *arena);
 void preprocess_source(Context *context, const FileReader *reader, Text *output);
+const SyntaxUnit *unit_so_far(const Parser *parser);
+// After errors, the tree holds what was recovered.
+const SyntaxUnit *finish_parsing(Parser *parser);
+// Makes the context's names fit for another compilation.
+void forget_words(Context *context);
 // Reads every file that the source includes, going on after any error, and reports nothing of use.
 void read_all_includes(Context *context, const FileReader *reader);
 

@@ -3,12 +3,13 @@
 
 #include "parse/preprocess/literals.h"
 #include "parse/preprocess/preprocessor.h"
+#include "parse/trail.h"
 
-enum { TOKENS_AT_ONCE = 64, FIRST_WINDOW_CAPACITY = 256 };
+enum { FIRST_WINDOW_CAPACITY = 256 };
 
 void extend_window(Parser *parser, uint32_t distance) {
     uint32_t count = (uint32_t)(parser->window_end - parser->token);
-    size_t needed = (size_t)distance + TOKENS_AT_ONCE;
+    size_t needed = (size_t)distance + RUN_LENGTH;
     if ((size_t)(parser->token - parser->window) + needed > parser->window_capacity) {
         // Growing before the window is half full keeps the moves rare under a long lookahead.
         if (2 * needed > parser->window_capacity) {
@@ -17,11 +18,9 @@ void extend_window(Parser *parser, uint32_t distance) {
         }
         parser->token = memmove(parser->window, parser->token, count * sizeof(Token));
     }
-    while (count <= distance) {
-        uint32_t added = preprocess_tokens(parser->preprocessor, parser->token + count, TOKENS_AT_ONCE);
-        count += added;
-        count_final_tokens(parser->preprocessor, added, parser->token[count - 1].location);
-    }
+    while (count <= distance)
+        count += parser->walk != NULL ? take_run(parser->walk, parser->token + count)
+                                      : preprocess_run(parser->preprocessor, parser->token + count);
     parser->window_end = parser->token + count;
 }
 
@@ -50,7 +49,7 @@ static bool reports_forgotten_semicolon(Parser *parser) {
     if (parser->is_lost || !ends_line || at(parser, TOKEN_STRAY))
         return false;
     SourceMap *sources = parser->context->sources;
-    SourceLocation location = parser->previous.location;
+    SourceLocation location = source_resolve(sources, parser->previous.location);
     if (source_expansion(sources, location) == NULL) {
         SourceLine line = source_line(sources, location);
         size_t length = strlen(token_spelling(parser->previous));
@@ -94,7 +93,7 @@ void skip_brackets(Parser *parser) {
 }
 
 void require_hlsl_2021(Parser *parser, SourceLocation location, const char *feature) {
-    if (parser->context->options->language_version < 2021)
+    if (!parser->language.is_2021_or_later)
         report_error(parser->context, location, "%s need HLSL 2021 (-HV 2021)", feature);
 }
 
@@ -102,31 +101,53 @@ void report_too_deep(Parser *parser, const char *what, int limit) {
     report_fatal(parser->context, here(parser), "%s nested deeper than the limit of %d", what, limit);
 }
 
-const SyntaxUnit *parse_source(Context *context, const FileReader *reader, Arena *arena) {
-    Parser parser = {
+Parser *create_parser(Context *context, Arena *arena, Preprocessor *preprocessor, TrailWalk *walk) {
+    Parser *parser = ARENA_NEW(arena, Parser);
+    *parser = (Parser){
         .context = context,
         .arena = arena,
-        .dialect = &context->options->dialect,
-        .preprocessor = start_preprocessor(context, reader),
+        .language = language_of(context->options),
+        .preprocessor = preprocessor,
+        .walk = walk,
+        .unit = {.arena = arena, .start = preprocessor->main_start},
         .window = ARENA_ARRAY(arena, Token, FIRST_WINDOW_CAPACITY),
         .window_capacity = FIRST_WINDOW_CAPACITY,
     };
-    parser.token = parser.window_end = parser.window;
-    extend_window(&parser, 0);
-    open_global_scope(&parser);
+    parser->token = parser->window_end = parser->window;
+    extend_window(parser, 0);
+    open_global_scope(parser);
+    return parser;
+}
 
-    SyntaxUnit unit = {.arena = arena, .start = parser.preprocessor->main_start};
-    for (;;) {
-        parse_declarations(&parser, PLACE_FILE, &unit.declarations);
-        if (at(&parser, TOKEN_END))
-            break;
-        if (!has_errors(context)) // otherwise, it may be what recovery left over
-            report_error(context, here(&parser), "extraneous closing brace");
-        advance(&parser);
+Parser *start_parser(Context *context, const FileReader *reader, Arena *arena) {
+    return create_parser(context, arena, start_preprocessor(context, reader), NULL);
+}
+
+bool parse_next_of_unit(Parser *parser) {
+    if (at(parser, TOKEN_END))
+        return false;
+    if (at(parser, TOKEN_RIGHT_BRACE)) {
+        if (!has_errors(parser->context)) // otherwise, it may be what recovery left over
+            report_error(parser->context, here(parser), "extraneous closing brace");
+        advance(parser);
+    } else {
+        parse_next_declaration(parser, PLACE_FILE, &parser->unit.declarations);
     }
-    assert(parser.nesting == 0 && parser.statement_depth == 0 && parser.open_scopes.count == 1);
-    unit.undeclared_names = names_never_declared(&parser);
-    unit.declared_stage = parser.preprocessor->declared_stage;
-    unit.stage_pragma = parser.preprocessor->stage_pragma;
-    return arena_copy(context->arena, &unit, sizeof unit);
+    if (parser->walk != NULL)
+        note_end_of_declaration(parser->walk);
+    return true;
+}
+
+const SyntaxUnit *unit_so_far(const Parser *parser) {
+    return &parser->unit;
+}
+
+const SyntaxUnit *finish_parsing(Parser *parser) {
+    while (parse_next_of_unit(parser)) {
+    }
+    assert(parser->nesting == 0 && parser->statement_depth == 0 && parser->open_scopes.count == 1);
+    parser->unit.undeclared_names = names_never_declared(parser);
+    parser->unit.declared_stage = parser->preprocessor->declared_stage;
+    parser->unit.stage_pragma = parser->preprocessor->stage_pragma;
+    return &parser->unit;
 }

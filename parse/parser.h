@@ -2,6 +2,7 @@
 // looks ahead.
 #pragma once
 
+#include "base/language.h"
 #include "base/limits.h"
 #include "base/map.h"
 #include "parse/parse.h"
@@ -42,8 +43,10 @@ typedef enum Place { PLACE_FILE, PLACE_BUFFER, PLACE_RECORD, PLACE_BLOCK, PLACE_
 typedef struct Parser {
     Context *context;
     Arena *arena;
-    const Dialect *dialect;
+    Language language;
     struct Preprocessor *preprocessor;
+    struct TrailWalk *walk; // or NULL. The preprocessor's tokens then come through it
+    SyntaxUnit unit;        // so far
 
     // A window on the token stream. `token` is the current one, and always lies before `window_end`.
     Token *token, *window_end, *window;
@@ -54,9 +57,10 @@ typedef struct Parser {
     LIST(Scope *) open_scopes; // NULL for a block that declares nothing of interest
     Scope *global_scope, *vk_scope;
     uint32_t scope_count, search_count;
-    uint32_t parameter_uses;         // rises whenever a template's parameter is found
-    uint32_t searched_imports;       // by all searches together
-    SyntaxNameList undeclared_names; // when a template used them; a struct may yet declare them
+    uint32_t parameter_uses;                  // rises whenever a template's parameter is found
+    uint32_t searched_imports;                // by all searches together
+    SyntaxNameList undeclared_names;          // when a template used them; a struct may yet declare them
+    LIST(struct DeclaredWord) declared_words; // as of when the parser was last suspended
 
     uint32_t nesting, statement_depth, operator_depth, record_depth, template_depth;
     uint32_t embedded_height;   // of the tallest expression within a type or name, in the current statement
@@ -66,6 +70,9 @@ typedef struct Parser {
 
 // ---- parser.c: the cursor, errors and limits
 
+Parser *create_parser(Context *context, Arena *arena, struct Preprocessor *preprocessor, struct TrailWalk *walk);
+// Returns false at the end of the source.
+bool parse_next_of_unit(Parser *parser);
 // Makes the window reach `distance` tokens beyond the current one.
 void extend_window(Parser *parser, uint32_t distance);
 
@@ -228,7 +235,8 @@ const SyntaxStatement *parse_block(Parser *parser);
 SyntaxDeclaration *create_declaration(Parser *parser, SyntaxDeclarationKind kind, SourceLocation location);
 // With its semicolon. NULL if there is nothing to keep.
 SyntaxDeclaration *parse_declaration(Parser *parser, Place place, SyntaxAttributes attributes);
-void parse_declarations(Parser *parser, Place place, SyntaxDeclarationList *declarations);
+// Or a lone semicolon.
+void parse_next_declaration(Parser *parser, Place place, SyntaxDeclarationList *declarations);
 void parse_braced_declarations(Parser *parser, Place place, SyntaxDeclarationList *declarations);
 
 // ---- declarators.c

@@ -86,7 +86,7 @@ void parse_tagged_type(Parser *parser, SyntaxType *type, TypeSite *site) {
         type->kind = SYNTAX_TYPE_NAMED;
         type->name = declaration->name;
         type->follows_struct = !is_enum;
-        type->name->name->word->is_declared = true;
+        type->name->name->word->use.is_declared = true;
         site->members = found.members;
     } else {
         report_expected(parser, "a name or '{'");

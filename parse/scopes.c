@@ -36,19 +36,20 @@ static Scope *scope_at(Parser *parser, uint32_t level) {
 }
 
 void declare_at(Parser *parser, uint32_t level, Word *word, Symbol symbol) {
-    word->is_declared = true;
+    word->use.is_declared = true;
     bool is_plain_value = symbol.kind == SYMBOL_VALUE && !symbol.is_template;
-    if (is_plain_value && !word->has_symbols && !word->type.exists)
+    if (is_plain_value && !word->use.has_symbols && !word->type.exists)
         return;
-    bool is_only_global = level == 0 && (!word->has_symbols || word->global_symbol != NULL) && !word->type.exists;
-    word->has_symbols = true;
-    word->names_template |= symbol.is_template;
+    bool is_only_global =
+        level == 0 && (!word->use.has_symbols || word->use.global_symbol != NULL) && !word->type.exists;
+    word->use.has_symbols = true;
+    word->use.names_template |= symbol.is_template;
     void **slot = map_slot(&parser->symbols, parser->arena, symbol_key(scope_at(parser, level), word));
     const Symbol *earlier = *slot;
     // An ordinary overload does not hide a function template.
     if (!(is_plain_value && earlier != NULL && earlier->kind == SYMBOL_VALUE))
         *slot = arena_copy(parser->arena, &symbol, sizeof symbol);
-    word->global_symbol = is_only_global ? *slot : NULL;
+    word->use.global_symbol = is_only_global ? *slot : NULL;
 }
 
 void declare(Parser *parser, Word *word, Symbol symbol) {
@@ -56,14 +57,14 @@ void declare(Parser *parser, Word *word, Symbol symbol) {
 }
 
 void expect_declaration(Parser *parser, const SyntaxName *name) {
-    if (parser->template_depth > 0 && name->qualifier == NULL && !name->name->word->is_declared)
+    if (parser->template_depth > 0 && name->qualifier == NULL && !name->name->word->use.is_declared)
         LIST_PUSH(parser->arena, parser->undeclared_names, name);
 }
 
 SyntaxNameList names_never_declared(Parser *parser) {
     SyntaxNameList names = {0};
     FOR_EACH(name, parser->undeclared_names) {
-        if (!(*name)->name->word->is_declared)
+        if (!(*name)->name->word->use.is_declared)
             LIST_PUSH(parser->arena, names, *name);
     }
     return names;
@@ -76,7 +77,7 @@ void import_scope(Parser *parser, Import import) {
 }
 
 static Symbol own_symbol(const Parser *parser, const Scope *scope, const Word *word) {
-    const Symbol *symbol = word->has_symbols ? map_find(&parser->symbols, symbol_key(scope, word)) : NULL;
+    const Symbol *symbol = word->use.has_symbols ? map_find(&parser->symbols, symbol_key(scope, word)) : NULL;
     if (symbol != NULL)
         return *symbol;
     if (!word->type.exists ||
@@ -101,11 +102,11 @@ static Symbol search(Parser *parser, Scope *scope, const Word *word, bool is_qua
 }
 
 Symbol find_symbol(Parser *parser, const Word *word) {
-    if (!word->has_symbols && !word->type.needs_vk_scope)
+    if (!word->use.has_symbols && !word->type.needs_vk_scope)
         return (Symbol){.kind = word->type.exists ? SYMBOL_BUILTIN_TYPE : SYMBOL_UNKNOWN};
     parser->search_count++;
     Symbol symbol =
-        word->global_symbol != NULL ? *(const Symbol *)word->global_symbol : (Symbol){.kind = SYMBOL_UNKNOWN};
+        word->use.global_symbol != NULL ? *(const Symbol *)word->use.global_symbol : (Symbol){.kind = SYMBOL_UNKNOWN};
     for (uint32_t level = parser->open_scopes.count; symbol.kind == SYMBOL_UNKNOWN && level-- > 0;) {
         if (parser->open_scopes.items[level] != NULL)
             symbol = search(parser, parser->open_scopes.items[level], word, false, 0);

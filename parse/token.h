@@ -46,23 +46,29 @@ typedef struct BuiltinType {
     uint8_t rows, columns;
 } BuiltinType;
 
+// What the parser has learnt of a word from the declarations so far.
+typedef struct WordUse {
+    const void *global_symbol; // while no other scope declares the word
+    bool is_declared : 1;      // anywhere, as anything
+    bool has_symbols : 1;      // some scope declares it; for all other words, looking up is needless
+    bool names_template : 1;   // in some scope
+} WordUse;
+
 typedef struct Word {
-    const Name *name;
+    Name *name;
+    struct Word *earlier; // in the context's chain
     union {
         struct Macro *macro;           // of an identifier
         const struct Literal *literal; // of a number, once it has been read
     };
-    const void *global_symbol; // the parser's, while no other scope declares the word
+    WordUse use;
     Modifiers modifiers;
     uint16_t parameter; // its position from 1, while a macro with such a parameter is being defined
     uint8_t keyword;    // a TokenKind; TOKEN_IDENTIFIER if it is no keyword
     bool is_reserved;
     BuiltinType type;
     bool is_repeated; // it has been spelled more than once
-    bool is_modifier : 1;
-    bool is_declared : 1;    // anywhere, as anything
-    bool has_symbols : 1;    // some scope declares it; for all other words, looking up is needless
-    bool names_template : 1; // in some scope
+    bool is_modifier;
 } Word;
 
 typedef struct Token {
@@ -74,6 +80,9 @@ typedef struct Token {
 } Token;
 
 typedef LIST(Token) TokenList;
+
+// The parser takes this many tokens from the preprocessor at a time.
+enum { RUN_LENGTH = 64 };
 
 // The kinds that the preprocessor has to act on, whatever macros are defined.
 static inline bool kind_is_special(TokenKind kind) {
@@ -112,7 +121,7 @@ Word *create_word(Context *context, Name *name);
 Word *intern_word(Context *context, const char *text, size_t length);
 
 static inline Word *intern_hashed_word(Context *context, const char *text, size_t length, uint32_t hash) {
-    Name *name = names_intern_hashed(&context->names, context->arena, text, length, hash);
+    Name *name = names_intern_hashed(&context->names, context->name_arena, text, length, hash);
     if (name->word == NULL)
         return create_word(context, name);
     name->word->is_repeated = true;

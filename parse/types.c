@@ -99,7 +99,7 @@ static void fill_builtin_type(SyntaxType *type, BuiltinType builtin) {
 
 static void parse_named_type(Parser *parser, SyntaxType *type, TypeSite *site) {
     const Word *word = parser->token->word;
-    if (at(parser, TOKEN_IDENTIFIER) && word->type.kind == SYNTAX_TYPE_NUMERIC && !word->has_symbols) {
+    if (at(parser, TOKEN_IDENTIFIER) && word->type.kind == SYNTAX_TYPE_NUMERIC && !word->use.has_symbols) {
         fill_builtin_type(type, advance(parser).word->type); // the common case needs no name
         return;
     }

@@ -1,4 +1,5 @@
 // The words that the language gives a meaning: keywords, modifiers and the names of built-in types.
+#include "parse/parse.h"
 #include "parse/token.h"
 
 static const char *const punctuators[TOKEN_KIND_COUNT] = {
@@ -172,10 +173,15 @@ static BuiltinType find_shaped_type(const NameTable *names, const char *text, si
 Word *create_word(Context *context, Name *name) {
     Word *word = ARENA_NEW(context->arena, Word);
     word->name = name;
+    word->earlier = context->latest_word;
     word->keyword = TOKEN_IDENTIFIER;
     word->type = find_shaped_type(&context->names, name->text, name->length);
-    name->word = word;
-    return word;
+    return context->latest_word = name->word = word;
+}
+
+void forget_words(Context *context) {
+    for (; context->latest_word != NULL; context->latest_word = context->latest_word->earlier)
+        context->latest_word->name->word = NULL;
 }
 
 Word *intern_word(Context *context, const char *text, size_t length) {

@@ -6,6 +6,7 @@ hlslc_room(
     private_deps = ["//sema/builtins"],
     users = [
         "driver",
+        "driver/program",
         "sema/builtins",
         "sema/lower",
     ],

@@ -1,6 +1,7 @@
 // The checker's state, and what its parts offer to the built-ins.
 #pragma once
 
+#include "base/language.h"
 #include "base/limits.h"
 #include "sema/tree.h"
 
@@ -18,10 +19,11 @@ typedef struct EarlyInitializer {
 typedef struct Checker {
     Context *context;
     Arena *arena;
-    const Options *options;
+    Language language;
     Program *program;
     struct BuiltinState *builtins; // belongs to sema/builtins
     Scope *global_scope, *vulkan_scope;
+    uint32_t checked_count; // of the unit's declarations
 
     // The surroundings of what is being checked
     Scope *scope;

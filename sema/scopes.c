@@ -105,7 +105,7 @@ Symbol *declare_symbol(Checker *checker, Scope *scope, SymbolKind kind, const Na
     if (previous != NULL && previous->kind == SYMBOL_TYPE && !names_type(kind))
         symbol->hidden = previous;
     else if (previous != NULL && !previous->may_be_redeclared &&
-             !(scope->kind == SCOPE_RECORD && checker->options->dialect.loose_declarations))
+             !(scope->kind == SCOPE_RECORD && checker->language.dialect.loose_declarations))
         report_redefinition(checker, name, location, previous->location);
     return symbol;
 }

@@ -156,7 +156,7 @@ static Statement *check_loop(Checker *checker, const SyntaxStatement *syntax) {
         loop->step = make_concrete(checker, check_expression(checker, syntax->step));
     loop->body = check_loop_body(checker, syntax->body);
     checker->scope = outer;
-    if (checker->options->language_version < 2021)
+    if (!checker->language.is_2021_or_later)
         leak_variables(checker, own);
     return after_prelude(checker, start, loop);
 }

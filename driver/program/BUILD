@@ -16,6 +16,8 @@ hlslc_room(
         "//driver/system:writing",
         "//emit",
         "//pack",
+        "//parse",
+        "//sema",
         "//ssa",
     ],
 )

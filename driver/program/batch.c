@@ -4,6 +4,7 @@
 #include <assert.h>
 #include <stdlib.h>
 
+#include "driver/program/checkpoints.h"
 #include "driver/program/twins.h"
 #include "driver/system/system.h"
 
@@ -13,6 +14,7 @@ enum {
     // How far the threads may run ahead of a slow job. It bounds the outcomes that wait in memory.
     WINDOW_SIZE = 2 * MOST_THREADS,
     TWIN_BUDGET = 16 << 20,
+    CHECKPOINT_BUDGET = 32 << 20, // of each thread
 };
 
 static const char batch_flag[] = "--batch";
@@ -42,6 +44,7 @@ typedef struct Worker {
     Batch *batch;
     Arena arena, twin_arena;
     TwinSearch search;
+    Checkpoints checkpoints;
 } Worker;
 static_assert(offsetof(Worker, job.compilation) == 0, "a compilation leads back to its worker");
 
@@ -61,6 +64,10 @@ static bool recall_all_for_worker(Compilation *compilation) {
     return recall_twin_by_command(&((Worker *)compilation)->search, compilation);
 }
 
+static FrontEnd start_front_end_for_worker(Compilation *compilation, const FileReader *reader) {
+    return start_from_checkpoint(&((Worker *)compilation)->checkpoints, compilation->context, reader);
+}
+
 static bool recall_back_end_for_worker(Compilation *compilation) {
     return recall_twin_by_module(&((Worker *)compilation)->search, compilation);
 }
@@ -69,7 +76,8 @@ static bool validate_for_worker(Compilation *compilation, IrWords words) {
     return validate_through_cache(&((Worker *)compilation)->batch->cache, compilation->module, words);
 }
 
-static const Shortcuts shortcuts = {recall_all_for_worker, recall_back_end_for_worker, validate_for_worker};
+static const Shortcuts shortcuts = {recall_all_for_worker, start_front_end_for_worker, recall_back_end_for_worker,
+                                    validate_for_worker};
 
 // Returns the label.
 static const char *run_one_job(Worker *worker, const BatchLine *line, uint32_t permutation) {
@@ -93,6 +101,7 @@ static const char *run_one_job(Worker *worker, const BatchLine *line, uint32_t p
     worker->search = (TwinSearch){.cache = &batch->twins, .arena = &worker->twin_arena};
     run_job(&worker->job);
     remember_twin(&worker->search, &worker->job.compilation);
+    leave_checkpoints(&worker->checkpoints, worker->job.compilation.context);
     return job.label;
 }
 
@@ -104,7 +113,9 @@ static void report_finished_jobs(Batch *batch) {
 
 static void *work(void *argument) {
     Batch *batch = argument;
-    Worker worker = {.batch = batch, .twin_arena = {.on_exhausted = end_without_memory}};
+    Worker worker = {.batch = batch,
+                     .twin_arena = {.on_exhausted = end_without_memory},
+                     .checkpoints = {.budget = CHECKPOINT_BUDGET}};
     pthread_mutex_lock(&batch->lock);
     while (batch->next_job < batch->file.job_count) {
         if (batch->next_job - batch->report.reported_count == WINDOW_SIZE) {
@@ -129,6 +140,7 @@ static void *work(void *argument) {
     pthread_mutex_unlock(&batch->lock);
     arena_release(&worker.arena);
     arena_release(&worker.twin_arena);
+    release_checkpoints(&worker.checkpoints);
     return NULL;
 }
 

@@ -165,7 +165,8 @@ void check_layout(Emitter *emitter, const IrType *pointer) {
     if (fault.problem == NULL)
         return;
     bool is_placed = fault.member != NULL && fault.member->location != 0;
-    SourceLocation location = is_placed ? fault.member->location : emitter->location;
+    SourceLocation location =
+        source_resolve(emitter->context->sources, is_placed ? fault.member->location : emitter->location);
     if (location == emitter->last_layout_fault)
         return;
     emitter->last_layout_fault = location;

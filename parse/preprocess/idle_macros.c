@@ -22,19 +22,17 @@ size_t length_of_plain_macro_name(MacroOption option) {
 }
 
 HashList list_consulted_spellings(const Context *context, Arena *arena) {
-    const NameTable *names = &context->names;
-    bool *is_idle = ARENA_ARRAY(arena, bool, names->count + 1);
+    Map plain_macros = {0};
     FOR_EACH(option, context->options->macros) {
         size_t length = length_of_plain_macro_name(*option);
-        const Name *name = length > 0 ? names_find(names, option->text, length) : NULL;
-        if (name != NULL && name->word != NULL)
-            is_idle[name->id] = !name->word->is_repeated;
+        const Name *name = length > 0 ? names_find(&context->names, option->text, length) : NULL;
+        if (name != NULL)
+            *map_slot(&plain_macros, arena, name->id) = name->word;
     }
-    HashList hashes = {.items = ARENA_ARRAY(arena, uint32_t, names->count), .capacity = names->count};
-    for (uint32_t index = 0; index < names->capacity; index++) {
-        const Name *name = names->slots[index];
-        if (name != NULL && name->word != NULL && !is_idle[name->id])
-            hashes.items[hashes.count++] = name->hash;
+    HashList hashes = {0};
+    for (const Word *word = context->latest_word; word != NULL; word = word->earlier) {
+        if (word->is_repeated || map_find(&plain_macros, word->name->id) == NULL)
+            LIST_PUSH(arena, hashes, word->name->hash);
     }
     return hashes;
 }

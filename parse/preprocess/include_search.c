@@ -26,7 +26,7 @@ static const Name *normalize_path(Preprocessor *preprocessor, const char *path) 
         }
         path += length + is_path_separator(path[length]);
     }
-    return names_intern(&preprocessor->context->names, preprocessor->arena, result->data, result->length);
+    return intern_text(preprocessor->context, result->data, result->length);
 }
 
 static void **slot_of(Preprocessor *preprocessor, uint32_t key) {
@@ -50,8 +50,8 @@ static KnownFile *read_file(Preprocessor *preprocessor, const char *path, Source
         file->first_stored = start_stored_cursor(preprocessor->arena, contents.scanned);
     file->original = file;
     if (contents.identity.number != 0) {
-        void **first = slot_of(preprocessor,
-                               intern_identity(&preprocessor->context->names, preprocessor->arena, contents.identity));
+        Context *context = preprocessor->context;
+        void **first = slot_of(preprocessor, intern_identity(&context->names, context->name_arena, contents.identity));
         file->original = *first = *first != NULL ? *first : file;
     }
     return file;

@@ -145,11 +145,12 @@ static uint32_t copy_stored_tokens(Preprocessor *preprocessor, Token *tokens, ui
     return count;
 }
 
-uint32_t preprocess_tokens(Preprocessor *preprocessor, Token *tokens, uint32_t capacity) {
-    for (uint32_t count = 0; count < capacity;) {
+uint32_t preprocess_run(Preprocessor *preprocessor, Token tokens[RUN_LENGTH]) {
+    uint32_t count = 0;
+    do {
         bool is_from_file = preprocessor->replays.count == 0 && !preprocessor->has_pending;
         if (is_from_file && preprocessor->file.stored.next != NULL)
-            count += copy_stored_tokens(preprocessor, tokens + count, capacity - count - 1);
+            count += copy_stored_tokens(preprocessor, tokens + count, RUN_LENGTH - count - 1);
         Token token = is_from_file ? read_from_file(preprocessor) : read_unexpanded(preprocessor);
         if (is_special(token))
             token = expand_from(preprocessor, token);
@@ -157,10 +158,9 @@ uint32_t preprocess_tokens(Preprocessor *preprocessor, Token *tokens, uint32_t c
             token.kind = token.word->keyword;
         token.flags |= preprocessor->matrix_order;
         tokens[count++] = token;
-        if (token.kind == TOKEN_END)
-            return count;
-    }
-    return capacity;
+    } while (count < RUN_LENGTH && tokens[count - 1].kind != TOKEN_END);
+    count_final_tokens(preprocessor, count, tokens[count - 1].location);
+    return count;
 }
 
 Preprocessor *start_preprocessor(Context *context, const FileReader *reader) {

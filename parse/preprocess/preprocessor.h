@@ -129,7 +129,7 @@ typedef struct Preprocessor {
 
 Preprocessor *start_preprocessor(Context *context, const FileReader *reader);
 // Fills the array with finished tokens, and returns how many. It stops early only after a TOKEN_END.
-uint32_t preprocess_tokens(Preprocessor *preprocessor, Token *tokens, uint32_t capacity);
+uint32_t preprocess_run(Preprocessor *preprocessor, Token tokens[RUN_LENGTH]);
 Token token_from_lexeme(Context *context, const char *text, Lexeme lexeme, SourceLocation location);
 Token read_unexpanded(Preprocessor *preprocessor);
 Token read_expanded(Preprocessor *preprocessor);

@@ -161,7 +161,7 @@ static const char *struct_texel_fault(const Record *record) {
 
 static const char *texel_fault(const Checker *checker, const Type *image) {
     const Type *texel = image->element;
-    if (texel->kind == TYPE_STRUCT && checker->options->dialect.struct_texels && !is_writable_object(image)) {
+    if (texel->kind == TYPE_STRUCT && checker->language.dialect.struct_texels && !is_writable_object(image)) {
         const char *fault = struct_texel_fault(texel->record);
         if (fault != NULL)
             return fault;

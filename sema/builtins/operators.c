@@ -58,7 +58,7 @@ static Expression *to_position(Checker *checker, const Type *image, Expression *
     uint32_t lanes = coordinate_count(image);
     const Type *type = lanes_type(SCALAR_UINT, lanes);
     uint32_t given = index->type->leaf_count;
-    bool fits = given == lanes || given == 1 || (given > lanes && checker->options->dialect.glslang_intrinsics);
+    bool fits = given == lanes || given == 1 || (given > lanes && checker->language.dialect.glslang_intrinsics);
     if (!is_numeric(index->type) || !fits)
         return fail_expression(checker, index->location, "'%s' is indexed with '%s', not with '%s'",
                                describe(checker, image), describe(checker, type), describe(checker, index->type));

@@ -105,7 +105,7 @@ Overloads find_intrinsic(Checker *checker, const Name *name, bool is_vulkan) {
     void **known = map_slot(&checker->intrinsics, checker->arena, name->id);
     if (*known == NULL) {
         Overloads found = {0};
-        if (checker->options->dialect.glslang_intrinsics)
+        if (checker->language.dialect.glslang_intrinsics)
             found = find_overloads(glslang_table, name->text);
         found = found.count > 0 ? found : find_overloads(intrinsic_table, name->text);
         *known = arena_copy(checker->arena, &found, sizeof found);

@@ -77,11 +77,11 @@ static void report_unknown(Checker *checker, const SyntaxAttribute *attribute) {
 
 // glslang has places of its own, such as `uniform` parameters for bindings, and refuses none.
 static bool is_lenient(const Checker *checker) {
-    return checker->options->dialect.loose_declarations;
+    return checker->language.dialect.loose_declarations;
 }
 
 static bool fits(const Checker *checker, const AttributeInfo *info, Subject subject) {
-    bool may_be_global = subject == ON_PARAMETER && checker->options->dialect.uniform_parameters;
+    bool may_be_global = subject == ON_PARAMETER && checker->language.dialect.uniform_parameters;
     return info->subjects & (subject | (may_be_global ? ON_GLOBAL : 0));
 }
 
@@ -188,7 +188,7 @@ void check_attributes_of_variable(Checker *checker, const Variable *variable) {
 }
 
 void check_attributes_of_definition(Checker *checker, const Function *function) {
-    if (checker->options->stage != STAGE_LIBRARY || find_attribute(&function->attributes, "shader") != NULL)
+    if (!checker->language.is_library || find_attribute(&function->attributes, "shader") != NULL)
         return;
     FOR_EACH(attribute, function->attributes) {
         if (info_of(checker, attribute->name)->traits & OF_ENTRY_POINT)

@@ -143,24 +143,38 @@ static void check_names_of_templates(Checker *checker, const SyntaxNameList *und
     }
 }
 
-Program *check_program(Context *context, const SyntaxUnit *unit) {
-    Program *program = ARENA_NEW(context->arena, Program);
-    *program = (Program){.context = context, .types = {.arena = context->arena}, .start = unit->start};
-    Checker checker = {.context = context,
-                       .arena = unit->arena,
-                       .options = context->options,
-                       .program = program,
-                       .point_of_use = NO_HORIZON};
-    checker.scope = checker.global_scope = new_scope(&checker, SCOPE_NAMESPACE, NULL);
-    checker.vulkan_scope = open_namespace(&checker, checker.global_scope, intern(context, "vk"), unit->start);
-    FOR_EACH(declaration, unit->declarations)
-        check_declaration(&checker, *declaration);
-    check_remaining_bodies(&checker);
-    spread_coherence(&checker);
-    if (!has_errors(context))
-        check_names_of_templates(&checker, &unit->undeclared_names);
-    assert(checker.depth == 0 && checker.template_depth == 0 && checker.scope == checker.global_scope);
+Checker *start_checker(Context *context, const SyntaxUnit *unit) {
+    Program *program = ARENA_NEW(context->type_arena, Program);
+    *program = (Program){.context = context, .types = {.arena = context->type_arena}, .start = unit->start};
+    Checker *checker = ARENA_NEW(unit->arena, Checker);
+    *checker = (Checker){.context = context,
+                         .arena = unit->arena,
+                         .language = language_of(context->options),
+                         .program = program,
+                         .point_of_use = NO_HORIZON};
+    checker->scope = checker->global_scope = new_scope(checker, SCOPE_NAMESPACE, NULL);
+    checker->vulkan_scope = open_namespace(checker, checker->global_scope, intern(context, "vk"), unit->start);
+    return checker;
+}
+
+void resume_checker(Checker *checker, Context *context) {
+    checker->context = checker->program->context = context;
+    checker->substitution_failure = NULL;
+}
+
+void check_new_declarations(Checker *checker, const SyntaxUnit *unit) {
+    while (checker->checked_count < unit->declarations.count)
+        check_declaration(checker, unit->declarations.items[checker->checked_count++]);
+}
+
+Program *finish_checking(Checker *checker, const SyntaxUnit *unit) {
+    check_new_declarations(checker, unit);
+    check_remaining_bodies(checker);
+    spread_coherence(checker);
+    if (!has_errors(checker->context))
+        check_names_of_templates(checker, &unit->undeclared_names);
+    assert(checker->depth == 0 && checker->template_depth == 0 && checker->scope == checker->global_scope);
     // Matching gives up when it is past the limit, which must not go unnoticed.
-    count_creation(&checker, 0, unit->start);
-    return program;
+    count_creation(checker, 0, unit->start);
+    return checker->program;
 }

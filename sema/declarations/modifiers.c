@@ -42,7 +42,7 @@ static const char *fault_of_type(const Variable *variable) {
 }
 
 void check_modifiers(Checker *checker, const Variable *variable) {
-    if (variable->modifiers == 0 || checker->options->dialect.loose_declarations)
+    if (variable->modifiers == 0 || checker->language.dialect.loose_declarations)
         return;
     const char *fault = fault_of_storage(checker, variable);
     // A template's instance may put a modifier on a type that it does not suit.

@@ -7,21 +7,21 @@
 #include "sema/expressions/expressions.h"
 
 Record *create_record(Context *context, const Name *name, SourceLocation location) {
-    Record *record = ARENA_NEW(context->arena, Record);
+    Record *record = ARENA_NEW(context->type_arena, Record);
     *record = (Record){.name = name, .location = location, .type = &record->own_type, .extent = {0, 1}};
     record->own_type = (Type){.kind = TYPE_STRUCT, .record = record};
     return record;
 }
 
 Variable *add_plain_field(Context *context, Record *record, const Name *name, const Type *type) {
-    Variable *field = ARENA_NEW(context->arena, Variable);
+    Variable *field = ARENA_NEW(context->type_arena, Variable);
     *field = (Variable){.name = name,
                         .location = record->location,
                         .storage = STORAGE_FIELD,
                         .type = type,
                         .annotations = &no_annotations,
                         .scope = record->scope};
-    LIST_PUSH(context->arena, record->fields, field);
+    LIST_PUSH(context->type_arena, record->fields, field);
     return field;
 }
 
@@ -44,7 +44,7 @@ static bool shares_integer(const Variable *previous, const Variable *field) {
 static Variable *member_for(Context *context, Variable *field) {
     if (!field->is_bit_field || field->type->scalar != SCALAR_BOOL)
         return field;
-    Variable *member = arena_copy(context->arena, field, sizeof *field);
+    Variable *member = arena_copy(context->type_arena, field, sizeof *field);
     member->type = scalar_type(SCALAR_UINT);
     return member;
 }
@@ -61,7 +61,7 @@ void complete_record(Context *context, Record *record) {
         if (shares)
             field->bit_offset = previous->bit_offset + previous->bit_width;
         else
-            LIST_PUSH(context->arena, record->members, member_for(context, field));
+            LIST_PUSH(context->type_arena, record->members, member_for(context, field));
         leaf_count += field->type->leaf_count;
         const Type *element = without_arrays(field->type);
         member_total += 1 + (element->kind == TYPE_STRUCT ? element->record->member_total : 0);

@@ -17,7 +17,7 @@ enum {
 };
 
 ScalarKind effective_scalar(const Checker *checker, ScalarKind spelled) {
-    if (!checker->options->enable_16bit_types)
+    if (!checker->language.has_16bit_types)
         return spelled;
     switch (spelled) {
     case SCALAR_HALF: return SCALAR_FLOAT16;
@@ -32,7 +32,7 @@ ScalarKind effective_scalar(const Checker *checker, ScalarKind spelled) {
 
 static const Type *resolve_numeric(Checker *checker, const SyntaxType *syntax) {
     ScalarKind scalar = effective_scalar(checker, syntax->scalar);
-    if (scalar_infos[scalar].width == 16 && !checker->options->enable_16bit_types) {
+    if (scalar_infos[scalar].width == 16 && !checker->language.has_16bit_types) {
         report_error(checker->context, syntax->location, "16-bit types need -enable-16bit-types");
         return &error_type;
     }
@@ -53,7 +53,7 @@ const Type *type_named_by(Checker *checker, const SyntaxExpression *syntax) {
 }
 
 static void note_buffer_order(Checker *checker, QualifiedType resolved) {
-    Modifiers other = checker->options->row_major_default ? MODIFIER_COLUMN_MAJOR : MODIFIER_ROW_MAJOR;
+    Modifiers other = checker->language.is_row_major ? MODIFIER_COLUMN_MAJOR : MODIFIER_ROW_MAJOR;
     if ((resolved.modifiers & other) && is_in_family(resolved.type, FAMILIES_STRUCTURED))
         *map_slot(&checker->program->reordered_buffers, checker->arena, pointer_key(resolved.type)) = checker->program;
 }
@@ -148,7 +148,7 @@ static const Type *resolve_shape(Checker *checker, const SyntaxType *syntax, con
     const char *name = is_matrix ? "matrix" : "vector";
     const Type *element = arguments->count > 0 ? arguments->items[0].type : scalar_type(SCALAR_FLOAT);
     uint32_t sizes[2] = {4, 4};
-    int most = !is_matrix && checker->options->shader_model >= 69 ? LIMIT_VECTOR_LANES : 4;
+    int most = !is_matrix && checker->language.has_long_vectors ? LIMIT_VECTOR_LANES : 4;
     if (arguments->count > (is_matrix ? 3u : 2u) || element == NULL ||
         (element->kind != TYPE_SCALAR && element->kind != TYPE_ENUM)) {
         report_error(checker->context, syntax->location, "%s takes a scalar type and %s", name,

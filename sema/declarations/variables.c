@@ -23,7 +23,7 @@ void describe_variable(Checker *checker, Variable *variable, const SyntaxDeclara
 }
 
 static bool is_constant_global(const Checker *checker, const Variable *variable) {
-    return checker->options->dialect.constant_globals && (variable->modifiers & MODIFIER_CONST) &&
+    return checker->language.dialect.constant_globals && (variable->modifiers & MODIFIER_CONST) &&
            checker->scope->kind == SCOPE_NAMESPACE && checker->buffer == NULL && !variable->type->holds_objects &&
            find_attribute(&variable->attributes, "vk::constant_id") == NULL;
 }
@@ -90,7 +90,7 @@ static void set_bit_width(Checker *checker, Variable *field, const SyntaxExpress
     int64_t width;
     if (is_error(expression) || type->kind == TYPE_ERROR)
         return;
-    if (checker->options->language_version < 2021)
+    if (!checker->language.is_2021_or_later)
         report_error(checker->context, field->location, "bit-fields need HLSL 2021");
     else if ((type->kind != TYPE_SCALAR && type->kind != TYPE_ENUM) || is_float_scalar(type->scalar))
         report_error(checker->context, field->location, "a bit-field must be an integer, not '%s'",

@@ -125,7 +125,7 @@ static bool are_alike(const Checker *checker, const Type *from, const Type *to) 
         return (from->length == to->length && are_alike(checker, from->element, to->element)) ||
                have_same_scalars(checker, from, to);
     bool has_unnamed = from->kind == to->kind && (from->record->name == NULL || to->record->name == NULL);
-    return (checker->options->language_version < 2021 || has_unnamed) && have_same_scalars(checker, from, to);
+    return (!checker->language.is_2021_or_later || has_unnamed) && have_same_scalars(checker, from, to);
 }
 
 static bool fits_open_array(const Type *from, const Type *to) {

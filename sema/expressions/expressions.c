@@ -201,7 +201,7 @@ static Expression *check_literal(Checker *checker, const SyntaxExpression *synta
         value = convert_scalar((Scalar){.real = syntax->literal.real}, SCALAR_LITERAL_FLOAT, kind);
     Expression *literal = constant_expression(checker, scalar_type(kind), value, syntax->location);
     // From HLSL 202x on, a literal has a type at once, as in C.
-    return checker->options->language_version >= HLSL_202X ? make_concrete(checker, literal) : literal;
+    return checker->language.is_202x ? make_concrete(checker, literal) : literal;
 }
 
 static const Expression *check_unevaluated(Checker *checker, const SyntaxExpression *syntax);

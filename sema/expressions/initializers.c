@@ -88,13 +88,13 @@ Expression *check_initializer(Checker *checker, const SyntaxExpression *syntax, 
     }
     if (is_open_array(type)) {
         uint64_t count = count_leaves(&operands), stride = type->element->leaf_count;
-        if (checker->options->dialect.padded_initializers)
+        if (checker->language.dialect.padded_initializers)
             count = syntax->arguments.count * stride;
         if (count == 0 || stride == 0)
             return fail_expression(checker, syntax->location, "an array needs at least one element");
         type = checked_array_type(checker, type->element, (count + stride - 1) / stride, syntax->location);
     }
-    if (checker->options->dialect.padded_initializers && count_leaves(&operands) != type->leaf_count) {
+    if (checker->language.dialect.padded_initializers && count_leaves(&operands) != type->leaf_count) {
         Expression **next = operands.items;
         ListItem list = nest_list(checker, syntax, &next);
         ExpressionList padded = {0};
@@ -119,7 +119,7 @@ Expression *check_construction(Checker *checker, const Type *type, const SyntaxE
         return error_expression(checker, syntax->location);
     if (type->kind == TYPE_OBJECT)
         return construct_object(checker, type, &call);
-    if (checker->options->dialect.loose_constructors &&
+    if (checker->language.dialect.loose_constructors &&
         (!is_numeric(type) || count_leaves(&call.arguments) != type->leaf_count)) {
         Expression *loose = construct_loosely(checker, type, &call.arguments, syntax->location);
         if (loose != NULL)

@@ -98,7 +98,7 @@ Expression *check_member(Checker *checker, Expression *object, const SyntaxName 
     if (is_numeric(type))
         return check_swizzle(checker, object, name);
     bool has_length = (type->kind == TYPE_ARRAY && type->length > 0 && type->specialized == NULL) || is_patch(type);
-    if (has_length && name_is(name->name, "Length") && (is_patch(type) || checker->options->language_version == 2016))
+    if (has_length && name_is(name->name, "Length") && (is_patch(type) || checker->language.is_2016))
         return constant_expression(checker, scalar_type(SCALAR_UINT), (Scalar){.integer = type->length},
                                    name->location);
     if (type->kind == TYPE_OBJECT)

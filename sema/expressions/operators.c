@@ -5,7 +5,7 @@
 #include "sema/expressions/expressions.h"
 
 static bool short_circuits(const Checker *checker) {
-    return checker->options->language_version >= 2021 && !checker->options->dialect.eager_logic;
+    return checker->language.is_2021_or_later && !checker->language.dialect.eager_logic;
 }
 
 // Arithmetic on bools is done in int.
@@ -87,7 +87,7 @@ static Expression *check_numeric_binary(Checker *checker, Operator operation, Ex
         return fail_expression(checker, location, "invalid operands to '%s': '%s' and '%s'",
                                operator_spelling(operation), describe(checker, left->type),
                                describe(checker, right->type));
-    if (checker->options->dialect.warns_of_matrix_products && operation == OPERATOR_MULTIPLY &&
+    if (checker->language.dialect.warns_of_matrix_products && operation == OPERATOR_MULTIPLY &&
         left->type->kind == TYPE_MATRIX && right->type->kind == TYPE_MATRIX)
         report_warning(
             checker->context, "matrix-product", location,
@@ -105,7 +105,7 @@ static Expression *check_numeric_binary(Checker *checker, Operator operation, Ex
 }
 
 static bool compares_aggregates(const Checker *checker, Operator operation, const Type *left, const Type *right) {
-    return checker->options->dialect.aggregate_equality &&
+    return checker->language.dialect.aggregate_equality &&
            (operation == OPERATOR_EQUAL || operation == OPERATOR_NOT_EQUAL) && left == right && !left->holds_objects &&
            (left->kind == TYPE_STRUCT || left->kind == TYPE_ARRAY);
 }
@@ -217,8 +217,8 @@ Expression *check_conditional(Checker *checker, Expression *condition, Expressio
                                describe(checker, then->type), describe(checker, otherwise->type));
     const Type *condition_type = scalar_type(SCALAR_BOOL);
     // Only under 202x, DXC lets a vector's first lane choose between two scalars, and does not warn.
-    if (checker->options->language_version >= HLSL_202X && short_circuits(checker) &&
-        condition->type->kind == TYPE_VECTOR && is_numeric(type) && type->leaf_count == 1)
+    if (checker->language.is_202x && short_circuits(checker) && condition->type->kind == TYPE_VECTOR &&
+        is_numeric(type) && type->leaf_count == 1)
         condition = convert_numeric(checker, condition, condition_type);
     if (is_numeric(condition->type) && condition->type->leaf_count > 1) {
         if (short_circuits(checker))

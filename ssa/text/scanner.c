@@ -132,7 +132,7 @@ uint32_t scan_name(IrReader *reader, const char *sigil) {
     scan_expect(reader, sigil);
     size_t length = scan_word_length(reader->next);
     scan_require(reader, length > 0, "expected a name");
-    uint32_t id = names_intern(&reader->context->names, reader->context->arena, reader->next, length)->id;
+    uint32_t id = intern_text(reader->context, reader->next, length)->id;
     scan_advance(reader, length);
     return id;
 }

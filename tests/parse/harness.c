@@ -66,7 +66,7 @@ static void *run_on_thread(void *argument) {
     if (run->only_preprocesses)
         preprocess_source(run->context, &reader, &run->text);
     else
-        run->unit = parse_source(run->context, &reader, &test_arena);
+        run->unit = finish_parsing(start_parser(run->context, &reader, &test_arena));
     return NULL;
 }
 

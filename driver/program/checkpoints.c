@@ -1,0 +1,150 @@
+// Chooses the checkpoint that a job starts from, and decides where a new one pays.
+#include "driver/program/checkpoints.h"
+
+#include "sema/sema.h"
+
+// To save an image takes up to a quarter of the time in which its tokens are parsed and checked. So a checkpoint is
+// made once jobs have spent that much on getting to its place, and never for a handful of tokens.
+enum { RUNS_SAVED_IN_TIME_OF_ONE = 4, FEWEST_REPEATED_RUNS = 8 };
+
+typedef struct Checkpoint {
+    const TokenRun *run;
+    uint32_t repeated_runs; // that it would have spared
+    bool has_failed;
+    bool is_saved; // the members below are set
+    FrontEnd front_end;
+    ArenaImage image;
+    struct Checkpoint *earlier;
+} Checkpoint;
+
+// One job's use of the checkpoints.
+typedef struct Visit {
+    Checkpoints *checkpoints;
+    Context *context;
+    TrailWalk *walk;
+} Visit;
+
+// ---- Restoring
+
+// NULL if there is none.
+static const Checkpoint *find_checkpoint(const Context *context, const TokenRun *last) {
+    for (const TokenRun *run = last->previous; run != NULL; run = run->previous) {
+        const Checkpoint *checkpoint = run->owner_data;
+        // An error changes what the checker goes on to report.
+        if (checkpoint != NULL && checkpoint->is_saved &&
+            !has_warning_as_error(context, checkpoint->front_end.held_warnings))
+            return checkpoint;
+    }
+    return NULL;
+}
+
+static FrontEnd start_at(const Visit *visit, const Checkpoint *checkpoint) {
+    Arena *trees = &visit->checkpoints->trees;
+    if (checkpoint == NULL) {
+        arena_reset(trees);
+        Parser *parser = start_parser_on(visit->walk, trees);
+        return (FrontEnd){.parser = parser, .checker = start_checker(visit->context, unit_so_far(parser))};
+    }
+    arena_restore(trees, &checkpoint->image);
+    resume_parser(checkpoint->front_end.parser, visit->walk, checkpoint->run);
+    resume_checker(checkpoint->front_end.checker, visit->context);
+    return checkpoint->front_end;
+}
+
+// ---- Saving
+
+// NULL unless one is due. It would stand at the last end of a declaration that this job shares with an earlier one.
+static Checkpoint *plan_checkpoint(Checkpoints *checkpoints, TokenRun *last, const Checkpoint *start) {
+    uint32_t start_depth = start != NULL ? start->run->depth : 0;
+    TokenRun *run = last->previous;
+    while (run->depth > start_depth && !run->ends_declaration)
+        run = run->previous;
+    if (run->depth == start_depth)
+        return NULL;
+    if (run->owner_data == NULL) {
+        Checkpoint planned = {.run = run, .earlier = checkpoints->latest};
+        run->owner_data = checkpoints->latest = arena_copy(&checkpoints->arena, &planned, sizeof planned);
+    }
+    Checkpoint *checkpoint = run->owner_data;
+    checkpoint->repeated_runs += run->depth - start_depth;
+    bool pays = checkpoint->repeated_runs >= FEWEST_REPEATED_RUNS &&
+                checkpoint->repeated_runs >= run->depth / RUNS_SAVED_IN_TIME_OF_ONE;
+    return pays && !checkpoint->is_saved && !checkpoint->has_failed ? checkpoint : NULL;
+}
+
+static void check_until_fatal_error(Context *context, const FrontEnd *front_end) {
+    jmp_buf outer;
+    memcpy(outer, context->escape, sizeof outer);
+    if (setjmp(context->escape) == 0)
+        check_new_declarations(front_end->checker, unit_so_far(front_end->parser));
+    memcpy(context->escape, outer, sizeof outer);
+}
+
+// A single run checks nothing until it has parsed all, so this reports nothing yet. Returns false if there are errors.
+static bool check_in_silence(Context *context, FrontEnd *front_end) {
+    Diagnostics outer = context->diagnostics;
+    context->diagnostics = (Diagnostics){.holds_warnings = true};
+    check_until_fatal_error(context, front_end);
+    Diagnostics held = context->diagnostics;
+    context->diagnostics = outer;
+    for (uint32_t index = 0; index < held.list.count && held.error_count == 0; index++) {
+        Diagnostic warning = held.list.items[index];
+        warning.message = arena_copy_text(context->type_arena, warning.message, strlen(warning.message));
+        LIST_PUSH(context->type_arena, front_end->held_warnings, warning);
+    }
+    return held.error_count == 0;
+}
+
+// Returns false if the front end is of no use afterwards.
+static bool save_checkpoint(const Visit *visit, Checkpoint *checkpoint, FrontEnd *front_end) {
+    parse_up_to(front_end->parser, checkpoint->run);
+    checkpoint->has_failed = !check_in_silence(visit->context, front_end);
+    if (checkpoint->has_failed)
+        return false;
+    suspend_parser(front_end->parser);
+    checkpoint->front_end = *front_end;
+    checkpoint->is_saved = arena_save(&visit->checkpoints->trees, &checkpoint->image);
+    visit->checkpoints->image_size += checkpoint->is_saved ? checkpoint->image.size : 0;
+    return true;
+}
+
+// ---- Jobs
+
+static Arena *lend_arena(Arena *arena, const Context *context) {
+    arena->on_exhausted = context->arena->on_exhausted;
+    arena->owner = context->arena->owner;
+    return arena;
+}
+
+FrontEnd start_from_checkpoint(Checkpoints *checkpoints, Context *context, const FileReader *reader) {
+    assert(context->names.count == 0);
+    context->names = checkpoints->names;
+    context->name_arena = checkpoints->trail.arena = lend_arena(&checkpoints->arena, context);
+    context->type_arena = lend_arena(&checkpoints->trees, context);
+
+    TokenRun *last = NULL;
+    Visit visit = {checkpoints, context, follow_trail(&checkpoints->trail, context, reader, &last)};
+    const Checkpoint *start = find_checkpoint(context, last);
+    Checkpoint *due = plan_checkpoint(checkpoints, last, start);
+    FrontEnd front_end = start_at(&visit, start);
+    return due == NULL || save_checkpoint(&visit, due, &front_end) ? front_end : start_at(&visit, start);
+}
+
+void leave_checkpoints(Checkpoints *checkpoints, Context *context) {
+    if (context == NULL || context->name_arena != &checkpoints->arena)
+        return;
+    forget_words(context);
+    checkpoints->names = context->names;
+    if (arena_size(&checkpoints->arena) + checkpoints->image_size > checkpoints->budget)
+        release_checkpoints(checkpoints);
+}
+
+void release_checkpoints(Checkpoints *checkpoints) {
+    for (Checkpoint *checkpoint = checkpoints->latest; checkpoint != NULL; checkpoint = checkpoint->earlier) {
+        if (checkpoint->is_saved)
+            arena_release_image(&checkpoint->image);
+    }
+    arena_release(&checkpoints->trees);
+    arena_release(&checkpoints->arena);
+    *checkpoints = (Checkpoints){.budget = checkpoints->budget};
+}
