@@ -37,6 +37,11 @@ static inline const Name *intern(Context *context, const char *text) {
     return intern_text(context, text, strlen(text));
 }
 
+// With the warnings that were dropped, which other flags or pragmas would show.
+static inline uint32_t count_reports(const Context *context) {
+    return context->diagnostics.list.count + context->diagnostics.dropped_count;
+}
+
 static inline bool has_errors(const Context *context) {
     return context->diagnostics.error_count > 0;
 }

@@ -59,10 +59,6 @@ static TokenRun *find_next_run(Trail *trail, TokenRun *previous, const Token *to
 
 // ---- The walk
 
-static uint32_t count_reports(const Context *context) {
-    return context->diagnostics.list.count + context->diagnostics.dropped_count;
-}
-
 static uint32_t read_numbered_run(TrailWalk *walk, Token *tokens) {
     uint32_t count = preprocess_run(walk->preprocessor, tokens);
     walk->report_count = count_reports(walk->context);

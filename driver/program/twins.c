@@ -159,11 +159,6 @@ bool recall_twin_by_command(TwinSearch *search, Compilation *compilation) {
     return twin != NULL;
 }
 
-// A warning that one job drops may show in its twin, whose pragmas stand elsewhere.
-static uint32_t count_reports(const Context *context) {
-    return context->diagnostics.list.count + context->diagnostics.dropped_count;
-}
-
 // --search tells its decisions apart by their locations, which a snapshot lacks.
 bool recall_twin_by_module(TwinSearch *search, Compilation *compilation) {
     if (!can_have_twins(&compilation->command) || compilation->command.search_trials > 0)

@@ -70,7 +70,7 @@ static void undefine_macro(Preprocessor *preprocessor) {
     Word *word = read_macro_name(preprocessor, &location);
     if (word == NULL)
         return;
-    word->macro = NULL;
+    set_macro(preprocessor, word, NULL);
     expect_end_of_line(preprocessor, "undef");
 }
 

@@ -7,11 +7,6 @@ enum { SPACING = TOKEN_AFTER_SPACE | TOKEN_STARTS_LINE };
 // A pasted token is scanned and interned, which takes as long as copying this many.
 enum { TOKENS_OF_PASTE = 24 };
 
-typedef struct TokenRange {
-    const Token *first;
-    uint32_t count;
-} TokenRange;
-
 // One use of a macro. Arguments lie one after the other in `written` and `expanded`.
 typedef struct Invocation {
     Token name;
@@ -34,6 +29,20 @@ void charge_expansion(Preprocessor *preprocessor, size_t tokens, SourceLocation 
         report_fatal(preprocessor->context, location, "macro expansion exceeds the limit of %d tokens",
                      LIMIT_MACRO_TOKENS);
     preprocessor->expansion_work += (uint32_t)tokens;
+}
+
+void count_macro_uses(Preprocessor *preprocessor, uint32_t count, SourceLocation location) {
+    preprocessor->use_count += count;
+    if (preprocessor->use_count > LIMIT_MACRO_USES)
+        report_fatal(preprocessor->context, location, "macro expansion exceeds the limit of %d uses", LIMIT_MACRO_USES);
+}
+
+SourceLocation add_expansion(Preprocessor *preprocessor, const char *macro_name, SourceLocation definition,
+                             uint32_t size, SourceLocation use) {
+    SourceLocation start = source_add_expansion(preprocessor->context->sources, macro_name, definition, size, use);
+    if (start == 0)
+        report_fatal(preprocessor->context, use, "macro expansion exceeds the limit of 2 GB of text");
+    return start;
 }
 
 static __attribute__((noinline)) void hold_more(Preprocessor *preprocessor, TokenBuffer *buffer, uint32_t count) {
@@ -212,6 +221,20 @@ static void expand_range(Preprocessor *preprocessor, TokenRange range, TokenBuff
     preprocessor->argument_depth--;
 }
 
+static void expand_or_repeat(Preprocessor *preprocessor, TokenRange written, TokenBuffer *output) {
+    uint32_t start = output->tokens.count, count = 0;
+    const struct KnownArgument *known = find_known_argument(preprocessor, written, &count);
+    if (known != NULL) {
+        repeat_argument(preprocessor, known, written, count > 0 ? extend_buffer(preprocessor, output, count) : NULL);
+        return;
+    }
+    Tally before = take_tally(preprocessor);
+    expand_range(preprocessor, written, output);
+    count = output->tokens.count - start;
+    remember_argument(preprocessor, written, (TokenRange){count > 0 ? output->tokens.items + start : NULL, count},
+                      before);
+}
+
 // An argument is expanded once, however often it is used: __COUNTER__ would show the difference.
 static TokenRange expanded_argument(Preprocessor *preprocessor, Invocation *invocation, size_t parameter) {
     TokenRange written = written_argument(preprocessor, invocation, parameter);
@@ -223,7 +246,7 @@ static TokenRange expanded_argument(Preprocessor *preprocessor, Invocation *invo
         argument->state = ARGUMENT_AS_WRITTEN;
     } else if (argument->state == ARGUMENT_UNUSED) {
         uint32_t start = expanded->count;
-        expand_range(preprocessor, written, invocation->expanded);
+        expand_or_repeat(preprocessor, written, invocation->expanded);
         argument = argument_at(preprocessor, invocation, parameter); // the stack may have moved
         argument->state = ARGUMENT_EXPANDED;
         argument->expanded_start = start;
@@ -372,19 +395,13 @@ static void substitute(Preprocessor *preprocessor, Invocation *invocation, const
 }
 
 static uint32_t shift_into_expansion(Preprocessor *preprocessor, Token name, const Macro *macro) {
-    if (++preprocessor->use_count > LIMIT_MACRO_USES)
-        report_fatal(preprocessor->context, name.location, "macro expansion exceeds the limit of %d uses",
-                     LIMIT_MACRO_USES);
+    count_macro_uses(preprocessor, 1, name.location);
     charge_expansion(preprocessor, macro->body_length, name.location);
     if (macro->body_length == 0)
         return 0;
     SourceLocation definition = macro->body[0].location;
     uint32_t size = macro->body[macro->body_length - 1].location - definition + 1;
-    SourceLocation start =
-        source_add_expansion(preprocessor->context->sources, token_spelling(name), definition, size, name.location);
-    if (start == 0)
-        report_fatal(preprocessor->context, name.location, "macro expansion exceeds the limit of 2 GB of text");
-    return start - definition;
+    return add_expansion(preprocessor, token_spelling(name), definition, size, name.location) - definition;
 }
 
 static void start_replay(Preprocessor *preprocessor, Token name, Replay replay, uint32_t count) {
@@ -437,6 +454,15 @@ static Token file_name_token(Preprocessor *preprocessor, Token place) {
     return text_token(preprocessor, TOKEN_STRING, &text, place);
 }
 
+static Token token_for_place(Preprocessor *preprocessor, MacroKind kind, Token place) {
+    preprocessor->uses_of_place++;
+    if (kind == MACRO_FILE)
+        return file_name_token(preprocessor, place);
+    if (kind == MACRO_COUNTER)
+        return number_token(preprocessor, preprocessor->counter++, place);
+    return number_token(preprocessor, source_position(preprocessor->context->sources, place.location).line, place);
+}
+
 bool expand_macro(Preprocessor *preprocessor, Token *name) {
     Macro *macro = name->word->macro;
     switch (macro->kind) {
@@ -462,11 +488,9 @@ bool expand_macro(Preprocessor *preprocessor, Token *name) {
         run_pragma_operator(preprocessor, *name);
         return true;
     case MACRO_NUMBER: *name = number_token(preprocessor, macro->value, *name); return false;
-    case MACRO_COUNTER: *name = number_token(preprocessor, preprocessor->counter++, *name); return false;
+    case MACRO_COUNTER:
     case MACRO_LINE:
-        *name = number_token(preprocessor, source_position(preprocessor->context->sources, name->location).line, *name);
-        return false;
-    case MACRO_FILE: *name = file_name_token(preprocessor, *name); return false;
+    case MACRO_FILE: *name = token_for_place(preprocessor, macro->kind, *name); return false;
     default: return false; // the operators of #if
     }
 }

@@ -189,6 +189,11 @@ static bool are_same_macros(const Macro *left, const Macro *right) {
     return true;
 }
 
+void set_macro(Preprocessor *preprocessor, Word *word, Macro *macro) {
+    word->macro = macro;
+    preprocessor->known_arguments = (Map){0};
+}
+
 static void install_macro(Preprocessor *preprocessor, Word *word, Macro *macro) {
     const Macro *previous = word->macro;
     // Builds pass -D__spirv__ and the like, for compilers that do not define them.
@@ -198,7 +203,7 @@ static void install_macro(Preprocessor *preprocessor, Word *word, Macro *macro) 
         if (previous->location != 0)
             report_note(preprocessor->context, previous->location, "previous definition is here");
     }
-    word->macro = macro;
+    set_macro(preprocessor, word, macro);
 }
 
 void run_define(Preprocessor *preprocessor) {

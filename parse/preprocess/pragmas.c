@@ -70,7 +70,7 @@ static void push_or_pop_macro(Preprocessor *preprocessor, const Token *name) {
         *slot =
             arena_copy(preprocessor->arena, &(SavedMacro){.macro = word->macro, .previous = saved}, sizeof(SavedMacro));
     } else if (saved != NULL) {
-        word->macro = saved->macro;
+        set_macro(preprocessor, word, saved->macro);
         *slot = saved->previous;
     }
 }

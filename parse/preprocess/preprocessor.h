@@ -36,6 +36,11 @@ typedef struct TokenBuffer {
     struct TokenBuffer *next_free;
 } TokenBuffer;
 
+typedef struct TokenRange {
+    const Token *first;
+    uint32_t count;
+} TokenRange;
+
 // Tokens that are read before the file goes on.
 typedef struct Replay {
     const Token *next, *end;
@@ -113,6 +118,8 @@ typedef struct Preprocessor {
     uint32_t use_count, held_tokens; // of macros; the sum of each buffer's `most_held`
     SourceLocation latest_use;       // of a macro that needs buffers
     uint32_t counter;
+    uint32_t uses_of_place; // of __LINE__, __FILE__ and __COUNTER__
+    Map known_arguments;    // while no macro changes
     bool in_directive;
 
     bool keeps_pragmas;
@@ -167,6 +174,26 @@ bool expand_macro(Preprocessor *preprocessor, Token *name);
 void count_final_tokens(Preprocessor *preprocessor, uint32_t count, SourceLocation location);
 // Counts work against LIMIT_MACRO_TOKENS.
 void charge_expansion(Preprocessor *preprocessor, size_t tokens, SourceLocation location);
+// Counts against LIMIT_MACRO_USES.
+void count_macro_uses(Preprocessor *preprocessor, uint32_t count, SourceLocation location);
+// As source_add_expansion, with a fatal error in place of zero.
+SourceLocation add_expansion(Preprocessor *preprocessor, const char *macro_name, SourceLocation definition,
+                             uint32_t size, SourceLocation use);
+
+// ---- known_arguments.c
+
+// The preprocessor's counts, before an argument is expanded.
+typedef struct Tally {
+    uint32_t work, uses, uses_of_place, reports;
+} Tally;
+
+Tally take_tally(const Preprocessor *preprocessor);
+// Keeps what an argument has come to, if that took long and must come out the same again.
+void remember_argument(Preprocessor *preprocessor, TokenRange written, TokenRange expanded, Tally before);
+// The number of tokens that it comes to is stored in `count`. NULL if it must be expanded.
+const struct KnownArgument *find_known_argument(const Preprocessor *preprocessor, TokenRange written, uint32_t *count);
+void repeat_argument(Preprocessor *preprocessor, const struct KnownArgument *known, TokenRange written,
+                     Token *expanded);
 
 // ---- directives.c
 
@@ -185,6 +212,8 @@ void mark_warning_rules(Preprocessor *preprocessor);
 // ---- macros.c
 
 void run_define(Preprocessor *preprocessor);
+// NULL undefines it.
+void set_macro(Preprocessor *preprocessor, Word *word, Macro *macro);
 void define_builtin_macros(Preprocessor *preprocessor);
 // -D and -U as the text of a file, and its path.
 #define COMMAND_LINE_PATH "<command line>"
