@@ -3,9 +3,10 @@
 
 #include "sema/sema.h"
 
-// To save an image takes up to a quarter of the time in which its tokens are parsed and checked. So a checkpoint is
-// made once jobs have spent that much on getting to its place, and never for a handful of tokens.
-enum { RUNS_SAVED_IN_TIME_OF_ONE = 4, FEWEST_REPEATED_RUNS = 8 };
+enum {
+    FEWEST_REPEATED_RUNS = 16,
+    MOST_IMAGES = 8, // a new one then takes an old one's memory, and fresh pages are most of its cost
+};
 
 typedef struct Checkpoint {
     const TokenRun *run;
@@ -14,7 +15,7 @@ typedef struct Checkpoint {
     bool is_saved; // the members below are set
     FrontEnd front_end;
     ArenaImage image;
-    struct Checkpoint *earlier;
+    struct Checkpoint *next_saved;
 } Checkpoint;
 
 // One job's use of the checkpoints.
@@ -24,12 +25,40 @@ typedef struct Visit {
     TrailWalk *walk;
 } Visit;
 
+// ---- The images
+
+static void put_first(Checkpoints *checkpoints, Checkpoint *checkpoint) {
+    for (Checkpoint **link = &checkpoints->saved; *link != NULL; link = &(*link)->next_saved) {
+        if (*link == checkpoint) {
+            *link = checkpoint->next_saved;
+            break;
+        }
+    }
+    checkpoint->next_saved = checkpoints->saved;
+    checkpoints->saved = checkpoint;
+}
+
+// Keeps the most recently used, as far as they fit.
+static void drop_images(Checkpoints *checkpoints, uint32_t kept_count, size_t kept_size) {
+    Checkpoint **link = &checkpoints->saved;
+    for (; *link != NULL && kept_count > 0 && (*link)->image.size <= kept_size; link = &(*link)->next_saved) {
+        kept_count--;
+        kept_size -= (*link)->image.size;
+    }
+    while (*link != NULL) {
+        Checkpoint *dropped = *link;
+        *link = dropped->next_saved;
+        arena_release_image(&dropped->image);
+        *dropped = (Checkpoint){.run = dropped->run};
+    }
+}
+
 // ---- Restoring
 
 // NULL if there is none.
-static const Checkpoint *find_checkpoint(const Context *context, const TokenRun *last) {
+static Checkpoint *find_checkpoint(const Context *context, const TokenRun *last) {
     for (const TokenRun *run = last->previous; run != NULL; run = run->previous) {
-        const Checkpoint *checkpoint = run->owner_data;
+        Checkpoint *checkpoint = run->owner_data;
         // An error changes what the checker goes on to report.
         if (checkpoint != NULL && checkpoint->is_saved &&
             !has_warning_as_error(context, checkpoint->front_end.held_warnings))
@@ -38,13 +67,14 @@ static const Checkpoint *find_checkpoint(const Context *context, const TokenRun 
     return NULL;
 }
 
-static FrontEnd start_at(const Visit *visit, const Checkpoint *checkpoint) {
+static FrontEnd start_at(const Visit *visit, Checkpoint *checkpoint) {
     Arena *trees = &visit->checkpoints->trees;
     if (checkpoint == NULL) {
         arena_reset(trees);
         Parser *parser = start_parser_on(visit->walk, trees);
         return (FrontEnd){.parser = parser, .checker = start_checker(visit->context, unit_so_far(parser))};
     }
+    put_first(visit->checkpoints, checkpoint);
     arena_restore(trees, &checkpoint->image);
     resume_parser(checkpoint->front_end.parser, visit->walk, checkpoint->run);
     resume_checker(checkpoint->front_end.checker, visit->context);
@@ -61,14 +91,12 @@ static Checkpoint *plan_checkpoint(Checkpoints *checkpoints, TokenRun *last, con
         run = run->previous;
     if (run->depth == start_depth)
         return NULL;
-    if (run->owner_data == NULL) {
-        Checkpoint planned = {.run = run, .earlier = checkpoints->latest};
-        run->owner_data = checkpoints->latest = arena_copy(&checkpoints->arena, &planned, sizeof planned);
-    }
+    if (run->owner_data == NULL)
+        run->owner_data = arena_copy(&checkpoints->arena, &(Checkpoint){.run = run}, sizeof(Checkpoint));
     Checkpoint *checkpoint = run->owner_data;
     checkpoint->repeated_runs += run->depth - start_depth;
-    bool pays = checkpoint->repeated_runs >= FEWEST_REPEATED_RUNS &&
-                checkpoint->repeated_runs >= run->depth / RUNS_SAVED_IN_TIME_OF_ONE;
+    // An image holds all runs from the start. Jobs must have lost as many here, or too many images are never used.
+    bool pays = checkpoint->repeated_runs >= FEWEST_REPEATED_RUNS && checkpoint->repeated_runs >= run->depth;
     return pays && !checkpoint->is_saved && !checkpoint->has_failed ? checkpoint : NULL;
 }
 
@@ -102,9 +130,16 @@ static bool save_checkpoint(const Visit *visit, Checkpoint *checkpoint, FrontEnd
     if (checkpoint->has_failed)
         return false;
     suspend_parser(front_end->parser);
+    Checkpoints *checkpoints = visit->checkpoints;
+    size_t size = arena_size(&checkpoints->trees);
+    if (size <= checkpoints->budget) {
+        drop_images(checkpoints, MOST_IMAGES - 1, checkpoints->budget - size);
+        checkpoint->is_saved = arena_save(&checkpoints->trees, &checkpoint->image);
+    }
     checkpoint->front_end = *front_end;
-    checkpoint->is_saved = arena_save(&visit->checkpoints->trees, &checkpoint->image);
-    visit->checkpoints->image_size += checkpoint->is_saved ? checkpoint->image.size : 0;
+    checkpoint->has_failed = !checkpoint->is_saved;
+    if (checkpoint->is_saved)
+        put_first(checkpoints, checkpoint);
     return true;
 }
 
@@ -124,7 +159,7 @@ FrontEnd start_from_checkpoint(Checkpoints *checkpoints, Context *context, const
 
     TokenRun *last = NULL;
     Visit visit = {checkpoints, context, follow_trail(&checkpoints->trail, context, reader, &last)};
-    const Checkpoint *start = find_checkpoint(context, last);
+    Checkpoint *start = find_checkpoint(context, last);
     Checkpoint *due = plan_checkpoint(checkpoints, last, start);
     FrontEnd front_end = start_at(&visit, start);
     return due == NULL || save_checkpoint(&visit, due, &front_end) ? front_end : start_at(&visit, start);
@@ -135,15 +170,12 @@ void leave_checkpoints(Checkpoints *checkpoints, Context *context) {
         return;
     forget_words(context);
     checkpoints->names = context->names;
-    if (arena_size(&checkpoints->arena) + checkpoints->image_size > checkpoints->budget)
+    if (arena_size(&checkpoints->arena) > checkpoints->budget)
         release_checkpoints(checkpoints);
 }
 
 void release_checkpoints(Checkpoints *checkpoints) {
-    for (Checkpoint *checkpoint = checkpoints->latest; checkpoint != NULL; checkpoint = checkpoint->earlier) {
-        if (checkpoint->is_saved)
-            arena_release_image(&checkpoint->image);
-    }
+    drop_images(checkpoints, 0, 0);
     arena_release(&checkpoints->trees);
     arena_release(&checkpoints->arena);
     *checkpoints = (Checkpoints){.budget = checkpoints->budget};

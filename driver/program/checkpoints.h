@@ -10,13 +10,12 @@
 
 // Zeroed, but for the budget, it is empty. It must not move.
 typedef struct Checkpoints {
-    size_t budget; // in bytes; beyond it, all is forgotten
-    Arena arena;   // of the names, the trail and the list
+    size_t budget; // in bytes: of the images, and of `arena`, beyond which all is forgotten
+    Arena arena;   // for the names, the trail and the checkpoints on it
     NameTable names;
     Trail trail;
-    struct Checkpoint *latest;
-    size_t image_size; // of all together
-    Arena trees;       // the current job's, of which the images are taken
+    struct Checkpoint *saved; // those with an image, the most recently used first
+    Arena trees;              // the current job's, of which the images are taken
 } Checkpoints;
 
 // As in Shortcuts.
