@@ -55,6 +55,7 @@ static SyntaxTemplateParameter parse_template_parameter(Parser *parser) {
 static const SyntaxTemplateHead *parse_template_head(Parser *parser, const SyntaxTemplateHead *outer) {
     SyntaxTemplateHead *head = ARENA_NEW(parser->arena, SyntaxTemplateHead);
     head->outer = outer;
+    parser->open_ends++;
     require_hlsl_2021(parser, advance(parser).location, "templates");
     expect(parser, TOKEN_LESS);
     open_scope(parser, NULL);
@@ -237,12 +238,34 @@ SyntaxDeclaration *parse_declaration(Parser *parser, Place place, SyntaxAttribut
     return is_kept ? declaration : NULL;
 }
 
+// Words are judged by their spelling alone, which errs on the safe side.
+static SyntaxDeclaration *parse_member_of_namespace(Parser *parser) {
+    uint32_t outer_level = parser->namespace_level, first_word = parser->declared_here.count;
+    uint32_t open_ends = parser->open_ends;
+    parser->namespace_level = parser->open_scopes.count - 1;
+    SyntaxDeclaration *declaration = parse_declaration(parser, PLACE_FILE, (SyntaxAttributes){0});
+    if (declaration != NULL && declaration->kind != SYNTAX_NAMESPACE) {
+        declaration->is_self_contained = parser->open_ends == open_ends && !parser->has_open_operator;
+        for (uint32_t index = first_word; !declaration->is_self_contained && index < parser->declared_here.count;
+             index++) {
+            Word *word = parser->declared_here.items[index];
+            word->use.is_open_ended = true;
+            parser->has_open_operator |= strncmp(word->name->text, "operator", strlen("operator")) == 0;
+        }
+    }
+    parser->declared_here.count = first_word;
+    parser->namespace_level = outer_level;
+    return declaration;
+}
+
 void parse_next_declaration(Parser *parser, Place place, SyntaxDeclarationList *declarations) {
     if (accept(parser, TOKEN_SEMICOLON))
         return;
     parser->previous.kind = TOKEN_END; // so that recovery does not take the last semicolon for this declaration's
     parser->embedded_height = 0;
-    const SyntaxDeclaration *declaration = parse_declaration(parser, place, (SyntaxAttributes){0});
+    const SyntaxDeclaration *declaration = place == PLACE_FILE
+                                               ? parse_member_of_namespace(parser)
+                                               : parse_declaration(parser, place, (SyntaxAttributes){0});
     if (declaration != NULL)
         LIST_PUSH(parser->arena, *declarations, declaration);
     if (parser->is_lost)

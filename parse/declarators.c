@@ -104,6 +104,7 @@ static bool parse_function(Parser *parser, SyntaxDeclaration *function, SyntaxDe
     if (parser->is_lost)
         return false;
     if (!at(parser, TOKEN_LEFT_BRACE)) {
+        parser->open_ends++;
         expect(parser, TOKEN_SEMICOLON);
         return true;
     }

@@ -106,6 +106,7 @@ static void parse_template_arguments(Parser *parser, SyntaxTemplateArguments *ar
 
 SyntaxName *simple_name(Parser *parser, Token token) {
     SyntaxName *name = ARENA_NEW(parser->arena, SyntaxName);
+    parser->open_ends += token.word->use.is_open_ended;
     name->name = token.word->name;
     name->location = token.location;
     return name;

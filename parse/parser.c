@@ -116,6 +116,7 @@ Parser *create_parser(Context *context, Arena *arena, Preprocessor *preprocessor
     parser->token = parser->window_end = parser->window;
     extend_window(parser, 0);
     open_global_scope(parser);
+    parser->declared_here.count = 0;
     return parser;
 }
 

@@ -62,6 +62,12 @@ typedef struct Parser {
     SyntaxNameList undeclared_names;          // when a template used them; a struct may yet declare them
     LIST(struct DeclaredWord) declared_words; // as of when the parser was last suspended
 
+    // For telling which declarations are self-contained
+    uint32_t open_ends;         // rises at a template, at what is declared but not defined, and at any open-ended word
+    bool has_open_operator;     // outside a struct. Code can use it without naming it
+    uint32_t namespace_level;   // of the declaration in progress
+    LIST(Word *) declared_here; // by that one, at that level
+
     uint32_t nesting, statement_depth, operator_depth, record_depth, template_depth;
     uint32_t embedded_height;   // of the tallest expression within a type or name, in the current statement
     bool in_template_arguments; // `>` ends the expression

@@ -78,6 +78,7 @@ void parse_tagged_type(Parser *parser, SyntaxType *type, TypeSite *site) {
         type->definition = declaration;
         site->members = declare_tag(parser, declaration->name, found, site);
         declaration->is_definition = has_body;
+        parser->open_ends += !has_body;
         if (is_enum)
             parse_enum_body(parser, declaration);
         else if (has_body)

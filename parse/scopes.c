@@ -37,6 +37,8 @@ static Scope *scope_at(Parser *parser, uint32_t level) {
 
 void declare_at(Parser *parser, uint32_t level, Word *word, Symbol symbol) {
     word->use.is_declared = true;
+    if (level == parser->namespace_level)
+        LIST_PUSH(parser->arena, parser->declared_here, word);
     bool is_plain_value = symbol.kind == SYMBOL_VALUE && !symbol.is_template;
     if (is_plain_value && !word->use.has_symbols && !word->type.exists)
         return;

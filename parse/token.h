@@ -52,6 +52,7 @@ typedef struct WordUse {
     bool is_declared : 1;      // anywhere, as anything
     bool has_symbols : 1;      // some scope declares it; for all other words, looking up is needless
     bool names_template : 1;   // in some scope
+    bool is_open_ended : 1;    // a declaration of it in a namespace is not self-contained
 } WordUse;
 
 typedef struct Word {

@@ -50,6 +50,7 @@ typedef struct Checker {
     VariableList resource_targets; // the keys of that; both belong to sema/coherence.c
 
     bool postpones_bodies;  // until the end of the unit
+    bool is_self_contained; // the declaration whose bodies are being checked, which therefore need not wait
     FunctionList pending;   // bodies that have yet to be checked
     FunctionList undefined; // functions that were called before their body could be checked
     LIST(EarlyInitializer) early_initializers;
@@ -79,6 +80,10 @@ void leave_surroundings(Checker *checker, const Surroundings *outer);
 // Whether a substitution is being tried, whose errors will be withdrawn.
 static inline bool is_in_trial(const Checker *checker) {
     return checker->context->diagnostics.are_tentative;
+}
+
+static inline bool must_callees_wait(const Checker *checker) {
+    return checker->postpones_bodies && !checker->is_self_contained;
 }
 
 // Brackets something of which the caller wants to know how it depends on a template's parameters.

@@ -3,7 +3,8 @@
 //
 // In a unit without templates, a body is checked at the end of the top-level declaration that holds it. DXC makes the
 // bodies of instances at the end of the unit, where they see every specialization, and libraries count on that. So
-// from the first template on, all bodies wait until then. Their horizons keep later names from them.
+// from the first template on, bodies wait until then, and their horizons keep later names from them. Those of a
+// self-contained declaration gain nothing by waiting, and are checked in place, where a batch's jobs can share them.
 #include "sema/declarations/attributes.h"
 #include "sema/declarations/functions.h"
 #include "sema/expressions/expressions.h"
@@ -89,15 +90,20 @@ static void check_body_if_pending(Checker *checker, Function *function, SourceLo
     end_instantiation(checker, &instantiation, function->name);
 }
 
-static void check_bodies(Checker *checker, FunctionList *list) {
-    for (uint32_t i = 0; i < list->count; i++)
+static void check_bodies(Checker *checker, FunctionList *list, uint32_t first) {
+    for (uint32_t i = first; i < list->count; i++)
         check_body_if_pending(checker, list->items[i], list->items[i]->location);
-    list->count = 0;
+    list->count = first;
 }
 
-void check_pending_bodies(Checker *checker) {
-    if (!checker->postpones_bodies)
-        check_bodies(checker, &checker->pending);
+void check_pending_bodies(Checker *checker, const SyntaxDeclaration *syntax, uint32_t first_body) {
+    if (!checker->postpones_bodies) {
+        check_bodies(checker, &checker->pending, 0);
+    } else if (syntax->is_self_contained) {
+        checker->is_self_contained = true;
+        check_bodies(checker, &checker->pending, first_body);
+        checker->is_self_contained = false;
+    }
 }
 
 static uint8_t effects_of(const Function *function) {
@@ -120,8 +126,8 @@ void check_remaining_bodies(Checker *checker) {
     FOR_EACH(initializer, checker->early_initializers)
         finish_initializer(checker, initializer);
     while (checker->pending.count > 0 || checker->undefined.count > 0) {
-        check_bodies(checker, &checker->pending);
-        check_bodies(checker, &checker->undefined);
+        check_bodies(checker, &checker->pending, 0);
+        check_bodies(checker, &checker->undefined, 0);
     }
 }
 
@@ -144,7 +150,7 @@ void prepare_for_call(Checker *checker, Function *function, SourceLocation locat
         LIST_PUSH(checker->arena, checker->program->functions, function);
     function->is_listed = true;
     check_not_specialized_later(checker, function->name, function->specialization_order, location);
-    if (!has_begun_body(function) && !checker->postpones_bodies && !is_in_unfinished_struct(function) &&
+    if (!has_begun_body(function) && !must_callees_wait(checker) && !is_in_unfinished_struct(function) &&
         (function->scope->is_instance || checker->depth < MOST_EAGER_DEPTH))
         check_body_if_pending(checker, function, location);
     if (!has_begun_body(function) && !function->is_awaited)

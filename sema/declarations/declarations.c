@@ -125,9 +125,10 @@ void check_local_declaration(Checker *checker, const SyntaxDeclaration *syntax, 
 }
 
 void check_declaration(Checker *checker, const SyntaxDeclaration *syntax) {
+    uint32_t first_body = checker->pending.count;
     check_local_declaration(checker, syntax, NULL);
     if (checker->scope->kind == SCOPE_NAMESPACE)
-        check_pending_bodies(checker);
+        check_pending_bodies(checker, syntax, first_body);
 }
 
 // A template is checked in its instances. Of one that has none, this much can be said all the same.

@@ -21,6 +21,6 @@ Symbol *overload_set(Checker *checker, Scope *scope, const Name *name, SourceLoc
 // Checks the callee's body now if it can, and adds its effects to the caller's.
 void prepare_for_call(Checker *checker, Function *function, SourceLocation location);
 Expression *default_argument(Checker *checker, Variable *parameter);
-// At the end of a top-level declaration, and at the end of the unit.
-void check_pending_bodies(Checker *checker);
+// At the end of a top-level declaration, whose pending bodies start at `first_body`; and at the end of the unit.
+void check_pending_bodies(Checker *checker, const SyntaxDeclaration *syntax, uint32_t first_body);
 void check_remaining_bodies(Checker *checker);

@@ -48,7 +48,7 @@ static void set_initializer(Checker *checker, Variable *variable, const SyntaxEx
     FunctionList *outer_callees = checker->early_callees;
     checker->effects = 0;
     checker->is_unevaluated = false;
-    checker->early_callees = checker->postpones_bodies ? &early.callees : NULL;
+    checker->early_callees = must_callees_wait(checker) ? &early.callees : NULL;
     uint8_t outer_dependence = watch_dependence(checker);
     Expression *value = is_auto ? make_concrete(checker, check_expression(checker, syntax))
                                 : check_initializer(checker, syntax, variable->type);
@@ -56,7 +56,8 @@ static void set_initializer(Checker *checker, Variable *variable, const SyntaxEx
         variable->dependence |= is_auto ? checker->dependence : DEPENDS_IN_VALUE;
     end_dependence(checker, outer_dependence, 0);
     checker->early_callees = outer_callees;
-    if (checker->postpones_bodies)
+    // Statics are put in order at the end, once any has to be.
+    if (must_callees_wait(checker) || (checker->postpones_bodies && variable->storage == STORAGE_STATIC))
         LIST_PUSH(checker->arena, checker->early_initializers, early);
     // The statics of the instances that it has brought about are initialized first.
     if (variable->storage == STORAGE_STATIC)
