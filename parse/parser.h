@@ -54,6 +54,7 @@ typedef struct Parser {
     Token previous;
 
     Map symbols;               // by scope and name
+    Map imports;               // by both scopes
     LIST(Scope *) open_scopes; // NULL for a block that declares nothing of interest
     Scope *global_scope, *vk_scope;
     uint32_t scope_count, search_count;

@@ -72,10 +72,16 @@ SyntaxNameList names_never_declared(Parser *parser) {
     return names;
 }
 
+// The specializations of a template share one scope, and hundreds of them may name the same base.
 void import_scope(Parser *parser, Import import) {
     Scope *importer = scope_at(parser, parser->open_scopes.count - 1);
-    if (import.scope != NULL)
+    if (import.scope == NULL)
+        return;
+    uint64_t key = (uint64_t)importer->id << 32 | import.scope->id << 1 | import.is_dependent;
+    void **is_known = map_slot(&parser->imports, parser->arena, key);
+    if (*is_known == NULL)
         LIST_PUSH(parser->arena, importer->imports, import);
+    *is_known = importer;
 }
 
 static Symbol own_symbol(const Parser *parser, const Scope *scope, const Word *word) {

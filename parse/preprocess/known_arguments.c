@@ -9,7 +9,7 @@
 enum {
     LONGEST_ARGUMENT = 32, // these two bound the time of a search
     MOST_SURROUNDING = 64,
-    LEAST_WORK = 200,
+    LEAST_WORK = 60,     // for each token of the result
     WORK_OF_ORIGIN = 16, // to keep and to repeat one takes as long as expanding this many tokens
 };
 
