@@ -37,6 +37,35 @@ Test(containers, a_reset_keeps_no_large_block_even_of_the_size_of_a_chunk) {
     cr_expect_null(arena.spare_chunks);
 }
 
+Test(containers, an_image_brings_back_every_block_at_its_address) {
+    static const size_t sizes[] = {8, 5000, 16384, 16392, 300000, 24};
+    enum { COUNT = 10 * COUNT_OF(sizes), IMAGE_COUNT = 2 };
+    char *blocks[IMAGE_COUNT][COUNT];
+    ArenaImage images[IMAGE_COUNT];
+    for (int image = 0; image < IMAGE_COUNT; image++) {
+        arena_reset(&arena);
+        for (size_t index = 0; index < COUNT; index++) {
+            size_t size = sizes[(index + (size_t)image) % COUNT_OF(sizes)];
+            blocks[image][index] = memset(arena_allocate(&arena, size), (int)index + 1, size);
+        }
+        cr_assert(arena_save(&arena, &images[image]));
+    }
+    for (int turn = 0; turn < 2 * IMAGE_COUNT; turn++) {
+        int image = turn % IMAGE_COUNT;
+        arena_restore(&arena, &images[image]);
+        for (size_t index = 0; index < COUNT; index++) {
+            size_t size = sizes[(index + (size_t)image) % COUNT_OF(sizes)];
+            char *fresh = arena_allocate(&arena, size), *block = blocks[image][index];
+            cr_assert(fresh[0] == 0 && memcmp(fresh, fresh + 1, size - 1) == 0);
+            memset(fresh, 0xFF, size);
+            cr_assert(block[0] == (char)(index + 1) && memcmp(block, block + 1, size - 1) == 0);
+            memset(block, 0xFF, size);
+        }
+    }
+    for (int image = 0; image < IMAGE_COUNT; image++)
+        arena_release_image(&images[image]);
+}
+
 static void jump_out(void *escape) {
     longjmp(*(jmp_buf *)escape, 1);
 }

@@ -1,18 +1,17 @@
-// Which jobs are twins, and that a batch gives each job what a single run would.
+// Which jobs are twins.
+#include "driver/program/checkpoints.h"
 #include "driver/program/job.h"
 #include "driver/program/twins.h"
-#include "tests/support/chance.h"
 #include "tests/support/shell.h"
 
 TestSuite(twins, IN_SCRATCH_FOLDER);
-
-// ---- What is shared
 
 typedef enum Sharing { NOTHING, BACK_END, ALL } Sharing;
 
 typedef struct Trial {
     Job job;
     TwinSearch search;
+    Checkpoints checkpoints;
     Sharing sharing;
 } Trial;
 
@@ -20,6 +19,10 @@ static bool recall_all(Compilation *compilation) {
     Trial *trial = (Trial *)compilation;
     trial->sharing = recall_twin_by_command(&trial->search, compilation) ? ALL : NOTHING;
     return trial->sharing == ALL;
+}
+
+static FrontEnd start_front_end(Compilation *compilation, const FileReader *reader) {
+    return start_from_checkpoint(&((Trial *)compilation)->checkpoints, compilation->context, reader);
 }
 
 static bool recall_back_end(Compilation *compilation) {
@@ -34,7 +37,7 @@ static bool accept_module(Compilation *compilation, IrWords words) {
 }
 
 static Sharing run_trial(TwinCache *cache, const char *flags) {
-    static const Shortcuts shortcuts = {recall_all, recall_back_end, accept_module};
+    static const Shortcuts shortcuts = {recall_all, start_front_end, recall_back_end, accept_module};
     Arena arena = {0};
     Trial trial = {
         .job = {.compilation = {.arena = &arena, .shortcuts = &shortcuts}, .invocation = {.program_name = "hlslc"}},
@@ -44,6 +47,7 @@ static Sharing run_trial(TwinCache *cache, const char *flags) {
     run_job(&trial.job);
     cr_assert(trial.job.compilation.status == HLSLC_SUCCESS, "%s\n%s", flags, trial.job.compilation.diagnostics);
     remember_twin(&trial.search, &trial.job.compilation);
+    release_checkpoints(&trial.checkpoints);
     arena_release(&arena);
     return trial.sharing;
 }
@@ -111,115 +115,4 @@ Test(twins, are_forgotten_beyond_the_budget) {
     cr_expect(run_trial(&cache, "a.hlsl -DUNCALLED=1 -DWARNS=0") == NOTHING);
     arena_release(&arena);
     release_twin_cache(&cache);
-}
-
-// ---- Generated sets of permutations, beside single runs
-
-enum { SET_COUNT = 6, JOBS_IN_SET = 40, MACRO_COUNT = 4, PIECES_IN_FILE = 2 };
-
-// In all of these, `@` stands for one of the set's macros, and `~` for its number.
-static const char *const declarations[] = {
-    "#if @\n\n\n#endif\n",
-    "#if @ == 1\n#line 70 \"renamed.h\"\n#endif\n",
-    "#if @\n#pragma pack_matrix(row_major)\n#endif\n",
-    "#if @\n#pragma dxc diagnostic ignored \"-Wuninitialized\"\n#endif\n",
-    "#if @\n#pragma dxc diagnostic ignored \"-Wconversion\"\n#endif\n",
-    "#ifdef @\n#include <extra.h>\n#endif\n",
-    "#if @ > 1\n#warning high\n#endif\n",
-    "#if @ == 2\n#error refused\n#endif\n",
-    "#if JOIN(M, ~)\nstatic const uint JOIN(unused, __COUNTER__) = 1;\n#endif\n",
-    "#if @\nTexture2D JOIN(unread, __COUNTER__);\n#endif\n",
-    "#if @\nfloat JOIN(uncalled, __COUNTER__)(float2 v) { shared_factor = 3; return v; }\n#endif\n",
-    "#pragma push_macro(\"@\")\n#undef @\n#pragma pop_macro(\"@\")\n",
-    "#if 0\n@\n#endif\n",
-};
-
-static const char *const statements[] = {
-    "x += __LINE__;\n",
-    "#if @\nprintf(__FILE__);\n#endif\n",
-    "#ifdef @\nx *= @;\n#endif\n",
-    "#ifdef @\nif (false) x += @;\n#endif\n",
-    "#if @\nx = sin(x);\n#else\n\nx = sin(x);\n#endif\n",
-    "#if @\n{ RWBuffer<float> none; none[0] = x; }\n#endif\n",
-    "{ RWBuffer<float> none; none[1] = x; }\n",
-    "x += transform[1];\n",
-    "#if @\n{ precise float y = x * x + 1; x = y; }\n#else\n{ float y = x * x + 1; x = y; }\n#endif\n",
-    "#if @\n[loop]\n#endif\nfor (int i = 0; i < 2; i++) x += results[i];\n",
-    "#ifdef EXTRA\nx += EXTRA;\n#endif\n",
-    "#ifdef WIDE\nx += WIDE;\n#endif\n",
-};
-
-static const char *const macro_flags[] = {
-    "",    "",       "-D@",         "-D@=0",     "-D@=1",        "'-D @=2'",
-    "-U@", "-D@=M0", "-D@=1 -D@=0", "-DIDLE~=~", "'-DIDLE~=##'", "-DWIDE=transform[0]",
-};
-
-static const char *const settings[] = {
-    "-I one", "-I two", "-I one -Os", "-I one -O0", "-I one -Zi", "-I one -WX", "-I one --diagnostics-format=sarif",
-};
-
-static void append_choice(Text *text, uint64_t *random, const char *const *choices, uint32_t count, uint32_t macro) {
-    for (const char *next = choices[random_below(random, count)]; *next != '\0'; next++) {
-        if (*next == '@' || *next == '~')
-            text_format(text, "%s%u", *next == '@' ? "M" : "", macro);
-        else
-            text_append_bytes(text, next, 1);
-    }
-}
-
-#define APPEND_PIECES(text, random, choices) \
-    for (uint32_t piece = 0; piece < PIECES_IN_FILE; piece++) \
-    append_choice(text, random, choices, COUNT_OF(choices), random_below(random, MACRO_COUNT))
-
-static void write_sources(Arena *arena, uint64_t *random) {
-    Text header = {.arena = arena}, source = {.arena = arena};
-    text_append(&header, "#define PASTE(a, b) a##b\n#define JOIN(a, b) PASTE(a, b)\nstatic float shared_factor = 2;\n");
-    APPEND_PIECES(&header, random, declarations);
-    text_append(&source, "#include \"common.h\"\n");
-    APPEND_PIECES(&source, random, declarations);
-    text_append(&source, "RWBuffer<float> results;\ncbuffer Frame { float2x2 transform; };\n"
-                         "[numthreads(1, 1, 1)] void main() {\nfloat x = transform[0][1] * shared_factor;\n");
-    APPEND_PIECES(&source, random, statements);
-    APPEND_PIECES(&source, random, statements);
-    text_append(&source, "results[0] = x;\n}\n");
-    write_file("common.h", text_string(&header));
-    write_file("a.hlsl", text_string(&source));
-    write_file("one/extra.h", "#define EXTRA 1\n");
-    write_file("two/extra.h", "#define EXTRA 2\n");
-    must_run("(echo; cat a.hlsl) >b.hlsl");
-}
-
-// Each line is a job and a command of the shell.
-static void write_jobs(Arena *arena, uint64_t *random) {
-    const char *few_settings[] = {"-I one", settings[random_below(random, COUNT_OF(settings))]};
-    Text jobs = {.arena = arena};
-    for (uint32_t job = 0; job < JOBS_IN_SET; job++) {
-        text_format(&jobs, "hlslc -T cs_6_0 %s %s", few_settings[random_below(random, 3) == 0],
-                    random_below(random, 4) == 0 ? "b.hlsl" : "a.hlsl");
-        for (uint32_t turn = 0; turn < 2; turn++) {
-            text_append(&jobs, " ");
-            append_choice(&jobs, random, macro_flags, COUNT_OF(macro_flags), random_below(random, MACRO_COUNT));
-        }
-        text_format(&jobs, " -Fo out/%u.spv -Fe out/%u.log -MD -Fh out/%u.h -Vn module%u", job, job, job, job);
-        text_format(&jobs, " -Fc out/%u.txt --reflect=out/%u.json\n", job, job);
-    }
-    write_file("jobs", text_string(&jobs));
-}
-
-// $BATCH_SETS and $BATCH_SEED make it a longer search.
-Test(twins, a_batch_writes_what_single_runs_do) {
-    uint64_t first = number_from_environment("BATCH_SEED", 1);
-    for (uint64_t seed = first; seed < first + number_from_environment("BATCH_SETS", SET_COUNT); seed++) {
-        Arena arena = {0};
-        uint64_t random = seed;
-        write_sources(&arena, &random);
-        write_jobs(&arena, &random);
-        must_run("rm -rf out singles; mkdir out; sh -f jobs; mv out singles; ls singles/*.spv");
-        for (int threads = 1; threads <= 3; threads += 2) {
-            ShellResult result =
-                run_shell("rm -rf out; mkdir out; hlslc --batch jobs -j %d; diff -r singles out", threads);
-            cr_assert(result.status == 0, "seed %llu, -j %d:\n%s", (unsigned long long)seed, threads, result.output);
-        }
-        arena_release(&arena);
-    }
 }

@@ -110,3 +110,33 @@ Test(macros, an_error_shows_the_chain_of_expansions) {
                      "main.hlsl:2:15: note: expanded from macro 'OUTER'\n#define OUTER INNER\n              ^\n"
                      "main.hlsl:1:19: note: expanded from macro 'INNER'\n#define INNER 1 + ;\n                  ^\n");
 }
+
+// SLOW(x) comes to x, after enough work to be remembered as an argument of SAME.
+#define SLOW_MACROS \
+    "#define SAME(x) x\n#define FOUR(x) SAME(SAME(SAME(SAME(x))))\n#define SIXTEEN(x) FOUR(FOUR(FOUR(FOUR(x))))\n" \
+    "#define DROP(x)\n#define IDLE(x) DROP(x)\n#define SLOW(x) IDLE(SIXTEEN(a b c d e f g h i j)) x\n"
+
+Test(macros, an_argument_that_recurs_is_expanded_as_it_would_be_there) {
+    static const struct {
+        const char *source, *expected;
+    } cases[] = {
+        {"SAME(SLOW(1)) SAME(SLOW(1)) SAME(SLOW(2)) SAME(SLOW()) SAME(SLOW()) 3", "1 1 2 3"},
+        {"#define V 1\nSAME(SLOW(V))\n#undef V\nSAME(SLOW(V))\n#define V 2\nSAME(SLOW(V))", "1 V 2"},
+        {"#define V 1\n#pragma push_macro(\"V\")\n#undef V\nSAME(SLOW(V))\n#pragma pop_macro(\"V\")\nSAME(SLOW(V))",
+         "V 1"},
+        {"SAME(SLOW(__COUNTER__)) SAME(SLOW(__COUNTER__))", "0 1"},
+        {"SAME(SLOW(__LINE__))\nSAME(SLOW(__LINE__))", "7 8"},
+        {"#define A SAME(SLOW(B)) a\n#define B SAME(SLOW(A)) b\n#define C SAME(SLOW(B)) c\nA C A",
+         "A b a B a b c A b a"},
+    };
+    for (size_t index = 0; index < COUNT_OF(cases); index++)
+        expect_preprocessed(FORMAT(SLOW_MACROS "%s", cases[index].source), cases[index].expected);
+}
+
+Test(macros, an_argument_that_recurs_is_reported_where_it_stands) {
+    static const char definitions[] = SLOW_MACROS "#define WRONG SLOW(%)\n";
+    const char *alone = parse_diagnostics(FORMAT("%s\n\nint b = SAME(WRONG);", definitions));
+    expect_text(alone, "main.hlsl:10:14: error", "macro 'WRONG'");
+    const char *both = parse_diagnostics(FORMAT("%sint a =   SAME(WRONG);\n\nint b = SAME(WRONG);", definitions));
+    cr_expect(strstr(both, alone) > both, "%s", both);
+}
