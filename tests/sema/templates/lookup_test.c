@@ -75,6 +75,23 @@ Test(lookup, a_plain_body_sees_nothing_later) {
                 "output[0] = n::f();", INTS(0), INTS(123));
 }
 
+// Some of these bodies are checked in place, and others at the end of the unit.
+Test(lookup, statics_keep_their_order_among_templates) {
+    expect_body(
+        "static int count = input[0]; template <typename T> T next() { return ++count; }"
+        "static const int first = next<int>(); int plain() { return ++count; } static const int second = plain();"
+        "int kept() { static int copy = second * 10; return copy++; } static int third = kept() + next<int>();",
+        "output[0] = first; output[1] = second; output[2] = third; output[3] = kept();", INTS(3), INTS(4, 5, 56, 51));
+}
+
+Test(lookup, a_body_learns_what_a_later_definition_does) {
+    expect_body(
+        "template <typename T> struct Unused {}; groupshared uint total;"
+        "struct Adder { void add(inout uint sum); }; void twice(inout uint sum) { Adder a; a.add(sum); a.add(sum); }"
+        "void again(inout uint sum) { twice(sum); } void Adder::add(inout uint sum) { InterlockedAdd(sum, 2); }",
+        "total = input[0]; again(total); output[0] = total;", INTS(3), INTS(7));
+}
+
 Test(lookup, a_default_argument_means_what_it_meant_where_it_was_written) {
     expect_body("static const int k = 1; namespace n { int f(int x = k) { return x; } static const int k = 2; }"
                 "template <typename T> T g(T x = T(3)); template <typename U> U g(U x) { return x; }",
