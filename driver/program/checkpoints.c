@@ -108,25 +108,33 @@ static void check_until_fatal_error(Context *context, const FrontEnd *front_end)
     memcpy(context->escape, outer, sizeof outer);
 }
 
+// They lie outside the image, since they decide whether it is restored.
+static DiagnosticList join_warnings(Arena *arena, DiagnosticList kept, DiagnosticList added) {
+    kept.capacity = kept.count; // an earlier checkpoint has the same items
+    FOR_EACH(warning, added) {
+        LIST_PUSH(arena, kept, *warning);
+        LIST_LAST(kept).message = arena_copy_text(arena, warning->message, strlen(warning->message));
+    }
+    return kept;
+}
+
 // A single run checks nothing until it has parsed all, so this reports nothing yet. Returns false if there are errors.
-static bool check_in_silence(Context *context, FrontEnd *front_end) {
+static bool check_in_silence(const Visit *visit, FrontEnd *front_end) {
+    Context *context = visit->context;
     Diagnostics outer = context->diagnostics;
     context->diagnostics = (Diagnostics){.holds_warnings = true};
     check_until_fatal_error(context, front_end);
     Diagnostics held = context->diagnostics;
     context->diagnostics = outer;
-    for (uint32_t index = 0; index < held.list.count && held.error_count == 0; index++) {
-        Diagnostic warning = held.list.items[index];
-        warning.message = arena_copy_text(context->type_arena, warning.message, strlen(warning.message));
-        LIST_PUSH(context->type_arena, front_end->held_warnings, warning);
-    }
+    if (held.error_count == 0)
+        front_end->held_warnings = join_warnings(&visit->checkpoints->arena, front_end->held_warnings, held.list);
     return held.error_count == 0;
 }
 
 // Returns false if the front end is of no use afterwards.
 static bool save_checkpoint(const Visit *visit, Checkpoint *checkpoint, FrontEnd *front_end) {
     parse_up_to(front_end->parser, checkpoint->run);
-    checkpoint->has_failed = !check_in_silence(visit->context, front_end);
+    checkpoint->has_failed = !check_in_silence(visit, front_end);
     if (checkpoint->has_failed)
         return false;
     suspend_parser(front_end->parser);
