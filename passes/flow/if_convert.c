@@ -111,6 +111,7 @@ static bool merge_nested(Converter *converter, IrValue *outer, uint32_t skip) {
         if (skips_alike(inner, ir_region(inner, inner_skip), ir_region(outer, skip))) {
             join_conditions(converter, outer, skip, inner, inner_skip);
             ir_forget_sites(arm->first, NULL);
+            ir_forget_sites(ir_region(inner, inner_skip)->first, NULL);
             splice_region(outer, arm);
             return true;
         }

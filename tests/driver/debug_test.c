@@ -334,6 +334,20 @@ Test(debug, a_label_leads_past_the_declarations_of_the_case_before_it) {
     cr_expect_str_eq(must_run("hlslc -T cs_6_0 a.hlsl -O0 -fspv-debug=vulkan | awk -f lines.awk | uniq"), "4\n");
 }
 
+// The two conditions become one, and the empty arm of the second is then also taken where the first is false.
+Test(debug, an_arm_that_two_conditions_share_has_no_line) {
+    write_file("lines.awk", "$3 == \"OpConstant\" { number[$1] = $5 }\n"
+                            "$6 == \"DebugLine\" { print \"line\", number[$8] }\n");
+    write_file("a.hlsl", "RWBuffer<uint> data;\n"
+                         "[numthreads(8, 1, 1)] void main(uint i : SV_GroupIndex) { if (data[0]) switch (0) {\n"
+                         "case 0: if (i > 0) {} else\n"
+                         "    break;\n"
+                         "case 1: data[1] = 2; } }\n");
+    expect_text(must_run("hlslc -T cs_6_0 a.hlsl -fspv-debug=vulkan | tee text | awk -f lines.awk"), "line 5",
+                "!line 4");
+    expect_text(read_file("text"), "OpLogical");
+}
+
 // Splitting takes `inner` out of the rebuilt result, and no pass folds that.
 Test(debug, a_struct_with_a_dropped_member_is_not_shown_whole) {
     write_file("shown.awk", "$4 == \"OpCompositeExtract\" || $3 == \"OpCompositeExtract\" { type[$1] = $4 }\n"
