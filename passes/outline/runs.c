@@ -199,6 +199,7 @@ static void replace_by_call(Optimizer *optimizer, IrFunction *caller, const Run 
     IrBuilder builder = ir_builder_before(optimizer->module, caller, run->first);
     builder.flags = 0;
     IrValue *call = ir_build_call(&builder, function, arguments);
+    builder.site = NULL; // it tells what memory held before the run
     for (uint32_t i = 0; i < run->results.count; i++)
         ir_replace_uses(run->results.items[i], run->results.count == 1 ? call : ir_build_extract(&builder, call, i));
     const IrValue *end = end_of(run);

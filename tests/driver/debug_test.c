@@ -342,10 +342,22 @@ Test(debug, an_arm_that_two_conditions_share_has_no_line) {
                          "[numthreads(8, 1, 1)] void main(uint i : SV_GroupIndex) { if (data[0]) switch (0) {\n"
                          "case 0: if (i > 0) {} else\n"
                          "    break;\n"
-                         "case 1: data[1] = 2; } }\n");
+                         "case 1: data[1] = 2; return; } }\n");
     expect_text(must_run("hlslc -T cs_6_0 a.hlsl -fspv-debug=vulkan | tee text | awk -f lines.awk"), "line 5",
                 "!line 4");
     expect_text(read_file("text"), "OpLogical");
+}
+
+// The call has the first line of the code that it stands for, and may have changed any variable in memory.
+Test(debug, the_results_of_outlined_code_do_not_lead_back_to_its_first_line) {
+    write_file("a.hlsl", "RWStructuredBuffer<float> data;\n"
+                         "#define MIX a = sin(a) * b + cos(b); b = exp(a) / log(b) + tan(a); data[a] = sqrt(b) + a;\n"
+                         "[numthreads(1, 1, 1)] void main() {\n    float a = data[0], b = data[1];\n"
+                         "    MIX\n    if (a > b) {\n    MIX\n    }\n    while (a < b) {\n    MIX\n    }\n"
+                         "    data[2] = a - b;\n}\n");
+    cr_expect_str_eq(must_run("hlslc -T cs_6_0 a.hlsl -Os -fspv-debug=vulkan | grep -A1 'OpFunctionCall %%_struct' | "
+                              "grep -oE 'Debug[A-Za-z]+|OpCompositeExtract' | sort -u"),
+                     "OpCompositeExtract\n");
 }
 
 // Splitting takes `inner` out of the rebuilt result, and no pass folds that.
