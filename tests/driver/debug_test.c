@@ -339,10 +339,12 @@ Test(debug, an_arm_that_two_conditions_share_has_no_line) {
     write_file("lines.awk", "$3 == \"OpConstant\" { number[$1] = $5 }\n"
                             "$6 == \"DebugLine\" { print \"line\", number[$8] }\n");
     write_file("a.hlsl", "RWBuffer<uint> data;\n"
-                         "[numthreads(8, 1, 1)] void main(uint i : SV_GroupIndex) { if (data[0]) switch (0) {\n"
-                         "case 0: if (i > 0) {} else\n"
+                         "[noinline] float f(bool b) { data[1] = 1; if (data[0]) switch (0) {\n"
+                         "case 0: if (b) {} else\n"
                          "    break;\n"
-                         "case 1: data[1] = 2; return; } }\n");
+                         "case 1: return 0; }\n"
+                         "return 0; }\n"
+                         "[numthreads(8, 1, 1)] void main(uint i : SV_GroupIndex) { f(i > 1); f(i > 2); }\n");
     expect_text(must_run("hlslc -T cs_6_0 a.hlsl -fspv-debug=vulkan | tee text | awk -f lines.awk"), "line 5",
                 "!line 4");
     expect_text(read_file("text"), "OpLogical");
@@ -350,11 +352,10 @@ Test(debug, an_arm_that_two_conditions_share_has_no_line) {
 
 // The call has the first line of the code that it stands for, and may have changed any variable in memory.
 Test(debug, the_results_of_outlined_code_do_not_lead_back_to_its_first_line) {
+#define MIX "switch (n & 3) { case 0: data[1] = sin(a); case 1: a = exp(a) * data[n]; n = log(a) + tan(a); }\n"
     write_file("a.hlsl", "RWStructuredBuffer<float> data;\n"
-                         "#define MIX a = sin(a) * b + cos(b); b = exp(a) / log(b) + tan(a); data[a] = sqrt(b) + a;\n"
-                         "[numthreads(1, 1, 1)] void main() {\n    float a = data[0], b = data[1];\n"
-                         "    MIX\n    if (a > b) {\n    MIX\n    }\n    while (a < b) {\n    MIX\n    }\n"
-                         "    data[2] = a - b;\n}\n");
+                         "[numthreads(1, 1, 1)] void main() {\n"
+                         "float a = data[0]; int n = data[1];\n" MIX "if (a > data[3])\n" MIX "data[n] = a; }\n");
     cr_expect_str_eq(must_run("hlslc -T cs_6_0 a.hlsl -Os -fspv-debug=vulkan | grep -A1 'OpFunctionCall %%_struct' | "
                               "grep -oE 'Debug[A-Za-z]+|OpCompositeExtract' | sort -u"),
                      "OpCompositeExtract\n");
