@@ -101,7 +101,8 @@ class WindowsTest(unittest.TestCase):
         Path("out").mkdir()
         Path("out/a.spv").write_bytes(self.module)
         expected = subprocess.check_output([os.environ["LINUX"], "--pack=-", "out/a.spv"])
-        for root in ["S:\\", "S:", "s:out\\..\\", "\\\\?\\S:\\", "\\\\server\\shaders\\", "\\\\?\\UNC\\server\\shaders\\"]:
+        drives = ["S:\\", "S:", "s:out\\..\\", "\\\\?\\S:\\"]
+        for root in [*drives, "\\\\server\\shaders\\", "\\\\?\\UNC\\server\\shaders\\"]:
             for arguments in [[root + "out\\a.spv"], ["--pack-root=" + root, "out\\a.spv"]]:
                 packed = self.start(PROGRAM, "--pack=-", *arguments)
                 self.assertEqual((packed.stdout, packed.stderr), (expected, b""), arguments)

@@ -9,7 +9,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-int fstat(int descriptor, struct stat *status) {
+int examine(int descriptor, struct stat *status) __asm__("fstat");
+
+int examine(int descriptor, struct stat *status) {
     const char *folder = getenv("FOLDER"), *number = getenv("NUMBER");
     char link[32], path[PATH_MAX] = "";
     (void)snprintf(link, sizeof link, "/proc/self/fd/%d", descriptor);
