@@ -5,7 +5,8 @@
 
 enum {
     FEWEST_REPEATED_RUNS = 16,
-    MOST_IMAGES = 8, // a new one then takes an old one's memory, and fresh pages are most of its cost
+    PARTS_OF_BUDGET = 4, // the names and the trail may take one, and beyond that all is forgotten
+    MOST_IMAGES = 8,     // a new one then takes an old one's memory, and fresh pages are most of its cost
 };
 
 typedef struct Checkpoint {
@@ -139,9 +140,9 @@ static bool save_checkpoint(const Visit *visit, Checkpoint *checkpoint, FrontEnd
         return false;
     suspend_parser(front_end->parser);
     Checkpoints *checkpoints = visit->checkpoints;
-    size_t size = arena_size(&checkpoints->trees);
-    if (size <= checkpoints->budget) {
-        drop_images(checkpoints, MOST_IMAGES - 1, checkpoints->budget - size);
+    size_t size = arena_size(&checkpoints->trees), room = checkpoints->budget - checkpoints->budget / PARTS_OF_BUDGET;
+    if (size <= room) {
+        drop_images(checkpoints, MOST_IMAGES - 1, room - size);
         checkpoint->is_saved = arena_save(&checkpoints->trees, &checkpoint->image);
     }
     checkpoint->front_end = *front_end;
@@ -178,7 +179,7 @@ void leave_checkpoints(Checkpoints *checkpoints, Context *context) {
         return;
     forget_words(context);
     checkpoints->names = context->names;
-    if (arena_size(&checkpoints->arena) > checkpoints->budget)
+    if (arena_size(&checkpoints->arena) > checkpoints->budget / PARTS_OF_BUDGET)
         release_checkpoints(checkpoints);
 }
 

@@ -10,7 +10,7 @@
 
 // Zeroed, but for the budget, it is empty. It must not move.
 typedef struct Checkpoints {
-    size_t budget; // in bytes: of the images, and of `arena`, beyond which all is forgotten
+    size_t budget; // in bytes, of `arena` and the images together
     Arena arena;   // for the names, the trail and the checkpoints on it
     NameTable names;
     Trail trail;

@@ -93,7 +93,7 @@ Test(checkpoints, are_not_made_of_declarations_with_errors) {
 }
 
 Test(checkpoints, keep_within_their_budget) {
-    enum { BUDGET = 1 << 20, VARIANT_COUNT = 40 };
+    enum { BUDGET = 2 << 20, VARIANT_COUNT = 40 };
     write_sources();
     Checkpoints checkpoints = {.budget = BUDGET};
     uint32_t served_count = 0;
@@ -101,7 +101,7 @@ Test(checkpoints, keep_within_their_budget) {
         char flags[64];
         (void)snprintf(flags, sizeof flags, "a.hlsl -DFIRST=%u", turn / 3);
         served_count += run_trial(&checkpoints, flags) >= NEARLY_ALL;
-        cr_expect(arena_size(&checkpoints.arena) <= BUDGET);
+        cr_expect(arena_size(&checkpoints.arena) <= BUDGET / 4);
     }
     cr_expect(served_count > VARIANT_COUNT);
     cr_expect(run_trial(&checkpoints, "a.hlsl -DFIRST=0") == 0);
