@@ -14,7 +14,7 @@ typedef struct GraphBuilder {
     ExpressionGraph graph;
     Numbering indexes; // of the values' nodes; node zero stands for all values that have none yet
     Map groups_by_kind;
-    uint32_t stretch;
+    uint32_t function, stretch;
 } GraphBuilder;
 
 static uint32_t add_node(GraphBuilder *builder, IrValue *value) {
@@ -123,6 +123,7 @@ static void add_instruction(GraphBuilder *builder, IrValue *instruction, Effects
     uint32_t index = add_node(builder, instruction);
     ExpressionNode *node = &builder->graph.nodes.items[index];
     node->kind = kind;
+    node->function = builder->function;
     node->stretch = builder->stretch;
     node->first_operand = first_operand;
     node->loop_depth = loop_depth;
@@ -148,7 +149,7 @@ ExpressionGraph build_expression_graph(Arena *scratch, IrModule *module) {
     GraphBuilder builder = {scratch, .indexes = start_numbering(module), .groups_by_kind = map_with_room(scratch)};
     LIST_PUSH(scratch, builder.graph.nodes, (ExpressionNode){0});
     LIST_PUSH(scratch, builder.graph.operands, 0); // so that the list has an address
-    FOR_EACH(function, module->functions)
-        add_region(&builder, (*function)->body, 0);
+    for (; builder.function < module->functions.count; builder.function++)
+        add_region(&builder, module->functions.items[builder.function]->body, 0);
     return builder.graph;
 }

@@ -13,6 +13,7 @@ typedef struct ExpressionNode {
     uint32_t stretch;       // numbers the runs of code without a write or a branch
     uint32_t first_operand; // in the graph's `operands`, unless `kind` is zero
     uint32_t next_root;     // of the same kind, in program order
+    uint32_t function;      // its index in the module, unless `kind` is zero
     uint16_t loop_depth;
     uint8_t use_count, operand_count; // the first stops at UINT8_MAX
     uint8_t reach;

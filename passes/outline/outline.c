@@ -16,7 +16,6 @@ typedef uint32_t Occurrence[MOST_SLOTS];
 
 typedef struct Outliner {
     Optimizer *optimizer;
-    const CallGraph *calls;
     ExpressionGraph graph; // true of all instructions that are not taken
     uint32_t *claims;      // by node: the number of the attempt that took the instruction
     LIST(bool) is_applied; // by that number
@@ -120,7 +119,7 @@ static void turn_into_call(const Outliner *outliner, const Pattern *pattern, uin
         if (pattern->slots[slot].kind == SLOT_OPEN)
             arguments[count++] = value_in(outliner, occurrence, slot);
     }
-    note_change(node_around(outliner->calls, call)->function);
+    note_change(outliner->optimizer->module->functions.items[outliner->graph.nodes.items[root].function]);
     call->op = IR_CALL;
     call->callee = function;
     call->flags = 0;
@@ -163,7 +162,7 @@ static int compare_gains(const void *left, const void *right) {
 bool outline_pass(Optimizer *optimizer, CallGraph *graph) {
     if (optimizer->options->inline_always)
         return false;
-    Outliner outliner = {optimizer, graph, .graph = build_expression_graph(optimizer->scratch, optimizer->module)};
+    Outliner outliner = {optimizer, .graph = build_expression_graph(optimizer->scratch, optimizer->module)};
     Patterns patterns = find_patterns(optimizer, graph, &outliner.graph, LEAST_GAIN);
     if (patterns.count == 0)
         return false;
