@@ -31,12 +31,6 @@ void charge_expansion(Preprocessor *preprocessor, size_t tokens, SourceLocation 
     preprocessor->expansion_work += (uint32_t)tokens;
 }
 
-void count_macro_uses(Preprocessor *preprocessor, uint32_t count, SourceLocation location) {
-    preprocessor->use_count += count;
-    if (preprocessor->use_count > LIMIT_MACRO_USES)
-        report_fatal(preprocessor->context, location, "macro expansion exceeds the limit of %d uses", LIMIT_MACRO_USES);
-}
-
 SourceLocation add_expansion(Preprocessor *preprocessor, const char *macro_name, SourceLocation definition,
                              uint32_t size, SourceLocation use) {
     SourceLocation start = source_add_expansion(preprocessor->context->sources, macro_name, definition, size, use);
@@ -395,7 +389,9 @@ static void substitute(Preprocessor *preprocessor, Invocation *invocation, const
 }
 
 static uint32_t shift_into_expansion(Preprocessor *preprocessor, Token name, const Macro *macro) {
-    count_macro_uses(preprocessor, 1, name.location);
+    if (++preprocessor->use_count > LIMIT_MACRO_USES)
+        report_fatal(preprocessor->context, name.location, "macro expansion exceeds the limit of %d uses",
+                     LIMIT_MACRO_USES);
     charge_expansion(preprocessor, macro->body_length, name.location);
     if (macro->body_length == 0)
         return 0;

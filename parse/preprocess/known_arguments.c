@@ -4,6 +4,7 @@
 // What an argument comes to follows from its tokens, from the definitions, and from which macros are being expanded
 // around it, since those stay as they are. A repeated result gets the chains of expansions that diagnostics show, and
 // counts against the limits, as if it had been expanded again.
+#include "base/limits.h"
 #include "parse/preprocess/preprocessor.h"
 
 enum {
@@ -11,6 +12,7 @@ enum {
     MOST_SURROUNDING = 64,
     LEAST_WORK = 60,     // for each token of the result
     WORK_OF_ORIGIN = 16, // to keep and to repeat one takes as long as expanding this many tokens
+    BUDGET = 8 << 20,    // in bytes, of all that is remembered, and of what was forgotten again
 };
 
 // A macro's body that a token, or the name that led to it, was spelled in.
@@ -27,7 +29,7 @@ typedef struct KnownToken {
 
 typedef struct KnownArgument {
     TokenRange written;
-    const Replay *surrounding;
+    const Macro **surrounding;
     uint32_t surrounding_count;
     uint32_t work, uses;
     uint32_t token_count;
@@ -54,6 +56,11 @@ Tally take_tally(const Preprocessor *preprocessor) {
                    count_reports(preprocessor->context)};
 }
 
+static void *take_memory(Preprocessor *preprocessor, size_t size) {
+    preprocessor->known_bytes += size;
+    return arena_allocate(preprocessor->arena, size);
+}
+
 // Returns how many of the argument's tokens stand there.
 static uint32_t find_root(TokenRange written, SourceLocation location, uint32_t *root) {
     uint32_t count = 0;
@@ -77,6 +84,7 @@ static bool trace_origins(Preprocessor *preprocessor, TokenRange written, KnownT
         assert(expansion != NULL);
         LIST_PUSH(preprocessor->arena, known->origins,
                   (Origin){expansion->macro_name, expansion->definition + (location - expansion->start)});
+        preprocessor->known_bytes += sizeof(Origin);
         location = expansion->use;
     }
     return false;
@@ -86,20 +94,24 @@ void remember_argument(Preprocessor *preprocessor, TokenRange written, TokenRang
     Tally after = take_tally(preprocessor);
     uint32_t work = after.work - before.work;
     if (work / (expanded.count + 1) < LEAST_WORK || !can_be_known(preprocessor, written) ||
-        after.uses_of_place != before.uses_of_place || after.reports != before.reports)
+        after.uses_of_place != before.uses_of_place || after.reports != before.reports ||
+        preprocessor->known_bytes > BUDGET)
         return;
-    Arena *arena = preprocessor->arena;
-    KnownArgument *known = arena_allocate(arena, sizeof *known + expanded.count * sizeof(KnownToken));
+    KnownArgument *known = take_memory(preprocessor, sizeof *known + expanded.count * sizeof(KnownToken));
     *known = (KnownArgument){.work = work, .uses = after.uses - before.uses, .token_count = expanded.count};
     for (uint32_t index = 0; index < expanded.count; index++) {
         known->tokens[index].token = expanded.first[index];
         if (!trace_origins(preprocessor, written, &known->tokens[index], &work))
             return;
     }
-    known->written = (TokenRange){arena_copy(arena, written.first, written.count * sizeof(Token)), written.count};
+    size_t written_size = written.count * sizeof(Token);
+    known->written =
+        (TokenRange){memcpy(take_memory(preprocessor, written_size), written.first, written_size), written.count};
     known->surrounding_count = preprocessor->replays.count;
-    known->surrounding = arena_copy(arena, preprocessor->replays.items, known->surrounding_count * sizeof(Replay));
-    *map_slot(&preprocessor->known_arguments, arena, key_of(preprocessor, written)) = known;
+    known->surrounding = take_memory(preprocessor, known->surrounding_count * sizeof(Macro *));
+    for (uint32_t index = 0; index < known->surrounding_count; index++)
+        known->surrounding[index] = preprocessor->replays.items[index].macro;
+    *map_slot(&preprocessor->known_arguments, preprocessor->arena, key_of(preprocessor, written)) = known;
 }
 
 // ---- Repeating
@@ -111,23 +123,29 @@ static bool is_same_question(const Preprocessor *preprocessor, const KnownArgume
         is_same = one.kind == other.kind && one.flags == other.flags && one.word == other.word;
     }
     for (uint32_t index = 0; is_same && index < known->surrounding_count; index++)
-        is_same = known->surrounding[index].macro == preprocessor->replays.items[index].macro;
+        is_same = known->surrounding[index] == preprocessor->replays.items[index].macro;
     return is_same;
+}
+
+// Otherwise it is expanded again, so that the error points at the macro that passes the limit.
+static bool stays_within_limits(const Preprocessor *preprocessor, const KnownArgument *known) {
+    return known->work <= LIMIT_MACRO_TOKENS - preprocessor->expansion_work &&
+           known->uses <= LIMIT_MACRO_USES - preprocessor->use_count;
 }
 
 const KnownArgument *find_known_argument(const Preprocessor *preprocessor, TokenRange written, uint32_t *count) {
     if (preprocessor->known_arguments.count == 0 || !can_be_known(preprocessor, written))
         return NULL;
     const KnownArgument *known = map_find(&preprocessor->known_arguments, key_of(preprocessor, written));
-    if (known == NULL || !is_same_question(preprocessor, known, written))
+    if (known == NULL || !is_same_question(preprocessor, known, written) || !stays_within_limits(preprocessor, known))
         return NULL;
     *count = known->token_count;
     return known;
 }
 
 void repeat_argument(Preprocessor *preprocessor, const KnownArgument *known, TokenRange written, Token *expanded) {
-    charge_expansion(preprocessor, known->work, written.first->location);
-    count_macro_uses(preprocessor, known->uses, written.first->location);
+    preprocessor->expansion_work += known->work;
+    preprocessor->use_count += known->uses;
     for (const KnownToken *token = known->tokens; token != known->tokens + known->token_count; token++) {
         SourceLocation location = written.first[token->root].location;
         for (uint32_t index = token->origins.count; index-- > 0;) {

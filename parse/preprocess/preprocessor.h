@@ -120,6 +120,7 @@ typedef struct Preprocessor {
     uint32_t counter;
     uint32_t uses_of_place; // of __LINE__, __FILE__ and __COUNTER__
     Map known_arguments;    // while no macro changes
+    size_t known_bytes;     // that those have taken so far
     bool in_directive;
 
     bool keeps_pragmas;
@@ -174,8 +175,6 @@ bool expand_macro(Preprocessor *preprocessor, Token *name);
 void count_final_tokens(Preprocessor *preprocessor, uint32_t count, SourceLocation location);
 // Counts work against LIMIT_MACRO_TOKENS.
 void charge_expansion(Preprocessor *preprocessor, size_t tokens, SourceLocation location);
-// Counts against LIMIT_MACRO_USES.
-void count_macro_uses(Preprocessor *preprocessor, uint32_t count, SourceLocation location);
 // As source_add_expansion, with a fatal error in place of zero.
 SourceLocation add_expansion(Preprocessor *preprocessor, const char *macro_name, SourceLocation definition,
                              uint32_t size, SourceLocation use);

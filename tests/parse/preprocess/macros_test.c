@@ -140,3 +140,24 @@ Test(macros, an_argument_that_recurs_is_reported_where_it_stands) {
     const char *both = parse_diagnostics(FORMAT("%sint a =   SAME(WRONG);\n\nint b = SAME(WRONG);", definitions));
     cr_expect(strstr(both, alone) > both, "%s", both);
 }
+
+Test(macros, an_argument_that_recurs_passes_the_limit_where_it_is_expanded) {
+    Text source = {.arena = &test_arena};
+    text_format(&source, "#define SAME(x) x\n#define DROP(x)\n#define A0 DROP(%s)\n", repeated("a ", 1000));
+    for (int level = 1; level <= 20; level++)
+        text_format(&source, "#define A%d SAME(A%d) SAME(A%d)\n", level, level - 1, level - 1);
+    text_append(&source, "A20");
+    expect_diagnostics(text_string(&source), "limit of 67108864 tokens", "expanded from macro 'A1'");
+}
+
+Test(macros, arguments_that_never_recur_take_bounded_memory) {
+    enum { DEPTH = 30, USE_COUNT = 5000 };
+    Text source = {.arena = &test_arena};
+    text_format(&source, "#define SAME(x) x\n#define DROP(x)\n#define A0 DROP(%s)\n", repeated("a ", 40));
+    for (int level = 1; level <= DEPTH; level++)
+        text_format(&source, "#define A%d SAME(A%d)\n", level, level - 1);
+    for (int use = 0; use < USE_COUNT; use++)
+        text_format(&source, "#define B%d A%d\nB%d\n", use, DEPTH, use);
+    cr_expect_str_empty(parse_diagnostics(text_string(&source)));
+    cr_expect(arena_size(&test_arena) < 40 << 20, "%zu", arena_size(&test_arena));
+}
