@@ -89,7 +89,7 @@ void require_address(Expression *target) {
 
 static bool can_change(const Variable *variable) {
     switch (variable->storage) {
-    case STORAGE_STATIC: return !(variable->modifiers & MODIFIER_CONST);
+    case STORAGE_STATIC: return !is_named_constant(variable); // a constant member may yet get its initializer
     case STORAGE_GROUPSHARED: return true;
     case STORAGE_EXTERNAL: return is_foreign_variable(variable);
     default: return false;

@@ -102,6 +102,12 @@ Test(statics, in_a_function_are_initialized_once) {
         "output[0] = next(input[0]); output[1] = next(50);", INTS(2), INTS(21, 32));
 }
 
+Test(statics, in_a_function_see_a_constant_member_that_is_defined_later) {
+    expect_body("struct S { static const int start; }; int next() { static int count = S::start; return count++; }"
+                "const int S::start = input[0];",
+                "output[0] = next(); output[1] = next();", INTS(5), INTS(5, 6));
+}
+
 Test(statics, that_are_computed_are_visible_in_every_branch) {
     expect_body("static const float root = sqrt(16.0f); static const float table[] = {root, 2, root * 2};",
                 "if (input[0] > 5) output[0] = table[0]; output[1] = table[input[0]];", FLOATS(2), FLOATS(0, 8));
