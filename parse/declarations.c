@@ -238,12 +238,12 @@ SyntaxDeclaration *parse_declaration(Parser *parser, Place place, SyntaxAttribut
     return is_kept ? declaration : NULL;
 }
 
-// Words are judged by their spelling alone, which errs on the safe side.
-static SyntaxDeclaration *parse_member_of_namespace(Parser *parser) {
+// A buffer's members are its namespace's. Words are judged by their spelling alone, which errs on the safe side.
+static SyntaxDeclaration *parse_member_of_namespace(Parser *parser, Place place) {
     uint32_t outer_level = parser->namespace_level, first_word = parser->declared_here.count;
     uint32_t open_ends = parser->open_ends;
     parser->namespace_level = parser->open_scopes.count - 1;
-    SyntaxDeclaration *declaration = parse_declaration(parser, PLACE_FILE, (SyntaxAttributes){0});
+    SyntaxDeclaration *declaration = parse_declaration(parser, place, (SyntaxAttributes){0});
     if (declaration != NULL && declaration->kind != SYNTAX_NAMESPACE) {
         declaration->is_self_contained = parser->open_ends == open_ends && !parser->has_open_operator;
         for (uint32_t index = first_word; !declaration->is_self_contained && index < parser->declared_here.count;
@@ -263,8 +263,8 @@ void parse_next_declaration(Parser *parser, Place place, SyntaxDeclarationList *
         return;
     parser->previous.kind = TOKEN_END; // so that recovery does not take the last semicolon for this declaration's
     parser->embedded_height = 0;
-    const SyntaxDeclaration *declaration = place == PLACE_FILE
-                                               ? parse_member_of_namespace(parser)
+    const SyntaxDeclaration *declaration = place == PLACE_FILE || place == PLACE_BUFFER
+                                               ? parse_member_of_namespace(parser, place)
                                                : parse_declaration(parser, place, (SyntaxAttributes){0});
     if (declaration != NULL)
         LIST_PUSH(parser->arena, *declarations, declaration);

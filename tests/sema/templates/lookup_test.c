@@ -84,6 +84,14 @@ Test(lookup, statics_keep_their_order_among_templates) {
         "output[0] = first; output[1] = second; output[2] = third; output[3] = kept();", INTS(3), INTS(4, 5, 56, 51));
 }
 
+Test(lookup, a_body_waits_for_a_template_of_its_buffer) {
+    expect_body("template <typename T> struct Kind { static const int v = 1; };"
+                "cbuffer Frame { template <typename T> int get() { return Kind<T>::v; }"
+                "namespace n { int plain() { return get<int>(); } } }"
+                "template <> struct Kind<int> { static const int v = 2; };",
+                "output[0] = n::plain();", INTS(0), INTS(2));
+}
+
 Test(lookup, a_body_learns_what_a_later_definition_does) {
     expect_body(
         "template <typename T> struct Unused {}; groupshared uint total;"
