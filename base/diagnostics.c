@@ -152,12 +152,16 @@ void report_fatal(Context *context, SourceLocation location, const char *format,
     longjmp(context->escape, 1);
 }
 
-void withdraw_diagnostics(Context *context, const Diagnostics *earlier) {
+void withdraw_errors(Context *context, const Diagnostics *earlier) {
     Diagnostics *diagnostics = &context->diagnostics;
     assert(earlier->list.count <= diagnostics->list.count);
-    diagnostics->list.count = earlier->list.count;
+    uint32_t kept_count = earlier->list.count;
+    for (uint32_t index = kept_count; index < diagnostics->list.count; index++) {
+        if (diagnostics->list.items[index].severity == SEVERITY_WARNING)
+            diagnostics->list.items[kept_count++] = diagnostics->list.items[index];
+    }
+    diagnostics->list.count = kept_count;
     diagnostics->error_count = earlier->error_count;
-    diagnostics->warning_count = earlier->warning_count;
     diagnostics->drops_notes = earlier->drops_notes;
 }
 

@@ -47,8 +47,8 @@ void report_warning(Context *context, const char *name, SourceLocation location,
 REPORT_FORMAT(3) void report_note(Context *context, SourceLocation location, const char *format, ...);
 // An error after which nothing useful can follow, such as a passed limit. Leaves through `Context.escape`.
 REPORT_FORMAT(3) _Noreturn void report_fatal(Context *context, SourceLocation location, const char *format, ...);
-// Takes back what has been reported since `earlier` was copied from the context.
-void withdraw_diagnostics(Context *context, const Diagnostics *earlier);
+// Takes back the errors and notes since `earlier` was copied from the context. Warnings stay, since none is tentative.
+void withdraw_errors(Context *context, const Diagnostics *earlier);
 // Reports warnings that were held, and their notes. The second tells whether that would give an error.
 void repeat_warnings(Context *context, DiagnosticList held);
 bool has_warning_as_error(const Context *context, DiagnosticList held);

@@ -119,8 +119,8 @@ static void parse_register_part(Parser *parser, Register *assignment) {
         if (at(parser, TOKEN_LEFT_BRACKET) && peek(parser, 1).kind == TOKEN_NUMBER) {
             advance(parser);
             uint32_t offset = (uint32_t)read_literal(parser->context, advance(parser)).integer;
-            assignment->number +=
-                parser->language.dialect.loose_declarations ? offset : 0; // glslang adds it, DXC does not
+            if (parser->language.dialect.loose_declarations) // glslang adds it, DXC does not
+                assignment->number += offset;
             expect(parser, TOKEN_RIGHT_BRACKET);
         }
     } else if (is_first && assignment->profile == NULL && at(parser, TOKEN_COMMA)) {

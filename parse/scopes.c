@@ -66,7 +66,8 @@ void expect_declaration(Parser *parser, const SyntaxName *name) {
 SyntaxNameList names_never_declared(Parser *parser) {
     SyntaxNameList names = {0};
     FOR_EACH(name, parser->undeclared_names) {
-        if (!(*name)->name->word->use.is_declared)
+        const Word *word = (*name)->name->word; // an operator's is made by the parser, which may have started later
+        if (word == NULL || !word->use.is_declared)
             LIST_PUSH(parser->arena, names, *name);
     }
     return names;

@@ -48,7 +48,7 @@ bool end_substitution(Checker *checker, const Instantiation *substitution, const
     return false;
 }
 
-// An instance is made once and then kept, so its errors must stand, even within a trial.
+// An instance is made once and then kept, so its errors and warnings must stand, even within a trial.
 void end_instantiation(Checker *checker, const Instantiation *instantiation, const Name *name) {
     if (!end_substitution(checker, instantiation, name))
         checker->hard_errors = checker->context->diagnostics;
@@ -71,6 +71,6 @@ bool end_trial(Checker *checker, const Trial *trial) {
         return true;
     checker->substitution_failure = first_error_since(&checker->context->diagnostics, trial->before.list.count);
     bool has_hard_error = checker->hard_errors.error_count > trial->before.error_count;
-    withdraw_diagnostics(checker->context, has_hard_error ? &checker->hard_errors : &trial->before);
+    withdraw_errors(checker->context, has_hard_error ? &checker->hard_errors : &trial->before);
     return false;
 }

@@ -124,6 +124,14 @@ static void write_jobs(Arena *arena, uint64_t *random) {
     write_file("jobs", text_string(&jobs));
 }
 
+static void expect_same_as_single_runs(const char *subject) {
+    must_run("rm -rf out singles; mkdir out; sh -f jobs; mv out singles; ls singles/*.spv");
+    for (int threads = 1; threads <= 3; threads += 2) {
+        ShellResult result = run_shell("rm -rf out; mkdir out; hlslc --batch jobs -j %d; diff -r singles out", threads);
+        cr_assert(result.status == 0, "%s, -j %d:\n%s", subject, threads, result.output);
+    }
+}
+
 // $BATCH_SETS and $BATCH_SEED make it a longer search.
 Test(sharing, a_batch_writes_what_single_runs_do) {
     uint64_t first = number_from_environment("BATCH_SEED", 1);
@@ -132,12 +140,35 @@ Test(sharing, a_batch_writes_what_single_runs_do) {
         uint64_t random = seed;
         write_sources(&arena, &random);
         write_jobs(&arena, &random);
-        must_run("rm -rf out singles; mkdir out; sh -f jobs; mv out singles; ls singles/*.spv");
-        for (int threads = 1; threads <= 3; threads += 2) {
-            ShellResult result =
-                run_shell("rm -rf out; mkdir out; hlslc --batch jobs -j %d; diff -r singles out", threads);
-            cr_assert(result.status == 0, "seed %llu, -j %d:\n%s", (unsigned long long)seed, threads, result.output);
-        }
+        expect_same_as_single_runs(arena_format(&arena, "seed %llu", (unsigned long long)seed));
+        arena_release(&arena);
+    }
+}
+
+Test(sharing, a_checkpoint_holds_all_that_a_later_job_needs) {
+    static const char *const beginnings[] = {
+        // The parser makes this name, which is no token.
+        "template <typename T> T f(T a) { return operator+; }\n",
+        // A trial that fails brings about a warning.
+        "template <typename T> struct S { static const float v = float2(1, 2); };"
+        "template <typename T> typename S<T>::type f(T a) { return 1; } float f(float a) { return 2; }"
+        "static float x = f(1);\n",
+    };
+    for (size_t index = 0; index < COUNT_OF(beginnings); index++) {
+        Arena arena = {0};
+        Text source = {.arena = &arena}, jobs = {.arena = &arena};
+        text_format(&source, "#ifndef PLAIN\n%s#endif\n", beginnings[index]);
+        text_append(&source, "#define NARROW(v) v.x\nstatic float shared_factor = 2;\n");
+        append_library(&source, 0);
+        append_library(&source, 1);
+        text_append(&source, "[numthreads(SIZE, 1, 1)] void main() {}\n");
+        write_file("a.hlsl", text_string(&source));
+        static const char *const flags[] = {"", "", "", "-WX", "-w", "-DPLAIN"};
+        for (size_t job = 0; job < COUNT_OF(flags); job++)
+            text_format(&jobs, "hlslc -T cs_6_0 a.hlsl -DSIZE=%zu %s -Fo out/%zu.spv -Fe out/%zu.log\n", job + 1,
+                        flags[job], job, job);
+        write_file("jobs", text_string(&jobs));
+        expect_same_as_single_runs(beginnings[index]);
         arena_release(&arena);
     }
 }

@@ -242,3 +242,11 @@ Test(instances, a_failed_call_says_why_each_template_dropped_out) {
                 "does not fit these arguments: no member named 'type' in 'When<0, void>'");
     hlslc_result_free(result);
 }
+
+Test(instances, keep_their_warnings_when_the_trial_that_made_them_fails) {
+    expect_warning("",
+                   "template <typename T> struct S { static const float v = float2(1, 2); };\n"
+                   "template <typename T> typename S<T>::type f(T a) { return 1; } float f(float a) { return 2; }\n"
+                   "static float x = f(1); [numthreads(1, 1, 1)] void main() {}",
+                   1, "implicit truncation");
+}
