@@ -24,7 +24,7 @@ static bool clean_up_and_compact(Optimizer *optimizer) {
         has_changed |= clean_up_rounds(optimizer, *function, cleaning_step.rounds - 1);
     }
     arena_release(scattered);
-    optimizer->memory->calls = (Map){0};
+    optimizer->memory->calls.count = 0;
     optimizer->memory->compacted_count = module->value_count;
     return has_changed;
 }

@@ -12,11 +12,25 @@ typedef struct Tuning {
     bool initializes_outputs; // in place of storing a constant
 } Tuning;
 
+// A pointer for each function, later ones included. A zeroed table is empty.
+typedef LIST(void *) FunctionTable;
+
+static inline void *function_lookup(const FunctionTable *table, const IrFunction *function) {
+    return function->id < table->count ? table->items[function->id] : NULL;
+}
+
+// The cell is valid until the next is asked for.
+static inline void **function_cell(FunctionTable *table, Arena *arena, const IrFunction *function) {
+    while (table->count <= function->id)
+        LIST_PUSH(arena, *table, NULL);
+    return &table->items[function->id];
+}
+
 // What passes leave for later ones.
 typedef struct OptimizerMemory {
     struct RuleIndex *rules;    // built when first needed
     uint32_t workgroup_size[3]; // zeros unless `bound-ids` has found it
-    Map calls;                  // by function: those in it, for the call graph
+    FunctionTable calls;        // those in each function, for the call graph
     uint32_t compacted_count;   // the module's `value_count` when `clean-up` last moved its code together
 } OptimizerMemory;
 

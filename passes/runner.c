@@ -45,7 +45,7 @@ typedef struct Runner {
     PassId dumped;
     uint32_t revision; // of the module
     History history;
-    Map histories; // of functions
+    FunctionTable histories;
     bool has_failed;
     bool is_legal;
     uint32_t most_indexed; // variables with a dynamic index, as legalization has left them
@@ -108,7 +108,7 @@ static void verify(Optimizer *optimizer, const char *after) {
 }
 
 static History *history_of(const Optimizer *optimizer, const IrFunction *function) {
-    void **history = map_slot(&optimizer->runner->histories, optimizer->module->arena, pointer_key(function));
+    void **history = function_cell(&optimizer->runner->histories, optimizer->module->arena, function);
     if (*history == NULL)
         *history = ARENA_NEW(optimizer->module->arena, History);
     return *history;

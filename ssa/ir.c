@@ -44,8 +44,10 @@ IrValue *ir_create_value(IrModule *module, IrOp op, const IrType *type, IrValue 
 IrFunction *ir_create_function(IrModule *module, const char *name, const IrType *result_type) {
     IrFunction *function = ARENA_NEW(module->arena, IrFunction);
     function->name = name;
+    function->id = module->function_count++;
     function->result_type = result_type != NULL ? result_type : module->void_type;
     function->body = ARENA_NEW(module->arena, IrRegion);
+    function->body->function = function;
     function->body->entry.region = function->body;
     LIST_PUSH(module->arena, module->functions, function);
     return function;

@@ -103,7 +103,8 @@ typedef struct IrJoin {
 
 struct IrRegion {
     IrValue *first, *last;
-    IrValue *parent; // NULL for a function's body
+    IrValue *parent;      // NULL for a function's body
+    IrFunction *function; // of a body; otherwise NULL
     IrJoin entry;
     LIST(uint64_t) case_values;
     bool is_default;     // every switch has exactly one default case
@@ -119,6 +120,7 @@ enum { IR_THEN = 0, IR_ELSE = 1, IR_BODY = 0, IR_CONTINUING = 1 };
 
 struct IrFunction {
     const char *name;
+    uint32_t id; // unique in the module and below `IrModule.function_count`, for tables on the side
     SourceLocation location;
     IrScope *scope; // NULL without debug information
     const IrType *result_type;
@@ -172,7 +174,7 @@ struct IrModule {
     IrWords capabilities;
     StringList extensions;
     SourceLocation inline_spirv; // a use of it, which may be why the module is invalid; or zero
-    uint32_t value_count, type_count, walk_count;
+    uint32_t value_count, type_count, function_count, walk_count;
     uint64_t operand_count; // ever made or announced
     Map types, constants;
     LIST(const IrType *) all_types; // what those maps hold, in order of creation

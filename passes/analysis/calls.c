@@ -4,7 +4,7 @@
 CallNode *add_call_node(Arena *scratch, CallGraph *graph, IrFunction *function) {
     CallNode *node = ARENA_NEW(scratch, CallNode);
     node->function = function;
-    *map_slot(&graph->by_body, scratch, pointer_key(function->body)) = node;
+    *function_cell(&graph->by_function, scratch, function) = node;
     return node;
 }
 
@@ -27,7 +27,7 @@ static bool are_calls_in(IrValueList calls, const IrFunction *function) {
 // Most graphs differ from the one before in a function or two, so only those are searched.
 static IrValueList calls_in(const Optimizer *optimizer, const IrFunction *function) {
     Arena *arena = optimizer->module->arena;
-    void **slot = map_slot(&optimizer->memory->calls, arena, pointer_key(function));
+    void **slot = function_cell(&optimizer->memory->calls, arena, function);
     KnownCalls *known = *slot != NULL ? *slot : (*slot = ARENA_NEW(arena, KnownCalls));
     if (known->revision == function->revision + 1) {
         assert(are_calls_in(known->calls, function));
@@ -75,7 +75,8 @@ static CallNode *add_reachable(const Optimizer *optimizer, CallGraph *graph, IrF
 
 CallGraph build_call_graph(const Optimizer *optimizer) {
     IrModule *module = optimizer->module;
-    CallGraph graph = {0};
+    CallGraph graph = {.by_function = {ARENA_ARRAY(optimizer->scratch, void *, module->function_count),
+                                       module->function_count, module->function_count}};
     // Most modules soon come down to one function, which cannot call itself.
     if (module->functions.count == 1 && module->entry_points.count > 0)
         LIST_PUSH(optimizer->scratch, graph.nodes,
@@ -95,7 +96,7 @@ CallNode *node_around(const CallGraph *graph, const IrValue *instruction) {
     const IrRegion *region = instruction->region;
     while (region->parent != NULL)
         region = region->parent->region;
-    return map_find(&graph->by_body, pointer_key(region));
+    return node_of(graph, region->function);
 }
 
 bool is_entry_point(const IrModule *module, const IrFunction *function) {

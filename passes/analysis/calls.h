@@ -14,7 +14,7 @@ typedef struct CallNode {
 
 typedef struct CallGraph {
     LIST(CallNode *) nodes; // the functions that an entry point or an export reaches, callees before their callers
-    Map by_body;
+    FunctionTable by_function;
 } CallGraph;
 
 // Lives in the scratch arena. It lacks the functions that nothing reaches.
@@ -23,7 +23,7 @@ CallGraph build_call_graph(const Optimizer *optimizer);
 CallNode *add_call_node(Arena *scratch, CallGraph *graph, IrFunction *function);
 
 static inline CallNode *node_of(const CallGraph *graph, const IrFunction *function) {
-    return map_find(&graph->by_body, pointer_key(function->body));
+    return function_lookup(&graph->by_function, function);
 }
 
 // Of the function that holds the instruction now.

@@ -23,7 +23,7 @@ typedef struct Liveness {
 enum { ALL_LANES = 0xF, IS_PASSED = 0x10 };
 
 static uint32_t note_of(const Liveness *liveness, const IrValue *value) {
-    return value->walk == liveness->walk ? value->note : 0;
+    return value->note * (uint32_t)(value->walk == liveness->walk); // a branch here would be mispredicted
 }
 
 static uint32_t live_lanes(const Liveness *liveness, const IrValue *value) {
@@ -36,7 +36,7 @@ static bool is_live(const Liveness *liveness, const IrValue *value) {
 
 // Returns the lanes. What is no vector lives as a whole.
 static inline uint32_t set_passed(const Liveness *liveness, IrValue *value, uint32_t lanes) {
-    lanes = lanes != 0 && value->type->kind != IR_TYPE_VECTOR ? ALL_LANES : lanes;
+    lanes |= ALL_LANES * (uint32_t)((lanes != 0) & (value->type->kind != IR_TYPE_VECTOR));
     value->walk = liveness->walk;
     value->note = (uint8_t)(lanes | IS_PASSED);
     return lanes;

@@ -20,7 +20,8 @@ typedef struct Parameter {
 
 typedef struct Search {
     Arena *scratch;
-    Map functions, edges;
+    FunctionTable functions;
+    Map edges;
     uint32_t walk; // of the values that are needed
     ValueTable is_forgotten, parameters;
     IrValueList pending;
@@ -37,7 +38,7 @@ static inline void need(Search *search, IrValue *value) {
 }
 
 static void need_result(Search *search, const IrFunction *callee, uint32_t parts) {
-    Function *function = map_find(&search->functions, pointer_key(callee));
+    Function *function = function_lookup(&search->functions, callee);
     parts &= ~function->needed_parts;
     function->needed_parts |= parts;
     for (uint32_t index = 0; parts != 0 && index < function->returns.count; index++) {
@@ -87,7 +88,7 @@ static void note_instruction(Search *search, Function *function, IrValue *instru
 
 static void note_function(Search *search, CallNode *node) {
     Function *function = ARENA_NEW(search->scratch, Function);
-    *map_slot(&search->functions, search->scratch, pointer_key(node->function)) = function;
+    *function_cell(&search->functions, search->scratch, node->function) = function;
     for (uint32_t index = 0; index < node->function->parameters.count; index++)
         value_cell(&search->parameters, node->function->parameters.items[index])->pointer =
             arena_copy(search->scratch, &(Parameter){node, index}, sizeof(Parameter));

@@ -202,11 +202,14 @@ static void forward_control(Forwarder *forwarder, Facts *facts, const IrValue *c
 
 static bool is_forwardable(const IrValue *access) {
     const IrValue *pointer = ir_operand(access, 0);
-    return access->literal_count == 0 && !is_read_only_pointer(pointer) && !is_volatile_pointer(pointer);
+    return access->literal_count == 0 && !is_volatile_pointer(pointer) && !is_read_only_pointer(pointer);
 }
 
 static void forward_region(Forwarder *forwarder, Facts *facts, IrRegion *region) {
     IR_FOR_EACH(instruction, region) {
+        if (!ir_has_trait(instruction, IR_READS | IR_WRITES | IR_HAS_REGIONS) ||
+            (instruction->op == IR_LOAD && is_read_only_pointer(ir_operand(instruction, 0))))
+            continue;
         forwarder->write_count += ir_has_trait(instruction, IR_WRITES) || instruction->op == IR_LOOP;
         if (ir_has_trait(instruction, IR_HAS_REGIONS))
             forward_control(forwarder, facts, instruction);
@@ -214,7 +217,7 @@ static void forward_region(Forwarder *forwarder, Facts *facts, IrRegion *region)
             forward_load(forwarder, facts, instruction);
         else if (instruction->op == IR_STORE && is_forwardable(instruction))
             forward_store(forwarder, facts, instruction);
-        else if (ir_has_trait(instruction, IR_READS | IR_WRITES))
+        else
             apply_effects(facts, instruction);
     }
 }

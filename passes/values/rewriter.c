@@ -224,13 +224,13 @@ static bool is_root(const IrValue *instruction) {
 static uint8_t distance_to_change(const Walk *walk, const IrValue *instruction) {
     if (!instruction->is_unchanged)
         return 0;
-    uint8_t distance = REVISITED_DEPTH;
+    uint32_t distance = REVISITED_DEPTH;
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         const IrValue *operand = ir_operand(instruction, i);
-        if (operand->walk == walk->rewriter.sweep && operand->note < distance)
-            distance = operand->note + 1;
+        uint32_t through = operand->note + (operand->walk == walk->rewriter.sweep ? 1 : REVISITED_DEPTH);
+        distance = through < distance ? through : distance;
     }
-    return distance;
+    return (uint8_t)distance;
 }
 
 // All rules if the instruction is new, or something near it has changed since it was looked at.
