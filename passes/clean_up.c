@@ -1,4 +1,5 @@
 // Repeats the cheap function passes on each function until it settles.
+#include "passes/analysis/calls.h"
 #include "passes/pipelines.h"
 
 // Compacting pays from about a megabyte of instructions. The tests have it done to small modules too.
@@ -24,7 +25,7 @@ static bool clean_up_and_compact(Optimizer *optimizer) {
         has_changed |= clean_up_rounds(optimizer, *function, cleaning_step.rounds - 1);
     }
     arena_release(scattered);
-    optimizer->memory->calls.count = 0;
+    forget_calls(optimizer);
     optimizer->memory->compacted_count = module->value_count;
     return has_changed;
 }

@@ -9,15 +9,18 @@ CallNode *add_call_node(Arena *scratch, CallGraph *graph, IrFunction *function) 
 }
 
 typedef struct KnownCalls {
-    IrValueList calls;
+    Calls calls;
     uint32_t revision; // plus one
 } KnownCalls;
 
 #ifndef NDEBUG
-static bool are_calls_in(IrValueList calls, const IrFunction *function) {
+static bool are_calls_in(Calls calls, const IrFunction *function) {
     uint32_t count = 0;
     IR_FOR_EACH_INSTRUCTION(instruction, function->body) {
-        if (instruction->op == IR_CALL && (count == calls.count || calls.items[count++] != instruction))
+        if (instruction->op != IR_CALL)
+            continue;
+        Call call = count < calls.count ? calls.items[count++] : (Call){0};
+        if (call.instruction != instruction || call.callee != instruction->callee)
             return false;
     }
     return count == calls.count;
@@ -25,7 +28,7 @@ static bool are_calls_in(IrValueList calls, const IrFunction *function) {
 #endif
 
 // Most graphs differ from the one before in a function or two, so only those are searched.
-static IrValueList calls_in(const Optimizer *optimizer, const IrFunction *function) {
+static Calls calls_in(const Optimizer *optimizer, const IrFunction *function) {
     Arena *arena = optimizer->module->arena;
     void **slot = function_cell(&optimizer->memory->calls, arena, function);
     KnownCalls *known = *slot != NULL ? *slot : (*slot = ARENA_NEW(arena, KnownCalls));
@@ -37,7 +40,7 @@ static IrValueList calls_in(const Optimizer *optimizer, const IrFunction *functi
     known->calls.count = 0;
     IR_FOR_EACH_INSTRUCTION(instruction, function->body) {
         if (instruction->op == IR_CALL)
-            LIST_PUSH(arena, known->calls, instruction);
+            LIST_PUSH(arena, known->calls, (Call){instruction, instruction->callee});
     }
     return known->calls;
 }
@@ -62,13 +65,13 @@ static CallNode *add_reachable(const Optimizer *optimizer, CallGraph *graph, IrF
             stack.count--;
             continue;
         }
-        IrValue *call = node->calls.items[node->next_call++];
-        CallNode *callee = node_of(graph, call->callee);
+        Call call = node->calls.items[node->next_call++];
+        CallNode *callee = node_of(graph, call.callee);
         if (callee == NULL) {
-            callee = add_node_with_calls(optimizer, graph, call->callee);
+            callee = add_node_with_calls(optimizer, graph, call.callee);
             LIST_PUSH(scratch, stack, callee);
         }
-        LIST_PUSH(scratch, callee->callers, call);
+        LIST_PUSH(scratch, callee->callers, call.instruction);
     }
     return LIST_LAST(graph->nodes);
 }

@@ -3,12 +3,19 @@
 
 #include "passes/pass.h"
 
+typedef struct Call {
+    IrValue *instruction;
+    IrFunction *callee; // so that building a graph need not read code all over the module
+} Call;
+
+typedef LIST(Call) Calls;
+
 typedef struct CallNode {
     IrFunction *function;
     IrValueList callers; // the calls of this function
     bool is_entry;
     // While the graph is built
-    IrValueList calls; // in the function
+    Calls calls; // in the function
     uint32_t next_call;
 } CallNode;
 
@@ -19,6 +26,12 @@ typedef struct CallGraph {
 
 // Lives in the scratch arena. It lacks the functions that nothing reaches.
 CallGraph build_call_graph(const Optimizer *optimizer);
+// The calls in each function are remembered until its revision changes. This is for who moves them in memory, or gives
+// them another callee, without that.
+static inline void forget_calls(const Optimizer *optimizer) {
+    optimizer->memory->calls.count = 0;
+}
+
 // For a new function. It gets no callers, and no place among `nodes`.
 CallNode *add_call_node(Arena *scratch, CallGraph *graph, IrFunction *function);
 

@@ -62,6 +62,7 @@ static void specialize_on_resources(Optimizer *optimizer, CallGraph *graph, Call
             IrFunction *copy = ir_clone_function(optimizer->module, optimizer->scratch, node->function);
             *version = add_call_node(optimizer->scratch, graph, copy);
             LIST_PUSH(optimizer->scratch, *versions, *version);
+            forget_calls(optimizer);
         }
         CallNode *callee = *version;
         (*call)->callee = callee->function;
