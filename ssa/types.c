@@ -143,6 +143,13 @@ static bool is_opaque(const IrType *type) {
     }
 }
 
+static uint16_t kinds_held_by(const IrType *type) {
+    uint32_t kinds = 1u << type->kind | (type->kind == IR_TYPE_ARRAY ? type->element->held_kinds : 0);
+    for (uint32_t index = 0; type->kind == IR_TYPE_STRUCT && index < type->count; index++)
+        kinds |= type->members[index].type->held_kinds;
+    return (uint16_t)kinds;
+}
+
 static const char *copy_name(Arena *arena, const char *name) {
     return name != NULL ? arena_copy_text(arena, name, strlen(name)) : NULL;
 }
@@ -184,6 +191,7 @@ static IrType *create_type(IrModule *module, const IrType *description, const Ir
         type->length = index < module->specialized_lengths.count ? module->specialized_lengths.items[index] : NULL;
     }
     type->is_opaque = is_opaque(type);
+    type->held_kinds = kinds_held_by(type);
     return type;
 }
 
@@ -264,17 +272,6 @@ const IrType *ir_struct_type(IrModule *module, const IrType *const *members, uin
     for (uint32_t index = 0; index < count; index++)
         described[index].type = members[index];
     return ir_intern_type(module, &(IrType){.kind = IR_TYPE_STRUCT, .count = count, .members = described});
-}
-
-bool type_holds(const IrType *type, IrTypeKind kind) {
-    while (type->kind == IR_TYPE_ARRAY && kind != IR_TYPE_ARRAY)
-        type = type->element;
-    for (uint32_t i = 0; type->kind == IR_TYPE_STRUCT && i < type->count; i++) {
-        bool is_repeated = i > 0 && type->members[i].type == type->members[i - 1].type;
-        if (!is_repeated && type_holds(type->members[i].type, kind))
-            return true;
-    }
-    return type->kind == kind;
 }
 
 bool ir_holds_specialized_array(const IrType *type) {

@@ -48,6 +48,8 @@ typedef enum IrTypeKind {
     IR_TYPE_FOREIGN, // inline SPIR-V: `foreign_opcode`, and `count` `foreign_operands`
 } IrTypeKind;
 
+static_assert(IR_TYPE_FOREIGN < 16, "IrType.held_kinds has a bit for each");
+
 typedef struct IrMember {
     const IrType *type;
     // In memory types only
@@ -115,6 +117,7 @@ struct IrType {
     const IrType *value;
     // Holds an image, a sampler, a pointer other than a physical one, or the like, which no variable may.
     bool is_opaque;
+    uint16_t held_kinds; // a bit for its own, and for those of its members and its arrays' elements at any depth
     IrModule *module;
 };
 
@@ -187,4 +190,6 @@ static inline bool ir_is_cooperative_matrix(const IrType *type) {
 }
 
 // Whether a value of the type is, or holds, something of that kind.
-bool type_holds(const IrType *type, IrTypeKind kind);
+static inline bool type_holds(const IrType *type, IrTypeKind kind) {
+    return (type->held_kinds >> kind & 1) != 0;
+}
