@@ -36,6 +36,7 @@ IrValue *ir_build(IrBuilder *builder, IrOp op, const IrType *type, IrValue *cons
     if (ir_has_trait(instruction, IR_HAS_REGIONS)) {
         instruction->control = ARENA_NEW(module->code_arena, IrControl);
         instruction->control->results.owner = instruction;
+        region->knows_controls = false;
     }
     return instruction;
 }

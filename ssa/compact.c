@@ -45,6 +45,7 @@ static IrRegion *relocate_region(Arena *arena, const IrRegion *old, IrValue *par
     region->entry.region = region;
     relocate_phis(arena, &region->entry, parent);
     region->last = NULL;
+    region->knows_controls = false;
     for (IrValue **link = &region->first; *link != NULL; link = &region->last->next) {
         prefetch_along(*link, FORWARDS);
         IrValue *instruction = *link = relocate_value(arena, *link);

@@ -109,6 +109,7 @@ static void detach(IrValue *instruction) {
         return;
     *(instruction->previous != NULL ? &instruction->previous->next : &region->first) = instruction->next;
     *(instruction->next != NULL ? &instruction->next->previous : &region->last) = instruction->previous;
+    region->knows_controls &= !ir_has_trait(instruction, IR_HAS_REGIONS);
     instruction->region = NULL;
     instruction->previous = instruction->next = NULL;
 }
@@ -118,6 +119,7 @@ static void place(IrValue *instruction, IrRegion *region, IrValue *before) {
     if (instruction == before)
         return;
     detach(instruction);
+    region->knows_controls &= !ir_has_trait(instruction, IR_HAS_REGIONS);
     instruction->region = region;
     instruction->next = before;
     instruction->previous = before != NULL ? before->previous : region->last;

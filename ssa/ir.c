@@ -103,6 +103,18 @@ void ir_add_execution_mode(IrModule *module, IrEntryPoint *entry, SpvExecutionMo
     LIST_PUSH(module->arena, entry->modes, added);
 }
 
+void ir_link_controls(IrRegion *region) {
+    IrValue **link = &region->first_control;
+    IR_FOR_EACH(instruction, region) {
+        if (ir_has_trait(instruction, IR_HAS_REGIONS)) {
+            *link = instruction;
+            link = &instruction->control->next_control;
+        }
+    }
+    *link = NULL;
+    region->knows_controls = true;
+}
+
 static IrValue *first_instruction_from(const IrValue *control, uint32_t region_index) {
     for (uint32_t index = region_index; index < control->control->regions.count; index++) {
         if (ir_region(control, index)->first != NULL)

@@ -103,16 +103,19 @@ typedef struct IrJoin {
 
 struct IrRegion {
     IrValue *first, *last;
-    IrValue *parent;      // NULL for a function's body
-    IrFunction *function; // of a body; otherwise NULL
+    IrValue *parent;        // NULL for a function's body
+    IrValue *first_control; // see ir_first_control
+    bool knows_controls;    // edits clear it when a control instruction comes or goes
+    bool is_default;        // every switch has exactly one default case
+    uint32_t last_index;    // among its parent's regions; a hint that ir_region_index checks
     IrJoin entry;
     LIST(uint64_t) case_values;
-    bool is_default;     // every switch has exactly one default case
-    uint32_t last_index; // among its parent's regions; a hint that ir_region_index checks
+    IrFunction *function; // of a body; otherwise NULL
 };
 
 typedef struct IrControl {
     LIST(IrRegion *) regions;
+    IrValue *next_control; // in the same region, while that knows its controls
     IrJoin results;
 } IrControl;
 
@@ -243,6 +246,20 @@ static inline IrValue *ir_following(const IrValue *instruction) {
 
 #define IR_FOR_EACH_BACKWARDS(name, region) \
     for (IrValue *name = (region)->last, *name##_next; name && (name##_next = name->previous, true); name = name##_next)
+
+void ir_link_controls(IrRegion *region);
+
+// A region's control instructions have a list of their own, which is made anew when it is needed after a change.
+static inline IrValue *ir_first_control(const IrRegion *region) {
+    if (!region->knows_controls)
+        ir_link_controls((IrRegion *)region);
+    return region->first_control;
+}
+
+// The control instructions directly in a region. The current one may be removed or moved, but none that follows it.
+#define IR_FOR_EACH_CONTROL(name, region) \
+    for (IrValue *name = ir_first_control(region), *name##_next; \
+         name && (name##_next = name->control->next_control, true); name = name##_next)
 
 // Its place among the regions of its parent.
 uint32_t ir_region_index(const IrRegion *region);

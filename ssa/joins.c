@@ -10,14 +10,14 @@ static bool ends_in(const IrRegion *region, IrOp op) {
 }
 
 void ir_collect_exits(Arena *arena, IrEdges *edges, const IrRegion *region, IrOp op) {
-    IR_FOR_EACH(instruction, region) {
-        if (instruction->op == op) {
-            add_edge(arena, edges, instruction, 0);
-        } else if (instruction->op == IR_IF || (instruction->op == IR_SWITCH && op == IR_CONTINUE)) {
-            FOR_EACH(nested, instruction->control->regions)
+    IR_FOR_EACH_CONTROL(control, region) {
+        if (control->op == IR_IF || (control->op == IR_SWITCH && op == IR_CONTINUE)) {
+            FOR_EACH(nested, control->control->regions)
                 ir_collect_exits(arena, edges, *nested, op);
         }
     }
+    if (ends_in(region, op))
+        add_edge(arena, edges, region->last, 0);
 }
 
 static void collect_loop_edges(Arena *arena, IrEdges *edges, const IrJoin *join) {

@@ -251,22 +251,29 @@ static void verify_region(Verifier *verifier, const IrRegion *region, Targets ta
     uint32_t first_local = verifier->local.count;
     require(verifier, region->first != NULL, region->parent, "has an empty region");
     define_phis(verifier, &region->entry, region->parent, region);
-    const IrValue *previous = NULL;
+    const IrValue *previous = NULL, *control = region->first_control;
     IR_FOR_EACH(instruction, region) {
         if (!require(verifier, instruction->region == region && instruction->previous == previous, instruction,
                      "is not linked into its region") ||
             verifier->fault.message != NULL)
             return;
         verify_instruction(verifier, instruction, targets);
+        if (region->knows_controls && instruction == control)
+            control = control->control->next_control;
+        else
+            require(verifier, !region->knows_controls || !ir_has_trait(instruction, IR_HAS_REGIONS), instruction,
+                    "is missing from the controls of its region");
         previous = instruction;
     }
     require(verifier, region->last == previous, previous, "is not known as the last of its region");
+    require(verifier, !region->knows_controls || control == NULL, region->parent, "lists a control that it lacks");
     for (; verifier->local.count > first_local; verifier->local.count--)
         verifier->is_visible[LIST_LAST(verifier->local)->id] = false;
 }
 
 static void verify_function(Verifier *verifier, const IrFunction *function) {
     verifier->function = function;
+    require(verifier, function->body->function == function, NULL, "has a body that belongs elsewhere");
     require(verifier, function->body->entry.phis.count == 0, NULL, "has phis at its start");
     set_visible(verifier, &function->parameters, true);
     verify_region(verifier, function->body, (Targets){.may_leave_function = true});

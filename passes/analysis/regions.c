@@ -37,14 +37,21 @@ uint32_t nesting_depth(const IrRegion *region) {
 
 uint32_t deepest_nesting(const IrRegion *region) {
     uint32_t deepest = 0;
-    IR_FOR_EACH(instruction, region) {
-        for (uint32_t i = 0; ir_has_trait(instruction, IR_HAS_REGIONS) && i < instruction->control->regions.count;
-             i++) {
-            uint32_t depth = 1 + deepest_nesting(ir_region(instruction, i));
+    IR_FOR_EACH_CONTROL(control, region) {
+        FOR_EACH(nested, control->control->regions) {
+            uint32_t depth = 1 + deepest_nesting(*nested);
             deepest = depth > deepest ? depth : deepest;
         }
     }
     return deepest;
+}
+
+void list_controls(Arena *arena, IrValueList *controls, const IrRegion *region) {
+    IR_FOR_EACH_CONTROL(control, region) {
+        LIST_PUSH(arena, *controls, control);
+        FOR_EACH(nested, control->control->regions)
+            list_controls(arena, controls, *nested);
+    }
 }
 
 void list_conditions_of_exit(Arena *arena, IrValueList *conditions, const IrValue *exit, const IrValue *owner) {

@@ -30,5 +30,7 @@ IrValue *loop_continued_by(const IrRegion *region);
 uint32_t nesting_depth(const IrRegion *region);
 // How many branches and loops lie inside each other in the region.
 uint32_t deepest_nesting(const IrRegion *region);
+// Adds the control instructions in and below the region, in program order.
+void list_controls(Arena *arena, IrValueList *controls, const IrRegion *region);
 // Adds the conditions and selectors that decide whether an exit inside `owner` is taken.
 void list_conditions_of_exit(Arena *arena, IrValueList *conditions, const IrValue *exit, const IrValue *owner);

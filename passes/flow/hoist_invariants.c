@@ -69,15 +69,14 @@ static void hoist_from(Hoister *hoister, const IrRegion *region) {
 }
 
 bool hoist_invariants_pass(Optimizer *optimizer, IrFunction *function) {
-    IrValueList loops = {0};
-    IR_FOR_EACH_INSTRUCTION(instruction, function->body) {
-        if (instruction->op == IR_LOOP && nesting_depth(instruction->region) < MOST_NESTING)
-            LIST_PUSH(optimizer->scratch, loops, instruction);
-    }
+    IrValueList controls = {0};
+    list_controls(optimizer->scratch, &controls, function->body);
     Hoister hoister = {
         .scratch = optimizer->scratch, .function = function, .invariants = {.arena = optimizer->scratch}};
-    for (uint32_t i = loops.count; i-- > 0;) {
-        hoister.loop = loops.items[i];
+    for (uint32_t i = controls.count; i-- > 0;) {
+        hoister.loop = controls.items[i];
+        if (hoister.loop->op != IR_LOOP || nesting_depth(hoister.loop->region) >= MOST_NESTING)
+            continue;
         hoister.taken_registers = 0;
         hoist_from(&hoister, ir_region(hoister.loop, IR_BODY));
     }

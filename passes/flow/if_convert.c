@@ -151,9 +151,7 @@ static bool merge_exits(Converter *converter, IrValue *first) {
 }
 
 static void convert_in_region(Converter *converter, IrRegion *region) {
-    IR_FOR_EACH(control, region) {
-        if (!ir_has_trait(control, IR_HAS_REGIONS))
-            continue;
+    IR_FOR_EACH_CONTROL(control, region) {
         FOR_EACH(nested, control->control->regions)
             convert_in_region(converter, *nested);
         if (control->op != IR_IF || (control->flags & IR_HINT_BRANCH) != 0)

@@ -159,12 +159,11 @@ static bool merge_at_join(Optimizer *optimizer, IrFunction *function, IrJoin *jo
 
 bool merge_tails_pass(Optimizer *optimizer, IrFunction *function) {
     IrValueList controls = {0};
-    IR_FOR_EACH_INSTRUCTION(instruction, function->body) {
-        if (instruction->op == IR_IF || instruction->op == IR_SWITCH)
-            LIST_PUSH(optimizer->scratch, controls, instruction);
-    }
+    list_controls(optimizer->scratch, &controls, function->body);
     bool has_changed = false;
-    for (uint32_t i = controls.count; i-- > 0;)
-        has_changed |= merge_at_join(optimizer, function, &controls.items[i]->control->results);
+    for (uint32_t i = controls.count; i-- > 0;) {
+        if (controls.items[i]->op != IR_LOOP)
+            has_changed |= merge_at_join(optimizer, function, &controls.items[i]->control->results);
+    }
     return has_changed;
 }

@@ -213,6 +213,8 @@ static void simplify_region(Simplifier *simplifier, IrRegion *region) {
 }
 
 bool simplify_flow_pass(Optimizer *optimizer, IrFunction *function) {
+    if (ir_first_control(function->body) == NULL)
+        return false;
     Simplifier simplifier = {.optimizer = optimizer, .function = function, .walk = ir_start_walk(optimizer->module)};
     simplify_region(&simplifier, function->body);
     return simplifier.has_changed;

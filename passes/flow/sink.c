@@ -150,6 +150,8 @@ static bool is_pinned(Sinker *sinker, const IrModule *module, const IrValue *ins
 }
 
 bool sink_pass(Optimizer *optimizer, IrFunction *function) {
+    if (ir_first_control(function->body) == NULL)
+        return false;
     Sinker sinker = {.scratch = optimizer->scratch,
                      .stretches = {.arena = optimizer->scratch},
                      .writes_before = {.arena = optimizer->scratch},

@@ -121,11 +121,14 @@ bool simplify_cases(Optimizer *optimizer, IrValue *switch_instruction) {
     return merge_cases(optimizer->module, switch_instruction) || has_changed;
 }
 
+// Whether it is an `if` that a break leaves.
 static bool holds_break(const IrValue *instruction) {
     if (instruction->op != IR_IF)
-        return instruction->op == IR_BREAK;
+        return false;
     FOR_EACH(arm, instruction->control->regions) {
-        IR_FOR_EACH_BACKWARDS(nested, *arm) {
+        if ((*arm)->last->op == IR_BREAK)
+            return true;
+        IR_FOR_EACH_CONTROL(nested, *arm) {
             if (holds_break(nested))
                 return true;
         }
@@ -135,8 +138,8 @@ static bool holds_break(const IrValue *instruction) {
 
 // What follows an `if` that breaks moves into the arm that goes on. If both go on, it must be no more than an exit.
 static bool can_lift_breaks(const IrRegion *region, bool is_followed_by_exit) {
-    IR_FOR_EACH(instruction, region) {
-        if (instruction->op != IR_IF || !holds_break(instruction))
+    IR_FOR_EACH_CONTROL(instruction, region) {
+        if (!holds_break(instruction))
             continue;
         bool only_exit_follows = instruction->next == region->last && (!yields(region) || is_followed_by_exit);
         const IrRegion *then = ir_region(instruction, IR_THEN);
@@ -170,7 +173,7 @@ static void move_rest_into_arms(Optimizer *optimizer, IrFunction *function, IrVa
 // Afterwards the region's only break, if any, is its last instruction.
 static void lift_breaks(Optimizer *optimizer, IrFunction *function, IrRegion *region, const IrJoin *target) {
     IrValue *branch = region->first;
-    while (branch != NULL && (branch->op != IR_IF || !holds_break(branch)))
+    while (branch != NULL && !holds_break(branch))
         branch = branch->next;
     if (branch == NULL)
         return;

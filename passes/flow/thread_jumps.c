@@ -108,7 +108,23 @@ static bool thread_if(Optimizer *optimizer, IrValue *second) {
     return false;
 }
 
+static bool has_flags(const IrRegion *region) {
+    IR_FOR_EACH_CONTROL(control, region) {
+        FOR_EACH(phi, control->control->results.phis) {
+            if (ir_scalar_type((*phi)->type)->kind == IR_TYPE_BOOL)
+                return true;
+        }
+        FOR_EACH(nested, control->control->regions) {
+            if (has_flags(*nested))
+                return true;
+        }
+    }
+    return false;
+}
+
 bool thread_jumps_pass(Optimizer *optimizer, IrFunction *function) {
+    if (!has_flags(function->body))
+        return false;
     IrValueList tests = {0};
     IR_FOR_EACH_INSTRUCTION(test, function->body) {
         if ((test->op == IR_IF || test->op == IR_SELECT) && ir_operand(test, 0)->op == IR_PHI)

@@ -36,9 +36,7 @@ static bool unroll_if_smaller(Optimizer *optimizer, IrFunction *function, IrValu
 // A loop around one that was unrolled waits until the copies are folded.
 static bool unroll_in_region(Optimizer *optimizer, IrFunction *function, IrRegion *region) {
     bool has_changed = false;
-    IR_FOR_EACH(control, region) {
-        if (!ir_has_trait(control, IR_HAS_REGIONS))
-            continue;
+    IR_FOR_EACH_CONTROL(control, region) {
         bool has_changed_inside = false;
         FOR_EACH(nested, control->control->regions)
             has_changed_inside |= unroll_in_region(optimizer, function, *nested);

@@ -2,9 +2,7 @@
 #include "passes/edit/control.h"
 
 static void lift_continues_in(Optimizer *optimizer, IrFunction *function, const IrRegion *region, bool is_in_switch) {
-    IR_FOR_EACH(control, region) {
-        if (!ir_has_trait(control, IR_HAS_REGIONS))
-            continue;
+    IR_FOR_EACH_CONTROL(control, region) {
         FOR_EACH(nested, control->control->regions) {
             if (control->op == IR_SWITCH && !is_in_switch)
                 lift_exits(optimizer, function, *nested, IR_CONTINUE);

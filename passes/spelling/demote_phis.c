@@ -86,9 +86,7 @@ static void add_members(Demoter *demoter, const IrJoin *join) {
 
 // False if the nesting is so deep that the walk would be slow.
 static bool collect_members(Demoter *demoter, const IrRegion *region, uint32_t depth) {
-    IR_FOR_EACH(control, region) {
-        if (!ir_has_trait(control, IR_HAS_REGIONS))
-            continue;
+    IR_FOR_EACH_CONTROL(control, region) {
         FOR_EACH(nested, control->control->regions) {
             if (control->op == IR_LOOP)
                 add_members(demoter, &(*nested)->entry);
@@ -260,9 +258,7 @@ static void enter_loop(Demoter *demoter, IrValue *loop) {
 }
 
 static void walk_region(Demoter *demoter, const IrRegion *region) {
-    IR_FOR_EACH(control, region) {
-        if (!ir_has_trait(control, IR_HAS_REGIONS))
-            continue;
+    IR_FOR_EACH_CONTROL(control, region) {
         uint32_t start = demoter->changes.count;
         if (control->op == IR_LOOP)
             enter_loop(demoter, control);

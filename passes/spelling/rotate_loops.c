@@ -51,13 +51,10 @@ static bool rotate_loop(Optimizer *optimizer, IrValue *loop) {
 }
 
 bool rotate_loops_pass(Optimizer *optimizer, IrFunction *function) {
-    IrValueList loops = {0};
-    IR_FOR_EACH_INSTRUCTION(instruction, function->body) {
-        if (instruction->op == IR_LOOP)
-            LIST_PUSH(optimizer->scratch, loops, instruction);
-    }
+    IrValueList controls = {0};
+    list_controls(optimizer->scratch, &controls, function->body);
     bool has_changed = false;
-    FOR_EACH(loop, loops)
-        has_changed |= rotate_loop(optimizer, *loop);
+    FOR_EACH(control, controls)
+        has_changed |= (*control)->op == IR_LOOP && rotate_loop(optimizer, *control);
     return has_changed;
 }

@@ -57,9 +57,9 @@ Test(snapshot, sees_what_is_not) {
 // A batch would take two modules for one if they differed only in a field that snapshots leave out.
 Test(snapshot, knows_of_every_field) {
     const size_t sizes[][2] = {
-        {sizeof(IrValue), 96},    {sizeof(IrRegion), 80}, {sizeof(IrControl), 48},       {sizeof(IrForeign), 24},
+        {sizeof(IrValue), 96},    {sizeof(IrRegion), 96}, {sizeof(IrControl), 56},       {sizeof(IrForeign), 24},
         {sizeof(IrFunction), 64}, {sizeof(IrGlobal), 72}, {sizeof(IrExecutionMode), 40}, {sizeof(IrEntryPoint), 56},
-        {sizeof(IrModule), 248},  {sizeof(IrType), 104},  {sizeof(IrMember), 48},        {sizeof(IrDecoration), 40},
+        {sizeof(IrModule), 256},  {sizeof(IrType), 104},  {sizeof(IrMember), 48},        {sizeof(IrDecoration), 40},
     };
     for (size_t index = 0; index < COUNT_OF(sizes) && sizeof(void *) == 8; index++)
         cr_expect(sizes[index][0] == sizes[index][1],
