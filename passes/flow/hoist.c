@@ -2,6 +2,7 @@
 // image moves only to a place from where it was certain to run, and a convergent operation never moves.
 #include "passes/analysis/effects.h"
 #include "passes/analysis/likeness.h"
+#include "passes/analysis/operations.h"
 #include "passes/edit/control.h"
 
 // The exits passed so far that lead out of the control flow around the walk.
@@ -11,7 +12,7 @@ typedef struct Exits {
 
 typedef struct Hoister {
     Arena *scratch;
-    Map latest; // by hash
+    Operations latest;
     Exits exits;
     ValueTable exits_before; // their sum, at each control instruction
     bool has_changed;
@@ -48,7 +49,7 @@ static bool bring_into_view(const Hoister *hoister, IrValue *earlier, const IrVa
 }
 
 static void hoist_instruction(Hoister *hoister, IrValue *instruction) {
-    void **slot = map_slot(&hoister->latest, hoister->scratch, hash_operation(instruction));
+    IrValue **slot = operation_slot(&hoister->latest, hash_operation(instruction));
     IrValue *earlier = *slot;
     if (earlier != NULL && earlier->flags == instruction->flags && is_same_operation(earlier, instruction) &&
         bring_into_view(hoister, earlier, instruction)) {
@@ -89,7 +90,7 @@ static void hoist_from_region(Hoister *hoister, IrRegion *region) {
 
 bool hoist_pass(Optimizer *optimizer, IrFunction *function) {
     Hoister hoister = {.scratch = optimizer->scratch,
-                       .latest = map_with_room(optimizer->scratch),
+                       .latest = start_operations(optimizer->scratch),
                        .exits_before = {.arena = optimizer->scratch}};
     hoist_from_region(&hoister, function->body);
     return hoister.has_changed;

@@ -4,6 +4,7 @@
 
 #include "passes/analysis/effects.h"
 #include "passes/analysis/exactness.h"
+#include "passes/analysis/operations.h"
 #include "passes/pass.h"
 
 // An exact result also serves where an inexact one would do, so exactness is merged, not compared.
@@ -22,9 +23,9 @@ static bool has_private_operand(const IrValue *instruction) {
 }
 
 // Most instructions are the only user of an operand, and so have no equal. They are only marked with the walk, and
-// enter the map if that operand gains users.
+// enter the table if that operand gains users.
 bool number_values_pass(Optimizer *optimizer, IrFunction *function) {
-    Map latest = map_with_room(optimizer->scratch);
+    Operations latest = start_operations(optimizer->scratch);
     uint32_t walk = ir_start_walk(optimizer->module);
     uint32_t stretch = 1; // numbers the runs of code in which the same lanes are active
     bool has_changed = false;
@@ -42,7 +43,7 @@ bool number_values_pass(Optimizer *optimizer, IrFunction *function) {
         if ((effects & IR_READS) != 0 || instruction->op == IR_VARIABLE)
             continue;
         bool is_bound_to_stretch = depends_on_active_lanes(instruction, effects);
-        void **slot = map_slot(&latest, optimizer->scratch, key_of(instruction, is_bound_to_stretch * stretch));
+        IrValue **slot = operation_slot(&latest, key_of(instruction, is_bound_to_stretch * stretch));
         IrValue *earlier = *slot;
         if (earlier == NULL || !is_same_operation(earlier, instruction) ||
             !ir_region_contains(earlier->region, instruction->region)) {
@@ -51,7 +52,7 @@ bool number_values_pass(Optimizer *optimizer, IrFunction *function) {
         }
         IrValue *user = earlier->use_count == 1 ? earlier->uses->user : NULL;
         if (user != NULL && user->walk == walk)
-            *map_slot(&latest, optimizer->scratch, key_of(user, 0)) = user;
+            *operation_slot(&latest, key_of(user, 0)) = user;
         earlier->flags |= instruction->flags;
         ir_replace(instruction, earlier);
         has_changed = true;
