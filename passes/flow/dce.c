@@ -22,8 +22,9 @@ typedef struct Liveness {
 
 enum { ALL_LANES = 0xF, IS_PASSED = 0x10 };
 
+// This and set_passed multiply where a branch would often be mispredicted.
 static uint32_t note_of(const Liveness *liveness, const IrValue *value) {
-    return value->note * (uint32_t)(value->walk == liveness->walk); // a branch here would be mispredicted
+    return value->note * (uint32_t)(value->walk == liveness->walk);
 }
 
 static uint32_t live_lanes(const Liveness *liveness, const IrValue *value) {

@@ -43,7 +43,8 @@ static uint64_t hash_ends(const IrFunction *function) {
 bool merge_functions_pass(Optimizer *optimizer, CallGraph *graph) {
     if (graph->nodes.count <= 2)
         return false;
-    Map by_ends = {0}, by_hash = {0};
+    Map by_ends = {0}; // the one node that ends so, or the graph where several do
+    Map by_hash = {0};
     FOR_EACH(node, graph->nodes) {
         void **slot = map_slot(&by_ends, optimizer->scratch, hash_ends((*node)->function));
         *slot = *slot == NULL ? (void *)*node : graph;

@@ -1,4 +1,5 @@
 // The verifier. The reader runs it, so most faults can be written as text.
+#include "ssa/edit.h"
 #include "ssa/text/reader.h"
 #include "ssa/verifier.h"
 #include "tests/support/ir_text.h"
@@ -65,4 +66,17 @@ Test(verifier, reports_a_broken_use_list_as_a_compiler_bug) {
     function->body->first->operands[0].value = function->parameters.items[1];
     cr_expect_not(ir_verify_module(module, "meddling"));
     cr_expect(strstr(diagnostics_of(module->context), "compiler bug: invalid IR after meddling") != NULL);
+}
+
+Test(verifier, checks_the_list_of_controls_that_edits_keep_right) {
+    IrModule *module = parse_ir("function @f(%c: bool) { if %c { yield }; if %c { yield }; return }");
+    IrRegion *body = module->functions.items[0]->body;
+    IrValue *first = ir_first_control(body), *second = first->next;
+    ir_move_before(second, first);
+    cr_expect(ir_first_control(body) == second && second->control->next_control == first);
+    ir_remove(second);
+    cr_expect(ir_first_control(body) == first && first->control->next_control == NULL);
+    cr_assert(ir_verify_module(module, "editing"));
+    body->first_control = NULL;
+    cr_expect_not(ir_verify_module(module, "meddling"));
 }
