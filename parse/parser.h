@@ -64,7 +64,7 @@ typedef struct Parser {
     LIST(struct DeclaredWord) declared_words; // as of when the parser was last suspended
 
     // For telling which declarations are self-contained
-    uint32_t open_ends;         // rises at a template, at what is declared but not defined, and at any open-ended word
+    uint32_t open_ends;         // rises at a template, a prototype, a forward declaration and any open-ended word
     bool has_open_operator;     // outside a struct. Code can use it without naming it
     uint32_t namespace_level;   // of the declaration in progress
     LIST(Word *) declared_here; // by that one, at that level

@@ -372,8 +372,8 @@ struct SyntaxDeclaration {
     bool is_definition, is_scoped, is_texture_buffer;
     bool is_const_method;
     bool is_conversion; // `operator T()`: `type` is T, and the name is "operator"
-    // It stands in a namespace, and neither it nor anything that it names involves a template or awaits a definition.
-    // So nothing after it can change what its bodies mean or do.
+    // It stands in a namespace, and neither it nor anything that it names involves a template, a prototype or a forward
+    // declaration. So if its bodies are valid, nothing after it can change what they mean or do.
     bool is_self_contained;
     SyntaxAttributes attributes;
     const SyntaxTemplateHead *template_head; // or NULL
