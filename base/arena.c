@@ -28,7 +28,7 @@ struct ArenaChunk {
     size_t used;      // once the arena has left it
     uint32_t zeroed;  // of a spare chunk: only the bytes from `used` up to here are still zero
     uint32_t holders; // the arena, while it uses the chunk, and each image of it
-    bool is_shared;   // by several allocations. It is freed only with the arena, and any other with its last holder
+    bool is_shared;   // by several allocations. It is kept as a spare one, and any other is freed with its last holder
     bool is_restored; // only within arena_restore
     _Alignas(8) char bytes[];
 };
@@ -149,6 +149,18 @@ void arena_reset(Arena *arena) {
     }
     arena->current = arena->chunks = NULL;
     arena->next = arena->end = NULL;
+}
+
+void arena_trim(Arena *arena) {
+    for (ArenaChunk **link = &arena->spare_chunks; *link != NULL;) {
+        ArenaChunk *chunk = *link;
+        if (chunk->holders > 0) {
+            link = &chunk->next;
+            continue;
+        }
+        *link = chunk->next;
+        free(chunk);
+    }
 }
 
 static void free_chunks(ArenaChunk *chunk) {

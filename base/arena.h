@@ -59,6 +59,8 @@ __attribute__((format(printf, 2, 0))) char *arena_format_list(Arena *arena, cons
 
 // Forgets every allocation, but keeps memory for the next user.
 void arena_reset(Arena *arena);
+// Frees the memory that was so kept, unless an image needs it.
+void arena_trim(Arena *arena);
 void arena_release(Arena *arena);
 // What it has taken from the heap.
 size_t arena_size(const Arena *arena);

@@ -83,6 +83,8 @@ static const Shortcuts shortcuts = {recall_all_for_worker, start_front_end_for_w
 static const char *run_one_job(Worker *worker, const BatchLine *line, uint32_t permutation) {
     Batch *batch = worker->batch;
     arena_reset(&worker->arena);
+    if (worker->job.compilation.status != HLSLC_SUCCESS) // the job before may have taken the last of the memory
+        arena_trim(&worker->arena);
     worker->arena.on_exhausted = end_without_memory;
     BatchJob job = make_batch_job(&worker->arena, &batch->file, line, permutation, batch->common_arguments);
     FileReader reader = {.read = read_for_worker,

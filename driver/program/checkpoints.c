@@ -12,6 +12,8 @@ enum {
 typedef struct Checkpoint {
     const TokenRun *run;
     uint32_t repeated_runs; // that it would have spared
+    uint32_t
+        drop_count; // of its image. Each makes it wait longer, or jobs that take turns would only push each other out
     bool has_failed;
     bool is_saved; // the members below are set
     FrontEnd front_end;
@@ -50,7 +52,7 @@ static void drop_images(Checkpoints *checkpoints, uint32_t kept_count, size_t ke
         Checkpoint *dropped = *link;
         *link = dropped->next_saved;
         arena_release_image(&dropped->image);
-        *dropped = (Checkpoint){.run = dropped->run};
+        *dropped = (Checkpoint){.run = dropped->run, .drop_count = dropped->drop_count + 1};
     }
 }
 
@@ -97,7 +99,8 @@ static Checkpoint *plan_checkpoint(Checkpoints *checkpoints, TokenRun *last, con
     Checkpoint *checkpoint = run->owner_data;
     checkpoint->repeated_runs += run->depth - start_depth;
     // An image holds all runs from the start. Jobs must have lost as many here, or too many images are never used.
-    bool pays = checkpoint->repeated_runs >= FEWEST_REPEATED_RUNS && checkpoint->repeated_runs >= run->depth;
+    bool pays = checkpoint->repeated_runs >= FEWEST_REPEATED_RUNS &&
+                checkpoint->repeated_runs / (checkpoint->drop_count + 1) >= run->depth;
     return pays && !checkpoint->is_saved && !checkpoint->has_failed ? checkpoint : NULL;
 }
 
@@ -179,6 +182,11 @@ void leave_checkpoints(Checkpoints *checkpoints, Context *context) {
         return;
     forget_words(context);
     checkpoints->names = context->names;
+    // A job that failed may have taken the last of the memory.
+    if (has_errors(context) || arena_size(&checkpoints->trees) > checkpoints->budget) {
+        arena_reset(&checkpoints->trees);
+        arena_trim(&checkpoints->trees);
+    }
     if (arena_size(&checkpoints->arena) > checkpoints->budget / PARTS_OF_BUDGET)
         release_checkpoints(checkpoints);
 }

@@ -52,6 +52,10 @@ Test(containers, an_image_brings_back_every_block_at_its_address) {
     }
     for (int turn = 0; turn < 2 * IMAGE_COUNT; turn++) {
         int image = turn % IMAGE_COUNT;
+        if (turn >= IMAGE_COUNT) {
+            arena_reset(&arena);
+            arena_trim(&arena);
+        }
         arena_restore(&arena, &images[image]);
         for (size_t index = 0; index < COUNT; index++) {
             size_t size = sizes[(index + (size_t)image) % COUNT_OF(sizes)];

@@ -107,3 +107,26 @@ Test(checkpoints, keep_within_their_budget) {
     cr_expect(run_trial(&checkpoints, "a.hlsl -DFIRST=0") == 0);
     release_checkpoints(&checkpoints);
 }
+
+Test(checkpoints, serve_jobs_that_take_turns_though_not_all_fit) {
+    enum { VARIANT_COUNT = 10, ROUND_COUNT = 20 };
+    write_sources();
+    Checkpoints checkpoints = {.budget = AMPLE_BUDGET};
+    uint32_t unserved_count = 0;
+    for (uint32_t turn = 0; turn < ROUND_COUNT * VARIANT_COUNT; turn++) {
+        char flags[64];
+        (void)snprintf(flags, sizeof flags, "a.hlsl -DFIRST=%u", turn % VARIANT_COUNT);
+        unserved_count += run_trial(&checkpoints, flags) == 0 && turn >= VARIANT_COUNT;
+    }
+    // If every job made an image, each would be gone before its turn came again.
+    cr_expect(unserved_count > 0 && unserved_count < ROUND_COUNT * VARIANT_COUNT / 3, "%u", unserved_count);
+    release_checkpoints(&checkpoints);
+}
+
+Test(checkpoints, free_the_trees_of_a_job_that_failed) {
+    write_sources();
+    Checkpoints checkpoints = {.budget = AMPLE_BUDGET};
+    run_trial(&checkpoints, "a.hlsl -WX");
+    cr_expect(checkpoints.trees.chunks == NULL && checkpoints.trees.spare_chunks == NULL);
+    release_checkpoints(&checkpoints);
+}
