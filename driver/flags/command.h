@@ -117,8 +117,8 @@ bool makes_product(const Command *command, Product product);
 StringList list_possible_inputs(Arena *arena, const Command *command);
 
 // Appends the words of `text`, as a response file separates them: by white space, except inside quotes. A backslash
-// escapes only a quote, and a word that starts with # is a comment up to the end of its line. Returns a quote that is
-// never closed, or NULL.
+// escapes only a quote, and a word that starts with # is a comment up to the end of its line. A quote that is never
+// closed reaches to the end. It is returned if it takes in further words, and otherwise NULL is.
 const char *split_arguments(Arena *arena, const char *text, size_t length, StringList *arguments);
 // The same for a file, whose contents are not yet decoded. Returns the message of an error, or NULL.
 const char *split_response_file(Arena *arena, const char *path, FileContents contents, StringList *arguments);

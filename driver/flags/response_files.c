@@ -47,6 +47,14 @@ static const char *copy_word(const char *start, const char *end, char *word, con
     return next;
 }
 
+static bool holds_several_words(const char *next, const char *end) {
+    while (next != end && !is_space(*next))
+        next++;
+    while (next != end && is_space(*next))
+        next++;
+    return next != end;
+}
+
 const char *split_arguments(Arena *arena, const char *text, size_t length, StringList *arguments) {
     const char *next = text, *end = text + length, *open_quote = NULL;
     if (length >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0)
@@ -64,7 +72,7 @@ const char *split_arguments(Arena *arena, const char *text, size_t length, Strin
             LIST_PUSH(arena, *arguments, word);
         }
     }
-    return open_quote;
+    return open_quote != NULL && holds_several_words(open_quote, end) ? open_quote : NULL;
 }
 
 const char *describe_open_quote(Arena *arena, const char *quote, const char *end) {

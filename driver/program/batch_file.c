@@ -17,7 +17,6 @@ typedef struct Axis {
 typedef struct SplitLine {
     StringList words; // without the matrix flags
     LIST(Axis) axes;
-    const char *open_quote;
     bool has_malformed_axis;
 } SplitLine;
 
@@ -43,7 +42,8 @@ static void add_axis(Arena *arena, SplitLine *line, const char *flag) {
 
 static SplitLine split_line(Arena *arena, const BatchLine *line) {
     StringList words = {0};
-    SplitLine split = {.open_quote = split_arguments(arena, line->text, line->length, &words)};
+    split_arguments(arena, line->text, line->length, &words);
+    SplitLine split = {0};
     FOR_EACH(word, words) {
         if (starts_with(*word, matrix_flag))
             add_axis(arena, &split, *word);
@@ -54,10 +54,8 @@ static SplitLine split_line(Arena *arena, const BatchLine *line) {
 }
 
 // Sets the line's job count, which stays zero for a comment or the header. Returns what is wrong, or NULL.
-static const char *count_jobs(Arena *arena, Arena *scratch, BatchLine *line) {
+static const char *count_jobs(Arena *scratch, BatchLine *line) {
     SplitLine split = split_line(scratch, line);
-    if (split.open_quote != NULL)
-        return describe_open_quote(arena, split.open_quote, line->text + line->length);
     if (split.has_malformed_axis)
         return "a matrix is written as --matrix=NAME=VALUE,VALUE,...";
     if (split.words.count > 0 && strcmp(split.words.items[0], header_word) == 0) {
@@ -86,7 +84,7 @@ const char *read_batch_file(Arena *arena, const char *path, BatchFile *file) {
     for (size_t offset = 0; offset < contents.size && problem == NULL; offset += line.length + 1) {
         line = (BatchLine){.text = contents.bytes + offset, .number = line.number + 1};
         line.length = (uint32_t)strcspn(line.text, "\n");
-        problem = count_jobs(arena, &scratch, &line);
+        problem = count_jobs(&scratch, &line);
         if (offset + line.length < contents.size && line.text[line.length] == '\0')
             problem = "the file holds a zero byte; if it is UTF-16 without a byte order mark, save it as UTF-8";
         file->job_count += line.job_count;

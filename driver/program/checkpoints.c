@@ -12,8 +12,8 @@ enum {
 typedef struct Checkpoint {
     const TokenRun *run;
     uint32_t repeated_runs; // that it would have spared
-    uint32_t
-        drop_count; // of its image. Each makes it wait longer, or jobs that take turns would only push each other out
+    // Of its image. Each makes it wait longer, or jobs that take turns would only push each other out.
+    uint32_t drop_count;
     bool has_failed;
     bool is_saved; // the members below are set
     FrontEnd front_end;

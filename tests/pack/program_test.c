@@ -190,7 +190,7 @@ Test(program, wrong_files_and_wrong_usage_are_refused) {
     expect_refusal(1, "hlslc --pack=p top.spv powers.hlsl", "neither a SPIR-V module nor a .json file");
     expect_refusal(1, "hlslc --pack=p short.spv", "the module is cut short or damaged");
     expect_refusal(1, "hlslc --pack=p top.spv absent.spv", "cannot read 'absent.spv'");
-    expect_refusal(2, "echo \"'top.spv\" >list && hlslc --pack=p @list", "is never closed");
+    expect_refusal(2, "echo \"'top.spv other.spv\" >list && hlslc --pack=p @list", "is never closed");
     expect_refusal(2, "hlslc --pack=p", "needs modules");
     expect_refusal(2, "hlslc --pack p top.spv", "after a '='");
     expect_refusal(2, "hlslc --pack=p -T cs_6_0 powers.hlsl", "use --batch");

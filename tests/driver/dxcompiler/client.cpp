@@ -377,8 +377,9 @@ void the_environment_adds_flags() {
     CHECK(primary_of(compile(shader, {L"--", L"-a.hlsl"})) == module_of_program(shader, "-Os"));
     set_variable("HLSLC_FLAGS", "Os");
     CHECK(contains(text_of(compile(shader, {}), ERRORS), "'Os' in HLSLC_FLAGS is not a flag"));
-    set_variable("HLSLC_FLAGS", "'-Os");
-    CHECK(contains(text_of(compile(shader, {}), ERRORS), "in HLSLC_FLAGS, the quote that starts '-Os is never closed"));
+    set_variable("HLSLC_FLAGS", "'-Os -Zi");
+    CHECK(contains(text_of(compile(shader, {}), ERRORS),
+                   "in HLSLC_FLAGS, the quote that starts '-Os -Zi is never closed"));
     set_variable("HLSLC_FLAGS", nullptr);
 }
 

@@ -113,13 +113,14 @@ Test(arguments, passes_are_separated_by_commas) {
 
 Test(arguments, response_files_hold_quotes_comments_and_other_response_files) {
     write_file("outer", "\xEF\xBB\xBF-T vs_6_0 # -Os\r\n\"my shader.hlsl\" @inner");
-    write_file("inner", "-I C:\\shaders -DNAME=\\\"x\\\" -DPAIR='1 2'");
+    write_file("inner", "-I C:\\shaders -DNAME=\\\"x\\\" -DPAIR='1 2' \"-DOPEN");
     must_read("@outer");
     cr_expect(options->stage == STAGE_VERTEX && options->level == LEVEL_DEFAULT);
     cr_expect_str_eq(options->input_path, "my shader.hlsl");
     cr_expect_str_eq(options->include_folders.items[0], "C:\\shaders");
     cr_expect_str_eq(options->macros.items[0].text, "NAME=\"x\"");
     cr_expect_str_eq(options->macros.items[1].text, "PAIR=1 2");
+    cr_expect_str_eq(options->macros.items[2].text, "OPEN");
 }
 
 Test(arguments, wrong_usage_says_what_is_wrong) {

@@ -157,7 +157,6 @@ Test(batch, a_wrong_file_or_command_line_runs_nothing) {
     } cases[] = {
         {"hlslc-batch 2", "", "jobs:2: error: unknown version"},
         {"a.hlsl --matrix=A", "", "jobs:2: error: a matrix is written as"},
-        {"a.hlsl -DA='1 -Fo 2.spv", "", "jobs:2: error: the quote that starts '1 -Fo 2.spv is never closed"},
         {"a.hlsl $(for axis in $(seq 70); do printf -- '--matrix=A=0,1 '; done)", "", "the jobs exceed the limit"},
         {"", "-j 0", "'-j' takes a number"},
         {"", "--batch jobs", "'--batch' takes one file"},
@@ -184,4 +183,10 @@ Test(batch, jobs_share_a_header_that_was_saved_on_windows) {
     must_run("iconv -t UTF-16 Shared/plain.h >Shared/Lights.h && hlslc -T ps_6_0 -DN=4 Shared/plain.h -Fo plain.spv");
     must_run("echo '-T ps_6_0 b.hlsl --matrix=N=1,2,3,4 -Fo {N}.spv' | iconv -t UTF-16 >jobs");
     must_run("hlslc --batch jobs -j 1 && cmp 4.spv plain.spv");
+}
+
+Test(batch, a_quote_that_stays_open_ends_with_its_line) {
+    write_file("plain.hlsl", "[numthreads(1, 1, 1)] void main() {}\n");
+    write_file("jobs", "-T cs_6_0 plain.hlsl -Fo \"my first.spv\n-T cs_6_0 plain.hlsl -Fo second.spv\n");
+    must_run("hlslc --batch jobs && cmp 'my first.spv' second.spv");
 }
