@@ -69,7 +69,7 @@ Test(program, the_list_shows_twins_and_accounts_for_every_byte) {
 // Each line repeats the first name, so the list has more bytes than the program may take.
 Test(program, a_long_list_is_not_held_in_memory) {
     enum { NAME_COUNT = 100000, LONG_NAME = 1000 };
-    static char names[NAME_COUNT][8], first[LONG_NAME + 1];
+    static char names[NAME_COUNT][16], first[LONG_NAME + 1];
     static PackInput inputs[NAME_COUNT];
     for (int index = 0; index < NAME_COUNT; index++) {
         (void)snprintf(names[index], sizeof names[index], "b%d", index);
