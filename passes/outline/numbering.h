@@ -4,7 +4,7 @@
 
 #include "ssa/ir.h"
 
-// Each number is that of a walk, counted from the start of the numbering. So the numbers last until another walk starts.
+// Each number is that of a walk, counted from the start of the numbering. So they last until another walk starts.
 typedef struct Numbering {
     IrModule *module;
     uint32_t start, count;
