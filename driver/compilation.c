@@ -17,6 +17,14 @@
 // The name of standard input in diagnostics.
 static const char standard_input_name[] = "<stdin>";
 
+// Either takes about a megabyte.
+enum { BYTES_OF_LARGE_SOURCE = 64 << 10, VALUES_OF_LARGE_MODULE = 2500 };
+
+static void note_size(const Compilation *compilation, bool is_large) {
+    if (is_large && compilation->on_large_input != NULL)
+        compilation->on_large_input();
+}
+
 void add_input(Compilation *compilation, const char *path, FileIdentity identity) {
     if (identity.kind == FILE_REGULAR)
         LIST_PUSH(compilation->arena, compilation->inputs,
@@ -29,6 +37,8 @@ static void add_dependency(Compilation *compilation, const char *path, const Fil
     const Name *name = names_intern(names, compilation->arena, path, strlen(path));
     if (names->count == known_count)
         return;
+    compilation->dependency_bytes += contents->size;
+    note_size(compilation, compilation->dependency_bytes > BYTES_OF_LARGE_SOURCE);
     LIST_PUSH(compilation->arena, compilation->dependencies, name->text);
     *map_slot(&compilation->contents, compilation->arena, name->id) =
         arena_copy(compilation->arena, contents, sizeof *contents);
@@ -83,6 +93,7 @@ static void read_source(Compilation *compilation) {
         options->input_path = standard_input_name;
         problem = system_read_standard_input(compilation->arena, &compilation->source);
         add_input(compilation, standard_input_name, compilation->source.identity);
+        note_size(compilation, compilation->source.size > BYTES_OF_LARGE_SOURCE);
     } else {
         problem = read_dependency(compilation, options->input_path, &compilation->source);
     }
@@ -208,6 +219,7 @@ static void run_phases(Compilation *compilation) {
     compilation->module = module;
     if (module == NULL || command->syntax_only)
         return;
+    note_size(compilation, module->value_count > VALUES_OF_LARGE_MODULE);
     if (compilation->shortcuts == NULL || !compilation->shortcuts->recall_back_end(compilation))
         run_back_end(compilation, module);
 }

@@ -37,7 +37,8 @@ struct Compilation {
     const FileReader *reader; // NULL for the file system
     FileContents source;      // if it has bytes, the input is not read
     bool is_on_terminal;
-    const Shortcuts *shortcuts; // or NULL
+    const Shortcuts *shortcuts;   // or NULL
+    void (*on_large_input)(void); // or NULL; called, perhaps often, once it is clear that megabytes will be needed
 
     // What comes of it
     Context *context;
@@ -45,6 +46,7 @@ struct Compilation {
     hlslc_status status;
     StringList dependencies;
     NameTable dependency_names;
+    size_t dependency_bytes;
     Map contents;                  // of the dependencies, by the numbers of those names
     LIST(InputFile) inputs;        // also standard input, and files that could not be read
     bool has_read_includes;        // false if an error stopped the preprocessor

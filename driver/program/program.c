@@ -49,7 +49,9 @@ static int run_command(Invocation invocation, const char **arguments) {
     invocation.takes_several_inputs = true;
     for (uint32_t input_count = 1; invocation.input_index < input_count; invocation.input_index++) {
         arena_reset(&job_arena);
-        Job job = {.compilation = {.arena = &job_arena, .is_on_terminal = system_shows_colour(STREAM_ERRORS)},
+        Job job = {.compilation = {.arena = &job_arena,
+                                   .is_on_terminal = system_shows_colour(STREAM_ERRORS),
+                                   .on_large_input = system_use_huge_pages},
                    .invocation = invocation};
         run_job(&job);
         const Command *command = &job.compilation.command;
@@ -74,7 +76,9 @@ int run_program(int argument_count, const char **arguments) {
     system_take_over_signals();
     Invocation invocation = {.program_name = arguments[0],
                              .arguments = {.items = arguments + 1, .count = (uint32_t)argument_count - 1}};
-    if (asks_for_batch(&invocation))
-        return run_batch(&invocation);
-    return asks_for_pack_command(&invocation) ? run_pack_command(&invocation) : run_command(invocation, arguments);
+    bool is_batch = asks_for_batch(&invocation);
+    if (!is_batch && !asks_for_pack_command(&invocation))
+        return run_command(invocation, arguments);
+    system_use_huge_pages();
+    return is_batch ? run_batch(&invocation) : run_pack_command(&invocation);
 }

@@ -81,6 +81,8 @@ void system_print_error(const char *text);
 
 // Tunes the allocator, before anything else runs.
 void system_prepare_heap(void);
+// For work that will take megabytes, before any other thread runs. It may be called again.
+void system_use_huge_pages(void);
 // Replaces main's arguments where the system has passed them through a code page. The new ones are never freed.
 const char *system_decode_arguments(int *count, char ***arguments);
 // Windows' console is told to heed escape sequences.
