@@ -189,5 +189,6 @@ void report_exhausted_memory(Context *context) {
         diagnostics->list.items[diagnostics->list.count++] =
             (Diagnostic){.severity = SEVERITY_ERROR, .message = "out of memory"};
     diagnostics->error_count++;
+    diagnostics->is_memory_exhausted = true;
     longjmp(context->escape, 1);
 }

@@ -34,6 +34,7 @@ typedef struct Diagnostics {
     bool are_tentative;     // errors will be withdrawn, so they have no limit, and warnings are not wanted
     // Warnings are listed for repeat_warnings, with their locations as given, even those that are turned off.
     bool holds_warnings;
+    bool is_memory_exhausted;
 } Diagnostics;
 
 // Reports are rare. Saying so moves the code around them out of the way of the code that runs.

@@ -296,6 +296,7 @@ void run_compilation(Compilation *compilation, CompilationStep *work, Compilatio
         compilation->context = context_create(arena, &compilation->command.options);
         work_until_fatal_error(compilation, work);
         context_release(compilation->context);
+        compilation->is_memory_exhausted = compilation->context->diagnostics.is_memory_exhausted;
         if (compilation->diagnostics == NULL || has_errors(compilation->context))
             compilation->diagnostics = format_diagnostics(compilation);
         if (conclude != NULL)
@@ -305,6 +306,7 @@ void run_compilation(Compilation *compilation, CompilationStep *work, Compilatio
         else if (!has_errors(compilation->context))
             compilation->status = HLSLC_SUCCESS;
     } else {
+        compilation->is_memory_exhausted = true;
         compilation->diagnostics = OUT_OF_MEMORY_TEXT;
         compilation->command.diagnostics_format = DIAGNOSTICS_TEXT;
         compilation->command.diagnostics_path = NULL; // not every input is known

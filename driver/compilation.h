@@ -44,6 +44,7 @@ struct Compilation {
     Context *context;
     Command command;
     hlslc_status status;
+    bool is_memory_exhausted;
     StringList dependencies;
     NameTable dependency_names;
     size_t dependency_bytes;

@@ -20,6 +20,8 @@ static uint32_t count_words(const Compilation *compilation, const FileReader *re
     run_compilation(&trial, compile, NULL);
     uint32_t count = trial.status == HLSLC_SUCCESS ? trial.words.count : UINT32_MAX;
     arena_release(&arena);
+    if (trial.is_memory_exhausted) // to go on would make the module depend on the host
+        report_exhausted_memory(compilation->context);
     return count;
 }
 

@@ -49,3 +49,11 @@ Test(legalize, an_offset_becomes_constant_through_a_table_a_loop_and_a_call) {
                  "}",
                  "ConstOffset", "!OpLoopMerge");
 }
+
+// The verifier must not take that for a loop that has stopped waiting.
+Test(legalize, lifting_a_continue_may_drop_a_loop_that_is_never_reached) {
+    expect_compiles("-O0", "groupshared int flag; RWBuffer<int> a; [numthreads(1, 1, 1)] void main() {"
+                           "  for (int i = 0; i < a[0]; i++) switch (a[i]) { default:"
+                           "    switch (a[1]) { default: continue; }"
+                           "    while (flag == 0) {} } }");
+}
