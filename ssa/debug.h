@@ -204,6 +204,8 @@ void ir_forget_sites_within(IrModule *module, const IrRegion *region);
 void ir_forget_value(IrValue *value);
 // The same for the results of the control instruction, and for the memory that it writes.
 void ir_forget_outcome(const IrValue *control);
+// The instruction is about to stand for others too. What has been watched of its parts holds only for what it was.
+void ir_debug_generalize(IrValue *instruction);
 // The function now also stands for another.
 void ir_debug_merge(IrModule *module, IrFunction *function, const IrFunction *other);
 // The region holds the callee's code in place of the call.

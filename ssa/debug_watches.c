@@ -136,6 +136,15 @@ void ir_debug_replace(IrDebug *debug, IrValue *old, IrValue *replacement) {
         watch->successor = ir_watch(debug, replacement);
 }
 
+void ir_debug_generalize(IrValue *instruction) {
+    IrDebug *debug = ir_debug_of(instruction);
+    IrWatch *watch = debug != NULL ? ir_find_note(debug, instruction).watch : NULL;
+    if (watch == NULL)
+        return;
+    ir_note(debug, instruction)->watch = NULL;
+    watch->id = IR_NO_VALUE;
+}
+
 void ir_forget_value(IrValue *value) {
     IrDebug *debug = ir_debug_of(value);
     IrWatch *watch = debug != NULL ? ir_find_note(debug, value).watch : NULL;

@@ -5,6 +5,7 @@
 #include "passes/analysis/operands.h"
 #include "passes/edit/chains.h"
 #include "passes/edit/control.h"
+#include "ssa/debug.h"
 
 typedef struct Merger {
     Optimizer *optimizer;
@@ -86,6 +87,7 @@ static bool can_merge(const Merger *merger, bool frees_phi) {
 static void merge(Merger *merger, IrValue *freed_phi) {
     IrModule *module = merger->optimizer->module;
     IrValue *model = merger->tails[0];
+    ir_debug_generalize(model);
     for (uint32_t i = 0; i < model->operand_count; i++) {
         if (find_merged_operand(merger, i) != NULL)
             continue;

@@ -385,3 +385,17 @@ Test(debug, an_object_follows_a_write_under_its_own_name) {
                          "[numthreads(1, 1, 1)] void main() { pair.run(pair.m); }\n");
     cr_expect_str_eq(must_run("hlslc -T cs_6_0 a.hlsl -fspv-debug=vulkan | awk -f shown.awk"), "77\n5\n");
 }
+
+// The two insertions become one after the join, and one of them is kept for that.
+Test(debug, merged_tails_do_not_show_the_part_of_one_arm) {
+    write_file("shown.awk", "$3 == \"OpConstant\" { number[$1] = $5 }\n"
+                            "$3 == \"OpPhi\" { is_joined = 1 }\n"
+                            "$6 == \"DebugValue\" && is_joined { print \"shown\", number[$8] }\n");
+    write_file("a.hlsl", "RWStructuredBuffer<uint3> data;\n[numthreads(1, 1, 1)] void main() {\n"
+                         "    uint3 v = data[0];\n"
+                         "    if (v.x > 0) { v.z = 77; data[1] = 0; } else { v.z = 55; }\n"
+                         "    data[2].x = v.x + v.y;\n    data[3].x = v.z;\n    data[4].x = 0;\n}\n");
+    expect_text(must_run("hlslc -T cs_6_0 a.hlsl -Os -fspv-debug=vulkan | "
+                         "awk -f shown.awk"),
+                "shown", "!shown 77", "!shown 55");
+}
